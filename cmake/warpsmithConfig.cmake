@@ -1,0 +1,4 @@
+# Defines warpsmith::warpsmith, the shared library, and warpsmith::static.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include("${CMAKE_CURRENT_LIST_DIR}/warpsmithTargets.cmake")

@@ -1,0 +1,24 @@
+// Warpsmith: run-time compiled kernels and strided arrays on CUDA, OpenCL and the CPU.
+//
+// Conventions of the whole API:
+// - A function that can fail returns ws_status_t; ws_last_error() then says why.
+// - Results arrive in trailing out_ parameters, which are left untouched on failure.
+// - A handle that a function hands out is the caller's to release. Releasing NULL does nothing.
+// - Work is queued on the calling thread's current stream, and may finish after the call returns.
+// - Every handle may be shared between threads.
+#ifndef WARPSMITH_H
+#define WARPSMITH_H
+
+#include "warpsmith/array.h"
+#include "warpsmith/base.h"
+#include "warpsmith/cache.h"
+#include "warpsmith/device.h"
+#include "warpsmith/dtype.h"
+#include "warpsmith/elementwise.h"
+#include "warpsmith/module.h"
+#include "warpsmith/npy.h"
+#include "warpsmith/ops.h"
+#include "warpsmith/stream.h"
+#include "warpsmith/value.h"
+
+#endif

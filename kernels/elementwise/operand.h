@@ -1,0 +1,51 @@
+// Finding and moving single elements of operand WS_N.
+
+typedef WS_T WS_OWN(ws_element_);
+enum { WS_OWN(ws_is_flat_) = WS_FLAT, WS_OWN(ws_stage_width_) = WS_STAGE };
+
+// Bytes from one element to the next along axis 0.
+WS_FUNCTION ws_index_t WS_OWN(ws_step_)(const ws_loop_t* loop) {
+  return WS_STEP == WS_DENSE   ? WS_SIZE
+         : WS_STEP == WS_FIXED ? 0
+                               : (ws_index_t)loop->strides[WS_N][0];
+}
+
+WS_FUNCTION ws_i64 WS_OWN(ws_offset_)(const ws_loop_t* loop, const ws_place_t* place) {
+#if WS_FLAT
+  return loop->offsets[WS_N] + (ws_i64)place->position * WS_OWN(ws_step_)(loop);
+#else
+  ws_i64 offset = loop->offsets[WS_N] + (ws_i64)place->along[0] * WS_OWN(ws_step_)(loop);
+  WS_UNROLL
+  for (int axis = 1; axis < WS_RANK; axis++)
+    offset += (ws_i64)place->along[axis] * (ws_index_t)loop->strides[WS_N][axis];
+  return offset;
+#endif
+}
+
+#if WS_ALIGNED == WS_BYTES
+
+typedef union {
+  WS_T value;
+  char bytes[WS_SIZE];
+} WS_OWN(ws_bytes_);
+
+WS_FUNCTION WS_T WS_OWN(ws_get_)(WS_GLOBAL const char* at) {
+  WS_OWN(ws_bytes_) element;
+  WS_UNROLL
+  for (int i = 0; i < WS_SIZE; i++) element.bytes[i] = at[i];
+  return element.value;
+}
+
+WS_FUNCTION void WS_OWN(ws_put_)(WS_GLOBAL char* at, WS_T value) {
+  WS_OWN(ws_bytes_) element;
+  element.value = value;
+  WS_UNROLL
+  for (int i = 0; i < WS_SIZE; i++) at[i] = element.bytes[i];
+}
+
+#else
+
+WS_FUNCTION WS_T WS_OWN(ws_get_)(WS_GLOBAL const char* at) { return *(WS_GLOBAL const WS_T*)at; }
+WS_FUNCTION void WS_OWN(ws_put_)(WS_GLOBAL char* at, WS_T value) { *(WS_GLOBAL WS_T*)at = value; }
+
+#endif

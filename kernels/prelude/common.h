@@ -1,0 +1,22 @@
+// What built-in kernels share on every device.
+
+typedef signed char ws_i8;
+typedef short ws_i16;
+typedef int ws_i32;
+typedef unsigned char ws_u8;
+typedef unsigned short ws_u16;
+typedef unsigned int ws_u32;
+
+typedef struct {
+  float real, imag;
+} ws_c64;
+#if WS_HAS_FLOAT64
+typedef struct {
+  double real, imag;
+} ws_c128;
+#endif
+
+#define WS_PASTE_NOW(a, b) a##b
+#define WS_PASTE(a, b) WS_PASTE_NOW(a, b)
+
+WS_FUNCTION float ws_round_f16(float value) { return ws_f16_to_f32(ws_f32_to_f16(value)); }

@@ -1,0 +1,59 @@
+// What built-in kernels need on the CPU, where a block is a share of the work for one thread.
+// See cuda.h for the meanings.
+
+typedef long ws_i64;
+typedef unsigned long ws_u64;
+
+#define WS_FUNCTION static inline __attribute__((always_inline))
+#define WS_OVERLOAD WS_FUNCTION
+#define WS_GLOBAL
+#define WS_UNROLL _Pragma("GCC unroll 64")
+#define WS_TYPE_OF(expression) decltype(expression)
+#define WS_HAS_FLOAT64 1
+
+// Promises that no pass of the next loop reads what another one writes.
+#ifdef __clang__
+#define WS_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define WS_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+template <class... T>
+void ws_run(void (*kernel)(ws_i64, ws_i64, T...), void* launch, ws_i64 first, ws_i64 last) {
+  ws_unpack<T...>::ws_call([=](T... arguments) { kernel(first, last, arguments...); },
+                           ((ws_cpu_launch_t*)launch)->ws_arguments);
+}
+
+// Makes a function the program's kernel. It takes a range of blocks, then the launch's arguments.
+#define WS_CPU_KERNEL(function)                                     \
+  WS_EXPORT void ws_main(void* launch, ws_i64 first, ws_i64 last) { \
+    ws_run(function, launch, first, last);                          \
+  }
+
+WS_FUNCTION unsigned ws_bits_of(float value) { return __builtin_bit_cast(unsigned, value); }
+WS_FUNCTION float ws_float_of(unsigned bits) { return __builtin_bit_cast(float, bits); }
+
+// The conversions have no branches, so that loops with them vectorise.
+WS_FUNCTION float ws_f16_to_f32(unsigned short bits) {
+  const int magnitude = bits & 0x7fff;
+  const unsigned normal = (magnitude << 13) + ((magnitude >= 0x7c00 ? 224 : 112) << 23);
+  const unsigned subnormal = ws_bits_of((float)magnitude * 0x1p-24f);
+  return ws_float_of((magnitude < 0x400 ? subnormal : normal) | (bits & 0x8000u) << 16);
+}
+
+WS_FUNCTION unsigned short ws_f32_to_f16(float value) {
+  const unsigned bits = ws_bits_of(value);
+  const int magnitude = bits & 0x7fffffff;
+  const int normal = (magnitude - (112 << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
+  // Floats between 0.5 and 1 are spaced as float16's subnormals are, so the addition rounds.
+  const int subnormal = ws_bits_of(ws_float_of(magnitude) + 0.5f) - ws_bits_of(0.5f);
+  const int finite = magnitude < 113 << 23 ? subnormal : normal < 0x7c00 ? normal : 0x7c00;
+  return (magnitude > 0x7f800000 ? 0x7e00 : finite) | (bits >> 16 & 0x8000);
+}
+
+// Rounding to an odd float32 first keeps the second rounding from being a double one.
+WS_FUNCTION unsigned short ws_f64_to_f16(double value) {
+  const float near = (float)value;
+  const unsigned truncated = ws_bits_of(near) - (fabs((double)near) > fabs(value));
+  return ws_f32_to_f16(ws_float_of(truncated | ((double)near != value)));
+}

@@ -1,0 +1,82 @@
+// Copies and casts between arrays.
+#include "array/call.h"
+#include "base/system.h"
+
+ws_status_t ws_array_assign(ws_array_t* destination, ws_value_t source) {
+  WS_REQUIRE(destination);
+  ws_argument_key_t key;
+  WS_TRY(ws_argument_key(&source, &key));
+  WS_TRY(ws_array_check_writable(destination));
+  const ws_operand_t* to = &destination->operand;
+  if (key.is_number) {
+    char element[WS_MAX_NUMBER_SIZE];
+    WS_TRY(ws_number_store(&source, to->layout.dtype, element));
+    return ws_elementwise_fill(to, element);
+  }
+  ws_operand_t from = source.as.array->operand;
+  if (from.buffer->device != to->buffer->device)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "cannot assign an array on %s to one on %s; move it with to_device",
+                   from.buffer->device->id, to->buffer->device->id);
+  for (; from.layout.ndim > to->layout.ndim && from.layout.shape[0] == 1; from.layout.ndim--)
+    from.layout.shape++, from.layout.strides++;
+  if (!ws_shape_broadcasts_to(&from.layout, &to->layout))
+    return WS_FAIL(WS_ERROR_VALUE, "could not broadcast an array of shape %s into shape %s",
+                   WS_SHAPE_TEXT(&source.as.array->operand.layout), WS_SHAPE_TEXT(&to->layout));
+  return ws_elementwise_copy(to, &from);
+}
+
+static char* host_pointer(const ws_array_t* array) {
+  return (char*)array->operand.buffer->memory.handle + array->operand.layout.offset;
+}
+
+// The two have one dtype and shape, and `to` is contiguous.
+static ws_status_t copy_across_devices(ws_array_t* to, const ws_array_t* from) {
+  if (ws_array_device(from)->backend->is_host)
+    return ws_array_set(to, host_pointer(from), ws_array_strides(from));
+  if (ws_array_device(to)->backend->is_host)
+    return ws_array_get(from, host_pointer(to), ws_array_strides(to));
+  const size_t size = (size_t)ws_layout_bytes(&to->operand.layout) + 1;
+  void* staging = ws_pages_allocate(size);
+  ws_status_t status =
+      staging ? ws_array_get(from, staging, ws_array_strides(to)) : WS_FAIL_HOST_MEMORY();
+  if (!status) status = ws_array_set(to, staging, ws_array_strides(to));
+  ws_pages_free(staging, size);
+  return status;
+}
+
+ws_status_t ws_array_convert(ws_array_t* array, const ws_array_desc_t* desc, ws_copy_mode_t copy,
+                             ws_array_t** out_array) {
+  WS_REQUIRE(array && out_array);
+  ws_array_desc_t given;
+  WS_TRY(ws_array_desc_read(desc, ws_array_device(array), ws_array_dtype(array), &given));
+  const bool moves = given.device != ws_array_device(array),
+             casts = given.dtype != ws_array_dtype(array);
+  if (copy != WS_COPY_ALWAYS && !moves && !casts &&
+      (given.order == WS_KEEP_ORDER || ws_array_is_contiguous(array, given.order))) {
+    ws_array_retain(array);
+    *out_array = array;
+    return WS_OK;
+  }
+  if (copy == WS_COPY_NEVER)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "another device, dtype or order needs a copy, and copying was ruled out");
+
+  ws_array_t* result;
+  if (moves && casts) {  // casts on whichever side leaves fewer bytes to move
+    ws_array_desc_t halfway = given;
+    if (given.dtype->size < ws_array_dtype(array)->size ||
+        !ws_device_supports(given.device, ws_array_dtype(array)))
+      halfway.device = NULL;
+    else
+      halfway.dtype = NULL;
+    WS_TRY(ws_array_convert(array, &halfway, copy, &result));
+    const ws_status_t status = ws_array_convert(result, &given, copy, out_array);
+    ws_array_release(result);
+    return status;
+  }
+  WS_TRY(ws_array_empty_like(array, &given, &result));
+  return ws_array_finish(moves ? copy_across_devices(result, array)
+                               : ws_elementwise_copy(&result->operand, &array->operand),
+                         result, out_array);
+}

@@ -1,0 +1,119 @@
+// Users' elementwise snippets on arrays.
+#include "warpsmith/elementwise.h"
+
+#include <stdlib.h>
+
+#include "array/call.h"
+
+struct ws_elementwise_t {
+  ws_refcount_t references;
+  ws_text_t name;
+  ws_snippet_t snippet;
+  ws_map_t graphs;
+};
+
+typedef struct snippet_key_t {
+  const ws_snippet_t* snippet;
+  ws_argument_key_t arguments[WS_MAX_SNIPPET_PARAMETERS];  // no dtype for an output not given
+} snippet_key_t;
+
+ws_status_t ws_elementwise_create(const ws_elementwise_desc_t* desc,
+                                  ws_elementwise_t** out_function) {
+  ws_elementwise_desc_t given;
+  WS_TRY(ws_desc_read(desc, sizeof given, &given));
+  WS_REQUIRE(given.inputs && given.outputs && given.body && out_function);
+  ws_elementwise_t* function = calloc(1, sizeof *function);
+  if (!function) return WS_FAIL_HOST_MEMORY();
+  function->references = 1;
+  ws_text_append(&function->name, given.name ? given.name : "the snippet");
+  ws_status_t status = ws_text_status(&function->name);
+  if (!status)
+    status = ws_snippet_init(&function->snippet, given.inputs, given.outputs, given.body,
+                             given.preamble);
+  if (status)
+    ws_elementwise_release(function);
+  else
+    *out_function = function;
+  return status;
+}
+
+void ws_elementwise_retain(ws_elementwise_t* function) {
+  if (function) ws_refcount_retain(&function->references);
+}
+
+void ws_elementwise_release(ws_elementwise_t* function) {
+  if (!function || !ws_refcount_release(&function->references)) return;
+  ws_map_free(&function->graphs, ws_graph_release);
+  ws_snippet_free(&function->snippet);
+  ws_text_free(&function->name);
+  free(function);
+}
+
+size_t ws_elementwise_output_count(const ws_elementwise_t* function) {
+  return (size_t)(function->snippet.count - function->snippet.input_count);
+}
+
+// An output that was given is also an input. The compiler drops its load if the body never reads
+// it.
+static void build_snippet(ws_graph_t* graph, const void* context) {
+  const snippet_key_t* key = context;
+  const ws_snippet_t* snippet = key->snippet;
+  ws_operand_type_t types[WS_MAX_SNIPPET_PARAMETERS] = {{0}};
+  const ws_dtype_t* dtypes[WS_MAX_SNIPPET_PARAMETERS];
+  ws_node_id_t nodes[WS_MAX_SNIPPET_PARAMETERS] = {0};
+  const int count = snippet->count;
+  for (int i = 0; i < count; i++) types[i] = ws_argument_type(&key->arguments[i]);
+  if ((graph->status = ws_snippet_resolve(snippet, types, dtypes))) return;
+  for (int i = 0; i < count; i++)
+    if (types[i].dtype) nodes[i] = ws_graph_argument(graph, &key->arguments[i], dtypes[i]);
+  for (int i = 0; i < count; i++)
+    nodes[i] = types[i].dtype ? ws_graph_cast(graph, nodes[i], dtypes[i])
+                              : ws_graph_zero(graph, dtypes[i]);
+  ws_graph_call(graph, snippet, nodes);
+  for (int i = 0; i < count; i++)
+    if (i >= snippet->input_count)
+      ws_graph_output(graph,
+                      ws_graph_cast(graph, nodes[i], types[i].dtype ? types[i].dtype : dtypes[i]));
+}
+
+static ws_status_t explain_compile_error(const ws_elementwise_t* function,
+                                         const ws_graph_t* graph) {
+  bool has_complex = false;
+  for (int i = 0; i < graph->node_count; i++)
+    has_complex |= graph->nodes[i].dtype && graph->nodes[i].dtype->kind == WS_KIND_COMPLEX;
+  return WS_FAIL(
+      WS_ERROR_COMPILE, "%s does not compile:\n%s%s", function->name.data, ws_last_error(),
+      has_complex ? "\nOperators do not apply to complex values. Use cadd(a, b) for +, csub for -, "
+                    "cmul for *, cdiv for /, "
+                    "cneg, cpow, cequal, conj, z.real, z.imag and make_complex(like, real, imag)."
+                  : "");
+}
+
+ws_status_t ws_elementwise_call(ws_elementwise_t* function, size_t input_count,
+                                const ws_value_t* inputs, size_t output_count,
+                                ws_array_t** outputs) {
+  WS_REQUIRE(function && (inputs || !input_count) && outputs);
+  const ws_snippet_t* snippet = &function->snippet;
+  if (input_count != (size_t)snippet->input_count ||
+      output_count != ws_elementwise_output_count(function))
+    return WS_FAIL(WS_ERROR_TYPE, "%s has %d inputs and %zu outputs, but got %zu and %zu",
+                   function->name.data, snippet->input_count, ws_elementwise_output_count(function),
+                   input_count, output_count);
+  snippet_key_t key;
+  key.snippet = snippet;
+  ws_value_t values[WS_MAX_SNIPPET_PARAMETERS];
+  size_t count = 0;
+  for (size_t i = 0; i < input_count + output_count; i++) {
+    key.arguments[i] = (ws_argument_key_t){0};
+    if (i >= input_count && !outputs[i - input_count]) continue;
+    values[count] = i < input_count ? inputs[i] : ws_value_array(outputs[i - input_count]);
+    WS_TRY(ws_argument_key(&values[count++], &key.arguments[i]));
+  }
+  ws_graph_t* graph;
+  WS_TRY(ws_graph_intern(
+      &function->graphs, &key,
+      offsetof(snippet_key_t, arguments) + (size_t)snippet->count * sizeof key.arguments[0],
+      build_snippet, &graph));
+  const ws_status_t status = ws_graph_call_with(graph, function->name.data, count, values, outputs);
+  return status == WS_ERROR_COMPILE ? explain_compile_error(function, graph) : status;
+}

@@ -1,0 +1,19 @@
+// The header of a .npy file: a Python dict literal with the keys descr, fortran_order and shape.
+#ifndef WS_ARRAY_NPY_HEADER_H
+#define WS_ARRAY_NPY_HEADER_H
+
+#include "base/text.h"
+#include "layout/layout.h"
+
+#define WS_NPY_MAGIC "\x93NUMPY"
+enum { WS_NPY_MAGIC_SIZE = 6 };
+
+// Fills in a layout from ws_layout_in. On failure, the message is a predicate that lacks its
+// subject.
+WS_MUST_CHECK ws_status_t ws_npy_header_parse(const char* text, ws_layout_t* layout,
+                                              bool* out_is_big_endian);
+
+// Appends all that comes before the data of a row-major array.
+void ws_npy_header_write(const ws_layout_t* layout, ws_text_t* header);
+
+#endif

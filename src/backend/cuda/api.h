@@ -1,0 +1,94 @@
+// The entry points and constants of the CUDA driver and NVRTC that the library uses. The tests
+// compare these tables with NVIDIA's headers.
+#ifndef WS_BACKEND_CUDA_API_H
+#define WS_BACKEND_CUDA_API_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "backend/cuda/attributes.h"
+
+// clang-format off
+// Each: the result type, the symbol, whether it may be missing, and the parameters.
+#define WS_CUDA_FUNCTIONS(X) \
+  X(int, cuInit, false, (unsigned)) \
+  X(int, cuDriverGetVersion, false, (int*)) \
+  X(int, cuGetErrorName, false, (int, const char**)) \
+  X(int, cuGetErrorString, false, (int, const char**)) \
+  X(int, cuDeviceGetCount, false, (int*)) \
+  X(int, cuDeviceGet, false, (int*, int)) \
+  X(int, cuDeviceGetName, false, (char*, int, int)) \
+  X(int, cuDeviceGetAttribute, false, (int*, int, int)) \
+  X(int, cuDeviceTotalMem_v2, false, (size_t*, int)) \
+  X(int, cuDevicePrimaryCtxRetain, false, (void**, int)) \
+  X(int, cuCtxGetCurrent, false, (void**)) \
+  X(int, cuCtxSetCurrent, false, (void*)) \
+  X(int, cuMemAlloc_v2, false, (uint64_t*, size_t)) \
+  X(int, cuMemFree_v2, false, (uint64_t)) \
+  X(int, cuMemcpyHtoDAsync_v2, false, (uint64_t, const void*, size_t, void*)) \
+  X(int, cuMemcpyDtoHAsync_v2, false, (void*, uint64_t, size_t, void*)) \
+  X(int, cuMemcpyDtoDAsync_v2, false, (uint64_t, uint64_t, size_t, void*)) \
+  X(int, cuStreamCreate, false, (void**, unsigned)) \
+  X(int, cuStreamSynchronize, false, (void*)) \
+  X(int, cuStreamWaitEvent, false, (void*, void*, unsigned)) \
+  X(int, cuEventCreate, false, (void**, unsigned)) \
+  X(int, cuEventRecord, false, (void*, void*)) \
+  X(int, cuEventDestroy_v2, false, (void*)) \
+  X(int, cuModuleLoadData, false, (void**, const void*)) \
+  X(int, cuModuleUnload, false, (void*)) \
+  X(int, cuModuleGetFunction, false, (void**, void*, const char*)) \
+  X(int, cuFuncGetAttribute, false, (int*, int, void*)) \
+  X(int, cuFuncSetAttribute, false, (void*, int, int)) \
+  X(int, cuLaunchKernel, false, (void*, unsigned, unsigned, unsigned, unsigned, unsigned, \
+                                 unsigned, unsigned, void*, void**, void**))
+
+#define WS_NVRTC_FUNCTIONS(X) \
+  X(int, nvrtcVersion, false, (int*, int*)) \
+  X(const char*, nvrtcGetErrorString, false, (int)) \
+  X(int, nvrtcGetNumSupportedArchs, false, (int*)) \
+  X(int, nvrtcGetSupportedArchs, false, (int*)) \
+  X(int, nvrtcCreateProgram, false, (void**, const char*, const char*, int, const char* const*, \
+                                     const char* const*)) \
+  X(int, nvrtcDestroyProgram, false, (void**)) \
+  X(int, nvrtcAddNameExpression, false, (void*, const char*)) \
+  X(int, nvrtcCompileProgram, false, (void*, int, const char* const*)) \
+  X(int, nvrtcGetLoweredName, false, (void*, const char*, const char**)) \
+  X(int, nvrtcGetProgramLogSize, false, (void*, size_t*)) \
+  X(int, nvrtcGetProgramLog, false, (void*, char*)) \
+  X(int, nvrtcGetCUBINSize, false, (void*, size_t*)) \
+  X(int, nvrtcGetCUBIN, false, (void*, char*)) \
+  X(int, nvrtcGetPTXSize, false, (void*, size_t*)) \
+  X(int, nvrtcGetPTX, false, (void*, char*))
+
+#define WS_CUDA_CONSTANTS(X) \
+  X(CUDA_ERROR_OUT_OF_MEMORY, 2) \
+  X(CUDA_ERROR_STUB_LIBRARY, 34) \
+  X(CUDA_ERROR_NO_DEVICE, 100) \
+  X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) \
+  X(CUDA_ERROR_LAUNCH_TIMEOUT, 702) \
+  X(CUDA_ERROR_ASSERT, 710) \
+  X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714) \
+  X(CUDA_ERROR_LAUNCH_FAILED, 719) \
+  X(CU_STREAM_NON_BLOCKING, 1) \
+  X(CU_EVENT_DISABLE_TIMING, 2) \
+  X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0) \
+  X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1) \
+  X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
+  X(NVRTC_ERROR_OUT_OF_MEMORY, 1)
+// clang-format on
+
+#define WS_CUDA_CONSTANT(name, value) WS_##name = (value),
+#define WS_CUDA_ATTRIBUTE(name, value) WS_CUDA_##name = (value),
+enum { WS_CUDA_CONSTANTS(WS_CUDA_CONSTANT) };
+enum { WS_CUDA_ATTRIBUTES(WS_CUDA_ATTRIBUTE) };
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declaration
+#define WS_CUDA_MEMBER(result, symbol, optional, parameters) result(*symbol) parameters;
+typedef struct ws_cuda_api_t {
+  WS_CUDA_FUNCTIONS(WS_CUDA_MEMBER)
+} ws_cuda_api_t;
+typedef struct ws_nvrtc_api_t {
+  WS_NVRTC_FUNCTIONS(WS_CUDA_MEMBER)
+} ws_nvrtc_api_t;
+
+#endif

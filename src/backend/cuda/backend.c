@@ -1,0 +1,130 @@
+// The CUDA back end's operations on an open device.
+#include "backend/cuda/driver.h"
+#include "backend/cuda/nvrtc.h"
+
+static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
+  ws_cuda_target_t* self = (ws_cuda_target_t*)target;
+  ws_nvrtc_identify(self->architecture, identity);
+  return WS_CUDA(cuDevicePrimaryCtxRetain, &self->context, self->device);
+}
+
+static ws_status_t allocate(ws_target_t* target, size_t size, ws_memory_t* out_memory) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, WS_CUDA(cuMemAlloc_v2, &out_memory->address, size));
+}
+
+static void free_memory(ws_target_t* target, ws_memory_t memory, size_t size) {
+  (void)size;
+  void* earlier = ws_cuda_enter(target);
+  ws_cuda.cuMemFree_v2(memory.address);
+  ws_cuda_leave(earlier, WS_OK);
+}
+
+static ws_status_t queue_create(ws_target_t* target, void** out_queue) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, WS_CUDA(cuStreamCreate, out_queue, WS_CU_STREAM_NON_BLOCKING));
+}
+
+static ws_status_t queue_synchronize(ws_target_t* target, void* queue) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, WS_CUDA(cuStreamSynchronize, queue));
+}
+
+static ws_status_t queue_join(ws_target_t* target, void* queue, void* other) {
+  void *earlier = ws_cuda_enter(target), *event = NULL;
+  ws_status_t status = WS_CUDA(cuEventCreate, &event, WS_CU_EVENT_DISABLE_TIMING);
+  if (!status) status = WS_CUDA(cuEventRecord, event, other);
+  if (!status) status = WS_CUDA(cuStreamWaitEvent, queue, event, 0);
+  if (event) ws_cuda.cuEventDestroy_v2(event);
+  return ws_cuda_leave(earlier, status);
+}
+
+static uint64_t address_of(ws_place_t place) {
+  return place.memory.address + (uint64_t)place.offset;
+}
+static char* pointer_to(ws_place_t place) { return (char*)place.memory.handle + place.offset; }
+
+static ws_status_t copy(ws_target_t* target, void* queue, ws_direction_t direction, ws_place_t to,
+                        ws_place_t from, size_t size) {
+  void* earlier = ws_cuda_enter(target);
+  if (direction == WS_WITHIN_DEVICE)
+    return ws_cuda_leave(
+        earlier, WS_CUDA(cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), size, queue));
+  ws_status_t status =
+      direction == WS_UPLOAD
+          ? WS_CUDA(cuMemcpyHtoDAsync_v2, address_of(to), pointer_to(from), size, queue)
+          : WS_CUDA(cuMemcpyDtoHAsync_v2, pointer_to(to), address_of(from), size, queue);
+  // The host memory may be page-locked, and is then still in use when those calls return.
+  if (!status) status = WS_CUDA(cuStreamSynchronize, queue);
+  return ws_cuda_leave(earlier, status);
+}
+
+static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_image_t* image,
+                           void** out_module) {
+  (void)out_module;
+  return ws_nvrtc_compile(((ws_cuda_target_t*)target)->architecture, source, image);
+}
+
+static ws_status_t load(ws_target_t* target, const ws_text_t* binary, void** out_module) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, WS_CUDA(cuModuleLoadData, out_module, ws_text_string(binary)));
+}
+
+static void unload(ws_target_t* target, void* module) {
+  void* earlier = ws_cuda_enter(target);
+  ws_cuda.cuModuleUnload(module);
+  ws_cuda_leave(earlier, WS_OK);
+}
+
+static ws_status_t find_function(ws_target_t* target, void* module, const char* symbol,
+                                 ws_function_t* out_function) {
+  void *earlier = ws_cuda_enter(target), *function = NULL;
+  int max_threads = 0, static_shared = 0;
+  ws_status_t status = WS_CUDA(cuModuleGetFunction, &function, module, symbol);
+  if (!status)
+    status = WS_CUDA(cuFuncGetAttribute, &max_threads, WS_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                     function);
+  if (!status)
+    status = WS_CUDA(cuFuncGetAttribute, &static_shared, WS_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                     function);
+  *out_function = (ws_function_t){
+      .handle = function, .max_threads = max_threads, .static_shared = static_shared};
+  return ws_cuda_leave(earlier, status);
+}
+
+static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t* function,
+                          const ws_geometry_t* geometry, ws_raw_arguments_t arguments) {
+  void* earlier = ws_cuda_enter(target);
+  const int64_t *grid = geometry->grid, *block = geometry->block;
+  ws_status_t status = WS_OK;
+  if (geometry->shared + function->static_shared > ((ws_cuda_target_t*)target)->default_shared)
+    status = WS_CUDA(cuFuncSetAttribute, function->handle,
+                     WS_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                     (int)(target->max_shared - function->static_shared));
+  if (!status)
+    status = WS_CUDA(cuLaunchKernel, function->handle, (unsigned)grid[0], (unsigned)grid[1],
+                     (unsigned)grid[2], (unsigned)block[0], (unsigned)block[1], (unsigned)block[2],
+                     (unsigned)geometry->shared, queue, arguments.values, NULL);
+  return ws_cuda_leave(earlier, status);
+}
+
+const ws_backend_t ws_cuda_backend = {
+    .kind = "cuda",
+    .language = WS_LANGUAGE_CUDA,
+    .prelude = (const char* const[]){"prelude/cuda.h", NULL},
+    .has_addresses = true,
+    .probe = ws_cuda_probe,
+    .attributes = ws_cuda_attributes,
+    .open = open_target,
+    .allocate = allocate,
+    .free = free_memory,
+    .queue_create = queue_create,
+    .queue_synchronize = queue_synchronize,
+    .queue_join = queue_join,
+    .copy = copy,
+    .compile = compile,
+    .load = load,
+    .unload = unload,
+    .find_function = find_function,
+    .launch = launch,
+};

@@ -1,0 +1,144 @@
+#include "backend/cuda/driver.h"
+
+#include <stdlib.h>
+
+#include "backend/cuda/nvrtc.h"
+#include "base/library.h"
+#include "base/system.h"
+
+ws_cuda_api_t ws_cuda;
+static int driver_version;  // 12040 for CUDA 12.4
+
+static const char driver_remedy[] =
+    "Install NVIDIA's driver for CUDA 11.2 or later, and check that nvidia-smi runs. In a "
+    "container, pass the GPU through. WARPSMITH_CUDA_DRIVER names a libcuda.so.1 in another place.";
+static const char nvrtc_remedy[] =
+    "Install an NVRTC no newer than the driver: 'pip install nvidia-cuda-nvrtc' for CUDA 13, 'pip "
+    "install nvidia-cuda-nvrtc-cu12' for CUDA 12, or the CUDA toolkit. WARPSMITH_NVRTC names a "
+    "libnvrtc.so in another place.";
+
+ws_status_t ws_cuda_fail(int result, const char* function) {
+  const char *name = NULL, *meaning = NULL;
+  ws_cuda.cuGetErrorName(result, &name);
+  ws_cuda.cuGetErrorString(result, &meaning);
+  ws_error_set("%s failed with %s (%d): %s", function, name ? name : "an error", result,
+               meaning ? meaning : "the driver gives no reason");
+  if (result == WS_CUDA_ERROR_OUT_OF_MEMORY) return WS_ERROR_MEMORY;
+  const bool is_fault =
+      result == WS_CUDA_ERROR_ILLEGAL_ADDRESS || result == WS_CUDA_ERROR_LAUNCH_TIMEOUT ||
+      result == WS_CUDA_ERROR_ASSERT ||
+      (result >= WS_CUDA_ERROR_HARDWARE_STACK_ERROR && result <= WS_CUDA_ERROR_LAUNCH_FAILED);
+  return is_fault ? WS_ERROR_KERNEL_FAULT : WS_ERROR_DRIVER;
+}
+
+static int attribute_or(int device, int attribute, int fallback) {
+  int value;
+  return ws_cuda.cuDeviceGetAttribute(&value, attribute, device) ? fallback : value;
+}
+
+// The fallbacks hold for every GPU that a supported driver runs.
+static ws_status_t describe(int ordinal, ws_cuda_target_t* target) {
+  ws_target_t* base = &target->base;
+  size_t total_memory = 0;
+  int major = 0, minor = 0;
+  WS_TRY(WS_CUDA(cuDeviceGet, &target->device, ordinal));
+  const int device = target->device;
+  WS_TRY(WS_CUDA(cuDeviceGetName, base->name, sizeof base->name - 1, device));
+  WS_TRY(WS_CUDA(cuDeviceTotalMem_v2, &total_memory, device));
+  WS_TRY(WS_CUDA(cuDeviceGetAttribute, &major, WS_CUDA_COMPUTE_CAPABILITY_MAJOR, device));
+  WS_TRY(WS_CUDA(cuDeviceGetAttribute, &minor, WS_CUDA_COMPUTE_CAPABILITY_MINOR, device));
+  target->architecture = 10 * major + minor;
+  target->default_shared = attribute_or(device, WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK, 48 << 10);
+  base->is_gpu = base->has_float64 = true;
+  base->total_memory = total_memory;
+  base->compute_units = attribute_or(device, WS_CUDA_MULTIPROCESSOR_COUNT, 1);
+  base->max_threads = attribute_or(device, WS_CUDA_MAX_THREADS_PER_BLOCK, 1024);
+  for (int axis = 0; axis < 3; axis++) {
+    base->max_block[axis] =
+        attribute_or(device, WS_CUDA_MAX_BLOCK_DIM_X + axis, axis < 2 ? 1024 : 64);
+    base->max_grid[axis] =
+        attribute_or(device, WS_CUDA_MAX_GRID_DIM_X + axis, axis ? 65535 : INT32_MAX);
+  }
+  const int most_shared = attribute_or(device, WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 0);
+  base->max_shared = WS_MAX(target->default_shared, most_shared);
+  base->max_parameter_size = 4096;
+  return WS_OK;
+}
+
+static void give_up(ws_probe_t* probe, const char* problem, const char* remedy, bool has_gpu) {
+  probe->problem = problem;
+  probe->remedy = remedy;
+  probe->gpu_unusable = has_gpu;
+}
+
+// Returns how many devices the driver has.
+static int start_driver(ws_probe_t* probe) {
+#define ENTRY(result, symbol, optional, parameters) \
+  {#symbol, offsetof(ws_cuda_api_t, symbol), optional},
+  static const ws_entry_point_t entries[] = {WS_CUDA_FUNCTIONS(ENTRY)};
+  const ws_library_search_t search = {"WARPSMITH_CUDA_DRIVER",
+                                      (const char*[]){"libcuda.so.1", NULL}, false};
+  ws_library_t* library = ws_library_search(&search, &probe->log);
+  if (!library || !ws_library_bind(library, entries, WS_COUNT_OF(entries), &ws_cuda, &probe->log)) {
+    give_up(probe, "the NVIDIA driver does not load", driver_remedy,
+            library || ws_gpu_is_installed(WS_VENDOR_NVIDIA));
+    return 0;
+  }
+  int count = 0;
+  const int result = ws_cuda.cuInit(0);
+  if (ws_cuda_check(result, "cuInit") || WS_CUDA(cuDriverGetVersion, &driver_version) ||
+      WS_CUDA(cuDeviceGetCount, &count))
+    ws_text_printf(&probe->log, "%s\n", ws_last_error());
+  if (count) return count;
+
+  const bool sees_none = !result || result == WS_CUDA_ERROR_NO_DEVICE;
+  if (sees_none && getenv("CUDA_VISIBLE_DEVICES"))
+    give_up(probe, "CUDA_VISIBLE_DEVICES hides every GPU", "Unset CUDA_VISIBLE_DEVICES.", false);
+  else if (sees_none || result == WS_CUDA_ERROR_STUB_LIBRARY)
+    give_up(probe, "the NVIDIA driver finds no GPU", driver_remedy,
+            ws_gpu_is_installed(WS_VENDOR_NVIDIA));
+  else
+    give_up(probe, "the NVIDIA driver does not start", driver_remedy, true);
+  return 0;
+}
+
+void ws_cuda_probe(ws_probe_t* probe) {
+  const int count = start_driver(probe);
+  if (!count) return;
+  ws_text_printf(&probe->log, "the driver is for CUDA %d.%d\n", driver_version / 1000,
+                 driver_version % 1000 / 10);
+  if (!ws_nvrtc_load(driver_version / 1000, &probe->log)) {
+    give_up(probe, "there is a GPU, but no NVRTC to compile for it", nvrtc_remedy, true);
+    return;
+  }
+  ws_target_t** end = &probe->targets;
+  for (int ordinal = 0; ordinal < count; ordinal++) {
+    ws_cuda_target_t* target = calloc(1, sizeof *target);
+    ws_status_t status = target ? describe(ordinal, target) : WS_FAIL_HOST_MEMORY();
+    if (!status) status = ws_nvrtc_check_architecture(target->architecture);
+    if (status) {
+      ws_text_printf(&probe->log, "GPU %d is left out: %s\n", ordinal, ws_last_error());
+      give_up(probe, "a GPU cannot be used",
+              status == WS_ERROR_COMPILE ? nvrtc_remedy : driver_remedy, true);
+      free(target);
+      continue;
+    }
+    *end = &target->base;
+    end = &target->base.next;
+  }
+}
+
+void ws_cuda_attributes(ws_target_t* target, ws_attribute_visitor_t visit, void* context) {
+#define ATTRIBUTE(name, value) {#name, value},
+  static const struct {
+    const char* name;
+    int attribute;
+  } attributes[] = {WS_CUDA_ATTRIBUTES(ATTRIBUTE)};
+  visit(context, "DRIVER_VERSION", driver_version, NULL);
+  for (size_t i = 0; i < WS_COUNT_OF(attributes); i++) {
+    int value;
+    if (!ws_cuda.cuDeviceGetAttribute(&value, attributes[i].attribute,
+                                      ((ws_cuda_target_t*)target)->device))
+      visit(context, attributes[i].name, value, NULL);
+  }
+}

@@ -1,0 +1,192 @@
+#include "backend/cuda/nvrtc.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/cuda/api.h"
+#include "backend/cuda_source.h"
+#include "base/file.h"
+#include "base/library.h"
+
+enum { MAX_ARCHITECTURES = 128, MAX_CODES = 1024 };
+
+static ws_nvrtc_api_t nvrtc;
+static struct {
+  const char* path;
+  int major, minor;
+  int architectures[MAX_ARCHITECTURES], architecture_count;  // in rising order
+} loaded;
+
+#define NVRTC(function, ...) check(nvrtc.function(__VA_ARGS__), #function)
+
+static ws_status_t check(int result, const char* function) {
+  if (!result) return WS_OK;
+  ws_error_set("%s failed with %s", function, nvrtc.nvrtcGetErrorString(result));
+  return result == WS_NVRTC_ERROR_OUT_OF_MEMORY ? WS_ERROR_MEMORY : WS_ERROR_COMPILE;
+}
+
+static int folder_length(void) {
+  const char* slash = strrchr(loaded.path, '/');
+  return slash ? (int)(slash + 1 - loaded.path) : 0;
+}
+
+// NVRTC opens its companion by bare name, which finds one outside the search path only if it is
+// loaded already.
+static void preload_builtins(void) {
+  char path[WS_MAX_PATH];
+  snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d", folder_length(), loaded.path,
+           loaded.major, loaded.minor);
+  ws_library_open(path);
+}
+
+bool ws_nvrtc_load(int driver_major, ws_text_t* log) {
+#define ENTRY(result, symbol, optional, parameters) \
+  {#symbol, offsetof(ws_nvrtc_api_t, symbol), optional},
+  static const ws_entry_point_t entries[] = {WS_NVRTC_FUNCTIONS(ENTRY)};
+  ws_strings_t names = {0};
+  for (int major = driver_major; major >= 11; major--) {
+    ws_text_t name = {0};
+    ws_text_printf(&name, "libnvrtc.so.%d%s", major, major == 11 ? ".2" : "");
+    ws_strings_add_text(&names, &name);
+  }
+  const ws_library_search_t search = {"WARPSMITH_NVRTC", names.items, true};
+  ws_library_t* library = names.count ? ws_library_search(&search, log) : NULL;
+  ws_strings_free(&names);
+  if (!library || !ws_library_bind(library, entries, WS_COUNT_OF(entries), &nvrtc, log))
+    return false;
+
+  loaded.path = ws_library_path(library);
+  if (NVRTC(nvrtcVersion, &loaded.major, &loaded.minor) ||
+      NVRTC(nvrtcGetNumSupportedArchs, &loaded.architecture_count) ||
+      loaded.architecture_count > MAX_ARCHITECTURES ||
+      NVRTC(nvrtcGetSupportedArchs, loaded.architectures)) {
+    ws_text_printf(log, "%s does not say what it can compile for\n", loaded.path);
+    return false;
+  }
+  ws_text_printf(log, "that is NVRTC %d.%d%s\n", loaded.major, loaded.minor,
+                 loaded.major > driver_major ? ", whose output is too new for the driver" : "");
+  preload_builtins();
+  return loaded.major <= driver_major;
+}
+
+// The newest architecture that NVRTC knows and the GPU can run, or 0.
+static int nearest_architecture(int architecture) {
+  int nearest = 0;
+  for (int i = 0; i < loaded.architecture_count; i++)
+    if (loaded.architectures[i] <= architecture) nearest = loaded.architectures[i];
+  return nearest;
+}
+
+ws_status_t ws_nvrtc_check_architecture(int architecture) {
+  if (nearest_architecture(architecture)) return WS_OK;
+  return WS_FAIL(WS_ERROR_COMPILE, "compute capability %d.%d needs an NVRTC older than %d.%d",
+                 architecture / 10, architecture % 10, loaded.major, loaded.minor);
+}
+
+void ws_nvrtc_identify(int architecture, ws_text_t* identity) {
+  ws_file_info_t file = {0};  // patch releases share a version number, but not a size
+  ws_file_info(loaded.path, &file);
+  ws_text_printf(identity, "nvrtc %d.%d of %llu bytes, sm_%d", loaded.major, loaded.minor,
+                 (unsigned long long)file.size, architecture);
+}
+
+static void list_options(int architecture, const ws_source_t* source, ws_strings_t* options) {
+  bool has_architecture = false;
+  for (size_t i = 0; i < source->options.count; i++) {
+    const char* option = source->options.items[i];
+    if (ws_string_starts_with(option, "-O") && strlen(option) == 3)
+      continue;  // nvcc's, for host code
+    has_architecture |= ws_string_starts_with(option, "-arch") ||
+                        ws_string_starts_with(option, "--gpu-architecture");
+    ws_strings_add(options, option);
+  }
+  if (!has_architecture) {
+    // A cubin, since a driver refuses PTX newer than itself; but PTX for a GPU newer than NVRTC.
+    const int nearest = nearest_architecture(architecture);
+    ws_text_t option = {0};
+    ws_text_printf(&option, "-arch=%s_%d", nearest == architecture ? "sm" : "compute", nearest);
+    ws_strings_add_text(options, &option);
+  }
+  if (source->is_builtin) {
+    ws_strings_add_all(options, 3, (const char*[]){"--fmad=false", "-default-device", "-w"});
+    if (100 * loaded.major + loaded.minor >= 1204) ws_strings_add(options, "--minimal");
+  }
+}
+
+// For each kernel: the expression for its symbol, then the one for its signature.
+static void list_expressions(const ws_strings_t* kernels, ws_strings_t* expressions) {
+  for (size_t i = 0; i < kernels->count; i++) {
+    ws_text_t text = {0};
+    ws_text_printf(&text, "&::%s", kernels->items[i]);
+    ws_strings_add_text(expressions, &text);
+    ws_text_printf(&text, "&ws_signature<ws_parameters<decltype(&::%s)>::ws_list>",
+                   kernels->items[i]);
+    ws_strings_add_text(expressions, &text);
+  }
+}
+
+typedef int (*size_getter_t)(void*, size_t*);
+typedef int (*data_getter_t)(void*, char*);
+
+static void fetch(void* program, size_getter_t get_size, data_getter_t get_data, ws_text_t* text) {
+  size_t size = 0;
+  char* data = get_size(program, &size) || !size ? NULL : ws_text_extend(text, size);
+  if (data && get_data(program, data)) ws_text_truncate(text, 0);
+}
+
+static ws_status_t describe(void* program, const char* name, const char* const* expressions,
+                            ws_image_t* image) {
+  const char *symbol, *signature;
+  WS_TRY(NVRTC(nvrtcGetLoweredName, program, expressions[0], &symbol));
+  WS_TRY(NVRTC(nvrtcGetLoweredName, program, expressions[1], &signature));
+  // In a mangled name, "Ly" starts an unsigned long long literal.
+  uint64_t codes[MAX_CODES];
+  size_t count = 0;
+  for (const char* at = strstr(signature, "ws_codes");
+       at && (at = strstr(at + 1, "Ly")) && count < MAX_CODES;)
+    codes[count++] = strtoull(at + 2, NULL, 10);
+  if (count) ws_cuda_source_describe(image, name, symbol, count - 1, codes + 1);
+  return WS_OK;
+}
+
+static ws_status_t run(void* program, const ws_source_t* source, const ws_strings_t* options,
+                       const ws_strings_t* expressions, ws_image_t* image) {
+  for (size_t i = 0; i < expressions->count; i++)
+    WS_TRY(NVRTC(nvrtcAddNameExpression, program, expressions->items[i]));
+  const ws_status_t status =
+      NVRTC(nvrtcCompileProgram, program, (int)options->count, options->items);
+  if (status) {
+    ws_text_t log = {0};
+    fetch(program, nvrtc.nvrtcGetProgramLogSize, nvrtc.nvrtcGetProgramLog, &log);
+    if (*ws_text_string(&log)) ws_error_set("%s", log.data);
+    ws_text_free(&log);
+    return status;
+  }
+  fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, &image->binary);
+  if (!image->binary.size) fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, &image->binary);
+  for (size_t i = 0; i < source->kernels.count; i++)
+    WS_TRY(describe(program, source->kernels.items[i], expressions->items + 2 * i, image));
+  return WS_OK;
+}
+
+ws_status_t ws_nvrtc_compile(int architecture, const ws_source_t* source, ws_image_t* image) {
+  ws_text_t text = {0};
+  ws_strings_t options = {0}, expressions = {0};
+  ws_text_append(&text, source->text);
+  ws_cuda_source_append_probes(&text, &source->kernels);
+  list_options(architecture, source, &options);
+  list_expressions(&source->kernels, &expressions);
+
+  void* program = NULL;
+  ws_status_t status =
+      text.failed || options.failed || expressions.failed
+          ? WS_FAIL_HOST_MEMORY()
+          : NVRTC(nvrtcCreateProgram, &program, text.data, "kernel.cu", 0, NULL, NULL);
+  if (!status) status = run(program, source, &options, &expressions, image);
+  if (program) nvrtc.nvrtcDestroyProgram(&program);
+  ws_text_free(&text);
+  ws_strings_free(&options);
+  ws_strings_free(&expressions);
+  return status;
+}

@@ -1,0 +1,15 @@
+// What the two back ends that compile CUDA source share.
+#ifndef WS_BACKEND_CUDA_SOURCE_H
+#define WS_BACKEND_CUDA_SOURCE_H
+
+#include "backend/backend.h"
+
+// Appends, after a user's source, the templates of kernels/cuda/signature.h, and stand-ins that let
+// `&::name` compile for each of `kernels` that the source does not declare.
+void ws_cuda_source_append_probes(ws_text_t* text, const ws_strings_t* kernels);
+
+// Appends a kernel's line to an image's table.
+void ws_cuda_source_describe(ws_image_t* image, const char* name, const char* symbol, size_t count,
+                             const uint64_t* codes);
+
+#endif

@@ -1,0 +1,180 @@
+// The driver names each parameter's type, but leaves typedefs unresolved and gives no sizes. Such
+// types go to a second program, whose kernel writes out what the compiler knows of them.
+#include "backend/opencl/signature.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend/opencl/program.h"
+#include "base/embedded.h"
+#include "cuda/signature.h"
+
+typedef struct describer_t {
+  ws_strings_t unknown;  // names of types
+  uint64_t* codes;       // for those, once they have been probed
+} describer_t;
+
+// The code of one of OpenCL C's own types, or 0.
+static uint64_t code_of_name(const char* name) {
+  static const struct {
+    const char* name;
+    char letter;
+    uint64_t size;
+  } types[] = {{"char", 'h', 1}, {"uchar", 'u', 1},    {"short", 'i', 2},  {"ushort", 'u', 2},
+               {"int", 'i', 4},  {"uint", 'u', 4},     {"long", 'i', 8},   {"ulong", 'u', 8},
+               {"half", 'f', 2}, {"float", 'f', 4},    {"double", 'f', 8}, {"bool", 'b', 1},
+               {"void", 'v', 0}, {"sampler_t", 'p', 0}};
+  if (ws_string_starts_with(name, "image") && name[5] >= '1' && name[5] <= '3' && name[6] == 'd')
+    return WS_CODE('m', 1, 0);
+  for (size_t i = 0; i < WS_COUNT_OF(types); i++) {
+    if (!ws_string_starts_with(name, types[i].name)) continue;
+    const char* rest = name + strlen(types[i].name);
+    char* end;
+    const uint64_t lanes = *rest ? strtoul(rest, &end, 10) : 1;
+    if (*rest && (*end || lanes < 2 || lanes > 16)) continue;
+    return WS_CODE((uint64_t)types[i].letter, lanes, types[i].size * (lanes == 3 ? 4 : lanes));
+  }
+  return 0;
+}
+
+static uint64_t code_of_type(describer_t* describer, const char* name) {
+  const uint64_t code = code_of_name(name);
+  if (code) return code;
+  for (size_t i = 0; i < describer->unknown.count; i++)
+    if (strcmp(describer->unknown.items[i], name) == 0)
+      return describer->codes ? describer->codes[i] : WS_CODE('s', 1, 0);
+  ws_strings_add(&describer->unknown, name);
+  return WS_CODE('s', 1, 0);
+}
+
+static uint64_t argument_number(void* kernel, unsigned index, unsigned query) {
+  uint64_t answer = 0;
+  ws_opencl.clGetKernelArgInfo(kernel, index, query, sizeof answer, &answer, NULL);
+  return answer;
+}
+
+static const char* access_qualifier(void* kernel, unsigned index) {
+  const uint64_t access = argument_number(kernel, index, WS_CL_KERNEL_ARG_ACCESS_QUALIFIER);
+  if (access == WS_CL_KERNEL_ARG_ACCESS_READ_WRITE) return "read_write ";
+  return access == WS_CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only " : "read_only ";
+}
+
+static ws_status_t describe_parameter(describer_t* describer, void* kernel, unsigned index,
+                                      ws_text_t* table) {
+  char type[256] = {0};
+  WS_TRY(WS_OPENCL(clGetKernelArgInfo, kernel, index, WS_CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1,
+                   type, NULL));
+  uint64_t depth = 0;
+  for (size_t end = strlen(type); end > 0 && strchr("* ", type[end - 1]); type[--end] = '\0')
+    depth += type[end - 1] == '*';
+
+  uint64_t code = code_of_type(describer, type) + depth * WS_CODE_POINTER;
+  const char* qualifier = (char)code == 'm' ? access_qualifier(kernel, index) : "";
+  const uint64_t space = argument_number(kernel, index, WS_CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+  if (depth && space == WS_CL_KERNEL_ARG_ADDRESS_LOCAL) {
+    qualifier = "local ";
+    code |= WS_CODE_LOCAL;
+  } else if (depth && space == WS_CL_KERNEL_ARG_ADDRESS_CONSTANT) {
+    qualifier = "constant ";
+    code |= WS_CODE_CONST;
+  } else if (depth && argument_number(kernel, index, WS_CL_KERNEL_ARG_TYPE_QUALIFIER) &
+                          WS_CL_KERNEL_ARG_TYPE_CONST) {
+    qualifier = "global const ";
+    code |= WS_CODE_CONST;
+  } else if (depth) {
+    qualifier = "global ";
+  }
+  ws_text_printf(table, "%" PRIu64 "\t%s%s%s%.*s\t", code, qualifier, type, depth ? " " : "",
+                 (int)depth, "********");
+  WS_OPENCL_TEXT(table, clGetKernelArgInfo, kernel, index, WS_CL_KERNEL_ARG_NAME);
+  ws_text_append(table, "\t");
+  return WS_OK;
+}
+
+static ws_status_t describe_kernel(describer_t* describer, void* program, const char* name,
+                                   ws_text_t* table) {
+  int result;
+  void* kernel = ws_opencl.clCreateKernel(program, name, &result);
+  WS_TRY(ws_opencl_check(result, "clCreateKernel"));
+  unsigned count = 0;
+  ws_status_t status =
+      WS_OPENCL(clGetKernelInfo, kernel, WS_CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
+  ws_text_printf(table, "%s\t%s\t", name, name);
+  for (unsigned i = 0; i < count && !status; i++)
+    status = describe_parameter(describer, kernel, i, table);
+  ws_text_append(table, "\n");
+  ws_opencl.clReleaseKernel(kernel);
+  return status;
+}
+
+static ws_status_t describe_kernels(describer_t* describer, void* program, ws_text_t* table) {
+  ws_text_t names = {0};
+  WS_OPENCL_TEXT(&names, clGetProgramInfo, program, WS_CL_PROGRAM_KERNEL_NAMES);
+  ws_status_t status = ws_text_status(&names);
+  for (size_t at = 0; at < names.size && !status; at += strlen(names.data + at) + 1) {
+    names.data[at + strcspn(names.data + at, ";")] = '\0';
+    status = describe_kernel(describer, program, names.data + at, table);
+  }
+  ws_text_free(&names);
+  return status ? status : ws_strings_status(&describer->unknown);
+}
+
+// Runs the probe's kernel. An OpenCL call refuses a NULL from the one before it.
+static ws_status_t run_probe(const ws_opencl_target_t* target, void* program, size_t size,
+                             uint64_t* codes) {
+  const size_t one = 1;
+  void* queue = ws_opencl.clCreateCommandQueue(target->context, target->device, 0, NULL);
+  void* buffer = ws_opencl.clCreateBuffer(target->context, WS_CL_MEM_READ_WRITE, size, NULL, NULL);
+  void* kernel = ws_opencl.clCreateKernel(program, "ws_probe", NULL);
+  ws_status_t status =
+      buffer ? WS_OPENCL(clSetKernelArg, kernel, 0, sizeof buffer, &buffer) : WS_FAIL_HOST_MEMORY();
+  if (!status)
+    status = WS_OPENCL(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
+  if (!status)
+    status = WS_OPENCL(clEnqueueReadBuffer, queue, buffer, true, 0, size, codes, 0, NULL, NULL);
+  if (kernel) ws_opencl.clReleaseKernel(kernel);
+  if (buffer) ws_opencl.clReleaseMemObject(buffer);
+  if (queue) ws_opencl.clReleaseCommandQueue(queue);
+  return status;
+}
+
+static ws_status_t probe_types(const ws_opencl_target_t* target, const char* text,
+                               const char* options, describer_t* describer) {
+  const size_t count = describer->unknown.count;
+  ws_text_t source = {0};
+  ws_text_append(&source, text);
+  ws_embedded_append(&source, "opencl/type_probe.h");
+  ws_text_append(&source, "__kernel void ws_probe(__global ulong* ws_codes) {\n");
+  for (size_t i = 0; i < count; i++)
+    ws_text_printf(&source, "  ws_codes[%zu] = WS_CODE_OF(%s);\n", i, describer->unknown.items[i]);
+  ws_text_append(&source, "}\n");
+
+  void* program = NULL;
+  describer->codes = calloc(count, sizeof *describer->codes);
+  ws_status_t status = describer->codes ? ws_text_status(&source) : WS_FAIL_HOST_MEMORY();
+  if (!status) status = ws_opencl_build(target, source.data, options, &program);
+  if (!status)
+    status = run_probe(target, program, count * sizeof *describer->codes, describer->codes);
+  if (program) ws_opencl.clReleaseProgram(program);
+  ws_text_free(&source);
+  return status;
+}
+
+ws_status_t ws_opencl_describe(const ws_opencl_target_t* target, void* program, const char* text,
+                               const char* options, ws_text_t* table) {
+  describer_t describer = {0};
+  ws_status_t status = describe_kernels(&describer, program, table);
+  if (!status && describer.unknown.count) {
+    status = probe_types(target, text, options, &describer);
+    if (!status) {
+      ws_text_truncate(table, 0);
+      status = describe_kernels(&describer, program, table);
+    } else if (status == WS_ERROR_COMPILE) {
+      status = WS_OK;  // such as an incomplete type: those types stay structs of unknown size
+    }
+  }
+  ws_strings_free(&describer.unknown);
+  free(describer.codes);
+  return status;
+}

@@ -1,0 +1,193 @@
+#include "base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/system.h"
+
+static ws_status_t fail(const char* action, const char* path) {
+  const int reason = errno;
+  ws_error_set("cannot %s '%s': %s", action, path, strerror(reason));
+  return reason == ENOENT ? WS_ERROR_NO_FILE : WS_ERROR_IO;
+}
+
+bool ws_file_info(const char* path, ws_file_info_t* out_info) {
+  struct stat facts;
+  if (stat(path, &facts)) return false;
+  *out_info = (ws_file_info_t){
+      .size = (uint64_t)facts.st_size,
+      .modified = (int64_t)facts.st_mtim.tv_sec * 1000000000 + facts.st_mtim.tv_nsec,
+      .is_regular = S_ISREG(facts.st_mode),
+      .is_private = facts.st_uid == geteuid() && !(facts.st_mode & (S_IWGRP | S_IWOTH)),
+  };
+  return true;
+}
+
+ws_status_t ws_file_open(const char* path, ws_file_t* out_file) {
+  *out_file = (ws_file_t){.descriptor = open(path, O_RDONLY | O_CLOEXEC), .path = path};
+  return out_file->descriptor < 0 ? fail("open", path) : WS_OK;
+}
+
+ws_status_t ws_file_read(ws_file_t* file, void* data, size_t size, size_t* out_size) {
+  size_t done = 0;
+  while (done < size) {
+    const ssize_t count = read(file->descriptor, (char*)data + done, size - done);
+    if (count == 0) break;
+    if (count > 0)
+      done += (size_t)count;
+    else if (errno != EINTR)
+      return fail("read", file->path);
+  }
+  *out_size = done;
+  return WS_OK;
+}
+
+ws_status_t ws_file_read_all(const char* path, ws_text_t* content) {
+  ws_file_t file;
+  WS_TRY(ws_file_open(path, &file));
+  char piece[16384];
+  size_t size = sizeof piece;
+  ws_status_t status = WS_OK;
+  while (!status && size == sizeof piece) {
+    status = ws_file_read(&file, piece, sizeof piece, &size);
+    if (status) break;
+    ws_text_write(content, piece, size);
+    status = ws_text_status(content);
+  }
+  ws_file_close(&file);
+  return status;
+}
+
+// The draft lies beside the file that a link points to, so that renaming it keeps the link.
+static ws_status_t open_draft(ws_file_t* file, mode_t permissions) {
+  static atomic_uint serial;
+  char resolved[WS_MAX_PATH];
+  const char* target = realpath(file->path, resolved) ? resolved : file->path;
+  const char* slash = strrchr(target, '/');
+  ws_text_append(&file->target, target);
+  WS_TRY(ws_text_status(&file->target));
+  do {
+    ws_text_truncate(&file->draft, 0);
+    ws_text_printf(&file->draft, "%.*s.warpsmith-%ld-%u.draft",
+                   slash ? (int)(slash + 1 - target) : 0, target, (long)getpid(), serial++);
+    WS_TRY(ws_text_status(&file->draft));
+    file->descriptor = open(file->draft.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+  } while (file->descriptor < 0 && errno == EEXIST);
+  return file->descriptor < 0 ? fail("write", file->path) : WS_OK;
+}
+
+ws_status_t ws_file_create(const char* path, ws_file_mode_t mode, ws_file_t* out_file) {
+  *out_file = (ws_file_t){.descriptor = -1, .path = path};
+  struct stat old;
+  const bool exists = stat(path, &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) {
+    out_file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    return out_file->descriptor < 0 ? fail("write", path) : WS_OK;
+  }
+  if (exists && access(path, W_OK)) return fail("write", path);
+  const ws_status_t status = open_draft(out_file, mode == WS_FILE_DURABLE ? 0666 : 0600);
+  if (status)
+    ws_file_close(out_file);
+  else if (exists && mode == WS_FILE_DURABLE)
+    fchmod(out_file->descriptor, old.st_mode & 0777);
+  return status;
+}
+
+ws_status_t ws_file_write(ws_file_t* file, const void* data, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = write(file->descriptor, (const char*)data + done, size - done);
+    if (count >= 0)
+      done += (size_t)count;
+    else if (errno != EINTR)
+      return fail("write", file->path);
+  }
+  return WS_OK;
+}
+
+ws_status_t ws_file_commit(ws_file_t* file, ws_file_mode_t mode) {
+  if (!file->draft.size) return WS_OK;
+  if (mode == WS_FILE_DURABLE && fsync(file->descriptor) && errno != EINVAL)
+    return fail("write", file->path);
+  if (rename(file->draft.data, file->target.data)) return fail("write", file->path);
+  ws_text_free(&file->draft);
+  return WS_OK;
+}
+
+void ws_file_close(ws_file_t* file) {
+  if (file->descriptor >= 0) {
+    close(file->descriptor);
+    if (file->draft.size) unlink(file->draft.data);
+  }
+  file->descriptor = -1;
+  ws_text_free(&file->draft);
+  ws_text_free(&file->target);
+}
+
+ws_status_t ws_file_write_all(const char* path, const void* data, size_t size) {
+  ws_file_t file;
+  WS_TRY(ws_file_create(path, WS_FILE_SCRATCH, &file));
+  ws_status_t status = ws_file_write(&file, data, size);
+  if (!status) status = ws_file_commit(&file, WS_FILE_SCRATCH);
+  ws_file_close(&file);
+  return status;
+}
+
+ws_status_t ws_file_remove(const char* path) {
+  return unlink(path) && errno != ENOENT ? fail("remove", path) : WS_OK;
+}
+
+ws_status_t ws_folder_create(const char* path) {
+  char partial[WS_MAX_PATH];
+  const size_t length = strlen(path);
+  if (length >= sizeof partial) return WS_FAIL(WS_ERROR_IO, "the path '%s' is too long", path);
+  for (size_t end = 1; end <= length; end++) {
+    if (end < length && path[end] != '/') continue;
+    memcpy(partial, path, end);
+    partial[end] = '\0';
+    if (mkdir(partial, 0700) && errno != EEXIST && end == length) return fail("create", path);
+  }
+  return WS_OK;
+}
+
+ws_status_t ws_folder_create_temporary(ws_text_t* path) {
+  const char* parents[] = {ws_environment("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+  for (size_t i = 0; i < WS_COUNT_OF(parents); i++) {
+    if (!parents[i]) continue;
+    ws_text_printf(path, "%s/warpsmith-XXXXXX", parents[i]);
+    WS_TRY(ws_text_status(path));
+    if (mkdtemp(path->data)) return WS_OK;
+    ws_text_truncate(path, 0);
+  }
+  return WS_FAIL(WS_ERROR_IO, "cannot create a temporary folder; set TMPDIR to a writable one");
+}
+
+static void remove_entry(void* context, const char* path, const ws_file_info_t* info) {
+  (void)context, (void)info;
+  unlink(path);
+}
+
+void ws_folder_remove(const char* path) {
+  ws_folder_visit(path, remove_entry, NULL);
+  rmdir(path);
+}
+
+void ws_folder_visit(const char* path, ws_folder_visitor_t visit, void* context) {
+  DIR* folder = opendir(path);
+  if (!folder) return;
+  for (const struct dirent* entry; (entry = readdir(folder));) {
+    if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
+    char whole[WS_MAX_PATH];
+    ws_file_info_t info;
+    if (snprintf(whole, sizeof whole, "%s/%s", path, entry->d_name) < (int)sizeof whole &&
+        ws_file_info(whole, &info))
+      visit(context, whole, &info);
+  }
+  closedir(folder);
+}

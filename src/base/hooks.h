@@ -1,0 +1,16 @@
+// Calling the host program's hooks.
+#ifndef WS_BASE_HOOKS_H
+#define WS_BASE_HOOKS_H
+
+#include "base/error.h"
+
+// Bracket anything that waits or compiles; pairs nest. The outermost ws_blocking_end may wait for
+// the host's own lock, so it must run with none of ours held. For the same reason, a lock that is
+// held for long is only taken inside the bracket.
+void ws_blocking_begin(void);
+void ws_blocking_end(void);
+
+// Call with no lock held.
+WS_MUST_CHECK ws_status_t ws_warn(const char* message);
+
+#endif

@@ -1,0 +1,133 @@
+#include "base/workers.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/integer.h"
+#include "base/system.h"
+#include "base/thread.h"
+
+enum {
+  MAX_WORKERS = 1024,
+  // Pieces per thread: enough that a thread which starts late or is descheduled delays little.
+  PIECES = 16,
+};
+// Waking a sleeping thread takes about this long, so waiting this long awake first costs little.
+static const double spin_seconds = 50e-6;
+
+typedef struct job_t {
+  ws_task_t task;
+  void* context;
+  int64_t count, piece;
+  _Atomic int64_t next;
+} job_t;
+
+static struct {
+  ws_mutex_t lock;
+  pthread_cond_t posted, left;
+  job_t* job;  // NULL once it needs no more help
+  bool busy, started;
+  atomic_uint generation;  // counts jobs
+  atomic_uint helpers;     // workers inside the job
+} pool = {
+    .lock = WS_MUTEX_INIT, .posted = PTHREAD_COND_INITIALIZER, .left = PTHREAD_COND_INITIALIZER};
+
+int ws_workers_count(void) {
+  static atomic_int count;
+  if (!count) {
+    const char* text = ws_environment("WARPSMITH_NUM_THREADS");
+    const long asked = text ? strtol(text, NULL, 10) : 0;
+    count = asked > 0 ? (int)WS_MIN(asked, MAX_WORKERS) : ws_processor_count();
+  }
+  return count;
+}
+
+static void work_on(job_t* job) {
+  for (;;) {
+    const int64_t first = atomic_fetch_add(&job->next, job->piece);
+    if (first >= job->count) return;
+    job->task(job->context, first, WS_MIN(first + job->piece, job->count));
+  }
+}
+
+static void spin_until(const atomic_uint* word, unsigned value) {
+  const double deadline = ws_clock_seconds() + spin_seconds;
+  while (*word != value && ws_clock_seconds() < deadline) continue;
+}
+
+static void* worker_main(void* unused) {
+  for (unsigned seen = 0;;) {
+    spin_until(&pool.generation, seen + 1);
+    ws_mutex_lock(&pool.lock);
+    while (pool.generation == seen) pthread_cond_wait(&pool.posted, &pool.lock);
+    seen = pool.generation;
+    job_t* job = pool.job;
+    if (job) pool.helpers++;
+    ws_mutex_unlock(&pool.lock);
+    if (!job) continue;
+    work_on(job);
+    ws_mutex_lock(&pool.lock);
+    if (--pool.helpers == 0) pthread_cond_signal(&pool.left);
+    ws_mutex_unlock(&pool.lock);
+  }
+  return unused;
+}
+
+// The workers do not exist in a forked child, which starts its own.
+static void forget_workers(void) {
+  ws_mutex_init(&pool.lock);
+  pthread_cond_init(&pool.posted, NULL);
+  pthread_cond_init(&pool.left, NULL);
+  pool.job = NULL;
+  pool.busy = pool.started = false;
+  pool.generation = pool.helpers = 0;
+}
+
+static void start_workers(void) {
+  static bool fork_handled;
+  if (!fork_handled) ws_process_at_fork(forget_workers);
+  fork_handled = pool.started = true;
+
+  // Workers take only the signals that their own faults raise; the rest are the host program's.
+  sigset_t blocked, before;
+  sigfillset(&blocked);
+  const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+  for (size_t i = 0; i < WS_COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
+  pthread_sigmask(SIG_SETMASK, &blocked, &before);
+  for (int i = 1; i < ws_workers_count(); i++) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, worker_main, NULL)) break;  // fewer will do
+    pthread_detach(thread);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static bool post(job_t* job) {
+  ws_mutex_lock(&pool.lock);
+  const bool available = !pool.busy;
+  if (available) {
+    if (!pool.started) start_workers();
+    pool.busy = true;
+    pool.job = job;
+    pool.generation++;
+    pthread_cond_broadcast(&pool.posted);
+  }
+  ws_mutex_unlock(&pool.lock);
+  return available;
+}
+
+void ws_workers_run(int64_t count, ws_task_t task, void* context) {
+  job_t job = {task, context, count, ws_divide_up(count, (int64_t)PIECES * ws_workers_count()), 0};
+  if (count <= 1 || ws_workers_count() == 1 || !post(&job)) {
+    task(context, 0, count);
+    return;
+  }
+  work_on(&job);
+  spin_until(&pool.helpers, 0);
+  ws_mutex_lock(&pool.lock);
+  pool.job = NULL;
+  while (pool.helpers) pthread_cond_wait(&pool.left, &pool.lock);
+  pool.busy = false;
+  ws_mutex_unlock(&pool.lock);
+}

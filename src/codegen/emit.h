@@ -1,0 +1,23 @@
+// Graph to source. A program is the prelude, ws_emit_graph, an algorithm's files, and last
+// ws_emit_snippets, so that a user's macros cannot reach the library's code.
+#ifndef WS_CODEGEN_EMIT_H
+#define WS_CODEGEN_EMIT_H
+
+#include "codegen/graph.h"
+
+// Appends the helpers that the graph needs, and:
+//   ws_values_t   one element of each operand as it is stored: a0, a1, ...; inputs, then outputs
+//   ws_scalars_t  the call's scalars, padded to a multiple of 8 bytes that is not 0
+//   void ws_compute(ws_values_t*, const ws_scalars_t*, ws_i64 index)
+void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source);
+
+void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source);
+
+static inline int ws_emitted_scalar_bytes(const ws_graph_t* graph) {
+  return WS_MAX((graph->scalar_bytes + 7) & -8, 8);
+}
+
+// For the two above: the head of the function that a snippet's node calls.
+void ws_emit_snippet_head(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source);
+
+#endif

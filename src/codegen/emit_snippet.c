@@ -1,0 +1,126 @@
+// Users' snippets to source, with the type-generic maths that they use.
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/token.h"
+#include "codegen/emit.h"
+
+// Each is defined by the macro of kernels/snippet/generic.h that `form` names. Only those that a
+// snippet calls are defined, which keeps compiles short.
+static const struct {
+  const char* form;
+  const char* names;
+} families[] = {
+    {"REAL_1",
+     "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor "
+     "lgamma log log10 log1p log2 logb rint round rsqrt sin sinh sqrt tan tanh tgamma trunc"},
+    {"REAL_2", "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"},
+    {"REAL_3", "fma"},
+    {"TEST", "isfinite isinf isnan signbit"},
+    {"OWN_1", "abs"},
+    {"OWN_2", "max min"},
+};
+
+static bool calls(const char* text, ws_token_t name, const char* suffix) {
+  for (ws_token_t token; (token = ws_token_next(&text)).length;)
+    if (token.length == name.length + strlen(suffix) &&
+        memcmp(token.start, name.start, name.length) == 0 &&
+        ws_string_starts_with(token.start + name.length, suffix) &&
+        ws_token_is(ws_token_peek(text), "("))
+      return true;
+  return false;
+}
+
+static bool graph_calls(const ws_graph_t* graph, ws_token_t name, const char* suffix) {
+  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+    if (node->snippet && (calls(node->snippet->body.data, name, suffix) ||
+                          calls(node->snippet->preamble.data, name, suffix)))
+      return true;
+  return false;
+}
+
+// The wrappers go to `source`, and the macros that send calls to them to `macros`.
+static void emit_generic_functions(const ws_graph_t* graph, ws_text_t* source, ws_text_t* macros) {
+  for (size_t i = 0; i < WS_COUNT_OF(families); i++) {
+    const char *form = families[i].form, *names = families[i].names;
+    for (ws_token_t name; (name = ws_token_next(&names)).length;) {
+      const bool is_generic = graph_calls(graph, name, ""),
+                 is_single = graph_calls(graph, name, "f");
+      const int length = (int)name.length;
+      if (is_generic || is_single)
+        ws_text_printf(source, "WS_DEFINE_%s(ws_generic_%.*s, %.*s)\n", form, length, name.start,
+                       length, name.start);
+      if (is_generic)
+        ws_text_printf(macros,
+                       "#undef %.*s\n#define %.*s(...) WS_CALL_%s(ws_generic_%.*s, __VA_ARGS__)\n",
+                       length, name.start, length, name.start, form, length, name.start);
+      if (is_single)
+        ws_text_printf(
+            macros, "#undef %.*sf\n#define %.*sf(...) WS_SINGLE_%s(ws_generic_%.*s, __VA_ARGS__)\n",
+            length, name.start, length, name.start, form, length, name.start);
+    }
+  }
+}
+
+static const ws_dtype_t* parameter_dtype(const ws_graph_t* graph, const ws_node_t* node, int i) {
+  return graph->nodes[graph->arguments[node->first_argument + i]].dtype;
+}
+
+void ws_emit_snippet_head(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source) {
+  const ws_node_t* node = &graph->nodes[id];
+  ws_text_printf(source, "WS_FUNCTION void ws_snippet_%d(", id);
+  for (int i = 0; i < node->argument_count; i++)
+    ws_text_printf(source, "%s%s%s ws_%d", i ? ", " : "",
+                   parameter_dtype(graph, node, i)->compute_type,
+                   i < node->snippet->input_count ? "" : "*", i);
+  ws_text_append(source, ")");
+}
+
+static void emit_function(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source) {
+  const ws_node_t* node = &graph->nodes[id];
+  const ws_snippet_t* snippet = node->snippet;
+  for (int i = 0; i < snippet->count; i++)
+    if (snippet->parameters[i].letter)
+      ws_text_printf(source, "#undef %c\n#define %c %s\n", snippet->parameters[i].letter,
+                     snippet->parameters[i].letter, parameter_dtype(graph, node, i)->compute_type);
+  ws_source_restart_lines(source, "preamble");
+  ws_text_append(source, snippet->preamble.data);
+  ws_source_restart_lines(source, "parameters");
+  ws_emit_snippet_head(graph, id, source);
+  ws_text_append(source, " {");
+  for (int i = 0; i < snippet->count; i++)
+    ws_text_printf(source, " %s %s = %sws_%d;", parameter_dtype(graph, node, i)->compute_type,
+                   snippet->parameters[i].name, i < snippet->input_count ? "" : "*", i);
+  // An early return must still store the outputs.
+  ws_text_append(source, " {\n#define return goto ws_done");
+  ws_source_restart_lines(source, "snippet");
+  ws_text_printf(source, "%s\n; } ws_done:", snippet->body.data);
+  for (int i = snippet->input_count; i < snippet->count; i++)
+    ws_text_printf(source, " *ws_%d = %s;", i, snippet->parameters[i].name);
+  ws_text_append(source, " }\n#undef return\n");
+}
+
+void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source) {
+  bool has_snippet = false, has_dtype[WS_DTYPE_COUNT] = {false};
+  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+    has_snippet |= node->kind == WS_NODE_SNIPPET;
+    if (node->dtype) has_dtype[node->dtype->code] = true;
+  }
+  if (!has_snippet) return;
+
+  ws_text_t macros = {0};
+  ws_embedded_append(source, "snippet/generic.h");
+  emit_generic_functions(graph, source, &macros);
+  for (int code = WS_DTYPE_COMPLEX64; code <= WS_DTYPE_COMPLEX128; code++) {
+    if (!has_dtype[code]) continue;
+    const ws_dtype_t* dtype = ws_dtype_from_code((ws_dtype_code_t)code);
+    ws_text_printf(source, "#define WS_T %s\n#define WS_OF(name) name##_%s\n#define WS_PART %s\n",
+                   dtype->compute_type, dtype->tag, ws_dtype_real(dtype)->compute_type);
+    ws_embedded_append(source, "snippet/complex.h");
+  }
+  ws_text_append(source, ws_text_string(&macros));
+  source->failed |= macros.failed;
+  ws_text_free(&macros);
+  for (ws_node_id_t id = 0; id < graph->node_count; id++)
+    if (graph->nodes[id].kind == WS_NODE_SNIPPET) emit_function(graph, id, source);
+}

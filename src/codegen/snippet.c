@@ -1,0 +1,108 @@
+#include "codegen/snippet.h"
+
+#include <string.h>
+
+#include "base/token.h"
+
+static ws_status_t parse_type(const char* name, ws_snippet_parameter_t* parameter) {
+  static const char* const c_names[][2] = {
+      {"float", "float32"}, {"double", "float64"}, {"int", "int32"}, {"long", "int64"}};
+  if (name[0] >= 'A' && name[0] <= 'Z' && !name[1]) {
+    parameter->letter = name[0];
+    return WS_OK;
+  }
+  for (size_t i = 0; i < WS_COUNT_OF(c_names); i++)
+    if (strcmp(name, c_names[i][0]) == 0) name = c_names[i][1];
+  if (!ws_dtype_from_name(name, &parameter->dtype)) return WS_OK;
+  return WS_FAIL(WS_ERROR_VALUE, "parameter %s: %s, or a capital letter", parameter->name,
+                 ws_last_error());
+}
+
+static bool read_word(const char** cursor, char* word) {
+  const ws_token_t token = ws_token_next(cursor);
+  if (!ws_token_is_identifier(token) || token.length >= WS_MAX_SNIPPET_NAME) return false;
+  memcpy(word, token.start, token.length);
+  word[token.length] = '\0';
+  return true;
+}
+
+static ws_status_t parse_list(ws_snippet_t* snippet, const char* list) {
+  for (const char* cursor = list; ws_token_peek(cursor).length;) {
+    if (snippet->count == WS_MAX_SNIPPET_PARAMETERS)
+      return WS_FAIL(WS_ERROR_VALUE, "a snippet has at most %d parameters",
+                     WS_MAX_SNIPPET_PARAMETERS);
+    ws_snippet_parameter_t* parameter = &snippet->parameters[snippet->count];
+    char type[WS_MAX_SNIPPET_NAME];
+    const bool has_words = read_word(&cursor, type) && read_word(&cursor, parameter->name);
+    const ws_token_t after = ws_token_next(&cursor);
+    if (!has_words || (after.length && !ws_token_is(after, ",")))
+      return WS_FAIL(WS_ERROR_VALUE,
+                     "cannot read the parameters '%s'; write a type and a name for each, as in 'T "
+                     "x, float32 t'",
+                     list);
+    WS_TRY(parse_type(type, parameter));
+    if (ws_string_starts_with(parameter->name, "ws_"))
+      return WS_FAIL(WS_ERROR_VALUE, "parameter %s: names that start with ws_ are reserved",
+                     parameter->name);
+    for (int i = 0; i < snippet->count; i++)
+      if (strcmp(snippet->parameters[i].name, parameter->name) == 0)
+        return WS_FAIL(WS_ERROR_VALUE, "two parameters are named %s", parameter->name);
+    snippet->count++;
+  }
+  return WS_OK;
+}
+
+ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inputs, const char* outputs,
+                            const char* body, const char* preamble) {
+  WS_TRY(parse_list(snippet, inputs));
+  snippet->input_count = snippet->count;
+  WS_TRY(parse_list(snippet, outputs));
+  if (snippet->count == snippet->input_count)
+    return WS_FAIL(WS_ERROR_VALUE, "a snippet needs at least one output, as in 'T y'");
+  ws_text_append(&snippet->body, body);
+  ws_text_append(&snippet->preamble, preamble ? preamble : "");
+  WS_TRY(ws_text_status(&snippet->body));
+  return ws_text_status(&snippet->preamble);
+}
+
+void ws_snippet_free(ws_snippet_t* snippet) {
+  ws_text_free(&snippet->body);
+  ws_text_free(&snippet->preamble);
+}
+
+// NULL if no argument has the letter.
+static const ws_dtype_t* resolve_letter(const ws_snippet_t* snippet,
+                                        const ws_operand_type_t* arguments, char letter) {
+  ws_operand_type_t types[WS_MAX_SNIPPET_PARAMETERS];
+  size_t count = 0;
+  bool has_strong_input = false;
+  for (int i = 0; i < snippet->count && !(i == snippet->input_count && has_strong_input); i++) {
+    if (snippet->parameters[i].letter != letter || !arguments[i].dtype) continue;
+    types[count++] = arguments[i];
+    has_strong_input |= !arguments[i].weak;
+  }
+  return count ? ws_dtype_common(count, types) : NULL;
+}
+
+ws_status_t ws_snippet_resolve(const ws_snippet_t* snippet, const ws_operand_type_t* arguments,
+                               const ws_dtype_t** out_dtypes) {
+  for (int i = 0; i < snippet->count; i++) {
+    const ws_snippet_parameter_t* parameter = &snippet->parameters[i];
+    const ws_dtype_t *given = arguments[i].dtype, *dtype = parameter->dtype;
+    if (!dtype && !(dtype = resolve_letter(snippet, arguments, parameter->letter)))
+      return WS_FAIL(
+          WS_ERROR_TYPE,
+          "no input has the type %c of the output %s; pass that output, or name its dtype",
+          parameter->letter, parameter->name);
+    out_dtypes[i] = dtype;
+    if (!given || (arguments[i].weak && ws_dtype_is_integer(given) && ws_dtype_is_integer(dtype)))
+      continue;
+    if (i < snippet->input_count ? !ws_dtype_casts_within_kind(given, dtype)
+                                 : !ws_dtype_casts_within_kind(dtype, given))
+      return WS_FAIL(
+          WS_ERROR_TYPE,
+          "parameter %s is %s, but got %s; convert it with astype, or change the declaration",
+          parameter->name, dtype->name, given->name);
+  }
+  return WS_OK;
+}

@@ -1,0 +1,34 @@
+// A user's piece of C, with its named and typed parameters.
+#ifndef WS_CODEGEN_SNIPPET_H
+#define WS_CODEGEN_SNIPPET_H
+
+#include "base/text.h"
+#include "layout/dtype.h"
+
+enum { WS_MAX_SNIPPET_PARAMETERS = 48, WS_MAX_SNIPPET_NAME = 64 };
+
+typedef struct ws_snippet_parameter_t {
+  char name[WS_MAX_SNIPPET_NAME];
+  const ws_dtype_t* dtype;  // NULL where `letter` stands for the type
+  char letter;
+} ws_snippet_parameter_t;
+
+typedef struct ws_snippet_t {
+  int count, input_count;  // the outputs follow the inputs
+  ws_snippet_parameter_t parameters[WS_MAX_SNIPPET_PARAMETERS];
+  ws_text_t body, preamble;
+} ws_snippet_t;
+
+// Fills in a zeroed snippet, which must be freed even on failure. `preamble` may be NULL.
+WS_MUST_CHECK ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inputs,
+                                          const char* outputs, const char* body,
+                                          const char* preamble);
+void ws_snippet_free(ws_snippet_t* snippet);
+
+// Finds each parameter's dtype from those of its arguments. An output that was not given has a
+// NULL dtype, and one that was given decides its letter only where no input does.
+WS_MUST_CHECK ws_status_t ws_snippet_resolve(const ws_snippet_t* snippet,
+                                             const ws_operand_type_t* arguments,
+                                             const ws_dtype_t** out_dtypes);
+
+#endif

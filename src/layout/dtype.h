@@ -1,0 +1,54 @@
+// Dtypes from the inside, and NumPy's rules for combining them.
+#ifndef WS_LAYOUT_DTYPE_H
+#define WS_LAYOUT_DTYPE_H
+
+#include "warpsmith/dtype.h"
+
+enum { WS_DTYPE_COUNT = WS_DTYPE_COMPLEX128 + 1, WS_MAX_NUMBER_SIZE = 16 };
+
+// In the order of NumPy's "same_kind" casts, which never go down.
+typedef enum ws_kind_t {
+  WS_KIND_BOOL,
+  WS_KIND_UNSIGNED,
+  WS_KIND_SIGNED,
+  WS_KIND_FLOAT,
+  WS_KIND_COMPLEX,
+  WS_KIND_COUNT,
+} ws_kind_t;
+
+struct ws_dtype_t {
+  ws_dtype_code_t code;
+  ws_kind_t kind;
+  int size, alignment;
+  const char* name;
+  const char* tag;           // ends the names of its helpers in kernels: "f32"
+  const char* storage_type;  // in kernels: an element in memory
+  const char* compute_type;  // in kernels: an element in arithmetic
+};
+
+// What promotion knows of an operand. A weak one has the default dtype of its kind.
+typedef struct ws_operand_type_t {
+  const ws_dtype_t* dtype;
+  bool weak;
+} ws_operand_type_t;
+
+static inline bool ws_dtype_is_integer(const ws_dtype_t* dtype) {
+  return dtype->kind == WS_KIND_SIGNED || dtype->kind == WS_KIND_UNSIGNED;
+}
+
+// NULL if there is none.
+const ws_dtype_t* ws_dtype_find(ws_kind_t kind, int size);
+// The type of a complex dtype's parts; any other dtype is its own.
+const ws_dtype_t* ws_dtype_real(const ws_dtype_t* dtype);
+// A dtype of the same size that can stand for it where bits are only moved.
+const ws_dtype_t* ws_dtype_carrier(const ws_dtype_t* dtype);
+
+const ws_dtype_t* ws_dtype_promote(const ws_dtype_t* a, const ws_dtype_t* b);
+// NumPy's result_type, of at least one operand.
+const ws_dtype_t* ws_dtype_common(size_t count, const ws_operand_type_t* types);
+
+static inline bool ws_dtype_casts_within_kind(const ws_dtype_t* from, const ws_dtype_t* to) {
+  return from->kind <= to->kind;
+}
+
+#endif

@@ -1,0 +1,140 @@
+// From an elementwise plan to a kernel's source and arguments.
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "codegen/emit.h"
+#include "ops/elementwise_plan.h"
+#include "runtime/submit.h"
+
+enum { MAX_LOOP_WORDS = 1024 };
+
+static void write_operand_list(const char* name, int first, int end, ws_text_t* source) {
+  ws_text_printf(source, "#define %s(X)", name);
+  for (int i = first; i < end; i++) ws_text_printf(source, " X(%d)", i);
+  ws_text_append(source, "\n");
+}
+
+static void define(ws_text_t* source, const char* name, int value) {
+  ws_text_printf(source, "#undef %s\n#define %s %d\n", name, name, value);
+}
+
+static void write_operand(const ws_elementwise_plan_t* plan, int i, ws_text_t* source) {
+  const ws_operand_kind_t* operand = &plan->kind.operands[i];
+  const ws_dtype_t* dtype = plan->layouts[i]->dtype;
+  ws_text_printf(source, "#define WS_T %s\n", dtype->storage_type);
+  define(source, "WS_N", i);
+  define(source, "WS_SIZE", dtype->size);
+  define(source, "WS_STEP", operand->step);
+  define(source, "WS_FLAT", operand->is_flat);
+  define(source, "WS_ALIGNED", operand->aligned);
+  define(source, "WS_STAGE", operand->stage);
+  define(source, "WS_STAGE_RUN", operand->stage_is_run);
+  ws_embedded_append(source, "elementwise/operand.h");
+  if (!plan->device->backend->is_host) {
+    ws_embedded_append(source, "elementwise/operand_pack.h");
+    if (plan->kind.tile[1] && i < plan->graph->input_count)
+      ws_embedded_append(source, "elementwise/operand_tile.h");
+  }
+  ws_text_append(source, "#undef WS_T\n");
+}
+
+static ws_status_t write_source(const void* context, ws_text_t* source) {
+  const ws_elementwise_plan_t* plan = context;
+  const ws_elementwise_kind_t* kind = &plan->kind;
+  const ws_graph_t* graph = plan->graph;
+  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+    if (node->dtype) WS_TRY(ws_device_check_dtype(plan->device, node->dtype));
+
+  ws_emit_graph(graph, source);
+  define(source, "WS_RANK", kind->rank);
+  define(source, "WS_OPERANDS", plan->loop.count);
+  define(source, "WS_WIDE", kind->is_wide);
+  define(source, "WS_WIDTH", kind->width);
+  define(source, "WS_PASSES", kind->passes);
+  define(source, "WS_RAGGED", kind->is_ragged);
+  define(source, "WS_THREADS", kind->threads);
+  define(source, "WS_TILE_X", kind->tile[0]);
+  define(source, "WS_TILE_Y", kind->tile[1]);
+  write_operand_list("WS_INPUTS", 0, graph->input_count, source);
+  write_operand_list("WS_OUTPUTS", graph->input_count, plan->loop.count, source);
+  ws_embedded_append(source, "elementwise/loop.h");
+  for (int i = 0; i < plan->loop.count; i++) write_operand(plan, i, source);
+  if (plan->device->backend->is_host) {
+    ws_embedded_append(source,
+                       kind->tile[1] ? "elementwise/cpu_tiled.h" : "elementwise/cpu_linear.h");
+  } else {
+    ws_embedded_append(source, "elementwise/packs.h");
+    ws_embedded_append(source, kind->tile[1] ? "elementwise/tiled.cl" : "elementwise/linear.cl");
+  }
+  ws_emit_snippets(graph, source);
+  return WS_OK;
+}
+
+// Granlund and Montgomery's division by multiplying, for dividends whose top bit is clear.
+static int64_t* write_divisor(int64_t extent, int bits, int64_t* words) {
+  const int shift = ws_log2_up((uint64_t)extent);
+  const uint64_t excess = (UINT64_C(1) << shift) - (uint64_t)extent;
+  __extension__ typedef unsigned __int128 wide_t;
+  words[0] = extent;
+  words[1] = (int64_t)(bits == 32 ? (excess << 32) / (uint64_t)extent
+                                  : (uint64_t)(((wide_t)excess << 64) / (uint64_t)extent)) +
+             1;
+  words[2] = shift;
+  return words + 3;
+}
+
+// The size of the kernel's ws_loop_t.
+static size_t loop_bytes(const ws_elementwise_plan_t* plan) {
+  const size_t rank = (size_t)plan->loop.rank;
+  const size_t words =
+      2 + (size_t)plan->loop.count * (1 + rank) + (rank > 1 ? 2 + 3 * (rank - 1) : 0);
+  return words * sizeof(int64_t) + (size_t)ws_emitted_scalar_bytes(plan->graph);
+}
+
+static void write_loop(const ws_elementwise_plan_t* plan, const void* scalars, int64_t* words) {
+  const ws_loop_t* loop = &plan->loop;
+  *words++ = loop->size;
+  *words++ = plan->head;
+  for (int i = 0; i < loop->count; i++) *words++ = loop->offsets[i];
+  for (int i = 0; i < loop->count; i++)
+    for (int axis = 0; axis < loop->rank; axis++) *words++ = loop->strides[i][axis];
+  if (loop->rank > 1) {
+    *words++ = loop->shape[0];
+    *words++ = loop->shape[1];
+  }
+  for (int axis = 0; axis < loop->rank - 1; axis++)
+    words = write_divisor(ws_elementwise_extent(plan, axis), plan->kind.is_wide ? 64 : 32, words);
+  words[ws_emitted_scalar_bytes(plan->graph) / 8 - 1] = 0;
+  if (plan->graph->scalar_bytes) memcpy(words, scalars, (size_t)plan->graph->scalar_bytes);
+}
+
+ws_status_t ws_elementwise_launch(const ws_elementwise_plan_t* plan, ws_map_t* kernels,
+                                  ws_buffer_t* const* buffers, const void* scalars) {
+  ws_device_t* device = buffers[0]->device;
+  const size_t count = (size_t)plan->loop.count, bytes = loop_bytes(plan),
+               key_size = ws_elementwise_key_size(plan);
+  int64_t loop[MAX_LOOP_WORDS];
+  const size_t limit = WS_MIN(sizeof loop, (size_t)device->target->max_parameter_size);
+  if (bytes + count * sizeof(ws_memory_t) > limit)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "%zu arrays over %d axes that do not merge need more than the %zu bytes of "
+                   "arguments that %s allows; make some of them contiguous",
+                   count, plan->loop.rank, limit, device->id);
+  if (plan->blocks > device->target->max_grid[0])
+    return WS_FAIL(WS_ERROR_VALUE, "%" PRId64 " elements are more than one kernel on %s can cover",
+                   plan->loop.size, device->id);
+  ws_entry_t* entry = ws_map_find(kernels, &plan->kind, key_size);
+  if (!entry)
+    WS_TRY(ws_builtin_create(device, kernels, &plan->kind, key_size, write_source, plan, &entry));
+
+  ws_argument_t arguments[WS_MAX_OPERANDS + 1];
+  for (int i = 0; i < plan->loop.count; i++)
+    arguments[i] =
+        (i < plan->graph->input_count ? ws_argument_read : ws_argument_write)(buffers[i], 0);
+  write_loop(plan, scalars, loop);
+  arguments[count] = ws_argument_bytes(loop, bytes);
+  const ws_geometry_t geometry = {.grid = {plan->blocks, 1, 1},
+                                  .block = {plan->kind.threads, 1, 1}};
+  return ws_submit_launch(entry, &geometry, count + 1, arguments);
+}

@@ -1,0 +1,17 @@
+// Compiled images, kept in memory and on the disk. A key is all that decides a compile's result.
+// The cache is a convenience: whatever goes wrong with it reads as a miss.
+#ifndef WS_RUNTIME_CACHE_H
+#define WS_RUNTIME_CACHE_H
+
+#include "backend/backend.h"
+#include "warpsmith/cache.h"
+
+// Fills in an empty image.
+bool ws_cache_find(const ws_text_t* key, ws_image_t* image);
+void ws_cache_store(const ws_text_t* key, const ws_image_t* image);
+
+void ws_cache_count_compile(void);
+
+void ws_image_free(ws_image_t* image);
+
+#endif

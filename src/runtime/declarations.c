@@ -1,0 +1,96 @@
+#include "runtime/declarations.h"
+
+#include <string.h>
+
+#include "base/token.h"
+
+static bool is_one_of(ws_token_t token, const char* characters) {
+  return token.length == 1 && strchr(characters, *token.start);
+}
+
+static void skip_parentheses(const char** cursor) {
+  int depth = 0;
+  for (ws_token_t token; (token = ws_token_next(cursor)).length;) {
+    depth += ws_token_is(token, "(") - ws_token_is(token, ")");
+    if (!depth) return;
+  }
+}
+
+// Moves to the parenthesis after the next kernel's name, and returns that name.
+static ws_token_t next_kernel(const char** cursor, bool* out_is_template) {
+  bool is_kernel = false, has_result = false;
+  *out_is_template = false;
+  ws_token_t token;
+  while ((token = ws_token_next(cursor)).length) {
+    if (is_one_of(token, ";{}")) is_kernel = has_result = *out_is_template = false;
+    is_kernel |= ws_token_is(token, "__global__");
+    has_result |= ws_token_is(token, "void");
+    *out_is_template |= ws_token_is(token, "template");
+    if (!is_kernel || !ws_token_is_identifier(token) || !ws_token_is(ws_token_peek(*cursor), "("))
+      continue;
+    const bool is_attribute =
+        ws_string_starts_with(token.start, "__") && token.start[token.length - 1] == '_';
+    if (has_result && !is_attribute) break;
+    skip_parentheses(cursor);
+  }
+  return token;
+}
+
+void ws_declarations_list(const char* source, ws_strings_t* plain, ws_strings_t* templates) {
+  bool is_template;
+  for (ws_token_t name; (name = next_kernel(&source, &is_template)).length;) {
+    ws_strings_t* list = is_template ? templates : plain;
+    bool is_listed = false;
+    for (size_t i = 0; i < list->count; i++) is_listed |= ws_token_is(name, list->items[i]);
+    if (!is_listed) ws_strings_add_span(list, name.start, name.length);
+  }
+}
+
+static void append_token(ws_text_t* text, ws_token_t token) {
+  const char last = text->size ? text->data[text->size - 1] : '(';
+  if (!strchr("(<:*[", last) && !is_one_of(token, ")<>:,[]")) ws_text_append(text, " ");
+  ws_text_write(text, token.start, token.length);
+}
+
+static bool is_type_word(ws_token_t token) {
+  const char* const words[] = {"char",   "short",    "int",  "long",  "float",
+                               "double", "unsigned", "bool", "const", "__restrict__"};
+  for (size_t i = 0; i < WS_COUNT_OF(words); i++)
+    if (ws_token_is(token, words[i])) return true;
+  return false;
+}
+
+// Reads one parameter. False if it was the last.
+static bool read_parameter(const char** cursor, ws_strings_t* parameters) {
+  ws_text_t type = {0};
+  ws_token_t token, name = {"", 0};
+  bool is_complete = false;  // what follows is an array's bounds, or a default
+  for (int depth = 0;
+       (token = ws_token_next(cursor)).length && (depth || !is_one_of(token, ",)"));) {
+    depth += is_one_of(token, "(<[") - is_one_of(token, ")>]");
+    if (is_complete) continue;
+    is_complete = is_one_of(token, "[=");
+    if (!depth && type.size && ws_token_is_identifier(token) && !is_type_word(token) &&
+        is_one_of(ws_token_peek(*cursor), ",)[="))
+      name = token;
+    else if (!ws_token_is(token, "="))
+      append_token(&type, is_complete ? (ws_token_t){"*", 1} : token);
+  }
+  ws_strings_add_text(parameters, &type);
+  ws_strings_add_span(parameters, name.start, name.length);
+  return ws_token_is(token, ",");
+}
+
+void ws_declarations_parameters(const char* source, const char* kernel, ws_strings_t* parameters) {
+  ws_token_t wanted = {"", 0};
+  for (ws_token_t token; (token = ws_token_next(&kernel)).length && !ws_token_is(token, "<");)
+    wanted = token;
+  bool is_template;
+  for (ws_token_t name; (name = next_kernel(&source, &is_template)).length;) {
+    if (name.length != wanted.length || memcmp(name.start, wanted.start, name.length) != 0)
+      continue;
+    ws_token_next(&source);
+    while (read_parameter(&source, parameters)) continue;
+    return;
+  }
+}

@@ -1,0 +1,186 @@
+#include "runtime/pool.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hooks.h"
+#include "runtime/current.h"
+#include "runtime/stream.h"
+
+enum {
+  SMALLEST = 512,
+  LARGEST_STEP = 2 << 20,
+  // The cache may always grow to this; beyond it, only to the most that was ever in use at once.
+  FREE_ALLOWANCE = 256 << 20,
+  // How far a search goes: so a buffer is at most a quarter too large, and a look-up is quick.
+  BINS_SEARCHED = 2,
+  BUFFERS_SEARCHED = 16,
+};
+
+void ws_pool_init(ws_pool_t* pool) {
+  ws_mutex_init(&pool->lock);
+  pool->limit = WS_NO_LIMIT;
+}
+
+// Rounding up by at most 1/32 lets arrays of nearly one size share buffers.
+static int64_t capacity_for(int64_t size) {
+  if (size <= SMALLEST) return SMALLEST;
+  const int64_t step = INT64_C(1) << (ws_log2_up((uint64_t)size) - 6);
+  const int64_t unit = WS_MIN(WS_MAX(step, SMALLEST), LARGEST_STEP);
+  return (size + unit - 1) & -unit;
+}
+
+static int bin_for(int64_t capacity) {
+  const int doubling = 63 - __builtin_clzll((uint64_t)capacity);
+  return doubling * WS_POOL_BINS_PER_DOUBLING + (int)(capacity >> (doubling - 3) & 7);
+}
+
+// Any buffer would be safe, but one that another stream still uses would make this stream wait.
+static bool is_ready_for(const ws_buffer_t* buffer, const ws_stream_t* stream) {
+  for (const ws_use_t* use = buffer->uses; use < buffer->uses + buffer->use_count; use++)
+    if (use->stream != stream && use->touched > use->stream->completed) return false;
+  return true;
+}
+
+static ws_buffer_t* take_cached(ws_pool_t* pool, int64_t capacity, const ws_stream_t* stream) {
+  const int first = bin_for(capacity);
+  for (int bin = first; bin < first + BINS_SEARCHED; bin++) {
+    ws_buffer_t** link = &pool->bins[bin];
+    for (int i = 0; *link && i < BUFFERS_SEARCHED; i++, link = &(*link)->next) {
+      ws_buffer_t* buffer = *link;
+      if (buffer->capacity < capacity || !is_ready_for(buffer, stream)) continue;
+      *link = buffer->next;
+      pool->cached -= (uint64_t)buffer->capacity;
+      pool->used += (uint64_t)buffer->capacity;
+      return buffer;
+    }
+  }
+  return NULL;
+}
+
+ws_status_t ws_device_trim(ws_device_t* device) {
+  WS_REQUIRE(device);
+  ws_pool_t* pool = &device->pool;
+  ws_buffer_t* bins[WS_POOL_BINS];
+  ws_mutex_lock(&pool->lock);
+  const bool has_any = pool->cached > 0;
+  memcpy(bins, pool->bins, sizeof bins);
+  memset(pool->bins, 0, sizeof bins);
+  pool->cached = 0;
+  ws_mutex_unlock(&pool->lock);
+  if (!has_any) return WS_OK;
+
+  ws_blocking_begin();
+  const ws_status_t status = ws_device_synchronize(device);
+  for (int bin = 0; bin < WS_POOL_BINS; bin++) {
+    for (ws_buffer_t *buffer = bins[bin], *next; buffer; buffer = next) {
+      next = buffer->next;
+      device->backend->free(device->target, buffer->memory, (size_t)buffer->capacity);
+      free(buffer);
+    }
+  }
+  ws_blocking_end();
+  return status;
+}
+
+// Counts the bytes as used, then asks the back end for them.
+static ws_status_t allocate_new(ws_device_t* device, ws_buffer_t* buffer) {
+  ws_pool_t* pool = &device->pool;
+  const uint64_t capacity = (uint64_t)buffer->capacity;
+  ws_mutex_lock(&pool->lock);
+  const uint64_t held = pool->used + pool->cached + capacity;
+  const bool fits = held <= WS_MIN(pool->limit, device->target->total_memory);
+  if (fits) pool->used += capacity;
+  ws_mutex_unlock(&pool->lock);
+  if (!fits) return WS_ERROR_MEMORY;
+
+  const ws_status_t status = device->backend->allocate(device->target, capacity, &buffer->memory);
+  ws_mutex_lock(&pool->lock);
+  if (status) pool->used -= capacity;
+  pool->peak_used = WS_MAX(pool->peak_used, pool->used);
+  ws_mutex_unlock(&pool->lock);
+  return status;
+}
+
+static ws_status_t fail_out_of_memory(ws_device_t* device, int64_t size) {
+  ws_memory_info_t info = {.struct_size = sizeof info};
+  WS_TRY(ws_device_memory(device, &info));
+  const bool is_limited = info.limit < info.total;
+  return WS_FAIL(WS_ERROR_MEMORY,
+                 "cannot allocate %" PRId64 " bytes on %s: %" PRIu64 " are used, %" PRIu64
+                 " cached, and %" PRIu64 " allowed%s",
+                 size, device->id, info.used, info.cached, is_limited ? info.limit : info.total,
+                 is_limited ? " by its memory limit" : ", less what other programs hold");
+}
+
+static ws_status_t grow(ws_device_t* device, int64_t size, bool trim_first,
+                        ws_buffer_t** out_buffer) {
+  ws_buffer_t* buffer = calloc(1, sizeof *buffer);
+  if (!buffer) return WS_FAIL_HOST_MEMORY();
+  buffer->device = device;
+  buffer->capacity = capacity_for(size);
+  ws_status_t status = trim_first ? WS_ERROR_MEMORY : allocate_new(device, buffer);
+  if (status == WS_ERROR_MEMORY) {
+    status = ws_device_trim(device);
+    if (!status) status = allocate_new(device, buffer);
+  }
+  if (status == WS_ERROR_MEMORY) {  // the rounding may be all that does not fit
+    buffer->capacity = ws_round_up(WS_MAX(size, 1), SMALLEST);
+    status = allocate_new(device, buffer);
+  }
+  if (status) {
+    free(buffer);
+    return status == WS_ERROR_MEMORY ? fail_out_of_memory(device, size) : status;
+  }
+  buffer->references = 1;
+  *out_buffer = buffer;
+  return WS_OK;
+}
+
+ws_status_t ws_buffer_allocate(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
+  WS_TRY(ws_device_open(device));
+  if (size > INT64_MAX / 2) return fail_out_of_memory(device, size);
+  ws_pool_t* pool = &device->pool;
+  const ws_stream_t* stream = ws_stream_current(device);
+  ws_mutex_lock(&pool->lock);
+  ws_buffer_t* buffer = take_cached(pool, capacity_for(size), stream);
+  const bool is_hoarding = pool->cached > WS_MAX(pool->peak_used, FREE_ALLOWANCE);
+  ws_mutex_unlock(&pool->lock);
+  if (!buffer) return grow(device, size, is_hoarding, out_buffer);
+  atomic_store_explicit(&buffer->references, 1, memory_order_relaxed);
+  *out_buffer = buffer;
+  return WS_OK;
+}
+
+void ws_buffer_release(ws_buffer_t* buffer) {
+  if (!buffer || !ws_refcount_release(&buffer->references)) return;
+  ws_pool_t* pool = &buffer->device->pool;
+  ws_buffer_t** bin = &pool->bins[bin_for(buffer->capacity)];
+  ws_mutex_lock(&pool->lock);
+  buffer->next = *bin;
+  *bin = buffer;
+  pool->used -= (uint64_t)buffer->capacity;
+  pool->cached += (uint64_t)buffer->capacity;
+  ws_mutex_unlock(&pool->lock);
+}
+
+ws_status_t ws_device_memory(ws_device_t* device, ws_memory_info_t* out_info) {
+  WS_REQUIRE(device);
+  ws_pool_t* pool = &device->pool;
+  ws_mutex_lock(&pool->lock);
+  const ws_memory_info_t info = {sizeof info, pool->used, pool->cached,
+                                 device->target->total_memory, pool->limit};
+  ws_mutex_unlock(&pool->lock);
+  return ws_desc_write(&info, sizeof info, out_info);
+}
+
+ws_status_t ws_device_set_memory_limit(ws_device_t* device, uint64_t limit) {
+  WS_REQUIRE(device);
+  ws_pool_t* pool = &device->pool;
+  ws_mutex_lock(&pool->lock);
+  pool->limit = limit;
+  const bool is_over = pool->used + pool->cached > limit;
+  ws_mutex_unlock(&pool->lock);
+  return is_over ? ws_device_trim(device) : WS_OK;
+}

@@ -1,0 +1,121 @@
+#include "runtime/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/hooks.h"
+#include "runtime/cache.h"
+#include "runtime/includes.h"
+
+static void append_list(ws_text_t* key, const ws_strings_t* list) {
+  ws_text_printf(key, "\n%zu\n", list->count);
+  for (size_t i = 0; i < list->count; i++)
+    ws_text_write(key, list->items[i], strlen(list->items[i]) + 1);
+}
+
+// False if the result must not be cached. The fingerprint stands for what back ends add to a
+// source.
+static bool write_key(const ws_device_t* device, const ws_source_t* source, ws_text_t* key) {
+  ws_text_printf(key, "warpsmith %s %s %d\n%s", ws_version(),
+                 source->is_builtin ? "" : ws_embedded_fingerprint, source->is_builtin,
+                 device->identity.data);
+  append_list(key, &source->options);
+  append_list(key, &source->kernels);
+  const bool is_certain = ws_includes_fingerprint(source, key);
+  ws_text_append(key, source->text);
+  return is_certain && !key->failed;
+}
+
+static ws_status_t compile(const ws_device_t* device, const ws_source_t* source, ws_image_t* image,
+                           void** out_module) {
+  WS_TRY(device->backend->compile(device->target, source, image, out_module));
+  ws_cache_count_compile();
+  WS_TRY(ws_text_status(&image->binary));
+  WS_TRY(ws_text_status(&image->kernels));
+  return *out_module ? WS_OK : device->backend->load(device->target, &image->binary, out_module);
+}
+
+static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
+  const ws_device_t* device = program->device;
+  ws_text_t key = {0};
+  ws_image_t image = {0};
+  const bool is_cacheable = write_key(device, source, &key);
+  ws_status_t status = WS_OK;
+  // A cached image that the driver refuses is compiled again.
+  if (!is_cacheable || !ws_cache_find(&key, &image) ||
+      device->backend->load(device->target, &image.binary, &program->module)) {
+    ws_image_free(&image);
+    program->module = NULL;
+    status = compile(device, source, &image, &program->module);
+    if (!status && is_cacheable && image.binary.size) ws_cache_store(&key, &image);
+  }
+  program->kernels = image.kernels;
+  ws_text_free(&image.binary);
+  ws_text_free(&key);
+  return status;
+}
+
+ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
+                              ws_program_t** out_program) {
+  WS_TRY(ws_device_open(device));
+  ws_program_t* program = calloc(1, sizeof *program);
+  if (!program) return WS_FAIL_HOST_MEMORY();
+  program->references = 1;
+  program->device = device;
+  program->is_builtin = source->is_builtin;
+  ws_blocking_begin();
+  const ws_status_t status = build(program, source);
+  ws_blocking_end();
+  if (status)
+    ws_program_release(program);
+  else
+    *out_program = program;
+  return status;
+}
+
+void ws_program_release(ws_program_t* program) {
+  if (!program || !ws_refcount_release(&program->references)) return;
+  if (program->module) {
+    WS_IGNORE(ws_device_synchronize(program->device));
+    program->device->backend->unload(program->device->target, program->module);
+  }
+  ws_text_free(&program->kernels);
+  free(program);
+}
+
+ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, ws_entry_t** out_entry) {
+  ws_function_t function;
+  WS_TRY(program->device->backend->find_function(program->device->target, program->module, symbol,
+                                                 &function));
+  ws_entry_t* entry = malloc(sizeof *entry);
+  if (!entry) return WS_FAIL_HOST_MEMORY();
+  ws_refcount_retain(&program->references);
+  *entry = (ws_entry_t){program, function};
+  *out_entry = entry;
+  return WS_OK;
+}
+
+void ws_entry_free(void* entry) {
+  if (entry) ws_program_release(((ws_entry_t*)entry)->program);
+  free(entry);
+}
+
+ws_status_t ws_builtin_create(ws_device_t* device, ws_map_t* kernels, const void* key,
+                              size_t key_size, ws_source_writer_t write, const void* context,
+                              ws_entry_t** out_entry) {
+  ws_text_t text = {0};
+  for (const char* const* file = device->backend->prelude; *file; file++)
+    ws_embedded_append(&text, *file);
+  ws_embedded_append(&text, "prelude/common.h");
+  ws_program_t* program = NULL;
+  ws_status_t status = write(context, &text);
+  if (!status) status = ws_text_status(&text);
+  if (!status)
+    status =
+        ws_program_create(device, &(ws_source_t){.text = text.data, .is_builtin = true}, &program);
+  ws_text_free(&text);
+  if (!status) status = ws_entry_create(program, WS_BUILTIN_KERNEL, out_entry);
+  ws_program_release(program);
+  return status ? status : ws_map_add(kernels, key, key_size, ws_entry_free, (void**)out_entry);
+}

@@ -1,0 +1,43 @@
+// Source that has been compiled, or found in the cache, and loaded on a device.
+#ifndef WS_RUNTIME_PROGRAM_H
+#define WS_RUNTIME_PROGRAM_H
+
+#include "base/map.h"
+#include "runtime/device.h"
+
+typedef struct ws_program_t {
+  ws_refcount_t references;
+  ws_device_t* device;
+  void* module;
+  bool is_builtin;
+  ws_text_t kernels;  // the image's table
+} ws_program_t;
+
+// A kernel that can be launched. It holds a reference to its program.
+typedef struct ws_entry_t {
+  ws_program_t* program;
+  ws_function_t function;
+} ws_entry_t;
+
+// Each program is loaded anew, and so has its own variables. On WS_ERROR_COMPILE, the message is
+// the compiler's log.
+WS_MUST_CHECK ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
+                                            ws_program_t** out_program);
+// The last release waits for the device.
+void ws_program_release(ws_program_t* program);
+
+WS_MUST_CHECK ws_status_t ws_entry_create(ws_program_t* program, const char* symbol,
+                                          ws_entry_t** out_entry);
+// Takes a ws_entry_t, and suits a map.
+void ws_entry_free(void* entry);
+
+// Appends a built-in program's source, which follows the back end's prelude.
+typedef ws_status_t (*ws_source_writer_t)(const void* context, ws_text_t* source);
+
+// Compiles a built-in kernel that `kernels` lacks, and adds it under `key`, which must tell devices
+// apart. Callers look the key up first, so that a warm call makes no text.
+WS_MUST_CHECK ws_status_t ws_builtin_create(ws_device_t* device, ws_map_t* kernels, const void* key,
+                                            size_t key_size, ws_source_writer_t write,
+                                            const void* context, ws_entry_t** out_entry);
+
+#endif

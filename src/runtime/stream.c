@@ -1,0 +1,77 @@
+#include "runtime/stream.h"
+
+#include <stdlib.h>
+
+#include "base/hooks.h"
+
+ws_status_t ws_stream_acquire(ws_device_t* device, ws_stream_t** out_stream) {
+  for (ws_stream_t* stream = device->streams; stream; stream = stream->next) {
+    size_t unused = 0;
+    if (!atomic_compare_exchange_strong(&stream->references, &unused, 1)) continue;
+    *out_stream = stream;
+    return WS_OK;
+  }
+  ws_stream_t* stream = calloc(1, sizeof *stream);
+  if (!stream) return WS_FAIL_HOST_MEMORY();
+  const ws_status_t status = device->backend->is_host
+                                 ? WS_OK
+                                 : device->backend->queue_create(device->target, &stream->queue);
+  if (status) {
+    free(stream);
+    return status;
+  }
+  stream->references = 1;
+  stream->device = device;
+  ws_mutex_lock(&device->lock);
+  stream->next = device->streams;
+  stream->number = stream->next ? stream->next->number + 1 : 0;
+  device->streams = stream;
+  ws_mutex_unlock(&device->lock);
+  *out_stream = stream;
+  return WS_OK;
+}
+
+ws_status_t ws_stream_create(ws_device_t* device, ws_stream_t** out_stream) {
+  WS_REQUIRE(out_stream);
+  WS_TRY(ws_device_or_current(device, &device));
+  WS_TRY(ws_device_open(device));
+  return ws_stream_acquire(device, out_stream);
+}
+
+void ws_stream_retain(ws_stream_t* stream) {
+  if (stream) ws_refcount_retain(&stream->references);
+}
+
+void ws_stream_release(ws_stream_t* stream) {
+  if (stream) ws_refcount_release(&stream->references);
+}
+
+ws_device_t* ws_stream_device(const ws_stream_t* stream) { return stream->device; }
+
+ws_status_t ws_stream_synchronize(ws_stream_t* stream) {
+  WS_REQUIRE(stream);
+  const uint64_t ticket = stream->submitted;
+  uint64_t completed = stream->completed;
+  if (completed >= ticket) return WS_OK;
+  ws_blocking_begin();
+  const ws_status_t status =
+      stream->device->backend->queue_synchronize(stream->device->target, stream->queue);
+  ws_blocking_end();
+  while (!status && completed < ticket &&
+         !atomic_compare_exchange_weak(&stream->completed, &completed, ticket))
+    continue;
+  return status;
+}
+
+// No event is recorded until a stream must wait, so work on one stream pays for none. The price is
+// that the wait covers all that `other` holds by then.
+ws_status_t ws_stream_join(ws_stream_t* stream, ws_stream_t* other, uint64_t ticket) {
+  const int slot = other->number % WS_REMEMBERED_JOINS;
+  if (ticket <= other->completed ||
+      (stream->joined[slot].stream == other && ticket <= stream->joined[slot].ticket))
+    return WS_OK;
+  WS_TRY(stream->device->backend->queue_join(stream->device->target, stream->queue, other->queue));
+  stream->joined[slot].stream = other;
+  stream->joined[slot].ticket = other->submitted;
+  return WS_OK;
+}

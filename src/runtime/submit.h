@@ -1,0 +1,57 @@
+// The one point through which all work reaches a device. Each command says which buffers it reads
+// and writes, and is ordered here after the work of other streams that conflicts with it.
+#ifndef WS_RUNTIME_SUBMIT_H
+#define WS_RUNTIME_SUBMIT_H
+
+#include "runtime/buffer.h"
+#include "runtime/program.h"
+
+enum { WS_MAX_ARGUMENTS = 256 };
+
+typedef enum ws_argument_kind_t {
+  WS_ARGUMENT_BYTES,
+  WS_ARGUMENT_LOCAL,  // `size` bytes of OpenCL local memory
+  WS_ARGUMENT_READ,
+  WS_ARGUMENT_WRITE,  // and perhaps read
+} ws_argument_kind_t;
+
+typedef struct ws_argument_t {
+  ws_argument_kind_t kind;
+  union {
+    const void* data;
+    ws_buffer_t* buffer;
+  };
+  union {
+    size_t size;
+    int64_t offset;  // into the buffer; must be 0 where the back end has no addresses
+  };
+} ws_argument_t;
+
+static inline ws_argument_t ws_argument_bytes(const void* data, size_t size) {
+  return (ws_argument_t){WS_ARGUMENT_BYTES, .data = data, .size = size};
+}
+
+static inline ws_argument_t ws_argument_read(ws_buffer_t* buffer, int64_t offset) {
+  return (ws_argument_t){WS_ARGUMENT_READ, .buffer = buffer, .offset = offset};
+}
+
+static inline ws_argument_t ws_argument_write(ws_buffer_t* buffer, int64_t offset) {
+  return (ws_argument_t){WS_ARGUMENT_WRITE, .buffer = buffer, .offset = offset};
+}
+
+// Commands go to the calling thread's current stream, and keep none of the caller's memory.
+
+WS_MUST_CHECK ws_status_t ws_submit_launch(const ws_entry_t* entry, const ws_geometry_t* geometry,
+                                           size_t count, const ws_argument_t* arguments);
+
+// The two ranges are on one device, and do not overlap.
+WS_MUST_CHECK ws_status_t ws_submit_copy(ws_buffer_t* to, int64_t to_offset, ws_buffer_t* from,
+                                         int64_t from_offset, int64_t size);
+
+// These return once the host memory has been read or written.
+WS_MUST_CHECK ws_status_t ws_submit_upload(ws_buffer_t* to, int64_t offset, const void* from,
+                                           int64_t size);
+WS_MUST_CHECK ws_status_t ws_submit_download(void* to, ws_buffer_t* from, int64_t offset,
+                                             int64_t size);
+
+#endif
