@@ -1,0 +1,266 @@
+// warpsmith.Array: its properties and methods.
+#include "core.h"
+
+PyObject* from_array(ws_array_t* array) {
+  array_object_t* self = PyObject_New(array_object_t, &array_type);
+  if (!self) {
+    ws_array_release(array);
+    return NULL;
+  }
+  self->array = array;
+  self->weak_references = NULL;
+  return (PyObject*)self;
+}
+
+static void array_dealloc(PyObject* self) {
+  if (((array_object_t*)self)->weak_references) PyObject_ClearWeakRefs(self);
+  ws_array_release(array_of(self));
+  PyObject_Free(self);
+}
+
+static PyObject* get_shape(PyObject* self, void* unused) {
+  return from_integers(ws_array_ndim(array_of(self)), ws_array_shape(array_of(self)));
+}
+static PyObject* get_strides(PyObject* self, void* unused) {
+  return from_integers(ws_array_ndim(array_of(self)), ws_array_strides(array_of(self)));
+}
+static PyObject* get_ndim(PyObject* self, void* unused) {
+  return PyLong_FromLong(ws_array_ndim(array_of(self)));
+}
+static PyObject* get_size(PyObject* self, void* unused) {
+  return PyLong_FromLongLong(ws_array_size(array_of(self)));
+}
+static PyObject* get_dtype(PyObject* self, void* unused) {
+  return from_dtype(ws_array_dtype(array_of(self)));
+}
+static PyObject* get_device(PyObject* self, void* unused) {
+  return from_device(ws_array_device(array_of(self)));
+}
+static PyObject* get_itemsize(PyObject* self, void* unused) {
+  return PyLong_FromSize_t(ws_dtype_size(ws_array_dtype(array_of(self))));
+}
+
+static PyObject* get_nbytes(PyObject* self, void* unused) {
+  return PyLong_FromSize_t((size_t)ws_array_size(array_of(self)) *
+                           ws_dtype_size(ws_array_dtype(array_of(self))));
+}
+
+static PyObject* get_transposed(PyObject* self, void* unused) {
+  ws_array_t* view;
+  return made_array(ws_array_transpose(array_of(self), 0, NULL, &view), &view);
+}
+
+// NumPy's methods take f(2, 3) as f((2, 3)).
+static PyObject* unwrap_single(PyObject* arguments) {
+  return PyTuple_GET_SIZE(arguments) == 1 ? PyTuple_GET_ITEM(arguments, 0) : arguments;
+}
+
+static PyObject* array_transpose(PyObject* self, PyObject* arguments) {
+  if (!PyTuple_GET_SIZE(arguments) || unwrap_single(arguments) == Py_None)
+    return get_transposed(self, NULL);
+  integers_t axes;
+  ws_array_t* view;
+  if (!parse_integers(unwrap_single(arguments), &axes)) return NULL;
+  return made_array(ws_array_transpose(array_of(self), axes.count, axes.items, &view), &view);
+}
+
+static PyObject* array_reshape(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  integers_t shape;
+  ws_order_t order = WS_ROW_MAJOR;
+  ws_copy_mode_t copy = WS_COPY_IF_NEEDED;
+  PyObject* single =
+      PyTuple_GET_SIZE(arguments) > 1 ? PyTuple_Pack(1, arguments) : Py_NewRef(arguments);
+  const bool is_parsed =
+      single && PyArg_ParseTupleAndKeywords(single, keywords, "O&|$O&O&:reshape",
+                                            KEYWORDS("shape", "order", "copy"), parse_integers,
+                                            &shape, parse_order, &order, parse_copy_mode, &copy);
+  Py_XDECREF(single);
+  ws_array_t* result;
+  return is_parsed ? made_array(ws_array_reshape(array_of(self), shape.count, shape.items, order,
+                                                 copy, &result),
+                                &result)
+                   : NULL;
+}
+
+static PyObject* array_view(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  const ws_dtype_t* dtype = NULL;
+  ws_array_t* view;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O&:view", KEYWORDS("dtype"), parse_dtype,
+                                   &dtype))
+    return NULL;
+  return made_array(
+      ws_array_reinterpret(array_of(self), dtype ? dtype : ws_array_dtype(array_of(self)), &view),
+      &view);
+}
+
+PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_mode_t copy) {
+  ws_array_t* result;
+  if (!ok(ws_array_convert(array_of(source), desc, copy, &result))) return NULL;
+  if (result != array_of(source)) return from_array(result);
+  ws_array_release(result);
+  return Py_NewRef(source);
+}
+
+static PyObject* array_astype(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  ws_array_desc_t desc = {.struct_size = sizeof desc};
+  PyObject* order = Py_None;
+  int copy = true;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|O$pO&:astype",
+                                   KEYWORDS("dtype", "order", "copy", "device"), parse_dtype,
+                                   &desc.dtype, &order, &copy, parse_device, &desc.device) ||
+      !parse_order(order, &desc.order))
+    return NULL;
+  if (!desc.dtype) desc.dtype = WS_FLOAT64;
+  const bool changes = desc.dtype != ws_array_dtype(array_of(self)) ||
+                       (desc.device && desc.device != ws_array_device(array_of(self)));
+  return copy || changes || order != Py_None
+             ? convert_array(self, &desc, copy ? WS_COPY_ALWAYS : WS_COPY_IF_NEEDED)
+             : Py_NewRef(self);
+}
+
+static PyObject* array_copy(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  ws_array_desc_t desc = {.struct_size = sizeof desc};
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O&:copy", KEYWORDS("order"), parse_order,
+                                   &desc.order))
+    return NULL;
+  return convert_array(self, &desc, WS_COPY_ALWAYS);
+}
+
+static PyObject* array_duplicate(PyObject* self, PyObject* unused) {
+  return convert_array(self, &WS_DESC(ws_array_desc_t, .order = WS_KEEP_ORDER), WS_COPY_ALWAYS);
+}
+
+static PyObject* array_to_device(PyObject* self, PyObject* device) {
+  ws_array_desc_t desc = {.struct_size = sizeof desc};
+  if (!parse_device(device, &desc.device)) return NULL;
+  return desc.device && desc.device != ws_array_device(array_of(self))
+             ? convert_array(self, &desc, WS_COPY_ALWAYS)
+             : Py_NewRef(self);
+}
+
+static PyObject* array_fill(PyObject* self, PyObject* object) {
+  ws_value_t value;
+  return parse_operand(object, &value) ? none_if_ok(ws_array_assign(array_of(self), value)) : NULL;
+}
+
+// Takes over `host`, a NumPy array of the array's shape and dtype, and returns it.
+static PyObject* transfer(ws_array_t* array, PyObject* host, bool is_upload) {
+  _Static_assert(sizeof(Py_ssize_t) == sizeof(int64_t), "strides are passed as they are");
+  Py_buffer view;
+  if (!host || PyObject_GetBuffer(host, &view, is_upload ? PyBUF_STRIDED_RO : PyBUF_STRIDED) < 0) {
+    Py_XDECREF(host);
+    return NULL;
+  }
+  const int64_t* strides = (const int64_t*)view.strides;
+  const bool is_done = ok(is_upload ? ws_array_set(array, view.buf, strides)
+                                    : ws_array_get(array, view.buf, strides));
+  PyBuffer_Release(&view);
+  if (!is_done) Py_CLEAR(host);
+  return host;
+}
+
+bool upload(ws_array_t* array, PyObject* host, const char* casting) {
+  PyObject* shape = from_integers(ws_array_ndim(array), ws_array_shape(array));
+  PyObject* source = transfer(
+      array,
+      call_host("upload_source", "(ONNs)", host, shape, from_dtype(ws_array_dtype(array)), casting),
+      true);
+  Py_XDECREF(source);
+  return source != NULL;
+}
+
+static PyObject* array_set(PyObject* self, PyObject* host) {
+  if (is_array(host)) return array_fill(self, host);
+  return upload(array_of(self), host, "same_kind") ? Py_NewRef(Py_None) : NULL;
+}
+
+static PyObject* array_get(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  PyObject* out = Py_None;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|$O:get", KEYWORDS("out"), &out))
+    return NULL;
+  return transfer(
+      array_of(self),
+      call_host("download_target", "(ONN)", out, get_shape(self, NULL), get_dtype(self, NULL)),
+      false);
+}
+
+static PyObject* array_to_numpy(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  PyObject *dtype = Py_None, *copy = Py_None;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|OO:__array__", KEYWORDS("dtype", "copy"),
+                                   &dtype, &copy))
+    return NULL;
+  return call_host("to_numpy", "(OOO)", self, dtype, copy);
+}
+
+PyObject* array_item(PyObject* self, PyObject* unused) {
+  ws_value_t value;
+  return ok(ws_array_item(array_of(self), &value)) ? from_number(&value) : NULL;
+}
+
+static PyObject* array_complex(PyObject* self, PyObject* unused) {
+  return call_host("to_scalar", "(OO)", self, &PyComplex_Type);
+}
+static PyObject* array_repr(PyObject* self) { return call_host("represent", "(O)", self); }
+
+static PyGetSetDef properties[] = {
+    {"shape", get_shape, .doc = "The extent of each axis."},
+    {"strides", get_strides, .doc = "The bytes from one element to the next along each axis."},
+    {"ndim", get_ndim, .doc = "The number of axes."},
+    {"size", get_size, .doc = "The number of elements."},
+    {"dtype", get_dtype, .doc = "The NumPy dtype of the elements."},
+    {"device", get_device, .doc = "The device that holds the elements."},
+    {"itemsize", get_itemsize, .doc = "The bytes of one element."},
+    {"nbytes", get_nbytes, .doc = "The bytes of all elements."},
+    {"T", get_transposed, .doc = "A view with the axes reversed."},
+    {0},
+};
+
+enum { WITH_KEYWORDS = METH_VARARGS | METH_KEYWORDS };
+
+static PyMethodDef methods[] = {
+    METHOD("get", array_get, WITH_KEYWORDS,
+           "Download into a new row-major NumPy array, or into out."),
+    METHOD("set", array_set, METH_O,
+           "Upload host data by value. It broadcasts, and converts within its kind."),
+    METHOD("item", array_item, METH_NOARGS, "The only element, as a Python number."),
+    METHOD("fill", array_fill, METH_O, "Set every element."),
+    METHOD("copy", array_copy, WITH_KEYWORDS, "A contiguous copy."),
+    METHOD("astype", array_astype, WITH_KEYWORDS, "The values as another dtype."),
+    METHOD("to_device", array_to_device, METH_O, "The values on another device."),
+    METHOD("view", array_view, WITH_KEYWORDS, "The same bytes as another dtype."),
+    METHOD("reshape", array_reshape, WITH_KEYWORDS,
+           "Another shape: a view if possible, else a copy."),
+    METHOD("transpose", array_transpose, METH_VARARGS, "A view with the axes permuted."),
+    METHOD("__array__", array_to_numpy, WITH_KEYWORDS, NULL),
+    METHOD("__complex__", array_complex, METH_NOARGS, NULL),
+    METHOD("__copy__", array_duplicate, METH_NOARGS, NULL),
+    METHOD("__deepcopy__", array_duplicate, METH_O, NULL),
+    {0},
+};
+
+static PyObject* array_iterate(PyObject* self) {
+  return PyObject_Length(self) < 0 ? NULL : PySeqIter_New(self);
+}
+
+PyTypeObject array_type = {
+    TYPE_HEAD("Array", array_object_t),
+    .tp_doc =
+        "A strided n-dimensional array on a device. Make one with asarray, empty, zeros and their "
+        "kin.",
+    .tp_dealloc = array_dealloc,
+    .tp_repr = array_repr,
+    .tp_as_number = &array_number_methods,
+    .tp_as_mapping = &array_mapping_methods,
+    .tp_as_sequence = &array_sequence_methods,
+    .tp_iter = array_iterate,
+    .tp_richcompare = array_compare,
+    .tp_weaklistoffset = offsetof(array_object_t, weak_references),
+    .tp_getset = properties,
+    .tp_methods = methods,
+};
+
+bool arrays_init(PyObject* module) {
+  // With this, NumPy leaves operators to us, and never downloads an array to compute on the host.
+  return PyModule_AddType(module, &array_type) == 0 &&
+         PyDict_SetItemString(array_type.tp_dict, "__array_ufunc__", Py_None) == 0;
+}

@@ -1,0 +1,96 @@
+// An Array's operators, and its conversion to Python's numbers.
+#include "core.h"
+
+// As try_operand, but host arrays and lists raise: Python would try nothing better with them.
+static int read_side(PyObject* object, ws_value_t* out_value) {
+  const int found = try_operand(object, out_value);
+  if (found || !(is_host_array(object) || PyList_Check(object) || PyTuple_Check(object)))
+    return found;
+  return parse_operand(object, out_value) ? 1 : -1;
+}
+
+static PyObject* binary(ws_op_t op, PyObject* left, PyObject* right, bool in_place) {
+  ws_value_t inputs[2];
+  int found = read_side(left, &inputs[0]);
+  if (found > 0) found = read_side(right, &inputs[1]);
+  if (found <= 0) return found ? NULL : Py_NewRef(Py_NotImplemented);
+  if (in_place) return ok(ws_op_apply_into(op, 2, inputs, array_of(left))) ? Py_NewRef(left) : NULL;
+  ws_array_t* result;
+  return made_array(ws_op_apply(op, 2, inputs, &result), &result);
+}
+
+static PyObject* unary(ws_op_t op, PyObject* self) {
+  const ws_value_t input = ws_value_array(array_of(self));
+  ws_array_t* result;
+  return made_array(ws_op_apply(op, 1, &input, &result), &result);
+}
+
+// clang-format off
+#define BINARY_OPERATORS(X) \
+  X(add, ADD) X(subtract, SUBTRACT) X(multiply, MULTIPLY) X(true_divide, DIVIDE) \
+  X(floor_divide, FLOOR_DIVIDE) X(remainder, REMAINDER) X(and, BITWISE_AND) X(or, BITWISE_OR) \
+  X(xor, BITWISE_XOR) X(lshift, BITWISE_LEFT_SHIFT) X(rshift, BITWISE_RIGHT_SHIFT)
+#define UNARY_OPERATORS(X) \
+  X(negative, NEGATIVE) X(positive, POSITIVE) X(absolute, ABS) X(invert, BITWISE_INVERT)
+// clang-format on
+
+#define DEFINE_BINARY(slot, op)                                            \
+  static PyObject* array_##slot(PyObject* left, PyObject* right) {         \
+    return binary(WS_OP_##op, left, right, false);                         \
+  }                                                                        \
+  static PyObject* array_inplace_##slot(PyObject* left, PyObject* right) { \
+    return binary(WS_OP_##op, left, right, true);                          \
+  }
+#define DEFINE_UNARY(slot, op) \
+  static PyObject* array_##slot(PyObject* self) { return unary(WS_OP_##op, self); }
+BINARY_OPERATORS(DEFINE_BINARY)
+UNARY_OPERATORS(DEFINE_UNARY)
+
+static PyObject* array_power(PyObject* left, PyObject* right, PyObject* modulus) {
+  return modulus == Py_None ? binary(WS_OP_POW, left, right, false) : Py_NewRef(Py_NotImplemented);
+}
+
+static PyObject* array_inplace_power(PyObject* left, PyObject* right, PyObject* modulus) {
+  return binary(WS_OP_POW, left, right, true);
+}
+
+static PyObject* array_divmod(PyObject* left, PyObject* right) {
+  PyObject* quotient = array_floor_divide(left, right);
+  return !quotient || quotient == Py_NotImplemented
+             ? quotient
+             : Py_BuildValue("NN", quotient, array_remainder(left, right));
+}
+
+PyObject* array_compare(PyObject* self, PyObject* other, int comparison) {
+  static const ws_op_t ops[] = {
+      [Py_LT] = WS_OP_LESS,      [Py_LE] = WS_OP_LESS_EQUAL, [Py_EQ] = WS_OP_EQUAL,
+      [Py_NE] = WS_OP_NOT_EQUAL, [Py_GT] = WS_OP_GREATER,    [Py_GE] = WS_OP_GREATER_EQUAL};
+  return binary(ops[comparison], self, other, false);
+}
+
+static int array_bool(PyObject* self) {
+  PyObject* item = array_item(self, NULL);
+  const int truth = item ? PyObject_IsTrue(item) : -1;
+  Py_XDECREF(item);
+  return truth;
+}
+
+static PyObject* array_int(PyObject* self) {
+  return call_host("to_scalar", "(OO)", self, &PyLong_Type);
+}
+static PyObject* array_float(PyObject* self) {
+  return call_host("to_scalar", "(OO)", self, &PyFloat_Type);
+}
+static PyObject* array_index(PyObject* self) { return call_host("to_index", "(O)", self); }
+
+#define BINARY_SLOTS(slot, op) .nb_##slot = array_##slot, .nb_inplace_##slot = array_inplace_##slot,
+#define UNARY_SLOT(slot, op) .nb_##slot = array_##slot,
+
+PyNumberMethods array_number_methods = {.nb_power = array_power,
+                                        .nb_inplace_power = array_inplace_power,
+                                        .nb_divmod = array_divmod,
+                                        .nb_bool = array_bool,
+                                        .nb_int = array_int,
+                                        .nb_float = array_float,
+                                        .nb_index = array_index,
+                                        BINARY_OPERATORS(BINARY_SLOTS) UNARY_OPERATORS(UNARY_SLOT)};

@@ -1,0 +1,101 @@
+// The extension module warpsmith._core, which adapts the public C API to Python.
+// Functions that return bool or a pointer have set an exception where they return false or NULL.
+#ifndef WARPSMITH_PYTHON_CORE_H
+#define WARPSMITH_PYTHON_CORE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <warpsmith.h>
+
+// A function's entry in a method table, whatever its calling convention.
+#define METHOD(name, function, flags, doc) \
+  { name, (PyCFunction)(void (*)(void))(function), flags, doc }
+#define KEYWORDS(...) ((char*[]){__VA_ARGS__, NULL})
+// Starts a static type's initialiser.
+#define TYPE_HEAD(name, type)                                            \
+  .ob_base = {PyObject_HEAD_INIT(NULL) 0}, .tp_name = "warpsmith." name, \
+  .tp_basicsize = sizeof(type)
+
+// ---- errors.c ----
+
+bool errors_init(PyObject* module);
+bool raise_status(ws_status_t status);
+static inline bool ok(ws_status_t status) { return status == WS_OK || raise_status(status); }
+static inline PyObject* none_if_ok(ws_status_t status) {
+  return ok(status) ? Py_NewRef(Py_None) : NULL;
+}
+
+// ---- convert.c. The parse_ functions suit the "O&" format. ----
+
+typedef struct integers_t {
+  int count;
+  int64_t items[WS_MAX_RANK];
+} integers_t;
+
+bool convert_init(void);
+// Calls a function of warpsmith._host.
+PyObject* call_host(const char* name, const char* format, ...);
+bool is_host_array(PyObject* object);
+
+int parse_dtype(PyObject* object, void* out_dtype);        // None gives NULL
+int parse_integers(PyObject* object, void* out_integers);  // one, or a sequence
+int parse_order(PyObject* object, void* out_order);
+int parse_copy_mode(PyObject* object, void* out_mode);
+int parse_operand(PyObject* object, void* out_value);  // an Array or a number
+
+// 1 for an Array or a number, 0 for anything else, and -1 on an error.
+int try_operand(PyObject* object, ws_value_t* out_value);
+// The library's dtype for a NumPy dtype, or NULL, with no exception.
+const ws_dtype_t* find_dtype(PyObject* numpy_dtype);
+
+PyObject* from_dtype(const ws_dtype_t* dtype);
+PyObject* from_integers(int count, const int64_t* items);
+PyObject* from_number(const ws_value_t* number);
+
+// Sorts a vectorcall's keyword arguments into `out_values`, in the order of `names`.
+bool parse_keywords(const char* function, PyObject* const* values, PyObject* keywords,
+                    const char* const* names, PyObject** out_values);
+
+// ---- device.c ----
+
+bool devices_init(PyObject* module);
+int parse_device(PyObject* object, void* out_device);  // None gives NULL
+PyObject* from_device(ws_device_t* device);
+
+// ---- array.c and its neighbours ----
+
+typedef struct array_object_t {
+  PyObject ob_base;
+  ws_array_t* array;
+  PyObject* weak_references;
+} array_object_t;
+
+extern PyTypeObject array_type;
+extern PyNumberMethods array_number_methods;
+extern PyMappingMethods array_mapping_methods;
+extern PySequenceMethods array_sequence_methods;
+
+static inline bool is_array(PyObject* object) { return Py_IS_TYPE(object, &array_type); }
+static inline ws_array_t* array_of(PyObject* object) { return ((array_object_t*)object)->array; }
+
+bool arrays_init(PyObject* module);
+// Takes over the array.
+PyObject* from_array(ws_array_t* array);
+// Wraps the array that a call made, or raises its error.
+static inline PyObject* made_array(ws_status_t status, ws_array_t* const* array) {
+  return ok(status) ? from_array(*array) : NULL;
+}
+// Gives `source` itself where no copy was made.
+PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_mode_t copy);
+// Uploads host data by value; `casting` is NumPy's word for the conversions allowed.
+bool upload(ws_array_t* array, PyObject* host, const char* casting);
+PyObject* array_compare(PyObject* self, PyObject* other, int comparison);
+PyObject* array_item(PyObject* self, PyObject* unused);
+
+bool streams_init(PyObject* module);
+bool creation_init(PyObject* module);
+bool functions_init(PyObject* module);
+bool elementwise_init(PyObject* module);
+bool kernels_init(PyObject* module);
+
+#endif

@@ -1,0 +1,57 @@
+// warpsmith.Stream.
+#include "core.h"
+
+typedef struct stream_object_t {
+  PyObject ob_base;
+  ws_stream_t* stream;
+} stream_object_t;
+
+static ws_stream_t* stream_of(PyObject* self) { return ((stream_object_t*)self)->stream; }
+
+static PyObject* stream_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
+  ws_device_t* device = NULL;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O&:Stream", KEYWORDS("device"),
+                                   parse_device, &device))
+    return NULL;
+  PyObject* self = type->tp_alloc(type, 0);
+  if (self && !ok(ws_stream_create(device, &((stream_object_t*)self)->stream))) Py_CLEAR(self);
+  return self;
+}
+
+static void stream_dealloc(PyObject* self) {
+  ws_stream_release(stream_of(self));
+  Py_TYPE(self)->tp_free(self);
+}
+
+static PyObject* get_device(PyObject* self, void* unused) {
+  return from_device(ws_stream_device(stream_of(self)));
+}
+static PyObject* stream_synchronize(PyObject* self, PyObject* unused) {
+  return none_if_ok(ws_stream_synchronize(stream_of(self)));
+}
+static PyObject* stream_enter(PyObject* self, PyObject* unused) {
+  return ok(ws_stream_push(stream_of(self))) ? Py_NewRef(self) : NULL;
+}
+static PyObject* stream_exit(PyObject* self, PyObject* unused) {
+  return none_if_ok(ws_stream_pop(stream_of(self)));
+}
+
+static PyTypeObject stream_type = {
+    TYPE_HEAD("Stream", stream_object_t),
+    .tp_doc =
+        "Stream(device=None)\n--\n\nA queue of work. In a with statement, it takes the thread's "
+        "work on its device.",
+    .tp_new = stream_new,
+    .tp_dealloc = stream_dealloc,
+    .tp_getset =
+        (PyGetSetDef[]){{"device", get_device, .doc = "The device that it queues work for."}, {0}},
+    .tp_methods =
+        (PyMethodDef[]){
+            METHOD("synchronize", stream_synchronize, METH_NOARGS, "Wait for the stream's work."),
+            METHOD("__enter__", stream_enter, METH_NOARGS, NULL),
+            METHOD("__exit__", stream_exit, METH_VARARGS, NULL),
+            {0},
+        },
+};
+
+bool streams_init(PyObject* module) { return PyModule_AddType(module, &stream_type) == 0; }

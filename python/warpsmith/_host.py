@@ -1,0 +1,107 @@
+"""What the extension asks of NumPy and Python about objects on the host."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
+
+    from ._core import Array
+
+# No kernel takes this much by value, so a larger object is not copied just to be refused.
+_MAX_ARGUMENT_BYTES = 1 << 16
+# An array's repr shows the values of one this small, and only describes a larger one.
+_MAX_SHOWN = 1000
+
+
+class MemoryInfo(NamedTuple):
+    """A device's memory, in bytes."""
+
+    used: int
+    cached: int
+    total: int
+
+
+def upload_source(
+    host: Any, shape: tuple[int, ...], dtype: np.dtype[Any], casting: Any
+) -> NDArray[Any]:
+    """The host data with exactly that shape and dtype."""
+    source = np.asarray(host, None if isinstance(host, np.ndarray) else dtype)
+    source = source.astype(dtype, casting=casting, copy=False)
+    while source.ndim > len(shape) and source.shape[0] == 1:
+        source = source.reshape(source.shape[1:])
+    try:
+        return source if source.shape == shape else np.broadcast_to(source, shape)
+    except ValueError:
+        raise ValueError(
+            f"could not broadcast host data of shape {source.shape} into shape {shape}"
+        ) from None
+
+
+def download_target(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+    if out is None:
+        return np.empty(shape, dtype)
+    if not isinstance(out, np.ndarray) or out.dtype != dtype:
+        given = getattr(out, "dtype", "")
+        raise TypeError(f"out must be a NumPy array of {dtype}, not {type(out).__name__} {given}")
+    if out.shape != shape:
+        raise ValueError(f"out has shape {out.shape}, but the array has shape {shape}")
+    return out
+
+
+def to_numpy(array: Array, dtype: DTypeLike | None, copy: bool | None) -> NDArray[Any]:
+    if copy is False:
+        raise ValueError("an array on a device cannot become a NumPy array without a copy")
+    return np.asarray(array.get(), dtype)
+
+
+def to_scalar(array: Array, kind: Callable[[Any], object]) -> object:
+    if array.size != 1:
+        raise TypeError(f"an array of shape {array.shape} does not convert to a Python number")
+    return kind(array.item())
+
+
+def to_index(array: Array) -> object:
+    if array.ndim or array.dtype.kind not in "iu":
+        raise TypeError(f"a {array.dtype} array of shape {array.shape} is not an integer")
+    return array.item()
+
+
+def represent(array: Array) -> str:
+    described = f"dtype={array.dtype}, device='{array.device}')"
+    if not 0 < array.size <= _MAX_SHOWN:
+        return f"Array(shape={array.shape}, {described}"
+    return f"Array({np.array2string(array.get(), separator=', ', prefix='Array(')}, {described}"
+
+
+def argument_bytes(value: Any) -> tuple[bytes | None, np.dtype[Any] | None]:
+    """A kernel argument's bytes and dtype, as far as it has them."""
+    try:
+        view = memoryview(value)
+    except (TypeError, ValueError):
+        return None, None
+    dtype = value.dtype if isinstance(value, np.ndarray) else None
+    return view.tobytes() if view.nbytes <= _MAX_ARGUMENT_BYTES else None, dtype
+
+
+def compiler_strings(
+    options: Iterable[str] | None, defines: Mapping[str, object] | None
+) -> tuple[list[bytes], int]:
+    """The options and then the defines, as the C API takes them, and how many are options."""
+    if isinstance(options, str | bytes):
+        raise TypeError(f"options is a list of strings, such as [{options!r}]")
+    if not isinstance(defines, Mapping | None):
+        raise TypeError(f"defines is a dict, such as {{'N': 4}}, not {defines!r}")
+    strings = [os.fsencode(option) for option in options or ()]
+    count = len(strings)
+    for name, value in (defines or {}).items():
+        spelled = int(value) if isinstance(value, bool | np.bool_) else value
+        strings.append((name if value is None else f"{name}={spelled}").encode())
+    if any(b"\0" in string for string in strings):
+        raise ValueError("an option or a define holds a zero byte")
+    return strings, count
