@@ -1,0 +1,76 @@
+# make demo    build, and run the threshold example on the best device
+# make test    build, and run every test on every device that is present
+# make bench   measure; BENCH="--device cpu --rows add" chooses
+# make lint    the formatters, linters and type checker
+#
+# These install what they need into .venv. With PYTHON=python3, they use that interpreter's
+# packages instead, and need no network.
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+PYTEST ?=
+BENCH ?=
+
+ifeq ($(origin PYTHON),undefined)
+PYTHON := $(CURDIR)/.venv/bin/python
+TOOLS := .venv/.installed
+export PATH := $(PATH):$(CURDIR)/.venv/bin
+endif
+export PYTHONPATH := $(CURDIR)/python$(if $(PYTHONPATH),:$(PYTHONPATH))
+
+C_FILES = $(shell find include src kernels python/src tests examples bench \
+	-name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp')
+TEST_ENV = WARPSMITH_BUILD=$(abspath $(BUILD)) WARPSMITH_CACHE_DIR=$(abspath $(BUILD))/test-cache
+
+.PHONY: build demo test sanitize bench lint format clean
+
+build: $(TOOLS)
+	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G "Unix Makefiles" -DWARPSMITH_PYTHON=ON \
+		-DWARPSMITH_DEVELOP=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_RULE_MESSAGES=OFF \
+		-DCMAKE_TARGET_MESSAGES=OFF -DPython_EXECUTABLE="$$(command -v $(PYTHON))"
+	@cmake --build $(BUILD) -j $(JOBS) -- --no-print-directory
+
+# The environment also gets the checkout's package, and the warpsmith command.
+.venv/.installed: requirements-dev.txt
+	python3 -m venv .venv
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	command -v cmake >/dev/null || $(PYTHON) -m pip install --quiet cmake
+	echo "$(CURDIR)/python" > "$$($(PYTHON) -c 'import site; print(site.getsitepackages()[0])')/warpsmith.pth"
+	printf '#!/bin/sh\nexec "%s" -m warpsmith "$$@"\n' "$(PYTHON)" > .venv/bin/warpsmith
+	chmod +x .venv/bin/warpsmith
+	touch $@
+
+demo: build
+	@$(PYTHON) examples/threshold/sample_image.py $(BUILD)/image.npy
+	$(BUILD)/threshold $(BUILD)/image.npy $(BUILD)/image-c.npy 100
+	$(PYTHON) examples/threshold/threshold.py $(BUILD)/image.npy $(BUILD)/image-python.npy 100
+
+test: build
+	cd $(BUILD) && $(TEST_ENV) ctest -j $(JOBS) --output-on-failure
+	$(TEST_ENV) $(PYTHON) -m pytest -n $(JOBS) $(PYTEST)
+
+# The C tests under AddressSanitizer and UndefinedBehaviorSanitizer.
+sanitize: $(TOOLS)
+	cmake -S . -B $(BUILD)/sanitize -DWARPSMITH_DEVELOP=ON -DWARPSMITH_SANITIZE=address,undefined \
+		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_RULE_MESSAGES=OFF
+	cmake --build $(BUILD)/sanitize -j $(JOBS)
+	cd $(BUILD)/sanitize && $(TEST_ENV) LSAN_OPTIONS=suppressions=$(CURDIR)/tests/c/leaks.supp \
+		ASAN_OPTIONS=protect_shadow_gap=0 ctest -j $(JOBS) --output-on-failure
+
+bench: build
+	WARPSMITH_BUILD=$(abspath $(BUILD)) $(PYTHON) -m bench $(BENCH)
+
+lint: build
+	clang-format --dry-run --Werror $(C_FILES)
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m mypy
+	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p $(BUILD)
+
+format: $(TOOLS)
+	clang-format -i $(C_FILES)
+	$(PYTHON) -m ruff check --fix-only --quiet
+	$(PYTHON) -m ruff format --quiet
+
+clean:
+	rm -rf $(BUILD) python/warpsmith/*.so

@@ -1,0 +1,75 @@
+import argparse
+import dataclasses
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import warpsmith as ws
+
+from . import startup
+from .report import Result, print_cells, print_heading
+from .rows import FAMILY, ROWS, Variant
+from .session import Session
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="bench", description="Measure Warpsmith against its targets."
+    )
+    parser.add_argument("--device", action="append", type=ws.Device, help="default: every device")
+    parser.add_argument(
+        "--rows", nargs="+", default=[""], help="parts of rows' names, or small, compile, import"
+    )
+    parser.add_argument(
+        "--family", action="store_true", help="add other dtypes, odd sizes and misaligned starts"
+    )
+    parser.add_argument("--no-peers", action="store_true", help="leave out the peers on GPUs")
+    parser.add_argument(
+        "--log2-size", type=int, choices=range(22, 31), help="default: 28 on a GPU, else 24"
+    )
+    parser.add_argument("--json", type=Path, help="also write the results here")
+    parser.add_argument("--strict", action="store_true", help="exit with 1 if a target is missed")
+    return parser.parse_args()
+
+
+def results(arguments: argparse.Namespace) -> Iterator[Result]:
+    def is_chosen(name: str) -> bool:
+        return any(part in name for part in arguments.rows)
+
+    cuda_seconds: dict[str, float] = {}
+    rows = [row for row in ROWS if is_chosen(row.name)]
+    for device in arguments.device or ws.devices():
+        log2_size = arguments.log2_size or (28 if device.is_gpu else 24)
+        print(f"\n{device}: {device.name}, 2^{log2_size} float32 or as many bytes\n")
+        with device:
+            session = Session(device, log2_size, not arguments.no_peers)
+            if rows and device.kind == "cuda":
+                _ = session.bandwidth
+            print_heading()
+            if is_chosen("small"):
+                yield from session.small_rows()
+            for variant in [Variant(), *FAMILY * arguments.family]:
+                yield from (session.large_row(row, variant, cuda_seconds) for row in rows)
+            if device.kind == "cuda" and is_chosen("compile"):
+                yield from startup.compile_times(device)
+        del session
+        device.trim()
+    if is_chosen("import"):
+        yield startup.import_time()
+
+
+def main() -> int:
+    arguments, done = parse_arguments(), []
+    for result in results(arguments):
+        print_cells(result.cells())
+        done.append(result)
+    if arguments.json:
+        arguments.json.write_text(
+            json.dumps([dataclasses.asdict(result) for result in done], indent=1)
+        )
+    missed = sum(not result.is_met for result in done)
+    print(f"\n{missed} of {sum(bool(result.against) for result in done)} targets missed")
+    return int(arguments.strict and missed > 0)
+
+
+raise SystemExit(main())

@@ -1,0 +1,102 @@
+"""What the hardware and the drivers can do at best."""
+
+import ctypes
+import functools
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+import warpsmith as ws
+from warpsmith import _core
+
+from .timing import Batch, batch_of, measure
+
+CUDA_KERNEL = 'extern "C" __global__ void k(float *x, float v) { x[threadIdx.x] = v; }'
+OPENCL_KERNEL = "kernel void k(global float *x, float v) { x[get_global_id(0)] = v; }"
+
+# Only reads: its store happens for no data that the benchmark uses.
+READ_KERNEL = """
+__global__ void read(const uint4 *x, unsigned *out) {
+  const uint4 *at = x + blockIdx.x * 1024ll + threadIdx.x;
+  unsigned bits = 0;
+  for (int i = 0; i < 1024; i += 256) bits |= at[i].x | at[i].y | at[i].z | at[i].w;
+  if (bits >> 31) *out = bits;
+}"""
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    build = Path(os.environ.get("WARPSMITH_BUILD", Path(__file__).parents[1] / "build"))
+    return ctypes.CDLL(str(build / "libbench_native.so"))
+
+
+def native(name: str, *arguments: int | str) -> float:
+    function = getattr(_library(), f"bench_{name}")
+    function.restype = ctypes.c_double
+    seconds: float = function(
+        *(a.encode() if isinstance(a, str) else ctypes.c_long(a) for a in arguments)
+    )
+    if seconds < 0:
+        raise RuntimeError(f"the driver refused the benchmark's {name}")
+    return seconds
+
+
+def _loaded(kind: str) -> list[str]:
+    """The libraries that a back end loaded."""
+    log = json.loads(_core.info_report(True))["backends"][kind]["log"]
+    return re.findall(r"^loaded (.*)$", log, re.MULTILINE)
+
+
+def nvrtc_seconds(device: ws.Device, source: str) -> float:
+    major, minor = (device.attributes[f"compute_capability_{part}"] for part in ("major", "minor"))
+    return native("nvrtc", _loaded("cuda")[-1], source, f"-arch=sm_{major}{minor}")
+
+
+def raw_launch(device: ws.Device, nbytes: int) -> Batch | None:
+    """Launches from C. On CUDA, this also allocates what `bandwidth` moves."""
+    if device.kind == "cuda":
+        nvrtc_seconds(device, CUDA_KERNEL)
+        native("cuda_open", int(str(device).split(":")[1]), nbytes)
+    elif device.kind == "opencl":
+        native("opencl_open", _loaded("opencl")[0], device.name, OPENCL_KERNEL)
+    else:
+        return None
+    return functools.partial(native, f"{device.kind}_launch")
+
+
+@dataclass(frozen=True)
+class Bandwidth:
+    """The seconds to copy, read and fill `nbytes`."""
+
+    nbytes: int
+    copy: float
+    read: float
+    fill: float
+
+    def floor(self, read: int, written: int) -> float:
+        both = min(read, written)
+        rest = (read - both) * self.read + (written - both) * self.fill
+        return (both * self.copy + rest) / self.nbytes
+
+
+def bandwidth(host: NDArray[Any], array: ws.Array, peer_sums: list[Batch]) -> Bandwidth:
+    """Copy and fill are the CUDA driver's. Read is the best of a plain kernel and the peers' sums."""
+    nbytes = host.nbytes
+    native("cuda_upload", host.ctypes.data, nbytes)
+    kernel, out = ws.Module(READ_KERNEL)["read"], ws.empty(1, ws.uint32)
+    words = array.view(ws.uint32).reshape(-1, 4)
+    copy, fill, *reads = measure(
+        lambda count: native("cuda_move", count, nbytes, False),
+        lambda count: native("cuda_move", count, nbytes, True),
+        batch_of(
+            lambda: kernel(words, out, grid=len(words) // 1024, block=256),
+            lambda _: ws.synchronize(),
+        ),
+        *peer_sums,
+    )
+    return Bandwidth(nbytes, copy, min(reads), fill)

@@ -1,0 +1,58 @@
+"""The table of results."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Result:
+    device: str
+    row: str
+    seconds: float
+    against: str = ""  # what the target refers to; empty where there is none
+    reference: float = 0
+    factor: float = 1  # the target is factor * reference + margin
+    margin: float = 0
+    peers: dict[str, float | str] = field(default_factory=dict)  # a time, or why there is none
+
+    @property
+    def is_met(self) -> bool:
+        return not self.against or self.seconds <= self.factor * self.reference + self.margin
+
+    def cells(self) -> list[str]:
+        ratio = target = ""
+        if self.against and self.margin:
+            ratio = f"{self.against} {1e6 * (self.seconds - self.reference):+.2f}"
+            target = f"+{1e6 * self.margin:.1f}"
+        elif self.against:
+            ratio, target = (
+                f"{self.seconds / self.reference:.3f} x {self.against}",
+                f"{self.factor:.2f}",
+            )
+        peers = ", ".join(
+            f"{name} {time if isinstance(time, str) else micros(time)}"
+            for name, time in self.peers.items()
+        )
+        return [
+            self.row,
+            micros(self.seconds),
+            ratio,
+            target + " MISSED" * (not self.is_met),
+            peers,
+        ]
+
+
+def micros(seconds: float) -> str:
+    return f"{1e6 * seconds:,.{2 if seconds < 1e-4 else 0}f}"
+
+
+def print_cells(cells: list[str]) -> None:
+    widths = (30, 8, 20, 11, 0)
+    print(
+        "| " + " | ".join(cell.ljust(w) for cell, w in zip(cells, widths, strict=True)) + " |",
+        flush=True,
+    )
+
+
+def print_heading() -> None:
+    print_cells(["Work", "us", "Ratio", "Target", "Peers, us"])
+    print_cells(["---"] * 5)

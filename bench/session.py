@@ -1,0 +1,157 @@
+"""Measuring the rows on one device."""
+
+import functools
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import warpsmith as ws
+
+from . import limits
+from .libraries import PEERS, Call, Library, Warpsmith
+from .report import Result, micros
+from .rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Row, Variant
+from .timing import Batch, batch_of, measure
+
+# Room for a misaligned start.
+SPARE = 16
+# Checks look at the ends of a result's last axis, and between them at steps that no tile shares.
+SAMPLES = [np.s_[..., :300], np.s_[..., -300:], np.s_[..., ::61]]
+
+# Gives a call to time, and a check of its result.
+Trial = Callable[[Library], tuple[Call, Callable[[Any], bool]]]
+
+
+class Session:
+    def __init__(self, device: ws.Device, log2_size: int, with_peers: bool) -> None:
+        self.device, self.ours, self.peers = device, Warpsmith(), []
+        for peer in PEERS[device.kind] if with_peers or device.kind == "cpu" else []:
+            try:
+                self.peers.append(peer())
+            except Exception as error:  # each fails in its own way where it cannot run
+                print(f"{peer.name} is left out: {error}")
+        self.size = 1 << log2_size
+        self._uploads: dict[tuple[str, str], list[Any]] = {}
+        self.raw_launch = limits.raw_launch(device, 4 * self.size)
+
+    def arrays(self, library: Library, dtype: str) -> list[Any]:
+        if (library.name, dtype) not in self._uploads:
+            self._uploads[library.name, dtype] = [
+                library.upload(h) for h in hosts(self.size, dtype)
+            ]
+        return self._uploads[library.name, dtype]
+
+    @functools.cached_property
+    def bandwidth(self) -> limits.Bandwidth:
+        sums = [
+            batch_of(self.arrays(p, "float32")[0][: self.size].sum, p.wait)
+            for p in self.peers
+            if p.name in ("CuPy", "PyTorch")
+        ]
+        host, array = hosts(self.size, "float32")[0], self.arrays(self.ours, "float32")[0]
+        found = limits.bandwidth(host[: self.size], array[: self.size], sums)
+        print(f"copy {micros(found.copy)}, read {micros(found.read)}, fill {micros(found.fill)}\n")
+        return found
+
+    def compare(self, name: str, trial: Trial, peers: list[Library], limit: Batch | None) -> Result:
+        """Checks and times each library. The result's reference is the limit's time."""
+        call, check = trial(self.ours)
+        if not check(call()):
+            raise AssertionError(f"{name} gives a wrong result on {self.device}")
+        seconds, *reference = measure(batch_of(call, self.ours.wait), *filter(None, [limit]))
+        result = Result(str(self.device), name, seconds, reference=sum(reference))
+        for peer in peers:
+            try:
+                call, check = trial(peer)
+                is_right = check(call())
+                result.peers[peer.name] = (
+                    measure(batch_of(call, peer.wait))[0] if is_right else "wrong"
+                )
+            except Exception:  # it lacks the operation
+                continue
+        return result
+
+    def _against_numpy(self, result: Result, factor: float) -> Result:
+        result.against, result.reference = "NumPy", float(result.peers["NumPy"])
+        result.factor = factor
+        return result
+
+    def small_rows(self) -> Iterator[Result]:
+        host = np.random.default_rng(0).random(1024, np.float32)
+
+        def launch(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+            x = library.upload(host)
+            return library.launch(x), lambda _: bool(np.all(library.download(x)[:32] == 3))
+
+        def add(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+            x = library.upload(host)
+            return lambda: x + x, lambda y: np.array_equal(library.download(y), host + host)
+
+        result = self.compare(
+            "launch a kernel", launch, self.peers * (self.device.kind != "cpu"), self.raw_launch
+        )
+        if self.raw_launch:
+            result.against, result.margin = (
+                "raw launch",
+                0.7e-6 if self.device.kind == "cuda" else 1e-6,
+            )
+        yield result
+        result = self.compare("x + x, 1,024 elements", add, self.peers, self.raw_launch)
+        if self.device.kind == "cuda":
+            result.against, result.margin = "raw launch", 1.3e-6
+        yield self._against_numpy(result, 2) if self.device.kind == "cpu" else result
+
+    def large_row(self, row: Row, variant: Variant, cuda_seconds: dict[str, float]) -> Result:
+        name = ", ".join(filter(None, [row.name, variant.name]))
+        flat = hosts(self.size, variant.dtype)
+        side = math.isqrt(flat[0].size) // 1024 * 1024
+
+        def views(library: Library, a: Any, b: Any) -> tuple[Any, ...]:
+            return row.views(library, variant, side, a, b)
+
+        operands = views(Library(), *flat)
+        expected = [
+            row.work(Library(), *(x[s] for x in np.broadcast_arrays(*operands))) for s in SAMPLES
+        ]
+
+        def trial(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+            def check(y: Any) -> bool:
+                whole = y if library is self.ours else library.download(y)
+                return all(
+                    np.array_equal(whole[s], e) for s, e in zip(SAMPLES, expected, strict=True)
+                )
+
+            return library.bind(views, row.work, *self.arrays(library, variant.dtype)), check
+
+        has_peers = self.device.kind == "cpu" or not variant.name
+        result = self.compare(name, trial, self.peers * has_peers, None)
+        allowance = FAMILY_ALLOWANCE if variant.name else 1
+        if self.device.kind == "cpu":
+            return self._against_numpy(result, row.cpu_target * allowance)
+        if self.device.kind == "cuda":
+            result.reference = self.bandwidth.floor(
+                sum(x.nbytes for x in operands), operands[0].nbytes
+            )
+            result.against, result.factor = "floor", row.cuda_target * allowance
+            cuda_seconds[f"{self.device.name} {name}"] = result.seconds
+        elif on_cuda := cuda_seconds.get(f"{self.device.name} {name}"):
+            result.against, result.reference, result.factor = (
+                "cuda",
+                on_cuda,
+                OPENCL_TARGET * allowance,
+            )
+        return result
+
+
+@functools.cache
+def hosts(size: int, dtype: str) -> list[NDArray[Any]]:
+    """Two flat arrays of random data, each with the bytes of `size` float32 and a few more."""
+    rng = np.random.default_rng(1)
+    if dtype == "float32":
+        return [rng.random(size + SPARE, np.float32) for _ in range(2)]
+    # Reusing those bits is far quicker than drawing more. The mask keeps float16 finite.
+    mask = np.uint32(0x3BFF3BFF if dtype == "float16" else 0xFFFFFFFF)
+    return [(host.view(np.uint32) & mask).view(dtype) for host in hosts(size, "float32")]

@@ -1,0 +1,37 @@
+"""Wall time per warm call."""
+
+import statistics
+import time
+from collections.abc import Callable
+
+BATCHES = 7
+BATCH_SECONDS = 0.02
+
+# Does the work that many times, waits for it, and returns the seconds taken.
+Batch = Callable[[int], float]
+
+
+def batch_of(call: Callable[[], object], wait: Callable[[object], object]) -> Batch:
+    """`wait` takes the last call's result."""
+
+    def batch(count: int) -> float:
+        start = time.perf_counter()
+        for _ in range(count - 1):
+            call()
+        wait(call())
+        return time.perf_counter() - start
+
+    return batch
+
+
+def measure(*batches: Batch) -> list[float]:
+    """Each one's median seconds per call. They take turns, so that drift touches all alike."""
+    counts = []
+    for batch in batches:
+        batch(2)
+        count = 2
+        while (seconds := batch(count)) < BATCH_SECONDS / 4:
+            count *= 4
+        counts.append(max(2, round(count * BATCH_SECONDS / seconds)))
+    rounds = [[b(n) / n for b, n in zip(batches, counts, strict=True)] for _ in range(BATCHES)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]

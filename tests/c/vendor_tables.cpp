@@ -1,0 +1,55 @@
+// Compiles only if the library's tables agree with the vendors' headers. Define CHECK_CUDA or
+// CHECK_OPENCL.
+#include <type_traits>
+
+// Two types agree if a call passes them alike: both pointers, or integers of one size. What they
+// point to must have one size too, where both say.
+template <class T, class = void>
+constexpr unsigned long size_or_zero = 0;
+template <class T>
+constexpr unsigned long size_or_zero<T, std::enable_if_t<std::is_scalar_v<T>>> = sizeof(T);
+
+template <class A, class B>
+constexpr bool agree() {
+  constexpr auto a = size_or_zero<std::remove_pointer_t<A>>,
+                 b = size_or_zero<std::remove_pointer_t<B>>;
+  return std::is_pointer_v<A> == std::is_pointer_v<B> && sizeof(A) == sizeof(B) &&
+         (!a || !b || a == b);
+}
+
+template <class R, class... A, class S, class... B>
+constexpr bool agree(R (*)(A...), S (*)(B...)) {
+  return agree<R, S>() && (agree<A, B>() && ...);
+}
+
+#define FUNCTION(result, symbol, optional, parameters) \
+  static_assert(agree(decltype(&symbol){}, std::add_pointer_t<result parameters>{}), #symbol);
+#define CONSTANT(name, value) static_assert((name) == (value), #name);
+
+#ifdef CHECK_CUDA
+#include <cuda.h>
+#include <nvrtc.h>
+
+#include "backend/cuda/api.h"
+WS_CUDA_FUNCTIONS(FUNCTION)
+WS_NVRTC_FUNCTIONS(FUNCTION)
+WS_CUDA_CONSTANTS(CONSTANT)
+#if CUDA_VERSION >= 13000  // older headers lack the newest attributes
+#define ATTRIBUTE(name, value) CONSTANT(CU_DEVICE_ATTRIBUTE_##name, value)
+WS_CUDA_ATTRIBUTES(ATTRIBUTE)
+#endif
+#endif
+
+#ifdef CHECK_OPENCL
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+
+#include "backend/opencl/api.h"
+WS_OPENCL_FUNCTIONS(FUNCTION)
+WS_OPENCL_CONSTANTS(CONSTANT)
+WS_OPENCL_ERRORS(CONSTANT)
+#define ATTRIBUTE(name, value) CONSTANT(CL_DEVICE_##name, value)
+WS_OPENCL_NUMBER_ATTRIBUTES(ATTRIBUTE)
+WS_OPENCL_TEXT_ATTRIBUTES(ATTRIBUTE)
+#endif

@@ -1,0 +1,48 @@
+"""One suite for every device. A test that takes `device` runs on each, as the thread's default.
+
+WARPSMITH_TEST_REQUIRE lists what must not be left out: kinds of device, and "nvrtc".
+"""
+
+import json
+
+import pytest
+
+import warpsmith as ws
+from support import REQUIRED, run_python
+
+
+def left_out():
+    backends = json.loads(run_python("-m", "warpsmith", "info", "--json").stdout)["backends"]
+    return {kind: about["problem"] for kind, about in backends.items() if not about["available"]}
+
+
+def pytest_sessionstart(session):
+    missing = REQUIRED - {"nvrtc"} - {device.kind for device in ws.devices()}
+    if missing:
+        raise pytest.UsageError(f"{', '.join(missing)} must be tested, but: {left_out()}")
+
+
+def pytest_terminal_summary(terminalreporter):
+    for device in ws.devices():
+        terminalreporter.write_line(f"tested on {device}: {device.name}")
+    for kind, problem in left_out().items():
+        terminalreporter.write_line(f"left out {kind}: {problem}")
+
+
+@pytest.fixture(params=ws.devices(), ids=str)
+def device(request):
+    with request.param as current:
+        yield current
+
+
+@pytest.fixture(params=[d for d in ws.devices() if d.kind != "opencl"], ids=str)
+def cuda_device(request):
+    """The devices that run CUDA source."""
+    with request.param as current:
+        yield current
+
+
+@pytest.fixture(params=[d for d in ws.devices() if d.kind == "opencl"], ids=str)
+def opencl_device(request):
+    with request.param as current:
+        yield current
