@@ -11,7 +11,7 @@
 //   WS_FLAT                  whether its offset is its position times that stride
 //   WS_ALIGNED               what its addresses are aligned to: WS_PACKS, WS_ELEMENTS or WS_BYTES
 //   WS_STAGE                 in a tiled kernel: 0, or how many elements a thread stages at once
-//   WS_STAGE_RUN             whether each of its tiles is one run of memory
+//   WS_STAGE_AS              how its tiles lie: WS_ALIGNED_ROWS, WS_SHIFTED_ROWS or WS_ONE_RUN
 
 #define WS_DENSE 0
 #define WS_FIXED 1
@@ -20,6 +20,10 @@
 #define WS_PACKS 0
 #define WS_ELEMENTS 1
 #define WS_BYTES 2
+
+#define WS_ALIGNED_ROWS 0
+#define WS_SHIFTED_ROWS 1
+#define WS_ONE_RUN 2
 
 #if WS_WIDE
 typedef ws_i64 ws_index_t;
@@ -50,6 +54,11 @@ typedef struct {
   ws_index_t position;
   ws_index_t along[WS_RANK];
 } ws_place_t;
+
+// The part of a tile that exists, counted from its corner.
+typedef struct {
+  int first_x, end_x, end_y;
+} ws_window_t;
 
 WS_FUNCTION ws_index_t ws_divide(ws_index_t n, ws_divisor_t divisor) {
 #ifdef WS_CPU_KERNEL

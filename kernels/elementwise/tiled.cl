@@ -1,30 +1,50 @@
 // Elementwise work where some inputs run along another axis than the output. A block does one tile
 // of WS_TILE_X by WS_TILE_Y elements, and turns those inputs in its own memory.
+//
+// Two blocks that write parts of one sector of memory slow each other badly. So where the output's
+// rows are not aligned, each row of a tile starts up to WS_HALO elements early, at a sector's
+// start.
 
 #define WS_TILE_PASSES ((WS_TILE_X * WS_TILE_Y / WS_WIDTH + WS_THREADS - 1) / WS_THREADS)
 
 #define WS_DECLARE_TILE(n) WS_SHARED uint4 tile##n[(ws_tile_bytes_##n + 15) / 16];
+#define WS_STAGE_TILE(n) ws_stage_##n((WS_LOCAL char*)tile##n, WS_AT(n, corner), &loop, window);
+#define WS_UNSTAGE(n) \
+  ws_unstage_##n((WS_LOCAL const char*)tile##n, spot.x, spot.y, &packs[pass].a##n);
 #define WS_READ(n) \
-  if (!ws_stage_width_##n) packs[pass].a##n = ws_get_pack_##n(WS_AT(n, place), &loop);
-#define WS_STAGE_TILE(n) ws_stage_##n((WS_LOCAL char*)tile##n, WS_AT(n, corner), &loop, nx, ny);
-#define WS_UNSTAGE(n) ws_unstage_##n((WS_LOCAL const char*)tile##n, x, y, &packs[pass].a##n);
-#define WS_WRITE(n) ws_put_pack_##n(WS_AT(n, place), &loop, packs[pass].a##n);
+  if (!ws_stage_width_##n) packs[pass].a##n = ws_get_pack_##n(WS_AT(n, spot.place), &loop);
+#define WS_WRITE(n) ws_put_pack_##n(WS_AT(n, spot.place), &loop, packs[pass].a##n);
+#define WS_AT_ELEMENT(n) (WS_AT(n, spot.place) + (ws_i64)i * ws_step_##n(&loop))
+#define WS_READ_ONE(n) \
+  if (!ws_stage_width_##n) packs[pass].a##n.elements[i] = ws_get_##n(WS_AT_ELEMENT(n));
+#define WS_TAKE_ONE(n) values.a##n = packs[pass].a##n.elements[i];
+#define WS_WRITE_ONE(n) ws_put_##n(WS_AT_ELEMENT(n), values.a##n);
+#define WS_ALIGN_ROW(n) \
+  spot.x -= (ws_u32)ws_offset_##n(loop, &spot.place) / sizeof(ws_element_##n) % WS_HALO;
 
-WS_FUNCTION ws_u32 ws_pack_x(int pass) {
-  return (pass * WS_THREADS + ws_thread()) * WS_WIDTH % WS_TILE_X;
-}
-WS_FUNCTION ws_u32 ws_pack_y(int pass) {
-  return (pass * WS_THREADS + ws_thread()) * WS_WIDTH / WS_TILE_X;
+// Where a thread's pack lies, in the tile and in the loop.
+typedef struct {
+  int x, y;
+  ws_place_t place;
+} ws_spot_t;
+
+WS_FUNCTION ws_spot_t ws_find_pack(int pass, ws_place_t corner, const ws_loop_t* loop) {
+  const ws_u32 first = (pass * WS_THREADS + ws_thread()) * WS_WIDTH;
+  ws_spot_t spot = {(int)(first % WS_TILE_X), (int)(first / WS_TILE_X), corner};
+  spot.place.along[1] += spot.y;
+#if WS_HALO
+  WS_OUTPUTS(WS_ALIGN_ROW)  // there is only one
+#endif
+  spot.place.along[0] += spot.x;
+  return spot;
 }
 
-WS_FUNCTION ws_place_t ws_move(ws_place_t place, ws_u32 x, ws_u32 y) {
-  place.along[0] += x;
-  place.along[1] += y;
-  return place;
+WS_FUNCTION bool ws_columns_exist(ws_window_t window, int x, int count) {
+  return WS_HALO ? x >= window.first_x && x + count <= window.end_x : x < window.end_x;
 }
 
-WS_FUNCTION ws_u32 ws_at_most(ws_index_t count, int limit) {
-  return count < limit ? (ws_u32)count : limit;
+WS_FUNCTION int ws_at_most(ws_index_t count, int limit) {
+  return count < limit ? (int)count : limit;
 }
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
@@ -32,26 +52,44 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   ws_place_t corner = ws_locate(&loop, ws_block());
   corner.along[0] *= WS_TILE_X;
   corner.along[1] *= WS_TILE_Y;
-  const ws_u32 nx = ws_at_most((ws_index_t)loop.plane[0] - corner.along[0], WS_TILE_X);
-  const ws_u32 ny = ws_at_most((ws_index_t)loop.plane[1] - corner.along[1], WS_TILE_Y);
+  const ws_window_t window = {corner.along[0] ? -WS_HALO : 0,
+                              ws_at_most((ws_index_t)loop.plane[0] - corner.along[0], WS_TILE_X),
+                              ws_at_most((ws_index_t)loop.plane[1] - corner.along[1], WS_TILE_Y)};
 
   ws_packs_t packs[WS_TILE_PASSES];
   WS_UNROLL
   for (int pass = 0; pass < WS_TILE_PASSES; pass++) {
-    const ws_u32 x = ws_pack_x(pass), y = ws_pack_y(pass);
-    if (x >= nx || y >= ny) continue;
-    const ws_place_t place = ws_move(corner, x, y);
-    WS_INPUTS(WS_READ)
+    const ws_spot_t spot = ws_find_pack(pass, corner, &loop);
+    if (spot.y >= window.end_y) continue;
+    if (ws_columns_exist(window, spot.x, WS_WIDTH)) {
+      WS_INPUTS(WS_READ)
+    } else if (WS_HALO) {
+      WS_UNROLL
+      for (int i = 0; i < WS_WIDTH; i++) {
+        if (!ws_columns_exist(window, spot.x + i, 1)) continue;
+        WS_INPUTS(WS_READ_ONE)
+      }
+    }
   }
   WS_INPUTS(WS_STAGE_TILE)
   ws_barrier();
   WS_UNROLL
   for (int pass = 0; pass < WS_TILE_PASSES; pass++) {
-    const ws_u32 x = ws_pack_x(pass), y = ws_pack_y(pass);
-    if (x >= nx || y >= ny) continue;
-    const ws_place_t place = ws_move(corner, x, y);
+    const ws_spot_t spot = ws_find_pack(pass, corner, &loop);
+    if (spot.y >= window.end_y || spot.x >= window.end_x) continue;
     WS_INPUTS(WS_UNSTAGE)
-    ws_compute_packs(&packs[pass], &loop, 0);
-    WS_OUTPUTS(WS_WRITE)
+    if (ws_columns_exist(window, spot.x, WS_WIDTH)) {
+      ws_compute_packs(&packs[pass], &loop, 0);
+      WS_OUTPUTS(WS_WRITE)
+    } else if (WS_HALO) {
+      WS_UNROLL
+      for (int i = 0; i < WS_WIDTH; i++) {
+        if (!ws_columns_exist(window, spot.x + i, 1)) continue;
+        ws_values_t values;
+        WS_INPUTS(WS_TAKE_ONE)
+        ws_compute(&values, &loop.scalars, 0);
+        WS_OUTPUTS(WS_WRITE_ONE)
+      }
+    }
   }
 }

@@ -1,10 +1,10 @@
 #include "ops/elementwise.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "layout/overlap.h"
 #include "ops/elementwise_plan.h"
-#include "runtime/submit.h"
+#include "runtime/program.h"
 
 void ws_graph_release(void* graph) { ws_graph_free(graph, ws_entry_free); }
 
@@ -27,7 +27,7 @@ static ws_status_t run_directly(ws_graph_t* graph, const ws_operand_t* const* op
     buffers[i] = operands[i]->buffer;
   }
   ws_elementwise_plan_t plan;
-  plan.device = operands[0]->buffer->device;
+  plan.device = operands[graph->input_count]->buffer->device;
   plan.graph = graph;
   plan.layouts = layouts;
   ws_elementwise_plan(&plan);
@@ -58,8 +58,8 @@ static ws_status_t run_with_copy(ws_graph_t* graph, const ws_operand_t* const* o
   ws_layout_pack(&copy.layout, WS_KEEP_ORDER);
   WS_TRY(ws_buffer_allocate(source.buffer->device, ws_layout_bytes(&copy.layout), &copy.buffer));
   const ws_operand_t* replaced[WS_MAX_OPERANDS];
-  for (int i = 0; i < graph->input_count + graph->output_count; i++)
-    replaced[i] = i == hazard ? &copy : operands[i];
+  memcpy(replaced, operands, (size_t)(graph->input_count + graph->output_count) * sizeof *operands);
+  replaced[hazard] = &copy;
   ws_status_t status = ws_elementwise_copy(&copy, &source);
   if (!status) status = ws_elementwise_run(graph, replaced, scalars);
   ws_buffer_release(copy.buffer);
@@ -72,53 +72,4 @@ ws_status_t ws_elementwise_run(ws_graph_t* graph, const ws_operand_t* const* ope
   for (int i = 0; i < graph->input_count; i++)
     if (is_hazard(graph, operands, i)) return run_with_copy(graph, operands, scalars, i);
   return run_directly(graph, operands, scalars);
-}
-
-typedef struct move_key_t {
-  const ws_dtype_t *from, *to;  // `from` is NULL for a fill
-} move_key_t;
-
-static void build_move(ws_graph_t* graph, const void* key) {
-  const move_key_t* move = key;
-  ws_graph_output(graph, move->from
-                             ? ws_graph_cast(graph, ws_graph_input(graph, move->from), move->to)
-                             : ws_graph_scalar(graph, move->to));
-}
-
-static ws_status_t run_move(const ws_operand_t* to, const ws_operand_t* from, const void* element) {
-  static ws_map_t graphs;
-  ws_operand_t target = *to, source = from ? *from : *to;
-  // Where bits only move, dtypes of one size share their kernels.
-  if (source.layout.dtype == target.layout.dtype)
-    source.layout.dtype = target.layout.dtype = ws_dtype_carrier(target.layout.dtype);
-  const move_key_t key = {from ? source.layout.dtype : NULL, target.layout.dtype};
-  ws_graph_t* graph;
-  WS_TRY(ws_graph_intern(&graphs, &key, sizeof key, build_move, &graph));
-  const ws_operand_t* operands[] = {&source, &target};
-  return ws_elementwise_run(graph, from ? operands : operands + 1, element);
-}
-
-static bool is_plain_copy(const ws_layout_t* to, const ws_layout_t* from) {
-  ws_layout_t moved = *from;
-  moved.offset = to->offset;
-  return to->dtype == from->dtype && ws_layout_is_contiguous(to, WS_KEEP_ORDER) &&
-         ws_layout_coincides(&moved, to);
-}
-
-ws_status_t ws_elementwise_copy(const ws_operand_t* to, const ws_operand_t* from) {
-  if (is_plain_copy(&to->layout, &from->layout)) {
-    const int64_t bytes = ws_layout_bytes(&to->layout),
-                  distance = ws_abs(to->layout.offset - from->layout.offset);
-    if (to->buffer == from->buffer && !distance) return WS_OK;
-    // Drivers copy slowly between addresses that are not aligned alike.
-    const bool is_quick = to->buffer->device->backend->is_host || distance % 16 == 0;
-    if (is_quick && (to->buffer != from->buffer || distance >= bytes))
-      return ws_submit_copy(to->buffer, to->layout.offset, from->buffer, from->layout.offset,
-                            bytes);
-  }
-  return run_move(to, from, NULL);
-}
-
-ws_status_t ws_elementwise_fill(const ws_operand_t* to, const void* element) {
-  return run_move(to, NULL, element);
 }

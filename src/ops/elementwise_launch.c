@@ -29,7 +29,7 @@ static void write_operand(const ws_elementwise_plan_t* plan, int i, ws_text_t* s
   define(source, "WS_FLAT", operand->is_flat);
   define(source, "WS_ALIGNED", operand->aligned);
   define(source, "WS_STAGE", operand->stage);
-  define(source, "WS_STAGE_RUN", operand->stage_is_run);
+  define(source, "WS_STAGE_AS", operand->stage_as);
   ws_embedded_append(source, "elementwise/operand.h");
   if (!plan->device->backend->is_host) {
     ws_embedded_append(source, "elementwise/operand_pack.h");
@@ -53,6 +53,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   define(source, "WS_WIDTH", kind->width);
   define(source, "WS_PASSES", kind->passes);
   define(source, "WS_RAGGED", kind->is_ragged);
+  define(source, "WS_HALO", kind->halo);
   define(source, "WS_THREADS", kind->threads);
   define(source, "WS_TILE_X", kind->tile[0]);
   define(source, "WS_TILE_Y", kind->tile[1]);

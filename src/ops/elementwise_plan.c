@@ -3,14 +3,19 @@
 #include <string.h>
 
 enum {
-  PACK_BYTES = 16,  // a GPU's widest access
+  PACK_BYTES = 16,    // a GPU's widest access
+  SECTOR_BYTES = 32,  // the least that its memory writes at once
   THREADS = 256,
   // Below these, turning a tile costs more than reading across the cache does.
   TILED_MIN_X = 16,
   TILED_MIN_AREA = 1024,
+  MAX_STAGED_BYTES = 32,      // for one element; further inputs are read across
   GPU_TILE_BYTES = 16 << 10,  // of its widest operand
-  GPU_TILE_MEMORY = 40 << 10,
+  GPU_TILE_MEMORY = 32 << 10,
   GPU_MAX_PASSES = 16,
+  // Rows longer than this have too few ends for their alignment to matter.
+  GPU_SHORT_ROW_BYTES = 1024,
+  CPU_CACHE_LINE = 64,
   CPU_TILE_MEMORY = 64 << 10,
   CPU_TILE_ROW_BYTES = 512,
   // A block's share of memory on the CPU: about as long to work through as a worker takes to wake.
@@ -77,11 +82,15 @@ static bool try_width(ws_elementwise_plan_t* plan, int width) {
   return true;
 }
 
-static void choose_width(ws_elementwise_plan_t* plan) {
-  // A fixed operand does not decide the width, but its pack may not exceed one access either.
+// A fixed operand's pack may not exceed one access either, so all operands count.
+static int full_width(const ws_elementwise_plan_t* plan) {
   int widest = 1;
   for (int i = 0; i < plan->loop.count; i++) widest = WS_MAX(widest, size_of(plan, i));
-  if (!try_width(plan, PACK_BYTES / widest)) try_width(plan, 1);
+  return PACK_BYTES / widest;
+}
+
+static void choose_width(ws_elementwise_plan_t* plan) {
+  if (!try_width(plan, full_width(plan))) try_width(plan, 1);
 }
 
 // Moves the axis along which the first crosswise input runs to axis 1. False if tiles do not pay.
@@ -97,11 +106,14 @@ static bool turn_for_tiles(ws_elementwise_plan_t* plan) {
   return false;
 }
 
-// Marks the crosswise inputs, and returns their bytes for one element of the loop.
-static int choose_staged(ws_elementwise_plan_t* plan) {
+// Marks the crosswise inputs whose elements lie more than `near` bytes apart along axis 0, and
+// returns their bytes for one element of the loop.
+static int choose_staged(ws_elementwise_plan_t* plan, int near) {
   int bytes = 0;
   for (int i = 0; i < plan->graph->input_count; i++) {
-    if (ws_loop_fastest_axis(&plan->loop, i) != 1) continue;
+    if (ws_loop_fastest_axis(&plan->loop, i) != 1 || ws_abs(plan->loop.strides[i][0]) <= near ||
+        bytes >= MAX_STAGED_BYTES)
+      continue;
     plan->kind.operands[i].stage = 1;
     bytes += size_of(plan, i);
   }
@@ -125,34 +137,75 @@ static void shape_tile(ws_elementwise_plan_t* plan, int32_t area, int32_t talles
 static void choose_stage_width(ws_elementwise_plan_t* plan, int i) {
   const ws_loop_t* loop = &plan->loop;
   const int size = size_of(plan, i), width = PACK_BYTES / size;
+  const int32_t height = plan->kind.tile[1];
   ws_operand_kind_t* operand = &plan->kind.operands[i];
-  if (loop->strides[i][1] != size) return;
+  if (loop->strides[i][1] != size || address_bits(loop, i, -1) % size) return;
   int64_t corner_bits = loop->offsets[i];
   for (int axis = 2; axis < loop->rank; axis++) corner_bits |= loop->strides[i][axis];
-  if (corner_bits % PACK_BYTES) return;
-  if (loop->strides[i][0] % PACK_BYTES == 0 && plan->kind.tile[1] >= width) {
-    operand->stage = (uint8_t)width;
-  } else if (loop->shape[1] <= plan->kind.tile[1] && loop->strides[i][0] == loop->shape[1] * size) {
-    operand->stage = (uint8_t)width;
-    operand->stage_is_run = true;
-  }
+
+  if (height >= width && (corner_bits | loop->strides[i][0]) % PACK_BYTES == 0)
+    operand->stage_as = WS_STAGE_ALIGNED_ROWS;
+  else if (loop->shape[1] <= height && loop->strides[i][0] == loop->shape[1] * size &&
+           corner_bits % PACK_BYTES == 0 && !plan->kind.halo)
+    operand->stage_as = WS_STAGE_ONE_RUN;
+  else if (height >= 2 * width)
+    operand->stage_as = WS_STAGE_SHIFTED_ROWS;
+  else
+    return;
+  operand->stage = (uint8_t)width;
 }
 
-static void plan_gpu_tiles(ws_elementwise_plan_t* plan) {
-  const int staged_bytes = choose_staged(plan);
-  choose_width(plan);
-  const int64_t memory = WS_MIN(GPU_TILE_MEMORY, plan->device->target->max_shared * 5 / 8);
+static void shape_gpu_tile(ws_elementwise_plan_t* plan, int staged_bytes) {
+  const int64_t memory = WS_MIN(GPU_TILE_MEMORY, plan->device->target->max_shared / 2);
   int32_t area =
       WS_MIN(GPU_TILE_BYTES / widest_size(plan), GPU_MAX_PASSES * THREADS * plan->kind.width);
   while (area > THREADS && (int64_t)area * staged_bytes > memory) area /= 2;
   shape_tile(plan, area, INT32_C(1) << ws_log2_up((uint64_t)area) / 2);
+}
+
+// Whether tiles should start each row at a sector. See kernels/elementwise/tiled.cl.
+static bool wants_halo(const ws_elementwise_plan_t* plan, int halo) {
+  const int out = plan->graph->input_count, size = size_of(plan, out);
+  const int64_t bits = address_bits(&plan->loop, out, 0);
+  return plan->graph->output_count == 1 && plan->kind.operands[out].step == WS_STEP_DENSE &&
+         bits % size == 0 && bits % ((int64_t)halo * size) && plan->kind.tile[0] >= 4 * halo &&
+         plan->kind.tile[0] * size <= GPU_SHORT_ROW_BYTES;
+}
+
+// Whether two operands' addresses differ by whole packs throughout the loop.
+static bool is_aligned_like(const ws_elementwise_plan_t* plan, int a, int b) {
+  const ws_loop_t* loop = &plan->loop;
+  int64_t bits = loop->offsets[a] - loop->offsets[b];
+  for (int axis = 1; axis < loop->rank; axis++)
+    bits |= loop->strides[a][axis] - loop->strides[b][axis];
+  return size_of(plan, a) == size_of(plan, b) && loop->strides[a][0] == loop->strides[b][0] &&
+         bits % PACK_BYTES == 0;
+}
+
+static void plan_gpu_tiles(ws_elementwise_plan_t* plan) {
+  ws_elementwise_kind_t* kind = &plan->kind;
+  const int staged_bytes = choose_staged(plan, 0);
+  const int halo = full_width(plan) * (SECTOR_BYTES / PACK_BYTES);
+  kind->width = (uint8_t)full_width(plan);
+  shape_gpu_tile(plan, staged_bytes);
+  if (wants_halo(plan, halo)) {
+    const int out = plan->graph->input_count;
+    kind->halo = (uint8_t)halo;
+    for (int i = 0; i <= out; i++)
+      if (is_aligned_like(plan, i, out)) kind->operands[i].aligned = WS_ALIGNED_PACKS;
+  } else {
+    choose_width(plan);
+    shape_gpu_tile(plan, staged_bytes);
+  }
   for (int i = 0; i < plan->graph->input_count; i++)
-    if (plan->kind.operands[i].stage) choose_stage_width(plan, i);
+    if (kind->operands[i].stage) choose_stage_width(plan, i);
 }
 
 static void plan_cpu_tiles(ws_elementwise_plan_t* plan) {
-  const int staged_bytes = choose_staged(plan);
-  const int32_t area = power_of_two_above(CPU_TILE_MEMORY / WS_MAX(staged_bytes, 1) + 1) / 2;
+  const int staged_bytes = choose_staged(plan, CPU_CACHE_LINE);
+  const int32_t area =
+      power_of_two_above(CPU_TILE_MEMORY / WS_MAX(WS_MAX(staged_bytes, 1), widest_size(plan)) + 1) /
+      2;
   shape_tile(
       plan, area,
       WS_MIN(CPU_TILE_ROW_BYTES / widest_size(plan), INT32_C(1) << ws_log2_up((uint64_t)area) / 2));
@@ -201,5 +254,6 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
     kind->passes = (uint8_t)WS_MIN(WS_MAX(PACK_BYTES / (kind->width * widest_size(plan)), 1), 8);
     kind->tile[0] = kind->threads * kind->width * kind->passes;
   }
-  plan->blocks = ws_divide_up(loop->size + plan->head, kind->tile[0]);
+  plan->blocks =
+      (loop->size + plan->head + kind->tile[0] - 1) >> ws_log2_up((uint64_t)kind->tile[0]);
 }

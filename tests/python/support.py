@@ -38,6 +38,8 @@ LAYOUTS = {
     "aligned window": lambda new: (new(50, 96)[:, 32:], new(), new(50, 80)[:, :64]),
     "transposed": lambda new: (new(144, 272), new(272, 144).T, new(144, 272)),
     "odd transposed": lambda new: (new(131, 67).T, new(131, 67)[::-1].T, new(67, 131)),
+    "wide odd transposed": lambda new: (new(133, 255), new(255, 133).T, new(133, 255)),
+    "shifted transposed": lambda new: (new(259, 70)[1:, 3:].T, new(258), new(67, 272)[:, 14:]),
     "padded transposed": lambda new: (new(80, 48)[:, :37].T, new(80), new(37, 80)),
     "channels first": lambda new: (new(96, 80, 3).transpose(2, 0, 1), new(), new(3, 96, 80)),
     "odd channels first": lambda new: (new(2111, 5).T, new(5, 1), new(5, 2111)),
