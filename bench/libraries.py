@@ -14,6 +14,8 @@ import warpsmith as ws
 from .limits import CUDA_KERNEL, OPENCL_KERNEL
 
 Call = Callable[[], Any]
+# An expression, and the values of its names.
+Statement = tuple[str, dict[str, Any]]
 CLIP = ("T x, float32 t", "T y", "y = x < t ? 0 : x")
 
 
@@ -44,8 +46,8 @@ class Library:
     def threshold(self, x: Any) -> Any:
         return self.xp.where(x < 0.5, 0, x)
 
-    def launch(self, x: Any) -> Call:
-        """A call that sets the first 32 elements to 3, by a hand-written kernel."""
+    def launch(self, x: Any) -> Statement:
+        """Sets the first 32 elements to 3, by a hand-written kernel."""
         raise NotImplementedError
 
 
@@ -62,9 +64,9 @@ class Warpsmith(Library):
     def threshold(self, x: Any) -> Any:
         return self.clip(x, 0.5)
 
-    def launch(self, x: Any) -> Call:
+    def launch(self, x: Any) -> Statement:
         kernel = ws.Module(OPENCL_KERNEL if x.device.kind == "opencl" else CUDA_KERNEL)["k"]
-        return lambda: kernel(x, 3.0, grid=1, block=32)
+        return "k(x, 3.0, grid=1, block=32)", {"k": kernel, "x": x}
 
 
 class CuPy(Library):
@@ -83,9 +85,9 @@ class CuPy(Library):
     def threshold(self, x: Any) -> Any:
         return self.clip(x, 0.5)
 
-    def launch(self, x: Any) -> Call:
+    def launch(self, x: Any) -> Statement:
         kernel, arguments = self.xp.RawKernel(CUDA_KERNEL, "k"), (x, np.float32(3))
-        return lambda: kernel((1,), (32,), arguments)
+        return "k((1,), (32,), arguments)", {"k": kernel, "arguments": arguments}
 
 
 class PyTorch(Library):
@@ -147,10 +149,10 @@ class PyCuda(CuPy):
     def wait(self, result: object) -> None:
         self.context.synchronize()
 
-    def launch(self, x: Any) -> Call:
+    def launch(self, x: Any) -> Statement:
         module = importlib.import_module("pycuda.compiler").SourceModule(CUDA_KERNEL)
         kernel, value = module.get_function("k"), np.float32(3)
-        return lambda: kernel(x, value, grid=(1, 1), block=(32, 1, 1))
+        return "k(x, v, grid=(1, 1), block=(32, 1, 1))", {"k": kernel, "x": x, "v": value}
 
 
 class PyOpenCL(CuPy):
@@ -169,9 +171,9 @@ class PyOpenCL(CuPy):
     def wait(self, result: object) -> None:
         self.queue.finish()
 
-    def launch(self, x: Any) -> Call:
+    def launch(self, x: Any) -> Statement:
         kernel, value = self.cl.Program(self.queue.context, OPENCL_KERNEL).build().k, np.float32(3)
-        return lambda: kernel(self.queue, (32,), (32,), x.data, value)
+        return "k(q, (32,), (32,), x, v)", {"k": kernel, "q": self.queue, "x": x.data, "v": value}
 
 
 PEERS: dict[str, list[type[Library]]] = {

@@ -85,7 +85,7 @@ class Bandwidth:
 
 
 def bandwidth(host: NDArray[Any], array: ws.Array, peer_sums: list[Batch]) -> Bandwidth:
-    """Copy and fill are the CUDA driver's. Read is the best of a plain kernel and the peers' sums."""
+    """Copy and fill are the CUDA driver's. Read is the best of a kernel and the peers' sums."""
     nbytes = host.nbytes
     native("cuda_upload", host.ctypes.data, nbytes)
     kernel, out = ws.Module(READ_KERNEL)["read"], ws.empty(1, ws.uint32)

@@ -14,7 +14,7 @@ OPENCL_TARGET = 1.2
 
 @dataclass(frozen=True)
 class Variant:
-    """The same bytes as another dtype, with each extent `trim` less, starting `shift` elements in."""
+    """As many bytes of a dtype, with each extent `trim` less, starting `shift` elements in."""
 
     name: str = ""
     dtype: str = "float32"

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 import warpsmith as ws
 
 from . import limits
-from .libraries import PEERS, Call, Library, Warpsmith
+from .libraries import PEERS, Call, Library, Statement, Warpsmith
 from .report import Result, micros
 from .rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Row, Variant
-from .timing import Batch, batch_of, measure
+from .timing import Batch, batch_of, batch_of_statement, measure
 
 # Room for a misaligned start.
 SPARE = 16
@@ -22,7 +22,17 @@ SPARE = 16
 SAMPLES = [np.s_[..., :300], np.s_[..., -300:], np.s_[..., ::61]]
 
 # Gives a call to time, and a check of its result.
-Trial = Callable[[Library], tuple[Call, Callable[[Any], bool]]]
+Trial = Callable[[Library], tuple[Call | Statement, Callable[[Any], bool]]]
+
+
+def _checked_batch(trial: Trial, library: Library) -> Batch | None:
+    """None if the result is wrong."""
+    work, check = trial(library)
+    if not isinstance(work, tuple):
+        return batch_of(work, library.wait) if check(work()) else None
+    statement, names = work
+    is_right = check(eval(statement, {}, names))
+    return batch_of_statement(statement, names, library.wait) if is_right else None
 
 
 class Session:
@@ -58,18 +68,15 @@ class Session:
 
     def compare(self, name: str, trial: Trial, peers: list[Library], limit: Batch | None) -> Result:
         """Checks and times each library. The result's reference is the limit's time."""
-        call, check = trial(self.ours)
-        if not check(call()):
+        batch = _checked_batch(trial, self.ours)
+        if not batch:
             raise AssertionError(f"{name} gives a wrong result on {self.device}")
-        seconds, *reference = measure(batch_of(call, self.ours.wait), *filter(None, [limit]))
+        seconds, *reference = measure(batch, *filter(None, [limit]))
         result = Result(str(self.device), name, seconds, reference=sum(reference))
         for peer in peers:
             try:
-                call, check = trial(peer)
-                is_right = check(call())
-                result.peers[peer.name] = (
-                    measure(batch_of(call, peer.wait))[0] if is_right else "wrong"
-                )
+                batch = _checked_batch(trial, peer)
+                result.peers[peer.name] = measure(batch)[0] if batch else "wrong"
             except Exception:  # it lacks the operation
                 continue
         return result
@@ -82,13 +89,13 @@ class Session:
     def small_rows(self) -> Iterator[Result]:
         host = np.random.default_rng(0).random(1024, np.float32)
 
-        def launch(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+        def launch(library: Library) -> tuple[Call | Statement, Callable[[Any], bool]]:
             x = library.upload(host)
             return library.launch(x), lambda _: bool(np.all(library.download(x)[:32] == 3))
 
-        def add(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+        def add(library: Library) -> tuple[Call | Statement, Callable[[Any], bool]]:
             x = library.upload(host)
-            return lambda: x + x, lambda y: np.array_equal(library.download(y), host + host)
+            return ("x + x", {"x": x}), lambda y: np.array_equal(library.download(y), host + host)
 
         result = self.compare(
             "launch a kernel", launch, self.peers * (self.device.kind != "cpu"), self.raw_launch
@@ -117,7 +124,7 @@ class Session:
             row.work(Library(), *(x[s] for x in np.broadcast_arrays(*operands))) for s in SAMPLES
         ]
 
-        def trial(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+        def trial(library: Library) -> tuple[Call | Statement, Callable[[Any], bool]]:
             def check(y: Any) -> bool:
                 whole = y if library is self.ours else library.download(y)
                 return all(

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import timeit
 from collections.abc import Callable
 
 BATCHES = 7
@@ -21,6 +22,22 @@ def batch_of(call: Callable[[], object], wait: Callable[[object], object]) -> Ba
         wait(call())
         return time.perf_counter() - start
 
+    return batch
+
+
+def batch_of_statement(
+    statement: str, names: dict[str, object], wait: Callable[[object], object]
+) -> Batch:
+    """For work so small that a function around it would count. The statement is an expression."""
+    timer = timeit.Timer(
+        statement, "; ".join(f"{n} = names[{n!r}]" for n in names), globals={"names": names}
+    )
+
+    def batch(count: int) -> float:
+        seconds = timer.timeit(count - 1)
+        return seconds + batch_of(lambda: eval(code, {}, names), wait)(1)
+
+    code = compile(statement, "statement", "eval")
     return batch
 
 
