@@ -15,7 +15,8 @@ WS_API void ws_stream_release(ws_stream_t* stream);
 
 WS_API ws_device_t* ws_stream_device(const ws_stream_t* stream);
 
-// Sends this thread's work on the stream's device to the stream, until the matching pop.
+// Until the matching pop, the stream's device is this thread's default, and the thread's work on
+// that device goes to the stream.
 WS_STATUS_API ws_stream_push(ws_stream_t* stream);
 WS_STATUS_API ws_stream_pop(ws_stream_t* stream);
 

@@ -42,10 +42,10 @@ inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
-inline int __float_as_int(float x) { return __builtin_bit_cast(int, x); }
-inline unsigned __float_as_uint(float x) { return __builtin_bit_cast(unsigned, x); }
-inline float __int_as_float(int x) { return __builtin_bit_cast(float, x); }
-inline float __uint_as_float(unsigned x) { return __builtin_bit_cast(float, x); }
+inline int __float_as_int(float x) { return ws_bit_cast<int>(x); }
+inline unsigned __float_as_uint(float x) { return ws_bit_cast<unsigned>(x); }
+inline float __int_as_float(int x) { return ws_bit_cast<float>(x); }
+inline float __uint_as_float(unsigned x) { return ws_bit_cast<float>(x); }
 inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 // Blocks run on several threads, so atomics must really be atomic.

@@ -1,5 +1,8 @@
 // CUDA's keywords and vector types, for the CPU.
 
+#define __CUDACC__ 1
+#define __CUDA_ARCH__ 700
+
 #define __global__
 #define __device__
 #define __host__

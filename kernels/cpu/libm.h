@@ -70,6 +70,13 @@ bool signbit(T x) {
   return copysign(T(1), x) < 0;
 }
 
+template <class To, class From>
+__attribute__((always_inline)) inline To ws_bit_cast(From from) {
+  To to;
+  __builtin_memcpy(&to, &from, sizeof to);
+  return to;
+}
+
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
 

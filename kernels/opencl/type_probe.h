@@ -19,5 +19,6 @@
    WS_FAMILY(type, long, 'i') | WS_FAMILY(type, ulong, 'u') | WS_FAMILY(type, float, 'f') | \
    WS_SAME(type, signed char, 'i', 1) | WS_SAME(type, half, 'f', 1) | WS_DOUBLES(type))
 
-#define WS_CODE_OF(type) \
-  ((ulong)sizeof(type) << 32 | (WS_NUMBER(type) ? WS_NUMBER(type) : 's' | 1 << 8))
+#define WS_CODE_OF(type)                                         \
+  ((ulong) __alignof__(type) << 56 | (ulong)sizeof(type) << 32 | \
+   (WS_NUMBER(type) ? WS_NUMBER(type) : 's' | 1 << 8))

@@ -30,8 +30,8 @@ void ws_run(void (*kernel)(ws_i64, ws_i64, T...), void* launch, ws_i64 first, ws
     ws_run(function, launch, first, last);                          \
   }
 
-WS_FUNCTION unsigned ws_bits_of(float value) { return __builtin_bit_cast(unsigned, value); }
-WS_FUNCTION float ws_float_of(unsigned bits) { return __builtin_bit_cast(float, bits); }
+WS_FUNCTION unsigned ws_bits_of(float value) { return ws_bit_cast<unsigned>(value); }
+WS_FUNCTION float ws_float_of(unsigned bits) { return ws_bit_cast<float>(bits); }
 
 // The conversions have no branches, so that loops with them vectorise.
 WS_FUNCTION float ws_f16_to_f32(unsigned short bits) {

@@ -33,6 +33,28 @@ typedef ws_u64 uint64_t;
 #ifndef M_PI
 #define M_PI 3.14159265358979323846
 #define M_E 2.71828182845904523536
+#define M_SQRT2 1.41421356237309504880
+#define M_LN2 0.69314718055994530942
+#endif
+#ifndef FLT_MAX
+#define FLT_MAX 0x1.fffffep127f
+#define FLT_MIN 0x1p-126f
+#define FLT_EPSILON 0x1p-23f
+#define DBL_MAX 0x1.fffffffffffffp1023
+#define DBL_MIN 0x1p-1022
+#define DBL_EPSILON 0x1p-52
+#endif
+#ifndef INT_MAX
+#define INT_MAX 2147483647
+#define INT_MIN (-INT_MAX - 1)
+#define UINT_MAX 4294967295u
+#endif
+// Declares a table in a preamble: CONSTANT float weights[] = {1, 2, 1};
+#ifdef __OPENCL_VERSION__
+#define CONSTANT __constant
+#else
+#define CONSTANT static __device__ const
+typedef decltype(sizeof 0) size_t;
 #endif
 
 #if WS_HAS_FLOAT64

@@ -15,7 +15,8 @@ static bool parse_index(PyObject* object, ws_index_t* out_index) {
     *out_index = ws_index_slice(Py_MAX(start, WS_OMITTED + 1), Py_MAX(stop, WS_OMITTED + 1), step);
     return true;
   }
-  if (PyBool_Check(object) || is_array(object) || is_host_array(object) || !PyIndex_Check(object)) {
+  const bool has_axes = (is_array(object) || is_host_array(object)) && !is_zero_dimensional(object);
+  if (PyBool_Check(object) || has_axes || !PyIndex_Check(object)) {
     PyErr_Format(PyExc_IndexError, "an index must be an integer, a slice, None or ..., not %s",
                  Py_TYPE(object)->tp_name);
     return false;
@@ -71,4 +72,4 @@ static PyObject* get_row(PyObject* self, Py_ssize_t position) {
 
 PyMappingMethods array_mapping_methods = {
     .mp_length = length, .mp_subscript = get_item, .mp_ass_subscript = set_item};
-PySequenceMethods array_sequence_methods = {.sq_item = get_row};
+PySequenceMethods array_sequence_methods = {.sq_length = length, .sq_item = get_row};

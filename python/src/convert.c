@@ -66,11 +66,26 @@ int parse_dtype(PyObject* object, void* out_dtype) {
   return *dtype != NULL;
 }
 
+bool is_zero_dimensional(PyObject* object) {
+  if (is_array(object)) return ws_array_ndim(array_of(object)) == 0;
+  if (PyTuple_CheckExact(object) || !is_host_array(object) || PyObject_Length(object) >= 0)
+    return false;
+  PyErr_Clear();
+  return true;
+}
+
+static int64_t to_extent(PyObject* object) {
+  int overflow = 1;
+  const int64_t extent =
+      PyLong_CheckExact(object) ? PyLong_AsLongLongAndOverflow(object, &overflow) : 0;
+  return overflow ? PyNumber_AsSsize_t(object, PyExc_ValueError) : extent;
+}
+
 int parse_integers(PyObject* object, void* out_integers) {
   integers_t* integers = out_integers;
-  if (PyLong_CheckExact(object) || !PySequence_Check(object)) {
+  if (PyLong_CheckExact(object) || !PySequence_Check(object) || is_zero_dimensional(object)) {
     integers->count = 1;
-    integers->items[0] = PyNumber_AsSsize_t(object, PyExc_ValueError);
+    integers->items[0] = to_extent(object);
     return integers->items[0] != -1 || !PyErr_Occurred();
   }
   PyObject* items = PySequence_Tuple(object);
@@ -81,7 +96,7 @@ int parse_integers(PyObject* object, void* out_integers) {
     PyErr_Format(PyExc_ValueError, "an array has at most %d dimensions, not %zd", WS_MAX_RANK,
                  count);
   for (Py_ssize_t i = 0; i < count && is_valid; i++) {
-    integers->items[i] = PyNumber_AsSsize_t(PyTuple_GET_ITEM(items, i), PyExc_ValueError);
+    integers->items[i] = to_extent(PyTuple_GET_ITEM(items, i));
     is_valid = integers->items[i] != -1 || !PyErr_Occurred();
   }
   integers->count = (int)count;
@@ -111,7 +126,8 @@ int parse_copy_mode(PyObject* object, void* out_mode) {
 
 static int read_integer(PyObject* object, ws_value_t* out_value) {
   int overflow;
-  *out_value = ws_value_int(PyLong_AsLongLongAndOverflow(object, &overflow));
+  *out_value =
+      (ws_value_t){WS_VALUE_INT, .as.integer = PyLong_AsLongLongAndOverflow(object, &overflow)};
   if (!overflow) return 1;
   *out_value = ws_value_uint(PyLong_AsUnsignedLongLong(object));
   if (!PyErr_Occurred()) return 1;
@@ -138,19 +154,14 @@ static int read_numpy_number(PyObject* object, ws_value_t* out_value) {
   return is_number;
 }
 
-int try_operand(PyObject* object, ws_value_t* out_value) {
-  if (is_array(object)) {
-    *out_value = ws_value_array(array_of(object));
-    return 1;
-  }
+int try_other_operand(PyObject* object, ws_value_t* out_value) {
   if (PyBool_Check(object)) {
     *out_value = ws_value_bool(object == Py_True);
     return 1;
   }
   if (PyLong_Check(object)) return read_integer(object, out_value);
   // NumPy's float64 derives from float, but is not weak.
-  if (!PyFloat_CheckExact(object) &&
-      (PyObject_TypeCheck(object, (PyTypeObject*)numpy_scalar_type) || is_host_array(object)))
+  if (PyObject_TypeCheck(object, (PyTypeObject*)numpy_scalar_type) || is_host_array(object))
     return read_numpy_number(object, out_value);
   if (PyFloat_Check(object))
     *out_value = ws_value_float(PyFloat_AS_DOUBLE(object));
@@ -201,7 +212,7 @@ bool parse_keywords(const char* function, PyObject* const* values, PyObject* key
     const char* keyword = PyUnicode_AsUTF8(PyTuple_GET_ITEM(keywords, i));
     if (!keyword) return false;
     int at = 0;
-    while (names[at] && strcmp(names[at], keyword) != 0) at++;
+    while (names[at] && (*names[at] != *keyword || strcmp(names[at], keyword) != 0)) at++;
     if (!names[at] || out_values[at]) {
       PyErr_Format(PyExc_TypeError, "%s got %s keyword argument '%s'", function,
                    names[at] ? "a second value for the" : "an unexpected", keyword);

@@ -36,6 +36,8 @@ bool convert_init(void);
 // Calls a function of warpsmith._host.
 PyObject* call_host(const char* name, const char* format, ...);
 bool is_host_array(PyObject* object);
+// Whether it is an array, ours or NumPy's, of no dimensions.
+bool is_zero_dimensional(PyObject* object);
 
 int parse_dtype(PyObject* object, void* out_dtype);        // None gives NULL
 int parse_integers(PyObject* object, void* out_integers);  // one, or a sequence
@@ -43,8 +45,8 @@ int parse_order(PyObject* object, void* out_order);
 int parse_copy_mode(PyObject* object, void* out_mode);
 int parse_operand(PyObject* object, void* out_value);  // an Array or a number
 
-// 1 for an Array or a number, 0 for anything else, and -1 on an error.
-int try_operand(PyObject* object, ws_value_t* out_value);
+// The less common cases of try_operand.
+int try_other_operand(PyObject* object, ws_value_t* out_value);
 // The library's dtype for a NumPy dtype, or NULL, with no exception.
 const ws_dtype_t* find_dtype(PyObject* numpy_dtype);
 
@@ -77,6 +79,17 @@ extern PySequenceMethods array_sequence_methods;
 
 static inline bool is_array(PyObject* object) { return Py_IS_TYPE(object, &array_type); }
 static inline ws_array_t* array_of(PyObject* object) { return ((array_object_t*)object)->array; }
+
+// 1 for an Array or a number, 0 for anything else, and -1 on an error.
+static inline int try_operand(PyObject* object, ws_value_t* out_value) {
+  if (is_array(object))
+    *out_value = (ws_value_t){WS_VALUE_ARRAY, .as.array = array_of(object)};
+  else if (PyFloat_CheckExact(object))
+    *out_value = (ws_value_t){WS_VALUE_FLOAT, .as.real = PyFloat_AS_DOUBLE(object)};
+  else
+    return try_other_operand(object, out_value);
+  return 1;
+}
 
 bool arrays_init(PyObject* module);
 // Takes over the array.

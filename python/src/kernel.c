@@ -53,7 +53,10 @@ static bool parse_launch(const char* name, PyObject* const* values, PyObject* ke
       !parse_extents("block", options[BLOCK], desc->block, &no_threads))
     return false;
   if (no_blocks && desc->grid[0] > 0) desc->grid[0] = 0;  // in C, only x can say so
-  if (no_threads) desc->block[0] = 0;
+  if (no_threads) {
+    PyErr_Format(PyExc_ValueError, "kernel %s: the block %R has 0 threads", name, options[BLOCK]);
+    return false;
+  }
   if (options[SHARED]) desc->shared = PyNumber_AsSsize_t(options[SHARED], PyExc_ValueError);
   return desc->shared != -1 || !PyErr_Occurred();
 }

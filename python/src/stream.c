@@ -39,8 +39,8 @@ static PyObject* stream_exit(PyObject* self, PyObject* unused) {
 static PyTypeObject stream_type = {
     TYPE_HEAD("Stream", stream_object_t),
     .tp_doc =
-        "Stream(device=None)\n--\n\nA queue of work. In a with statement, it takes the thread's "
-        "work on its device.",
+        "Stream(device=None)\n--\n\nA queue of work. In a with statement, its device is the "
+        "default, and work there goes to it.",
     .tp_new = stream_new,
     .tp_dealloc = stream_dealloc,
     .tp_getset =

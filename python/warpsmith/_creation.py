@@ -9,6 +9,7 @@ import numpy as np
 
 from . import _core
 from ._core import Array
+from ._manipulation import checked
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -96,7 +97,7 @@ def empty_like(
     x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
 ) -> Array:
     """An array with the shape of x, and by default its dtype and device."""
-    return _core.empty_like(dtype, device, order, x)
+    return _core.empty_like(dtype, device, order, checked(x))
 
 
 def full_like(
@@ -109,7 +110,7 @@ def full_like(
     device: DeviceLike = None,
 ) -> Array:
     """Like empty_like, filled with one value."""
-    result = _core.empty_like(dtype, device, order, x)
+    result = _core.empty_like(dtype, device, order, checked(x))
     result.fill(fill_value)
     return result
 
@@ -179,4 +180,4 @@ def load(path: str | os.PathLike[str], /, *, device: DeviceLike = None) -> Array
 def save(path: str | os.PathLike[str], x: Array, /) -> None:
     """Write a .npy file. As in NumPy, a path that lacks the suffix gains it."""
     name = os.fsdecode(path)
-    _core.save(name if name.endswith(".npy") else name + ".npy", x)
+    _core.save(name if name.endswith(".npy") else name + ".npy", checked(x))

@@ -27,12 +27,26 @@ class MemoryInfo(NamedTuple):
     total: int
 
 
+def check_kind(source: np.dtype[Any], target: np.dtype[Any]) -> None:
+    """Refuses a conversion to a lower kind of number."""
+    if not np.can_cast(source, target, "same_kind") and not {source.kind, target.kind} <= {
+        "i",
+        "u",
+    }:
+        raise TypeError(f"cannot set {source} values in a {target} array; convert them with astype")
+
+
 def upload_source(
-    host: Any, shape: tuple[int, ...], dtype: np.dtype[Any], casting: Any
+    host: Any, shape: tuple[int, ...], dtype: np.dtype[Any], casting: str
 ) -> NDArray[Any]:
-    """The host data with exactly that shape and dtype."""
-    source = np.asarray(host, None if isinstance(host, np.ndarray) else dtype)
-    source = source.astype(dtype, casting=casting, copy=False)
+    """The host data with exactly that shape and dtype. Within a kind, every integer must fit."""
+    if casting == "same_kind":
+        host = np.asarray(host)
+        if host.size:
+            check_kind(host.dtype, dtype)
+        if dtype.kind in "iu" and host.size and not np.can_cast(host.dtype, dtype):
+            np.array([int(host.min()), int(host.max())], dtype)  # raises OverflowError
+    source = np.asarray(host, dtype)
     while source.ndim > len(shape) and source.shape[0] == 1:
         source = source.reshape(source.shape[1:])
     try:
@@ -64,6 +78,10 @@ def to_scalar(array: Array, kind: Callable[[Any], object]) -> object:
     if array.size != 1:
         raise TypeError(f"an array of shape {array.shape} does not convert to a Python number")
     return kind(array.item())
+
+
+def format_array(array: Array, specification: str) -> str:
+    return format(array.item() if specification and not array.ndim else str(array), specification)
 
 
 def to_index(array: Array) -> object:

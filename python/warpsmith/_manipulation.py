@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ._core import DeviceLike, Order, Shape
 
 
-def _checked(x: object) -> Array:
+def checked(x: object) -> Array:
     if not isinstance(x, Array):
         raise TypeError(f"expected a warpsmith.Array, not {type(x).__name__}; use asarray")
     return x
@@ -21,19 +21,19 @@ def _checked(x: object) -> Array:
 
 def reshape(x: Array, /, shape: Shape, order: Order = None, *, copy: bool | None = None) -> Array:
     """Another shape: a view if possible, else a copy."""
-    return _checked(x).reshape(shape, order=order, copy=copy)
+    return checked(x).reshape(shape, order=order, copy=copy)
 
 
 def permute_dims(x: Array, /, axes: Shape | None = None) -> Array:
     """A view with the axes permuted, or by default reversed."""
-    return _checked(x).transpose(axes)
+    return checked(x).transpose(axes)
 
 
 def broadcast_to(x: Array, /, shape: Shape) -> Array:
     """A read-only view that repeats x to fill the shape."""
-    return _core.broadcast_to(_checked(x), shape)
+    return _core.broadcast_to(checked(x), shape)
 
 
 def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
     """The values as another dtype."""
-    return _checked(x).astype(dtype, copy=copy, device=device)
+    return checked(x).astype(dtype, copy=copy, device=device)

@@ -3,11 +3,14 @@
 
 #include <stdlib.h>
 
-ws_status_t ws_array_wrap(ws_buffer_t* buffer, const ws_layout_t* layout, bool is_read_only,
-                          ws_array_t** out_array) {
+// Takes over a reference to the buffer, and drops it on failure.
+static ws_status_t adopt(ws_buffer_t* buffer, const ws_layout_t* layout, bool is_read_only,
+                         ws_array_t** out_array) {
   ws_array_t* array = malloc(sizeof *array + 2 * (size_t)layout->ndim * sizeof array->axes[0]);
-  if (!array) return WS_FAIL_HOST_MEMORY();
-  ws_buffer_retain(buffer);
+  if (!array) {
+    ws_buffer_release(buffer);
+    return WS_FAIL_HOST_MEMORY();
+  }
   atomic_init(&array->references, 1);
   array->operand =
       (ws_operand_t){buffer,
@@ -17,6 +20,12 @@ ws_status_t ws_array_wrap(ws_buffer_t* buffer, const ws_layout_t* layout, bool i
     ws_layout_add_axis(&array->operand.layout, layout->shape[axis], layout->strides[axis]);
   *out_array = array;
   return WS_OK;
+}
+
+ws_status_t ws_array_wrap(ws_buffer_t* buffer, const ws_layout_t* layout, bool is_read_only,
+                          ws_array_t** out_array) {
+  ws_buffer_retain(buffer);
+  return adopt(buffer, layout, is_read_only, out_array);
 }
 
 ws_status_t ws_array_allocate(ws_device_t* device, const ws_layout_t* like, ws_order_t order,
@@ -31,9 +40,7 @@ ws_status_t ws_array_allocate(ws_device_t* device, const ws_layout_t* like, ws_o
   ws_layout_pack(&layout, order);
   ws_buffer_t* buffer;
   WS_TRY(ws_buffer_allocate(device, ws_layout_bytes(&layout), &buffer));
-  const ws_status_t status = ws_array_wrap(buffer, &layout, false, out_array);
-  ws_buffer_release(buffer);
-  return status;
+  return adopt(buffer, &layout, false, out_array);
 }
 
 ws_status_t ws_order_check(ws_order_t order) {

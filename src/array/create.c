@@ -119,13 +119,14 @@ static wide_t whole_of(const ws_value_t* number) {
 static ws_status_t measure_range(const ws_value_t* start, const ws_value_t* stop,
                                  const ws_value_t* step, int64_t* out_count,
                                  ws_value_t* out_second) {
-  if (ws_number_real(step) == 0)
+  if (is_whole(step) ? !whole_of(step) : step->as.real == 0)
     return WS_FAIL(WS_ERROR_VALUE, "the step of a range cannot be zero");
   double count;
   if (is_whole(start) && is_whole(stop) && is_whole(step)) {
     const wide_t stride = whole_of(step), distance = whole_of(stop) - whole_of(start),
                  second = whole_of(start) + stride;
-    const wide_t exact = (distance + stride + (stride > 0 ? -1 : 1)) / stride;
+    const wide_t exact =
+        distance / stride + (distance % stride != 0 && (distance > 0) == (stride > 0));
     count = (double)exact;
     *out_second = second < 0 ? ws_value_int((int64_t)second) : ws_value_uint((uint64_t)second);
   } else {

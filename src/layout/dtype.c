@@ -77,10 +77,13 @@ const ws_dtype_t* ws_dtype_promote(const ws_dtype_t* a, const ws_dtype_t* b) {
 
 // Higher kinds go first, since promotion is not associative: int8, uint8 and float16 give float16.
 static const ws_dtype_t* promote_all(size_t count, const ws_operand_type_t* types, bool weak) {
-  const ws_dtype_t* common = NULL;
+  size_t highest = count;
   for (size_t i = 0; i < count; i++)
-    if (types[i].weak == weak && (!common || types[i].dtype->kind > common->kind))
-      common = types[i].dtype;
+    if (types[i].weak == weak &&
+        (highest == count || types[i].dtype->kind > types[highest].dtype->kind))
+      highest = i;
+  if (highest == count) return NULL;
+  const ws_dtype_t* common = types[highest].dtype;
   for (size_t i = 0; i < count; i++)
     if (types[i].weak == weak) common = ws_dtype_promote(common, types[i].dtype);
   return common;

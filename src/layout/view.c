@@ -137,7 +137,8 @@ ws_status_t ws_layout_reinterpret(const ws_layout_t* source, const ws_dtype_t* d
 
 ws_status_t ws_layout_new_shape(const ws_layout_t* source, int ndim, const int64_t* shape,
                                 ws_order_t order, ws_layout_t* view) {
-  if (ndim < 0 || ndim > WS_MAX_RANK || !shape) WS_TRY(ws_shape_check(ndim, shape, source->dtype));
+  WS_REQUIRE(shape || ndim <= 0);
+  if (ndim < 0 || ndim > WS_MAX_RANK) return ws_shape_check(ndim, shape, source->dtype);
   int unknown = -1;
   for (int axis = 0; axis < ndim; axis++) {
     if (shape[axis] == -1 && unknown >= 0)

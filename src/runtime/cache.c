@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/hooks.h"
 #include "base/system.h"
 #include "base/thread.h"
 
@@ -134,6 +135,22 @@ static bool entry_path(uint64_t hash, bool create, path_t* out_path) {
   return true;
 }
 
+ws_status_t ws_cache_check_folder(void) {
+  static atomic_bool is_checked;
+  if (atomic_exchange(&is_checked, true)) return WS_OK;
+  const path_t folder = cache_folder();
+  ws_file_info_t info;
+  if (!ws_file_info(folder.text, &info) || info.is_private) return WS_OK;
+  ws_text_t warning = {0};
+  ws_text_printf(&warning,
+                 "compiled kernels are not cached in '%s', because other users can write there; "
+                 "run 'chmod go-w' on it, or set WARPSMITH_CACHE_DIR to a folder of your own",
+                 folder.text);
+  const ws_status_t status = ws_warn(ws_text_string(&warning));
+  ws_text_free(&warning);
+  return status;
+}
+
 bool ws_cache_find(const ws_text_t* key, ws_image_t* image) {
   const uint64_t hash = ws_hash(key->data, key->size);
   if (recall(hash, key, image)) return true;
@@ -189,6 +206,7 @@ static void survey_file(void* context, const char* path, const ws_file_info_t* i
 
 ws_status_t ws_cache_usage(uint64_t* out_entries, uint64_t* out_bytes) {
   WS_REQUIRE(out_entries && out_bytes);
+  WS_TRY(ws_cache_check_folder());
   survey_t survey = {0};
   ws_folder_visit(cache_folder().text, survey_file, &survey);
   *out_entries = survey.entries;

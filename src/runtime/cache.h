@@ -6,6 +6,9 @@
 #include "backend/backend.h"
 #include "warpsmith/cache.h"
 
+// Warns, once, of a folder that is not used because others can write it.
+WS_MUST_CHECK ws_status_t ws_cache_check_folder(void);
+
 // Fills in an empty image.
 bool ws_cache_find(const ws_text_t* key, ws_image_t* image);
 void ws_cache_store(const ws_text_t* key, const ws_image_t* image);

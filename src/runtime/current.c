@@ -13,18 +13,9 @@ typedef struct scope_stack_t {
 
 static _Thread_local scope_stack_t devices, streams;
 
-static ws_status_t push(scope_stack_t* stack, void* item, const char* noun) {
-  if (stack->depth == MAX_DEPTH)
-    return WS_FAIL(WS_ERROR_VALUE, "%ss nest at most %d deep", noun, MAX_DEPTH);
-  stack->items[stack->depth++] = item;
-  return WS_OK;
-}
-
-static ws_status_t pop(scope_stack_t* stack, const void* item, const char* noun) {
-  if (!stack->depth || stack->items[stack->depth - 1] != item)
-    return WS_FAIL(WS_ERROR_VALUE, "this is not the %s that this thread entered last", noun);
-  stack->depth--;
-  return WS_OK;
+static ws_status_t check_top(const scope_stack_t* stack, const void* item, const char* noun) {
+  if (stack->depth && stack->items[stack->depth - 1] == item) return WS_OK;
+  return WS_FAIL(WS_ERROR_VALUE, "this is not the %s that this thread entered last", noun);
 }
 
 // Also describes the GPUs that were passed over.
@@ -79,10 +70,17 @@ ws_status_t ws_device_current(ws_device_t** out_device) {
 
 ws_status_t ws_device_push(ws_device_t* device) {
   WS_REQUIRE(device);
-  return push(&devices, device, "device");
+  if (WS_MAX(devices.depth, streams.depth) == MAX_DEPTH)
+    return WS_FAIL(WS_ERROR_VALUE, "devices and streams nest at most %d deep", MAX_DEPTH);
+  devices.items[devices.depth++] = device;
+  return WS_OK;
 }
 
-ws_status_t ws_device_pop(ws_device_t* device) { return pop(&devices, device, "device"); }
+ws_status_t ws_device_pop(ws_device_t* device) {
+  WS_TRY(check_top(&devices, device, "device"));
+  devices.depth--;
+  return WS_OK;
+}
 
 ws_stream_t* ws_stream_current(ws_device_t* device) {
   for (int i = streams.depth - 1; i >= 0; i--) {
@@ -94,13 +92,17 @@ ws_stream_t* ws_stream_current(ws_device_t* device) {
 
 ws_status_t ws_stream_push(ws_stream_t* stream) {
   WS_REQUIRE(stream);
-  WS_TRY(push(&streams, stream, "stream"));
+  WS_TRY(ws_device_push(stream->device));
+  streams.items[streams.depth++] = stream;
   ws_stream_retain(stream);
   return WS_OK;
 }
 
 ws_status_t ws_stream_pop(ws_stream_t* stream) {
-  WS_TRY(pop(&streams, stream, "stream"));
+  WS_REQUIRE(stream);
+  WS_TRY(check_top(&streams, stream, "stream"));
+  WS_TRY(ws_device_pop(stream->device));
+  streams.depth--;
   ws_stream_release(stream);
   return WS_OK;
 }

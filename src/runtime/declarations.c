@@ -47,7 +47,7 @@ void ws_declarations_list(const char* source, ws_strings_t* plain, ws_strings_t*
 }
 
 static void append_token(ws_text_t* text, ws_token_t token) {
-  const char last = text->size ? text->data[text->size - 1] : '(';
+  const int last = text->size ? text->data[text->size - 1] : '(';
   if (!strchr("(<:*[", last) && !is_one_of(token, ")<>:,[]")) ws_text_append(text, " ");
   ws_text_write(text, token.start, token.length);
 }
@@ -93,4 +93,16 @@ void ws_declarations_parameters(const char* source, const char* kernel, ws_strin
     while (read_parameter(&source, parameters)) continue;
     return;
   }
+}
+
+bool ws_declarations_have_variable(const char* source) {
+  bool is_device = false, is_constant = false;
+  for (ws_token_t token; (token = ws_token_next(&source)).length;) {
+    if (is_device && !is_constant && is_one_of(token, ";=[")) return true;
+    if (is_one_of(token, "(;{}#")) is_device = is_constant = false;
+    is_device |= ws_token_is(token, "__device__");
+    is_constant |= ws_token_is(token, "const") || ws_token_is(token, "constexpr") ||
+                   ws_token_is(token, "__constant__") || ws_token_is(token, "operator");
+  }
+  return false;
 }

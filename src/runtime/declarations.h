@@ -12,4 +12,7 @@ void ws_declarations_list(const char* source, ws_strings_t* plain, ws_strings_t*
 // template's instance.
 void ws_declarations_parameters(const char* source, const char* kernel, ws_strings_t* parameters);
 
+// Whether the source declares a __device__ variable that is not constant.
+bool ws_declarations_have_variable(const char* source);
+
 #endif

@@ -20,7 +20,8 @@ static const char* describe_value(const ws_value_t* value) {
     case WS_VALUE_HUGE_INT: return "an int";
     case WS_VALUE_FLOAT: return "a float";
     case WS_VALUE_COMPLEX: return "a complex number";
-    case WS_VALUE_BYTES: return "a host array or object";
+    case WS_VALUE_BYTES:
+      return value->as.bytes.data || value->dtype ? "a host array" : "another kind of object";
     case WS_VALUE_LOCAL_MEMORY: return "local memory";
     default: return "a value of an unknown kind";
   }
@@ -73,9 +74,7 @@ static ws_status_t check_element_type(const ws_parameter_t* parameter, const ws_
 }
 
 static ws_status_t check_alignment(const ws_parameter_t* parameter, const ws_layout_t* layout) {
-  // A vector of three is aligned as its lanes are, and any other as a whole, up to 16 bytes.
-  int64_t alignment = parameter->dtype ? parameter->dtype->alignment : layout->dtype->alignment;
-  if (parameter->lanes > 1 && parameter->lanes != 3) alignment = WS_MIN(parameter->size, 16);
+  const int64_t alignment = WS_MAX(parameter->alignment, layout->dtype->alignment);
   if (!(layout->offset & (alignment - 1))) return WS_OK;
   return WS_FAIL(WS_ERROR_VALUE,
                  "needs an address that is a multiple of %" PRId64
@@ -132,7 +131,8 @@ static ws_status_t bind_bytes(const ws_parameter_t* parameter, const ws_value_t*
   if (parameter->letter == 'm' || parameter->letter == 'p')
     return REFUSE_TYPE("is an image or a sampler, but got %s", describe_value(value));
   if (value->kind != WS_VALUE_BYTES || !value->as.bytes.data)
-    return REFUSE_TYPE("is a struct or vector of %" PRId64 " bytes, but got %s; pass those bytes",
+    return REFUSE_TYPE("is a struct or vector of %" PRId64
+                       " bytes, but got %s; pass a NumPy array or record, or bytes, of that size",
                        parameter->size, describe_value(value));
   if (value->dtype && parameter->dtype && !fits_number(parameter, ws_dtype_real(value->dtype)))
     return REFUSE_TYPE("is a vector of %s, but got %s values", parameter->dtype->name,
@@ -198,6 +198,7 @@ static ws_status_t check_geometry(const ws_kernel_t* kernel, const ws_launch_des
     if (function->required_block[0] && block != function->required_block[axis])
       return REFUSE_LAUNCH("its declaration requires the block %s",
                            ws_tuple_text(3, function->required_block).text);
+    if (desc->grid[axis] || desc->block[axis]) geometry->last_axis = axis;
     threads *= block;
   }
   if (threads > function->max_threads)
@@ -264,7 +265,7 @@ ws_status_t ws_kernel_launch(ws_kernel_t* kernel, const ws_launch_desc_t* desc, 
     if (bound[i].kind == WS_ARGUMENT_LOCAL) local_bytes += (int64_t)bound[i].size;
     has_offset |= bound[i].kind >= WS_ARGUMENT_READ && bound[i].offset;
   }
-  ws_geometry_t geometry;
+  ws_geometry_t geometry = {0};
   WS_TRY(check_geometry(kernel, &given, &geometry));
   WS_TRY(check_shared(kernel, geometry.shared + local_bytes));
   if (!geometry.grid[0]) return WS_OK;

@@ -16,8 +16,10 @@ static ws_status_t check_language(const ws_module_t* module, const char* source)
   const bool has_cuda = ws_source_has_token(source, "__global__");
   bool has_opencl = false;
   for (ws_token_t token; (token = ws_token_next(&source)).length;)
-    has_opencl |= ws_token_is(token, "__kernel") ||
-                  (ws_token_is(token, "kernel") && ws_token_is(ws_token_peek(source), "void"));
+    has_opencl |=
+        ws_token_is(token, "__kernel") ||
+        (ws_token_is(token, "kernel") && (ws_token_is(ws_token_peek(source), "void") ||
+                                          ws_token_is(ws_token_peek(source), "__attribute__")));
   if (is_cuda(module) && has_opencl && !has_cuda)
     return WS_FAIL(WS_ERROR_VALUE,
                    "this source is OpenCL C, which does not run on %s; choose an opencl device",
@@ -40,16 +42,33 @@ static ws_status_t write_define(const char* define, ws_text_t* text) {
   return WS_OK;
 }
 
+// A -D becomes a #define, since on a command line it would also reach the compiler's own headers.
+static ws_status_t read_options(const ws_module_desc_t* desc, ws_module_t* module) {
+  for (size_t i = 0; i < desc->option_count; i++) {
+    const char* option = desc->options[i];
+    WS_REQUIRE(option);
+    const char* flag = ws_string_starts_with(option, "-D") ? "-D" : "--define-macro";
+    if (!ws_string_starts_with(option, flag)) {
+      ws_strings_add(&module->options, option);
+      continue;
+    }
+    const char* define = option + strlen(flag) + strspn(option + strlen(flag), "= ");
+    WS_TRY(write_define(!*define && i + 1 < desc->option_count ? desc->options[++i] : define,
+                        &module->text));
+  }
+  return WS_OK;
+}
+
 static ws_status_t read_desc(const ws_module_desc_t* desc, ws_module_t* module) {
   WS_REQUIRE(desc->source && (desc->options || !desc->option_count) &&
              (desc->defines || !desc->define_count));
   WS_TRY(ws_device_or_current(desc->device, &module->device));
   WS_TRY(check_language(module, desc->source));
-  for (size_t i = 0; i < desc->option_count; i++) WS_REQUIRE(desc->options[i]);
-  ws_strings_add_all(&module->options, desc->option_count, desc->options);
+
   const char* default_name = is_cuda(module) ? "kernel.cu" : "kernel.cl";
   ws_text_append(&module->name, desc->name ? desc->name : default_name);
-  if (desc->define_count) ws_source_restart_lines(&module->text, "defines");
+  ws_source_restart_lines(&module->text, "defines");
+  WS_TRY(read_options(desc, module));
   for (size_t i = 0; i < desc->define_count; i++)
     WS_TRY(write_define(desc->defines[i], &module->text));
   ws_source_restart_lines(&module->text, ws_text_string(&module->name));
@@ -136,14 +155,31 @@ static ws_status_t fail_not_found(const ws_module_t* module, const char* name) {
   for (size_t i = 0; i < module->templates.count; i++)
     ws_text_printf(&message, "; the template %s needs its arguments, as in %s<float>",
                    module->templates.items[i], module->templates.items[i]);
+  if (is_cuda(module) && ws_source_has_token(module->text.data, "namespace"))
+    ws_text_append(&message, "; one in a namespace needs its qualified name");
   ws_strings_free(&names);
   return WS_FAIL_WITH_TEXT(WS_ERROR_NOT_FOUND, &message);
+}
+
+// Each program has its own variables, so only one may serve a module whose kernels can write some.
+static ws_status_t claim_variables(ws_module_t* module, const ws_program_t* program,
+                                   const char* name) {
+  if (!is_cuda(module) || !ws_declarations_have_variable(module->text.data)) return WS_OK;
+  const ws_program_t* owner = NULL;
+  if (atomic_compare_exchange_strong(&module->variable_owner, &owner, program) || owner == program)
+    return WS_OK;
+  return WS_FAIL(WS_ERROR_VALUE,
+                 "the kernel %s is compiled apart from one already in use, and would not share the "
+                 "module's __device__ variables with it; declare both as plain kernels, or pass "
+                 "the data as an argument",
+                 name);
 }
 
 static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const char* name,
                               ws_kernel_t** out_kernel) {
   const char* line = ws_signature_find(ws_text_string(&program->kernels), name);
   if (!line) return fail_not_found(module, name);
+  WS_TRY(claim_variables(module, program, name));
   ws_kernel_t* kernel = calloc(1, sizeof *kernel);
   if (!kernel) return WS_FAIL_HOST_MEMORY();
   kernel->module = module;

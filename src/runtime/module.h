@@ -14,7 +14,8 @@ struct ws_module_t {
   ws_strings_t options;
   ws_strings_t templates;  // names of the kernels that are templates
   ws_program_t* program;
-  ws_map_t kernels;  // by name
+  _Atomic(const ws_program_t*) variable_owner;  // only compared
+  ws_map_t kernels;                             // by name
 };
 
 struct ws_kernel_t {

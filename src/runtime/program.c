@@ -59,6 +59,7 @@ static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
 ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
                               ws_program_t** out_program) {
   WS_TRY(ws_device_open(device));
+  WS_TRY(ws_cache_check_folder());
   ws_program_t* program = calloc(1, sizeof *program);
   if (!program) return WS_FAIL_HOST_MEMORY();
   program->references = 1;

@@ -31,7 +31,8 @@ static ws_parameter_t decode(uint64_t code) {
   ws_parameter_t parameter = {
       .letter = (char)code,
       .lanes = (uint8_t)(code / WS_CODE_LANE),
-      .size = (int64_t)(code >> 32),
+      .size = (int64_t)(code % WS_CODE_ALIGNMENT >> 32),
+      .alignment = (int)(code / WS_CODE_ALIGNMENT),
       .is_const = code & WS_CODE_CONST,
       .pointers = (uint8_t)(code / WS_CODE_POINTER),
       .is_local = code & WS_CODE_LOCAL,

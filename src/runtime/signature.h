@@ -10,7 +10,8 @@ typedef struct ws_parameter_t {
   char letter;              // see kernels/cuda/signature.h
   const ws_dtype_t* dtype;  // of a number, or of a vector's lanes; otherwise NULL
   int lanes;
-  int64_t size;  // 0 if unknown
+  int64_t size;   // 0 if unknown
+  int alignment;  // 0 if that of its dtype, or unknown
   bool is_const;
   int pointers;
   bool is_local;

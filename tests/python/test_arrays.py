@@ -87,6 +87,9 @@ def test_indexing(device):
         array[2, 1] = [5, 4, 3, 2, 1]
     assert_same(x, host)
     assert [row.shape for row in x] == [(4, 5)] * len(x)
+    assert_same(next(reversed(x)), host[-1])
+    assert_same(x[np.array(1), ws.asarray(2)], host[1, 2])
+    assert ws.empty(np.array(3)).shape == (3,)
 
 
 def test_reshape_gives_a_view_wherever_numpy_does(device):
@@ -173,6 +176,12 @@ def test_uploads_convert_and_broadcast(device):
         x.set(np.zeros(4))
     with pytest.raises(TypeError, match="complex"):
         x.set(np.zeros(3, complex))
+    small = ws.empty(2, ws.uint8)
+    small.set(np.array([1, 255]))
+    for values, error in (([1.5, 2], TypeError), (np.array([1, 256]), OverflowError)):
+        with pytest.raises(error, match="uint8"):
+            small.set(values)
+    assert_same(small, np.uint8([1, 255]))
     with pytest.raises(ValueError, match="shape"):
         x.get(out=np.empty(6, np.float32))
 

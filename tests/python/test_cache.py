@@ -20,7 +20,9 @@ def test_a_second_process_loads_from_the_disk(device, tmp_path):
         entry.write_bytes(damaged)
         assert counts() == "[21 42] 1 0\n"
     tmp_path.chmod(0o777)
-    assert counts() == "[21 42] 1 0\n"
+    result = run_script(SCRIPT, WARPSMITH_DEVICE=device, WARPSMITH_CACHE_DIR=tmp_path)
+    assert result.stdout == "[21 42] 1 0\n"
+    assert result.stderr.count("chmod go-w") == 1
 
 
 def test_a_cached_module_keeps_its_signature(device):

@@ -119,7 +119,8 @@ def test_the_memory_limit(device):
 
 def slow_copy():
     """A kernel that reads its input only after a while."""
-    body = "unsigned n = 1; for (int k = 0; k < 30000000; k++) n = n * n + k; to[i] = from[i + (n == 7)]"
+    body = "unsigned n = 1; for (int k = 0; k < 30000000; k++) n = n * n + k;"
+    body += " to[i] = from[i + (n == 7)]"
     return make_kernel("GLOBAL int *to, GLOBAL const int *from", body)
 
 
@@ -148,6 +149,13 @@ def test_memory_that_another_stream_reads_is_not_overwritten(device):
     fresh = [ws.full(2, 9, ws.int32) for _ in range(20)]
     stream.synchronize()
     assert (y.item(), fresh[0][0].item()) == (1, 9)
+
+
+@pytest.mark.parametrize("other", ws.devices(), ids=str)
+def test_a_stream_brings_its_device(device, other):
+    with ws.Stream(other):
+        assert ws.empty(1).device is other
+    assert ws.default_device() is device
 
 
 def test_leaving_is_quiet(device):

@@ -1,10 +1,12 @@
 """ws.Module, and checked launches."""
 
+import platform
+
 import numpy as np
 import pytest
 
 import warpsmith as ws
-from support import assert_same, kernel_source, make_kernel
+from support import assert_same, kernel_source, make_kernel, run_script
 
 ONE = {"grid": 1, "block": 1}
 
@@ -132,6 +134,35 @@ def test_vectors_and_structs(device):
         kernel(x, add, b"abc", **ONE)
 
 
+def test_a_view_must_be_aligned_for_its_struct(device):
+    kernel = make_kernel("GLOBAL S *x", "x[0] = x[1]", "typedef struct { float4 a; } S;")
+    x = ws.arange(12, dtype=ws.float32)
+    with pytest.raises(ValueError, match="multiple of 16"):
+        kernel(x[1:9].reshape(2, 4), **ONE)
+    kernel(x[4:].reshape(2, 4), **ONE)
+    assert_same(x[4:8], np.float32([8, 9, 10, 11]))
+
+
+def test_defines_among_the_options_reach_only_the_source(device):
+    x = ws.zeros(1, ws.float32)
+    make_kernel("GLOBAL T *x", "*x = F", options=["-DT=float", "-D", "F=4"])(x, **ONE)
+    assert x.item() == 4
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="other processors do not trap")
+def test_dividing_by_zero_on_the_cpu_is_a_fault():
+    """In its own process, since PoCL replaces the handler of that trap."""
+    script = """
+divide, x = ws.Elementwise("T a, T b", "T y", "y = a / b"), ws.full(1 << 20, 6)
+try:
+    divide(x, 0)
+except ws.KernelFault as fault:
+    print(fault, divide(x, 2)[-1].item())"""
+    printed = run_script(script, WARPSMITH_DEVICE="cpu").stdout
+    assert "divided an integer by zero" in printed
+    assert printed.endswith(" 3\n")
+
+
 def test_a_compile_error_has_the_users_line(device):
     source = kernel_source(device, "GLOBAL float *a", "a[i] = N;\na[i] = nowhere")
     with pytest.raises(ws.CompileError, match=r"(?s)mine\.txt[:(]3\b.*nowhere"):
@@ -157,13 +188,14 @@ __global__ void disabled(int *x) {}
 #endif
 enum mode { LOW, HIGH };
 struct hidden;
-extern "C" __global__ void __launch_bounds__(64) plain(int *__restrict__ x, const mode m, hidden *) { *x = m; }
+extern "C" __global__ void __launch_bounds__(64)
+plain(int *__restrict__ x, const mode m, hidden *) {
+  *x = m;
+}
 template <class T, int N = 2> __global__ void scale(T x[], T by) { x[threadIdx.x] *= by * N; }
 namespace inner { __global__ void nested(int *x) { *x = 7; } }
 __global__ void rows(float **a) {}
 __global__ void count(int *total) { atomicAdd(total, 1); }
-__device__ int calls;
-__global__ void remember(int *x) { *x = ++calls; }
 """
 
 
@@ -192,15 +224,42 @@ def test_cuda_kernels_of_every_form(cuda_device):
     assert x.item() == 42 + 32000
 
 
+TYPES = """
+struct point { float x, y, z; };
+struct mixed { float x; int y; };
+template <class T> struct pair { T a, b; __device__ T imag() const { return b; } };
+enum class small : unsigned char { A };
+#define ALL bool, char, signed char, unsigned, long long, small, double, const volatile short *, \\
+    void *, uchar2 *, float3, double4 *, point *, mixed, pair<float> *, const float *const *, \\
+    const int (*)[2][3]
+__global__ void k(ALL) {}
+"""
+
+
+def check_resolved_types():
+    assert ws.Module(TYPES)["k"].signature == (
+        "k(bool, int8, int8, uint32, int64, uint8, float64, int16 *, void *, uint8x2 *, float32x3, "
+        "float64x4 *, float32x3 *, struct, complex64 *, float32 **, int32 *)"
+    )
+
+
+def test_the_compiler_resolves_every_kind_of_type(cuda_device):
+    check_resolved_types()
+
+
 def test_each_module_has_its_own_variables(cuda_device):
-    x, first, second = ws.zeros(1, ws.int32), ws.Module(CUDA), ws.Module(CUDA)
+    source = CUDA + "__device__ int calls; __global__ void remember(int *x) { *x = ++calls; }"
+    x, first, second = ws.zeros(1, ws.int32), ws.Module(source), ws.Module(source)
     for module, calls in ((first, 1), (first, 2), (second, 1)):
         module["remember"](x, **ONE)
         assert x.item() == calls
+    with pytest.raises(ValueError, match="would not share"):
+        first["scale<int>"]
 
 
 def test_an_overloaded_name_spoils_no_other(cuda_device):
-    source = "__global__ void f(int) {} __global__ void f(float) {} __global__ void g(int *x) { *x = 3; }"
+    source = "__global__ void f(int) {} __global__ void f(float) {}"
+    source += " __global__ void g(int *x) { *x = 3; }"
     x = ws.zeros(1, ws.int32)
     ws.Module(source)["g"](x, **ONE)
     assert x.item() == 3
@@ -218,7 +277,8 @@ def test_dynamic_shared_memory(cuda_device):
 
 
 def test_local_memory(opencl_device):
-    body = "local int b[4]; a[i] = x[i]; b[i] = 10 * x[i]; barrier(CLK_LOCAL_MEM_FENCE); x[i] = a[3 - i] + b[3 - i]"
+    body = "local int b[4]; a[i] = x[i]; b[i] = 10 * x[i]; barrier(CLK_LOCAL_MEM_FENCE);"
+    body += " x[i] = a[3 - i] + b[3 - i]"
     kernel = make_kernel("global int *x, local int *a", body)
     x = ws.arange(9, dtype=ws.int32)
     for view in (x, x[5:]):

@@ -10,7 +10,7 @@ import sys
 
 import numpy as np
 import pytest
-from test_kernels import BAD_ARGUMENTS, CUDA, ONE
+from test_kernels import BAD_ARGUMENTS, CUDA, ONE, check_resolved_types
 
 import warpsmith as ws
 from support import BINARY, BUILD, DTYPES, LAYOUTS, REQUIRED, UNARY, run_python
@@ -46,6 +46,10 @@ def sources():
             ws.empty(9, dtype)
         )
     ws.Elementwise("T z", "T y", "y = cmul(exp(z), abs(z))")(ws.empty(9, "complex64"))
+    ws.Elementwise(
+        "T x", "T y", "size_t i = x; y = t[i] * FLT_MAX", preamble="CONSTANT float t[] = {1, 2};"
+    )(ws.empty(9))
+    check_resolved_types()
     module, x = ws.Module(CUDA), ws.empty(1, "int32")
     module["plain"](x, 1, x, **ONE)
     module["scale<int, 3>"](x, 2, **ONE)

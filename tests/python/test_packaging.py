@@ -56,7 +56,8 @@ def test_pkg_config(prefix, tmp_path):
 def test_cmake_package_from_cpp(prefix, tmp_path, target):
     (tmp_path / "main.cpp").write_text(PROGRAM)
     (tmp_path / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.18)\nproject(user CXX)\nfind_package(warpsmith 0.1 REQUIRED)\n"
+        "cmake_minimum_required(VERSION 3.18)\nproject(user CXX)\n"
+        "find_package(warpsmith 0.1 REQUIRED)\n"
         f"add_executable(main main.cpp)\ntarget_link_libraries(main warpsmith::{target})\n"
     )
     run("cmake", "-S", tmp_path, "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")

@@ -64,10 +64,24 @@ def test_every_maths_function(device):
     assert_same(result, np.float32(list(calls.values())), ulps=32)
 
 
+def test_many_transposed_inputs(device):
+    names = [f"x{i}" for i in range(20)]
+    total = ws.Elementwise(", ".join(f"T {n}" for n in names), "T y", f"y = {' + '.join(names)}")
+    host = generator().integers(100, size=(20, 70, 50))
+    assert_same(total(*(x.T for x in ws.asarray(host))), host.sum(axis=0).T)
+
+
 def test_preamble(device):
     preamble = "#define size 3\n#define loop 1\nT triple(T v) { return size * fabs(v) * loop; }"
     function = ws.Elementwise("T x", "T y", "y = triple(x) // a comment", preamble=preamble)
     assert_same(function(ws.asarray([-2.0], ws.float32)), np.float32([6]))
+
+
+def test_constants(device):
+    preamble = "CONSTANT float weights[] = {1, 2};"
+    body = "size_t at = x; y = weights[at] * FLT_EPSILON * (INT_MAX > 0)"
+    function = ws.Elementwise("T x", "float32 y", body, preamble=preamble)
+    assert_same(function(ws.asarray([1, 0])), np.float32([2, 1]) * np.finfo(np.float32).eps)
 
 
 def test_float16_computes_as_float32(device):

@@ -6,6 +6,7 @@
 #include "base/integer.h"
 #include "base/library.h"
 #include "base/system.h"
+#include "base/trap.h"
 #include "base/workers.h"
 #include "cpu/abi.h"
 
@@ -44,6 +45,7 @@ static void attributes(ws_target_t* target, ws_attribute_visitor_t visit, void* 
 }
 
 static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
+  ws_trap_install();
   ws_text_printf(identity, "cpu %s %s\n", target->name, ws_text_string(&features));
   return compiler.size ? ws_cpu_compiler_identify(compiler.data, identity) : WS_OK;
 }
@@ -110,18 +112,31 @@ static ws_status_t find_function(ws_target_t* target, void* module, const char* 
              : WS_FAIL(WS_ERROR_DRIVER, "the compiled program has no symbol %s", symbol);
 }
 
+typedef struct launch_t {
+  ws_cpu_entry_t entry;
+  ws_cpu_launch_t shared;
+  atomic_bool has_trapped;
+} launch_t;
+
+static void run_blocks(void* context, int64_t first, int64_t last) {
+  launch_t* job = context;
+  if (!ws_trap_guard(job->entry, &job->shared, first, last)) job->has_trapped = true;
+}
+
 static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t* function,
                           const ws_geometry_t* geometry, ws_raw_arguments_t arguments) {
   (void)target, (void)queue;
-  ws_cpu_launch_t job = {.ws_arguments = arguments.values};
+  launch_t job = {.shared.ws_arguments = arguments.values};
   for (int axis = 0; axis < 3; axis++) {
-    job.ws_grid[axis] = (unsigned)geometry->grid[axis];
-    job.ws_block[axis] = (unsigned)geometry->block[axis];
+    job.shared.ws_grid[axis] = (unsigned)geometry->grid[axis];
+    job.shared.ws_block[axis] = (unsigned)geometry->block[axis];
   }
-  ws_cpu_entry_t entry;
-  memcpy(&entry, &function->handle, sizeof entry);
-  ws_workers_run(geometry->grid[0] * geometry->grid[1] * geometry->grid[2], entry, &job);
-  return WS_OK;
+  memcpy(&job.entry, &function->handle, sizeof job.entry);
+  ws_workers_run(geometry->grid[0] * geometry->grid[1] * geometry->grid[2], run_blocks, &job);
+  if (!job.has_trapped) return WS_OK;
+  return WS_FAIL(WS_ERROR_KERNEL_FAULT,
+                 "a kernel on the cpu divided an integer by zero, or the smallest one by -1, and "
+                 "did not finish; check the divisor first");
 }
 
 const ws_backend_t ws_cpu_backend = {

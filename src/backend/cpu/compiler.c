@@ -96,7 +96,7 @@ static bool is_gpu_option(const char* option) {
 
 static void add_user_option(ws_strings_t* command, const char* option) {
   static const char* const spellings[][2] = {{"--include-path=", "-I"},
-                                             {"--define-macro=", "-D"},
+
                                              {"--undefine-macro=", "-U"},
                                              {"--pre-include=", "-include"}};
   ws_text_t text = {0};
@@ -131,8 +131,11 @@ static ws_status_t run_compiler(const char* compiler, const ws_source_t* source,
   ws_strings_add(&command, compiler);
   ws_strings_add_all(&command, WS_COUNT_OF(common_flags), common_flags);
   ws_strings_add(&command, source->is_builtin ? "-ffp-contract=off" : "-iquote.");
-  for (size_t i = 0; i < source->options.count; i++)
-    add_user_option(&command, source->options.items[i]);
+  for (size_t i = 0; i < source->options.count; i++) {
+    const char* option = source->options.items[i];
+    const bool is_value = i && *option != '-' && is_gpu_option(source->options.items[i - 1]);
+    if (!is_value) add_user_option(&command, option);
+  }
   ws_strings_add_all(&command, 3, (const char*[]){input, "-o", output});
   ws_strings_add_all(&command, WS_COUNT_OF(link_flags), link_flags);
 

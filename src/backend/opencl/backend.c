@@ -65,11 +65,11 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
   for (unsigned i = 0; i < arguments.count; i++)
     WS_TRY(WS_OPENCL(clSetKernelArg, function->handle, i, arguments.sizes[i], arguments.values[i]));
   size_t global[3], local[3];
-  unsigned dimensions = 1;
+  unsigned dimensions = (unsigned)geometry->last_axis + 1;
   for (unsigned axis = 0; axis < 3; axis++) {
     local[axis] = (size_t)geometry->block[axis];
     global[axis] = local[axis] * (size_t)geometry->grid[axis];
-    if (global[axis] > 1) dimensions = axis + 1;
+    if (global[axis] > 1) dimensions = WS_MAX(dimensions, axis + 1);
   }
   return WS_OPENCL(clEnqueueNDRangeKernel, queue, function->handle, dimensions, NULL, global, local,
                    0, NULL, NULL);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/opencl/log.h"
 #include "backend/opencl/signature.h"
 
 typedef struct kernel_t {
@@ -17,12 +18,15 @@ typedef struct module_t {
 } module_t;
 
 // Releases the program on failure.
-static ws_status_t build(const ws_opencl_target_t* target, void* program, const char* options) {
+static ws_status_t build(const ws_opencl_target_t* target, void* program, const char* source,
+                         const char* options) {
   const int result = ws_opencl.clBuildProgram(program, 1, &target->device, options, NULL, NULL);
   ws_status_t status = ws_opencl_check(result, "clBuildProgram");
   if (result == WS_CL_BUILD_PROGRAM_FAILURE || result == WS_CL_INVALID_BUILD_OPTIONS) {
-    ws_text_t log = {0};
-    WS_OPENCL_TEXT(&log, clGetProgramBuildInfo, program, target->device, WS_CL_PROGRAM_BUILD_LOG);
+    ws_text_t raw = {0}, log = {0};
+    WS_OPENCL_TEXT(&raw, clGetProgramBuildInfo, program, target->device, WS_CL_PROGRAM_BUILD_LOG);
+    ws_opencl_log_relocate(ws_text_string(&raw), source, &log);
+    ws_text_free(&raw);
     if (result == WS_CL_INVALID_BUILD_OPTIONS)
       ws_text_printf(&log, "\nthe driver refuses the options: %s", options);
     status = WS_FAIL_WITH_TEXT(WS_ERROR_COMPILE, &log);
@@ -36,7 +40,7 @@ ws_status_t ws_opencl_build(const ws_opencl_target_t* target, const char* text, 
   int result;
   void* program = ws_opencl.clCreateProgramWithSource(target->context, 1, &text, NULL, &result);
   WS_TRY(ws_opencl_check(result, "clCreateProgramWithSource"));
-  WS_TRY(build(target, program, options));
+  WS_TRY(build(target, program, text, options));
   *out_program = program;
   return WS_OK;
 }
@@ -103,7 +107,7 @@ ws_status_t ws_opencl_load(ws_target_t* target, const ws_text_t* binary, void** 
   void* program = ws_opencl.clCreateProgramWithBinary(self->context, 1, &self->device,
                                                       &binary->size, &data, NULL, &result);
   WS_TRY(ws_opencl_check(result, "clCreateProgramWithBinary"));
-  WS_TRY(build(self, program, ""));
+  WS_TRY(build(self, program, "", ""));
   return wrap(program, out_module);
 }
 

@@ -33,7 +33,8 @@ static uint64_t code_of_name(const char* name) {
     char* end;
     const uint64_t lanes = *rest ? strtoul(rest, &end, 10) : 1;
     if (*rest && (*end || lanes < 2 || lanes > 16)) continue;
-    return WS_CODE((uint64_t)types[i].letter, lanes, types[i].size * (lanes == 3 ? 4 : lanes));
+    const uint64_t size = types[i].size * (lanes == 3 ? 4 : lanes);
+    return WS_CODE((uint64_t)types[i].letter, lanes, size) | size * WS_CODE_ALIGNMENT;
   }
   return 0;
 }
