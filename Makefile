@@ -52,8 +52,8 @@ test: build
 # The C tests under AddressSanitizer and UndefinedBehaviorSanitizer.
 sanitize: $(TOOLS)
 	cmake -S . -B $(BUILD)/sanitize -DWARPSMITH_DEVELOP=ON -DWARPSMITH_SANITIZE=address,undefined \
-		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_RULE_MESSAGES=OFF
-	cmake --build $(BUILD)/sanitize -j $(JOBS)
+		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
+	cmake --build $(BUILD)/sanitize -j $(JOBS) -- --no-print-directory
 	cd $(BUILD)/sanitize && $(TEST_ENV) LSAN_OPTIONS=suppressions=$(CURDIR)/tests/c/leaks.supp \
 		ASAN_OPTIONS=protect_shadow_gap=0 ctest -j $(JOBS) --output-on-failure
 
