@@ -170,7 +170,12 @@ bool upload(ws_array_t* array, PyObject* host, const char* casting) {
 }
 
 static PyObject* array_set(PyObject* self, PyObject* host) {
-  if (is_array(host)) return array_fill(self, host);
+  if (is_array(host)) {
+    PyObject* checked =
+        call_host("check_kind", "(NN)", get_dtype(host, NULL), get_dtype(self, NULL));
+    Py_XDECREF(checked);
+    return checked ? array_fill(self, host) : NULL;
+  }
   return upload(array_of(self), host, "same_kind") ? Py_NewRef(Py_None) : NULL;
 }
 
@@ -199,6 +204,9 @@ PyObject* array_item(PyObject* self, PyObject* unused) {
 
 static PyObject* array_complex(PyObject* self, PyObject* unused) {
   return call_host("to_scalar", "(OO)", self, &PyComplex_Type);
+}
+static PyObject* array_format(PyObject* self, PyObject* specification) {
+  return call_host("format_array", "(OO)", self, specification);
 }
 static PyObject* array_repr(PyObject* self) { return call_host("represent", "(O)", self); }
 
@@ -233,6 +241,7 @@ static PyMethodDef methods[] = {
     METHOD("transpose", array_transpose, METH_VARARGS, "A view with the axes permuted."),
     METHOD("__array__", array_to_numpy, WITH_KEYWORDS, NULL),
     METHOD("__complex__", array_complex, METH_NOARGS, NULL),
+    METHOD("__format__", array_format, METH_O, NULL),
     METHOD("__copy__", array_duplicate, METH_NOARGS, NULL),
     METHOD("__deepcopy__", array_duplicate, METH_O, NULL),
     {0},

@@ -75,12 +75,9 @@ static const ws_dtype_t* resolve_letter(const ws_snippet_t* snippet,
                                         const ws_operand_type_t* arguments, char letter) {
   ws_operand_type_t types[WS_MAX_SNIPPET_PARAMETERS];
   size_t count = 0;
-  bool has_strong_input = false;
-  for (int i = 0; i < snippet->count && !(i == snippet->input_count && has_strong_input); i++) {
-    if (snippet->parameters[i].letter != letter || !arguments[i].dtype) continue;
-    types[count++] = arguments[i];
-    has_strong_input |= !arguments[i].weak;
-  }
+  for (int i = 0; i < snippet->count; i++)
+    if (snippet->parameters[i].letter == letter && arguments[i].dtype)
+      types[count++] = arguments[i];
   return count ? ws_dtype_common(count, types) : NULL;
 }
 
@@ -97,6 +94,11 @@ ws_status_t ws_snippet_resolve(const ws_snippet_t* snippet, const ws_operand_typ
     out_dtypes[i] = dtype;
     if (!given || (arguments[i].weak && ws_dtype_is_integer(given) && ws_dtype_is_integer(dtype)))
       continue;
+    if (i >= snippet->input_count && ws_dtype_promote(dtype, given) != dtype)
+      return WS_FAIL(WS_ERROR_TYPE,
+                     "the output %s is %s, which cannot hold the values of a %s array; pass one of "
+                     "that type, or change the declaration",
+                     parameter->name, dtype->name, given->name);
     if (i < snippet->input_count ? !ws_dtype_casts_within_kind(given, dtype)
                                  : !ws_dtype_casts_within_kind(dtype, given))
       return WS_FAIL(

@@ -26,7 +26,7 @@ WS_MUST_CHECK ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inp
 void ws_snippet_free(ws_snippet_t* snippet);
 
 // Finds each parameter's dtype from those of its arguments. An output that was not given has a
-// NULL dtype, and one that was given decides its letter only where no input does.
+// NULL dtype.
 WS_MUST_CHECK ws_status_t ws_snippet_resolve(const ws_snippet_t* snippet,
                                              const ws_operand_type_t* arguments,
                                              const ws_dtype_t** out_dtypes);

@@ -178,6 +178,8 @@ def test_uploads_convert_and_broadcast(device):
         x.set(np.zeros(3, complex))
     small = ws.empty(2, ws.uint8)
     small.set(np.array([1, 255]))
+    with pytest.raises(TypeError, match="float32 values in a uint8"):
+        small.set(x[0, :2])
     for values, error in (([1.5, 2], TypeError), (np.array([1, 256]), OverflowError)):
         with pytest.raises(error, match="uint8"):
             small.set(values)
@@ -194,7 +196,8 @@ def test_empty_arrays(device):
 def test_python_numbers(device):
     x = ws.asarray(3)
     assert (int(x), float(x), complex(x), bool(x), range(9)[x]) == (3, 3.0, 3 + 0j, True, 3)
-    assert repr(x) == f"Array(3, dtype=int64, device='{device}')"
+    assert f"{x:.1f}" == "3.0"
+    assert f"{x}" == repr(x) == f"Array(3, dtype=int64, device='{device}')"
     for convert, error in ((bool, ValueError), (float, TypeError)):
         with pytest.raises(error, match=r"\(2,\)"):
             convert(ws.zeros(2))

@@ -36,6 +36,14 @@ def test_outputs(device):
         pair(out=(x, x[::-1]))
 
 
+def test_an_output_is_never_narrowed(device):
+    frame, total = ws.asarray([1, 1], ws.uint8), ws.asarray([1000, 255])
+    ws.Elementwise("T x", "T y", "y += x")(frame, out=total)
+    with pytest.raises(TypeError, match="y is uint8, which cannot hold"):
+        ws.Elementwise("T x", "uint8 y", "y += x")(frame, out=total)
+    assert_same(total, [1001, 256])
+
+
 def test_maths_follows_types(device):
     body = (
         "a = abs(x); b = max(x, 0) + min(2, x); c = pow(x, 2) + sqrtf(n) + floor(n); d = abs(n - 5)"
