@@ -61,14 +61,14 @@ bench: build
 	WARPSMITH_BUILD=$(abspath $(BUILD)) $(PYTHON) -m bench $(BENCH)
 
 lint: build
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
-	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p $(BUILD)
+	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p $(BUILD)
 
 format: $(TOOLS)
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 	$(PYTHON) -m ruff check --fix-only --quiet
 	$(PYTHON) -m ruff format --quiet
 
