@@ -18,6 +18,7 @@
 #include "warpsmith/module.h"
 #include "warpsmith/npy.h"
 #include "warpsmith/ops.h"
+#include "warpsmith/reduce.h"
 #include "warpsmith/stream.h"
 #include "warpsmith/value.h"
 

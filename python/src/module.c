@@ -1,5 +1,6 @@
 // The module itself: its hooks into the library, and the functions that belong to no type.
 #include "core.h"
+#include "reduce.h"
 
 static void* release_gil(void) { return PyGILState_Check() ? PyEval_SaveThread() : NULL; }
 
@@ -65,6 +66,7 @@ PyMODINIT_FUNC PyInit__core(void) {
   if (module && errors_init(module) && convert_init() && devices_init(module) &&
       streams_init(module) && arrays_init(module) && creation_init(module) &&
       functions_init(module) && elementwise_init(module) && kernels_init(module) &&
+      reduce_init(module) && reduction_init(module) &&
       PyModule_AddStringConstant(module, "version", ws_version()) == 0 &&
       ok(ws_set_hooks(&WS_DESC(ws_hooks_t, .block_begin = release_gil, .block_end = reacquire_gil,
                                .warn = warn))))

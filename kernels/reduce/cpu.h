@@ -1,0 +1,109 @@
+// One pass of a reduction on the CPU. A pack is up to WS_WIDTH neighbours, each with its own run
+// and state, so that the loops over a pack vectorise without changing the order of any arithmetic.
+
+enum { WS_RUN_PACKS = 32 };
+
+// `count` packs of `width` items. The first starts at `place`, which is at `position`.
+struct ws_stretch_t {
+  ws_place_t place;
+  ws_i64 position, count, width;
+};
+
+#define WS_ALONG_WIDTH (WS_ACROSS ? 1 : WS_WIDTH)  // items that a pack gives to one result
+
+#define WS_READ(n)                                                                            \
+  values.a##n = ws_get_##n(buffer##n + place.at[n] + i * ws_stride_##n(loop) +                \
+                           pack * (WS_ACROSS ? loop->reduced_strides[n][0]                    \
+                                             : WS_WIDTH * ws_stride_##n(loop)));
+
+WS_FUNCTION ws_item_t ws_read(WS_BUFFERS const ws_loop_t* loop, const ws_place_t& place,
+                              ws_i64 pack, ws_i64 i) {
+  ws_values_t values;
+  WS_INPUTS(WS_READ)
+  return ws_item(&values, loop);
+}
+
+// Adds `depth` packs to the runs, from `pack` on. The runs started at `start`.
+template <int depth>
+WS_FUNCTION void ws_sweep(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& stretch,
+                          ws_i64 start, ws_i64 pack, ws_run_t* runs) {
+  WS_INDEPENDENT
+  for (ws_i64 i = 0; i < stretch.width; i++) {
+    ws_run_t run = runs[i];
+    WS_UNROLL
+    for (int deep = 0; deep < depth; deep++)
+      run = ws_step(run, ws_read(WS_WITH_BUFFERS(loop), stretch.place, pack + deep, i),
+                    (int)(pack + deep - start) * WS_ALONG_WIDTH);
+    runs[i] = run;
+  }
+}
+
+WS_FUNCTION void ws_fold(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& stretch,
+                         ws_state_t* states) {
+  ws_run_t runs[WS_WIDTH];
+  for (ws_i64 start = 0; start < stretch.count; start += WS_RUN_PACKS) {
+    const ws_i64 end = ws_least(start + WS_RUN_PACKS, stretch.count);
+    WS_INDEPENDENT
+    for (ws_i64 i = 0; i < stretch.width; i++)
+      runs[i] = ws_begin(ws_read(WS_WITH_BUFFERS(loop), stretch.place, start, i));
+    ws_i64 pack = start;
+    for (; pack + WS_DEPTH <= end; pack += WS_DEPTH)
+      ws_sweep<WS_DEPTH>(WS_WITH_BUFFERS(loop), stretch, start, pack, runs);
+    for (; pack < end; pack++) ws_sweep<1>(WS_WITH_BUFFERS(loop), stretch, start, pack, runs);
+    const ws_i64 position = stretch.position + start * WS_ALONG_WIDTH;
+    WS_INDEPENDENT
+    for (ws_i64 i = 0; i < stretch.width; i++)
+      states[i] = ws_merge(states[i], ws_close(runs[i], (int)(end - start), position + i * !WS_ACROSS));
+  }
+}
+
+// Takes the items from `first` up to `end` of the `width` results at `start`.
+WS_FUNCTION void ws_gather(WS_BUFFERS const ws_loop_t* loop, const ws_place_t& start, ws_i64 width,
+                           ws_i64 first, ws_i64 end, ws_state_t* states) {
+  const ws_i64 extent = loop->reduced_shape[0];
+  for (ws_i64 at = first; at < end;) {
+    const ws_i64 in_row = WS_REDUCED_RANK > 1 ? ws_least(end - at, extent - at % extent) : end - at;
+    ws_stretch_t stretch = {ws_advance(loop, start, at), at, in_row, width};
+    if (!WS_ACROSS) {
+      stretch.width = ws_least(in_row, WS_WIDTH);
+      stretch.count = in_row < WS_WIDTH ? 1 : in_row / WS_WIDTH;
+    }
+    ws_fold(WS_WITH_BUFFERS(loop), stretch, states);
+    at += WS_ACROSS ? in_row : stretch.count * stretch.width;
+  }
+  WS_UNROLL
+  for (int half = WS_ALONG_WIDTH / 2; half; half /= 2)
+    for (int i = 0; i < half; i++) states[i] = ws_merge(states[i], states[i + half]);
+}
+
+static void ws_reduce(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
+  for (ws_i64 block = first_block; block < last_block; block++) {
+    const ws_i64 split = block / loop.groups, group = block % loop.groups;
+    const ws_i64 first = split * loop.span, end = ws_least(first + loop.span, loop.length);
+    const ws_i64 last_unit = ws_least((group + 1) << loop.group_shift, loop.units);
+    for (ws_i64 unit = group << loop.group_shift; unit < last_unit; unit++) {
+      const ws_i64 x = WS_ACROSS ? unit % loop.units_in_row * WS_WIDTH : 0;
+      const ws_i64 result = WS_ACROSS ? unit / loop.units_in_row * loop.kept_shape[0] + x : unit;
+      const ws_i64 width = WS_ACROSS ? ws_least(loop.kept_shape[0] - x, WS_WIDTH) : 1;
+      const ws_place_t start = ws_locate(&loop, result);
+      ws_state_t states[WS_WIDTH];
+      for (ws_i64 i = 0; i < (WS_ACROSS ? width : WS_WIDTH); i++) states[i] = ws_identity();
+
+      if (!loop.is_merging) ws_gather(WS_WITH_BUFFERS(&loop), start, width, first, end, states);
+      for (ws_i64 at = first; loop.is_merging && at < end; at++)
+        for (ws_i64 i = 0; i < width; i++)
+          states[i] = ws_merge(states[i], earlier[ws_state_index(&loop, result + i, at, loop.length)]);
+
+      if (loop.splits > 1) {
+        for (ws_i64 i = 0; i < width; i++)
+          ((ws_state_t*)target)[ws_state_index(&loop, result + i, split, loop.splits)] = states[i];
+        continue;
+      }
+      const ws_i64 stride = WS_PACKED_RESULTS ? WS_RESULT_SIZE : loop.kept_strides[WS_OUTPUT][0];
+      for (ws_i64 i = 0; i < width; i++)
+        *(ws_result_t*)(target + start.at[WS_OUTPUT] + i * stride) = ws_finish(states[i], loop.divisor);
+    }
+  }
+}
+
+WS_CPU_KERNEL(ws_reduce)

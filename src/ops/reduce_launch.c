@@ -1,0 +1,136 @@
+// From a reduction's plan to a kernel's source and arguments.
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "codegen/emit.h"
+#include "ops/reduce_plan.h"
+#include "runtime/submit.h"
+
+enum { MAX_LOOP_WORDS = 1024, FIXED_LOOP_WORDS = 10 };
+
+static void define(ws_text_t* source, const char* name, int value) {
+  ws_text_printf(source, "#undef %s\n#define %s %d\n", name, name, value);
+}
+
+static void write_input(const ws_reduce_plan_t* plan, int i, ws_text_t* source) {
+  const ws_dtype_t* dtype = plan->job->inputs[i]->layout.dtype;
+  ws_text_printf(source, "#define WS_T %s\n", dtype->storage_type);
+  define(source, "WS_N", i);
+  define(source, "WS_SIZE", dtype->size);
+  define(source, "WS_DENSE", plan->kind.inputs[i].is_dense);
+  define(source, "WS_FIXED", plan->kind.inputs[i].is_fixed);
+  define(source, "WS_ALIGNMENT", plan->kind.inputs[i].alignment);
+  ws_embedded_append(source, "reduce/input.h");
+  ws_text_append(source, "#undef WS_T\n");
+}
+
+static ws_status_t write_source(const void* context, ws_text_t* source) {
+  const ws_reduce_plan_t* plan = context;
+  const ws_reduce_kind_t* kind = &plan->kind;
+  const ws_graph_t* graph = plan->job->graph;
+  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+    if (node->dtype) WS_TRY(ws_device_check_dtype(plan->device, node->dtype));
+
+  ws_emit_graph(graph, source);
+  ws_reducer_emit(plan->job->reducer, ws_graph_output_dtype(graph, 0), graph->input_count,
+                  plan->job->result, source);
+  define(source, "WS_KEPT_RANK", kind->kept_rank);
+  define(source, "WS_REDUCED_RANK", kind->reduced_rank);
+  define(source, "WS_ACROSS", kind->is_across);
+  define(source, "WS_WIDTH", kind->width);
+  define(source, "WS_DEPTH", kind->depth);
+  define(source, "WS_ROWS", kind->rows);
+  define(source, "WS_THREADS", WS_REDUCE_THREADS);
+  define(source, "WS_WIDE", kind->is_wide);
+  define(source, "WS_PACKED_RESULTS", kind->has_packed_results);
+  define(source, "WS_INPUT_COUNT", graph->input_count);
+  ws_text_append(source, "#define WS_INPUTS(X)");
+  for (int i = 0; i < graph->input_count; i++) ws_text_printf(source, " X(%d)", i);
+  ws_text_append(source, "\n");
+  ws_embedded_append(source, "reduce/loop.h");
+  for (int i = 0; i < graph->input_count; i++) write_input(plan, i, source);
+  if (plan->device->backend->is_host) {
+    ws_embedded_append(source, "reduce/cpu.h");
+  } else {
+    ws_embedded_append(source, "reduce/block.h");
+    ws_embedded_append(source, "reduce/gather.h");
+    ws_embedded_append(source, "reduce/reduce.cl");
+  }
+  ws_emit_snippets(graph, source);
+  return WS_OK;
+}
+
+// The bits of the kernel's ws_divisor_t.
+static int64_t divisor_bits(const ws_reduce_plan_t* plan) {
+  const ws_dtype_t* real = ws_dtype_real(ws_graph_output_dtype(plan->job->graph, 0));
+  int64_t bits = plan->first_pass.length;
+  const double difference = (double)bits - plan->job->correction;
+  const double wide = difference < 0 ? 0 : difference;
+  const float narrow = (float)wide;
+  if (real == WS_FLOAT64) memcpy(&bits, &wide, sizeof wide);
+  if (real == WS_FLOAT32) memcpy(&bits, &narrow, sizeof narrow);
+  return bits;
+}
+
+// The size of the kernel's ws_loop_t.
+static size_t loop_bytes(const ws_reduce_plan_t* plan) {
+  const ws_loop_t *kept = &plan->kept, *reduced = &plan->reduced;
+  const int words = FIXED_LOOP_WORDS + kept->count + (kept->count + 1) * kept->rank +
+                    (reduced->count + 1) * reduced->rank;
+  return (size_t)words * sizeof(int64_t) + (size_t)ws_emitted_scalar_bytes(plan->job->graph);
+}
+
+static int64_t* append(int64_t* words, const int64_t* items, int count) {
+  for (int i = 0; i < count; i++) *words++ = items[i];
+  return words;
+}
+
+static void write_loop(const ws_reduce_plan_t* plan, const ws_reduce_pass_t* pass, bool is_merging,
+                       int64_t* words) {
+  const ws_loop_t *kept = &plan->kept, *reduced = &plan->reduced;
+  const ws_graph_t* graph = plan->job->graph;
+  const int64_t fixed[FIXED_LOOP_WORDS] = {
+      is_merging,        pass->length, pass->splits, pass->span,         pass->groups,
+      pass->group_shift, kept->size,   plan->units,  plan->units_in_row, divisor_bits(plan)};
+  words = append(words, fixed, FIXED_LOOP_WORDS);
+  words = append(words, kept->shape, kept->rank);
+  words = append(words, reduced->shape, reduced->rank);
+  for (int i = 0; i < kept->count; i++)
+    *words++ = kept->offsets[i] + (i < reduced->count ? reduced->offsets[i] : 0);
+  for (int i = 0; i < kept->count; i++) words = append(words, kept->strides[i], kept->rank);
+  for (int i = 0; i < reduced->count; i++) words = append(words, reduced->strides[i], reduced->rank);
+  words[ws_emitted_scalar_bytes(graph) / 8 - 1] = 0;
+  if (graph->scalar_bytes) memcpy(words, plan->job->scalars, (size_t)graph->scalar_bytes);
+}
+
+ws_status_t ws_reduce_launch(const ws_reduce_plan_t* plan, const ws_reduce_pass_t* pass,
+                             ws_buffer_t* earlier, ws_buffer_t* target) {
+  ws_device_t* device = plan->device;
+  ws_graph_t* graph = plan->job->graph;
+  const size_t count = (size_t)graph->input_count, bytes = loop_bytes(plan);
+  int64_t loop[MAX_LOOP_WORDS];
+  const size_t limit = WS_MIN(sizeof loop, (size_t)device->target->max_parameter_size);
+  if (bytes + (count + 2) * sizeof(ws_memory_t) > limit)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "%zu arrays over %d axes that do not merge need more than the %zu bytes of "
+                   "arguments that %s allows; make some of them contiguous",
+                   count, plan->kept.rank + plan->reduced.rank, limit, device->id);
+  if (pass->groups * pass->splits > device->target->max_grid[0])
+    return WS_FAIL(WS_ERROR_VALUE, "%" PRId64 " elements are more than one kernel on %s can cover",
+                   ws_layout_size(plan->job->whole), device->id);
+  const size_t key_size = offsetof(ws_reduce_kind_t, inputs) + count * sizeof plan->kind.inputs[0];
+  ws_entry_t* entry = ws_map_find(&graph->kernels, &plan->kind, key_size);
+  if (!entry)
+    WS_TRY(ws_builtin_create(device, &graph->kernels, &plan->kind, key_size, write_source, plan, &entry));
+
+  ws_argument_t arguments[WS_MAX_OPERANDS + 2];
+  for (size_t i = 0; i < count; i++) arguments[i] = ws_argument_read(plan->job->inputs[i]->buffer, 0);
+  arguments[count] = ws_argument_read(earlier ? earlier : plan->job->inputs[0]->buffer, 0);
+  arguments[count + 1] = ws_argument_write(target, 0);
+  write_loop(plan, pass, earlier != NULL, loop);
+  arguments[count + 2] = ws_argument_bytes(loop, bytes);
+  const ws_geometry_t geometry = {.grid = {pass->groups * pass->splits, 1, 1},
+                                  .block = {device->backend->is_host ? 1 : WS_REDUCE_THREADS, 1, 1}};
+  return ws_submit_launch(entry, &geometry, count + 3, arguments);
+}

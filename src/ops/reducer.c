@@ -1,0 +1,72 @@
+#include "ops/reducer.h"
+
+#include <inttypes.h>
+
+#include "base/embedded.h"
+
+static const struct {
+  const char* files[3];  // none for a sum, whose file depends on the items
+  bool is_variant;
+} rows[] = {
+    [WS_REDUCER_SUM] = {{NULL}, false},
+    [WS_REDUCER_MEAN] = {{NULL}, true},
+    [WS_REDUCER_PRODUCT] = {{"reduce/product.h", "reduce/plain.h"}, false},
+    [WS_REDUCER_MAXIMUM] = {{"reduce/order.h", "reduce/extreme.h", "reduce/plain.h"}, false},
+    [WS_REDUCER_MINIMUM] = {{"reduce/order.h", "reduce/extreme.h", "reduce/plain.h"}, true},
+    [WS_REDUCER_FIRST_MAXIMUM] = {{"reduce/order.h", "reduce/position.h"}, false},
+    [WS_REDUCER_FIRST_MINIMUM] = {{"reduce/order.h", "reduce/position.h"}, true},
+    [WS_REDUCER_VARIANCE] = {{"reduce/variance.h"}, false},
+    [WS_REDUCER_DEVIATION] = {{"reduce/variance.h"}, true},
+    [WS_REDUCER_CUSTOM] = {{"reduce/custom.h", "reduce/plain.h"}, false},
+};
+
+int ws_reducer_state_size(ws_reducer_t reducer, const ws_dtype_t* item) {
+  const bool is_floating = item->kind >= WS_KIND_FLOAT;
+  switch (reducer) {
+    case WS_REDUCER_SUM:
+    case WS_REDUCER_MEAN: return is_floating ? 2 * item->size : 8;
+    case WS_REDUCER_PRODUCT: return is_floating ? item->size : 8;
+    case WS_REDUCER_FIRST_MAXIMUM:
+    case WS_REDUCER_FIRST_MINIMUM: return 8 + WS_MAX(item->size, 8);
+    case WS_REDUCER_VARIANCE:
+    case WS_REDUCER_DEVIATION: return 2 * (item->size + ws_dtype_real(item)->size);
+    default: return item->size;
+  }
+}
+
+// The item's highest value, or its lowest.
+static void emit_worst(const ws_dtype_t* item, bool is_highest, ws_text_t* source) {
+  const uint64_t ones = item == WS_BOOL ? 1 : UINT64_MAX >> (64 - 8 * WS_MIN(item->size, 8));
+  if (item->kind >= WS_KIND_FLOAT)
+    ws_text_printf(source, "#define WS_WORST %sINFINITY\n", is_highest ? "" : "-");
+  else if (item->kind == WS_KIND_SIGNED)
+    ws_text_printf(source, "#define WS_WORST %s%" PRIu64 "\n", is_highest ? "" : "-1 - ", ones / 2);
+  else
+    ws_text_printf(source, "#define WS_WORST %" PRIu64 "u\n", is_highest ? ones : 0);
+}
+
+void ws_reducer_emit(ws_reducer_t reducer, const ws_dtype_t* item, int operand,
+                     const ws_dtype_t* result, ws_text_t* source) {
+  const bool is_floating = item->kind >= WS_KIND_FLOAT;
+  ws_text_printf(source,
+                 "#define WS_ITEM %s\n#define WS_ITEM_SIZE %d\n"
+                 "#define WS_ITEM_OF(values) (values)->a%d\n"
+                 "#define WS_FLOATING %d\n#define WS_PARTS %d\n#define WS_REAL %s\n"
+                 "#define WS_OF(name) name##_%s\n",
+                 item->storage_type, item->size, operand, is_floating,
+                 item->kind == WS_KIND_COMPLEX ? 2 : 1,
+                 is_floating ? ws_dtype_real(item)->compute_type : "float", item->tag);
+  ws_text_printf(source,
+                 "#define WS_RESULT %s\n#define WS_RESULT_SIZE %d\n#define WS_HALF_RESULT %d\n"
+                 "#define WS_VARIANT %d\n",
+                 result->storage_type, result->size, result == WS_FLOAT16, rows[reducer].is_variant);
+  ws_text_printf(source, "#define WS_BOOLEAN %d\n", item == WS_BOOL);
+  emit_worst(item, rows[reducer].is_variant, source);
+  ws_embedded_append(source, "reduce/item.h");
+  const char* const* files = rows[reducer].files;
+  if (!files[0])
+    ws_embedded_append(source, is_floating ? "reduce/float_sum.h" : "reduce/integer_sum.h");
+  for (size_t i = 0; i < WS_COUNT_OF(rows[0].files) && files[i]; i++)
+    ws_embedded_append(source, files[i]);
+  ws_text_append(source, "#undef WS_OF\n");
+}
