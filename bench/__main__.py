@@ -6,7 +6,7 @@ from pathlib import Path
 
 import warpsmith as ws
 
-from . import startup
+from . import reductions, startup
 from .report import Result, print_cells, print_heading
 from .rows import FAMILY, ROWS, Variant
 from .session import Session
@@ -43,13 +43,18 @@ def results(arguments: argparse.Namespace) -> Iterator[Result]:
         print(f"\n{device}: {device.name}, 2^{log2_size} float32 or as many bytes\n")
         with device:
             session = Session(device, log2_size, not arguments.no_peers)
-            if rows and device.kind == "cuda":
+            reduction_rows = [row for row in reductions.rows(log2_size) if is_chosen(row.name)]
+            if (rows or reduction_rows) and device.kind == "cuda":
                 _ = session.bandwidth
             print_heading()
             if is_chosen("small"):
                 yield from session.small_rows()
-            for variant in [Variant(), *FAMILY * arguments.family]:
+            if is_chosen("small") or is_chosen(reductions.SMALL):
+                yield reductions.small_row(session)
+            variants = [Variant(), *FAMILY * arguments.family]
+            for variant in variants:
                 yield from (session.large_row(row, variant, cuda_seconds) for row in rows)
+            yield from reductions.results(session, reduction_rows, variants, cuda_seconds)
             if device.kind == "cuda" and is_chosen("compile"):
                 yield from startup.compile_times(device)
         del session

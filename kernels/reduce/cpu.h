@@ -11,10 +11,10 @@ struct ws_stretch_t {
 
 #define WS_ALONG_WIDTH (WS_ACROSS ? 1 : WS_WIDTH)  // items that a pack gives to one result
 
-#define WS_READ(n)                                                                            \
-  values.a##n = ws_get_##n(buffer##n + place.at[n] + i * ws_stride_##n(loop) +                \
-                           pack * (WS_ACROSS ? loop->reduced_strides[n][0]                    \
-                                             : WS_WIDTH * ws_stride_##n(loop)));
+#define WS_READ(n)                                        \
+  values.a##n = ws_get_##n(                               \
+      buffer##n + place.at[n] + i * ws_stride_##n(loop) + \
+      pack * (WS_ACROSS ? loop->reduced_strides[n][0] : WS_WIDTH * ws_stride_##n(loop)));
 
 WS_FUNCTION ws_item_t ws_read(WS_BUFFERS const ws_loop_t* loop, const ws_place_t& place,
                               ws_i64 pack, ws_i64 i) {
@@ -53,7 +53,8 @@ WS_FUNCTION void ws_fold(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& s
     const ws_i64 position = stretch.position + start * WS_ALONG_WIDTH;
     WS_INDEPENDENT
     for (ws_i64 i = 0; i < stretch.width; i++)
-      states[i] = ws_merge(states[i], ws_close(runs[i], (int)(end - start), position + i * !WS_ACROSS));
+      states[i] =
+          ws_merge(states[i], ws_close(runs[i], (int)(end - start), position + i * !WS_ACROSS));
   }
 }
 
@@ -92,7 +93,8 @@ static void ws_reduce(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
       if (!loop.is_merging) ws_gather(WS_WITH_BUFFERS(&loop), start, width, first, end, states);
       for (ws_i64 at = first; loop.is_merging && at < end; at++)
         for (ws_i64 i = 0; i < width; i++)
-          states[i] = ws_merge(states[i], earlier[ws_state_index(&loop, result + i, at, loop.length)]);
+          states[i] =
+              ws_merge(states[i], earlier[ws_state_index(&loop, result + i, at, loop.length)]);
 
       if (loop.splits > 1) {
         for (ws_i64 i = 0; i < width; i++)
@@ -101,7 +103,8 @@ static void ws_reduce(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
       }
       const ws_i64 stride = WS_PACKED_RESULTS ? WS_RESULT_SIZE : loop.kept_strides[WS_OUTPUT][0];
       for (ws_i64 i = 0; i < width; i++)
-        *(ws_result_t*)(target + start.at[WS_OUTPUT] + i * stride) = ws_finish(states[i], loop.divisor);
+        *(ws_result_t*)(target + start.at[WS_OUTPUT] + i * stride) =
+            ws_finish(states[i], loop.divisor);
     }
   }
 }

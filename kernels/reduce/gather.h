@@ -7,7 +7,8 @@ typedef struct {
   ws_index_t results[WS_ROWS];  // across: the first of WS_WIDTH
 } ws_share_t;
 
-#define WS_RESULT_OF(share, slot) (WS_ACROSS ? (share)->results[0] + (slot) : (share)->results[slot])
+#define WS_RESULT_OF(share, slot) \
+  (WS_ACROSS ? (share)->results[0] + (slot) : (share)->results[slot])
 
 #define WS_PACK_MEMBER(n) ws_pack_##n a##n;
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
 #define WS_READ_ONE(n) values.a##n = ws_get_##n(buffer##n + place.at[n]);
 #define WS_TAKE(n) values.a##n = packs[row][deep].a##n.elements[i];
 
-#define WS_ALONG_WIDTH (WS_ACROSS ? 1 : WS_WIDTH)  // items that a pack gives to one result
+#define WS_ALONG_WIDTH (WS_ACROSS ? 1 : WS_WIDTH)   // items that a pack gives to one result
 #define WS_BATCHES (WS_ACROSS ? 16 / WS_DEPTH : 1)  // in a run
 
 // All loads of a batch are in flight at once. Those past the end read the last pack again.
@@ -103,7 +104,8 @@ WS_FUNCTION void ws_gather_states(WS_GLOBAL const ws_state_t* earlier, const ws_
         const ws_index_t split = next + deep * share->lanes;
         read[deep] = ws_identity();
         if (split < share->end)
-          read[deep] = earlier[ws_state_index(loop, WS_RESULT_OF(share, slot), split, loop->length)];
+          read[deep] =
+              earlier[ws_state_index(loop, WS_RESULT_OF(share, slot), split, loop->length)];
       }
       WS_UNROLL
       for (int deep = 0; deep < WS_STATE_DEPTH; deep++)

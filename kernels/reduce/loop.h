@@ -89,6 +89,8 @@ WS_FUNCTION ws_item_t ws_item(ws_values_t* values, const ws_loop_t* loop) {
 #define WS_BUFFER_PARAMETER(n) WS_GLOBAL const char *buffer##n,
 #define WS_BUFFER_ARGUMENT(n) buffer##n,
 #define WS_BUFFERS WS_INPUTS(WS_BUFFER_PARAMETER)
-#define WS_WITH_BUFFERS(next) WS_INPUTS(WS_BUFFER_ARGUMENT) next
+#define WS_WITH_BUFFERS(next)   \
+  WS_INPUTS(WS_BUFFER_ARGUMENT) \
+  next
 #define WS_PARAMETERS \
   WS_BUFFERS WS_GLOBAL const ws_state_t *earlier, WS_GLOBAL char *target, const ws_loop_t loop

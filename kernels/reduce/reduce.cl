@@ -19,9 +19,11 @@ WS_FUNCTION void ws_put_pack(WS_GLOBAL char* at, const ws_loop_t* loop, const ws
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   WS_SHARED ws_state_t exchange[WS_EXCHANGE];
   const ws_u32 shift = (ws_u32)loop.group_shift, columns = 1u << shift, lanes = WS_THREADS >> shift;
-  const ws_u32 column = WS_ACROSS ? ws_thread() & (columns - 1) : (ws_thread() << shift) / WS_THREADS;
+  const ws_u32 column =
+      WS_ACROSS ? ws_thread() & (columns - 1) : (ws_thread() << shift) / WS_THREADS;
   const ws_u32 lane = WS_ACROSS ? ws_thread() >> shift : ws_thread() & (lanes - 1);
-  const bool is_split = WS_ROWS == 1 && loop.splits > 1, is_merging = WS_ROWS == 1 && loop.is_merging;
+  const bool is_split = WS_ROWS == 1 && loop.splits > 1,
+             is_merging = WS_ROWS == 1 && loop.is_merging;
   const ws_u32 split = is_split ? ws_block() / (ws_u32)loop.groups : 0;
   const ws_index_t group = ws_block() - split * (ws_u32)loop.groups;
   const ws_index_t unit = (group * WS_ROWS << shift) + column, units = (ws_index_t)loop.units;

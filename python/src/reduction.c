@@ -19,22 +19,28 @@ static PyObject* reduction_call(PyObject* self, PyObject* const* arguments, size
   PyObject* given[OPTION_COUNT] = {NULL};
   integers_t axes;
   ws_reduce_desc_t desc;
-  if (!parse_keywords("Reduction", arguments + count, keywords, (const char*[]){"axis", "keepdims", "out", NULL}, given) ||
+  if (!parse_keywords("Reduction", arguments + count, keywords,
+                      (const char*[]){"axis", "keepdims", "out", NULL}, given) ||
       !parse_reduce_options(given[AXIS], given[KEEPDIMS], given[OUT], &axes, &desc))
     return NULL;
   ws_value_t inputs[MAX_INPUTS];
   for (size_t i = 0; i < count; i++)
     if (!parse_operand(arguments[i], &inputs[i])) return NULL;
   ws_array_t* result;
-  if (!given[OUT]) return made_array(ws_reduction_call(reduction, count, inputs, &desc, &result), &result);
-  return ok(ws_reduction_call_into(reduction, count, inputs, &desc, array_of(given[OUT]))) ? Py_NewRef(given[OUT]) : NULL;
+  if (!given[OUT])
+    return made_array(ws_reduction_call(reduction, count, inputs, &desc, &result), &result);
+  return ok(ws_reduction_call_into(reduction, count, inputs, &desc, array_of(given[OUT])))
+             ? Py_NewRef(given[OUT])
+             : NULL;
 }
 
 static PyObject* reduction_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   ws_reduction_desc_t desc = {.struct_size = sizeof desc};
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "sssss|$zz:Reduction",
+  if (!PyArg_ParseTupleAndKeywords(
+          arguments, keywords, "sssss|$zz:Reduction",
           KEYWORDS("inputs", "output", "map", "combine", "identity", "preamble", "name"),
-          &desc.inputs, &desc.output, &desc.map, &desc.combine, &desc.identity, &desc.preamble, &desc.name))
+          &desc.inputs, &desc.output, &desc.map, &desc.combine, &desc.identity, &desc.preamble,
+          &desc.name))
     return NULL;
   reduction_object_t* self = (reduction_object_t*)type->tp_alloc(type, 0);
   if (!self) return NULL;

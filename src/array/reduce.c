@@ -49,7 +49,8 @@ static ws_status_t check_options(const row_t* row, const ws_reduce_desc_t* desc,
   if (desc->correction != 0 && row->rule != RULE_SPREAD)
     return WS_FAIL(WS_ERROR_TYPE, "%s takes no correction", row->name);
   if (desc->dtype && row->rule == RULE_SPREAD && desc->dtype->kind < WS_KIND_FLOAT)
-    return WS_FAIL(WS_ERROR_TYPE, "%s needs a floating dtype, not %s", row->name, desc->dtype->name);
+    return WS_FAIL(WS_ERROR_TYPE, "%s needs a floating dtype, not %s", row->name,
+                   desc->dtype->name);
   if (destination && row->rule == RULE_POSITION && !ws_dtype_is_integer(destination))
     return WS_FAIL(WS_ERROR_TYPE, "the output of %s must have an integer dtype, not %s", row->name,
                    destination->name);
@@ -93,9 +94,13 @@ static ws_status_t reduce(ws_reduce_op_t op, const ws_array_t* array, const ws_r
   WS_TRY(ws_reduce_desc_read(desc, &given));
   WS_TRY(check_options(row, &given, destination));
 
-  item_key_t key = {input->layout.dtype, find_domain(row->rule, input->layout.dtype, given.dtype, destination)};
-  ws_reduce_job_t job = {.inputs = &input, .whole = &input->layout, .reducer = row->reducer,
-                         .result = key.domain, .correction = given.correction};
+  item_key_t key = {input->layout.dtype,
+                    find_domain(row->rule, input->layout.dtype, given.dtype, destination)};
+  ws_reduce_job_t job = {.inputs = &input,
+                         .whole = &input->layout,
+                         .reducer = row->reducer,
+                         .result = key.domain,
+                         .correction = given.correction};
   if (row->rule == RULE_POSITION || row->rule == RULE_COUNT) job.result = WS_INT64;
   if (row->rule == RULE_SPREAD) job.result = ws_dtype_real(key.domain);
   // The sum of bools, as a bool, is whether any is true.

@@ -4,12 +4,14 @@ ws_status_t ws_reduce_desc_read(const ws_reduce_desc_t* desc, ws_reduce_desc_t* 
   *out_desc = (ws_reduce_desc_t){0};
   if (desc) WS_TRY(ws_desc_read(desc, sizeof *out_desc, out_desc));
   if (out_desc->axis_count < 0 || (out_desc->axis_count && !out_desc->axes))
-    return WS_FAIL(WS_ERROR_VALUE, "axis_count is %d; it must be the length of axes, or 0 if that is NULL",
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "axis_count is %d; it must be the length of axes, or 0 if that is NULL",
                    out_desc->axis_count);
   return WS_OK;
 }
 
-static ws_status_t choose_axes(ws_reduce_job_t* job, const char* name, const ws_reduce_desc_t* desc) {
+static ws_status_t choose_axes(ws_reduce_job_t* job, const char* name,
+                               const ws_reduce_desc_t* desc) {
   job->axes = desc->axes ? 0 : UINT64_MAX;
   for (int i = 0; desc->axes && i < desc->axis_count; i++) {
     int axis;

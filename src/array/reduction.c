@@ -22,7 +22,8 @@ static ws_status_t init_snippet(ws_snippet_t* snippet, const ws_reduction_desc_t
   WS_TRY(ws_snippet_init(snippet, desc->inputs, desc->output, "", desc->preamble));
   if (snippet->count != snippet->input_count + 1)
     return WS_FAIL(WS_ERROR_VALUE, "a reduction has one output, but got '%s'", desc->output);
-  ws_text_printf(&snippet->body, "%s = (%s\n)", snippet->parameters[snippet->input_count].name, desc->map);
+  ws_text_printf(&snippet->body, "%s = (%s\n)", snippet->parameters[snippet->input_count].name,
+                 desc->map);
   ws_source_restart_lines(&snippet->preamble, "combine");
   ws_text_printf(&snippet->preamble,
                  "WS_FUNCTION ws_state_t ws_merge(ws_state_t a, ws_state_t b) { return "
@@ -39,7 +40,8 @@ static ws_status_t init_snippet(ws_snippet_t* snippet, const ws_reduction_desc_t
 ws_status_t ws_reduction_create(const ws_reduction_desc_t* desc, ws_reduction_t** out_reduction) {
   ws_reduction_desc_t given;
   WS_TRY(ws_desc_read(desc, sizeof given, &given));
-  WS_REQUIRE(given.inputs && given.output && given.map && given.combine && given.identity && out_reduction);
+  WS_REQUIRE(given.inputs && given.output && given.map && given.combine && given.identity &&
+             out_reduction);
   ws_reduction_t* reduction = calloc(1, sizeof *reduction);
   if (!reduction) return WS_FAIL_HOST_MEMORY();
   reduction->references = 1;
@@ -74,7 +76,8 @@ static void build_map(ws_graph_t* graph, const void* context) {
   ws_node_id_t nodes[WS_MAX_SNIPPET_PARAMETERS] = {0};
   for (int i = 0; i <= count; i++) types[i] = ws_argument_type(&key->arguments[i]);
   if ((graph->status = ws_snippet_resolve(key->snippet, types, dtypes))) return;
-  for (int i = 0; i < count; i++) nodes[i] = ws_graph_argument(graph, &key->arguments[i], dtypes[i]);
+  for (int i = 0; i < count; i++)
+    nodes[i] = ws_graph_argument(graph, &key->arguments[i], dtypes[i]);
   nodes[count] = ws_graph_zero(graph, dtypes[count]);
   if (dtypes[count] == WS_FLOAT16) nodes[count] = ws_graph_cast(graph, nodes[count], WS_FLOAT32);
   for (int i = 0; i < count; i++) nodes[i] = ws_graph_cast(graph, nodes[i], dtypes[i]);
@@ -115,7 +118,8 @@ static ws_status_t run(ws_graph_t* graph, const char* name, size_t count, const 
   ws_axes_t axes;
   ws_layout_t whole = ws_layout_in(&axes, graph->nodes[count].dtype, 0);
   WS_TRY(broadcast(name, array_count, arrays, &whole));
-  ws_reduce_job_t job = {graph, arrays, scalars, &whole, .reducer = WS_REDUCER_CUSTOM, .result = whole.dtype};
+  ws_reduce_job_t job = {
+      graph, arrays, scalars, &whole, .reducer = WS_REDUCER_CUSTOM, .result = whole.dtype};
   const ws_status_t status = ws_reduce_job_call(&job, name, desc, true, output);
   if (status != WS_ERROR_COMPILE) return status;
   return WS_FAIL(status, "%s does not compile:\n%s%s", name, ws_last_error(),
@@ -133,14 +137,16 @@ static ws_status_t call(ws_reduction_t* reduction, size_t count, const ws_value_
   if (given.dtype || given.correction != 0)
     return WS_FAIL(WS_ERROR_TYPE, "%s takes no dtype or correction", name);
   if (count != (size_t)reduction->snippet.input_count)
-    return WS_FAIL(WS_ERROR_TYPE, "%s has %d inputs, but got %zu", name, reduction->snippet.input_count, count);
+    return WS_FAIL(WS_ERROR_TYPE, "%s has %d inputs, but got %zu", name,
+                   reduction->snippet.input_count, count);
   map_key_t key;
   key.snippet = &reduction->snippet;
   for (size_t i = 0; i < count; i++) WS_TRY(ws_argument_key(&inputs[i], &key.arguments[i]));
   key.arguments[count] = (ws_argument_key_t){.dtype = *output ? ws_array_dtype(*output) : NULL};
   ws_graph_t* graph;
   WS_TRY(ws_graph_intern(&reduction->graphs, &key,
-                         offsetof(map_key_t, arguments) + (count + 1) * sizeof key.arguments[0], build_map, &graph));
+                         offsetof(map_key_t, arguments) + (count + 1) * sizeof key.arguments[0],
+                         build_map, &graph));
   return run(graph, name, count, inputs, &given, output);
 }
 
@@ -153,8 +159,9 @@ ws_status_t ws_reduction_call(ws_reduction_t* reduction, size_t count, const ws_
   return WS_OK;
 }
 
-ws_status_t ws_reduction_call_into(ws_reduction_t* reduction, size_t count, const ws_value_t* inputs,
-                                   const ws_reduce_desc_t* desc, ws_array_t* destination) {
+ws_status_t ws_reduction_call_into(ws_reduction_t* reduction, size_t count,
+                                   const ws_value_t* inputs, const ws_reduce_desc_t* desc,
+                                   ws_array_t* destination) {
   WS_REQUIRE(reduction && inputs && destination);
   return call(reduction, count, inputs, desc, &destination);
 }

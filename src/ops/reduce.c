@@ -13,10 +13,10 @@ static ws_status_t run_directly(const ws_reduce_job_t* job, const ws_operand_t* 
   ws_status_t status;
   do {
     ws_buffer_t* states = NULL;
-    status = pass.splits > 1 ? ws_buffer_allocate(plan.device,
-                                                  pass.splits * plan.kept.size * plan.state_size,
-                                                  &states)
-                             : WS_OK;
+    status = pass.splits > 1
+                 ? ws_buffer_allocate(plan.device, pass.splits * plan.kept.size * plan.state_size,
+                                      &states)
+                 : WS_OK;
     if (!status) status = ws_reduce_launch(&plan, &pass, earlier, states ? states : output->buffer);
     if (earlier) ws_buffer_release(earlier);
     earlier = states;

@@ -99,7 +99,8 @@ static void write_loop(const ws_reduce_plan_t* plan, const ws_reduce_pass_t* pas
   for (int i = 0; i < kept->count; i++)
     *words++ = kept->offsets[i] + (i < reduced->count ? reduced->offsets[i] : 0);
   for (int i = 0; i < kept->count; i++) words = append(words, kept->strides[i], kept->rank);
-  for (int i = 0; i < reduced->count; i++) words = append(words, reduced->strides[i], reduced->rank);
+  for (int i = 0; i < reduced->count; i++)
+    words = append(words, reduced->strides[i], reduced->rank);
   words[ws_emitted_scalar_bytes(graph) / 8 - 1] = 0;
   if (graph->scalar_bytes) memcpy(words, plan->job->scalars, (size_t)graph->scalar_bytes);
 }
@@ -122,15 +123,18 @@ ws_status_t ws_reduce_launch(const ws_reduce_plan_t* plan, const ws_reduce_pass_
   const size_t key_size = offsetof(ws_reduce_kind_t, inputs) + count * sizeof plan->kind.inputs[0];
   ws_entry_t* entry = ws_map_find(&graph->kernels, &plan->kind, key_size);
   if (!entry)
-    WS_TRY(ws_builtin_create(device, &graph->kernels, &plan->kind, key_size, write_source, plan, &entry));
+    WS_TRY(ws_builtin_create(device, &graph->kernels, &plan->kind, key_size, write_source, plan,
+                             &entry));
 
   ws_argument_t arguments[WS_MAX_OPERANDS + 2];
-  for (size_t i = 0; i < count; i++) arguments[i] = ws_argument_read(plan->job->inputs[i]->buffer, 0);
+  for (size_t i = 0; i < count; i++)
+    arguments[i] = ws_argument_read(plan->job->inputs[i]->buffer, 0);
   arguments[count] = ws_argument_read(earlier ? earlier : plan->job->inputs[0]->buffer, 0);
   arguments[count + 1] = ws_argument_write(target, 0);
   write_loop(plan, pass, earlier != NULL, loop);
   arguments[count + 2] = ws_argument_bytes(loop, bytes);
-  const ws_geometry_t geometry = {.grid = {pass->groups * pass->splits, 1, 1},
-                                  .block = {device->backend->is_host ? 1 : WS_REDUCE_THREADS, 1, 1}};
+  const ws_geometry_t geometry = {
+      .grid = {pass->groups * pass->splits, 1, 1},
+      .block = {device->backend->is_host ? 1 : WS_REDUCE_THREADS, 1, 1}};
   return ws_submit_launch(entry, &geometry, count + 3, arguments);
 }

@@ -8,9 +8,9 @@ enum {
   GPU_FLIGHT_BYTES = 64,  // that a thread has on the way at once
   GPU_MIN_LOADS = 2,
   GPU_MAX_LOADS = 8,
-  GPU_STATE_BYTES = 128,  // that a thread keeps in registers
-  GPU_THREAD_PACKS = 32,  // a thread's share of a large input
-  GPU_THREAD_STATES = 64,  // and of the states to merge
+  GPU_STATE_BYTES = 128,    // that a thread keeps in registers
+  GPU_THREAD_PACKS = 32,    // a thread's share of a large input
+  GPU_THREAD_STATES = 64,   // and of the states to merge
   GPU_BLOCKS_PER_UNIT = 4,  // below this many for each compute unit, shares shrink
   GPU_MIN_COLUMNS = 16,     // units side by side in a block that goes across
   GPU_TAIL_MIN_PACKS = 16,  // shorter rows take narrower packs, and so have no tail
@@ -25,7 +25,9 @@ enum {
   CPU_SPLIT_STATES = 64,
 };
 
-static int64_t power_of_two_below(int64_t x) { return (int64_t)1 << (ws_log2_up((uint64_t)x + 1) - 1); }
+static int64_t power_of_two_below(int64_t x) {
+  return (int64_t)1 << (ws_log2_up((uint64_t)x + 1) - 1);
+}
 static int64_t power_of_two_above(int64_t x) { return (int64_t)1 << ws_log2_up((uint64_t)x); }
 static int64_t clamp(int64_t x, int64_t low, int64_t high) { return WS_MIN(WS_MAX(x, low), high); }
 
@@ -65,7 +67,8 @@ static void init_loop(const ws_reduce_job_t* job, const ws_layout_t* output, int
     layouts[i] = &parts[i];
   }
   const bool needs_index = !output && ws_reducer_finds_position(job->reducer);
-  ws_loop_init(loop, count, layouts, leader, needs_index ? WS_LOOP_INDEX_ORDER : WS_LOOP_MEMORY_ORDER);
+  ws_loop_init(loop, count, layouts, leader,
+               needs_index ? WS_LOOP_INDEX_ORDER : WS_LOOP_MEMORY_ORDER);
 }
 
 static bool goes_across(const ws_reduce_plan_t* plan, int leader) {
@@ -117,19 +120,22 @@ static void classify_operands(ws_reduce_plan_t* plan) {
                          stride_bits(kept, i, kind->is_across) |
                          stride_bits(reduced, i, !kind->is_across);
     const int pack_bytes = kind->width * dtype->size;
-    const bool has_packs = !is_host && !is_ragged && stride == dtype->size && !(bits & (pack_bytes - 1));
+    const bool has_packs =
+        !is_host && !is_ragged && stride == dtype->size && !(bits & (pack_bytes - 1));
     const int alignment = (bits | stride) & (dtype->alignment - 1) ? 0 : dtype->alignment;
     kind->inputs[i] = (ws_reduce_input_kind_t){stride == dtype->size, stride == 0,
                                                (uint8_t)(has_packs ? pack_bytes : alignment)};
   }
   const int output = reduced->count, size = plan->job->result->size;
-  const int64_t bits = kept->offsets[output] | stride_bits(kept, output, 1) | (int64_t)kind->width * size;
+  const int64_t bits =
+      kept->offsets[output] | stride_bits(kept, output, 1) | (int64_t)kind->width * size;
   kind->has_packed_results = kind->is_across && kept->strides[output][0] == size &&
                              (is_host || (!is_ragged && bits % GPU_PACK_BYTES == 0));
 }
 
 static int64_t most_splits(const ws_reduce_plan_t* plan, int64_t length) {
-  return WS_MAX(length / ws_divide_up((int64_t)SCRATCH_RATIO * plan->state_size, plan->item_bytes), 1);
+  return WS_MAX(length / ws_divide_up((int64_t)SCRATCH_RATIO * plan->state_size, plan->item_bytes),
+                1);
 }
 
 // Shares `steps` among at most `splits`, in multiples of `granule`.
@@ -141,21 +147,25 @@ static ws_reduce_pass_t make_pass(const ws_reduce_plan_t* plan, int64_t length, 
                             ws_log2_up((uint64_t)group)};
 }
 
-static ws_reduce_pass_t plan_cpu_pass(const ws_reduce_plan_t* plan, int64_t length, bool is_merging) {
+static ws_reduce_pass_t plan_cpu_pass(const ws_reduce_plan_t* plan, int64_t length,
+                                      bool is_merging) {
   const int64_t in_unit = plan->kind.is_across ? WS_MIN(plan->kept.shape[0], plan->kind.width) : 1;
   const int64_t step_bytes = in_unit * (is_merging ? plan->state_size : plan->item_bytes);
   const int64_t steps_in_block = WS_MAX(CPU_BLOCK_BYTES / step_bytes, 1);
-  const int64_t splits = is_merging ? ws_divide_up(length, CPU_SPLIT_STATES)
-                                    : WS_MIN(ws_divide_up(length, steps_in_block), most_splits(plan, length));
+  const int64_t splits =
+      is_merging ? ws_divide_up(length, CPU_SPLIT_STATES)
+                 : WS_MIN(ws_divide_up(length, steps_in_block), most_splits(plan, length));
   const int64_t group = splits > 1 ? 1 : ws_divide_up(steps_in_block, WS_MAX(length, 1));
   return make_pass(plan, length, length, splits, plan->kind.is_across ? CPU_DEPTH : CPU_PACK_BYTES,
                    power_of_two_above(group));
 }
 
 // The lanes that give each thread at most `share` of the steps, where a block has that many.
-static int64_t choose_lanes(const ws_reduce_plan_t* plan, int64_t steps, int64_t share, int64_t min_columns) {
+static int64_t choose_lanes(const ws_reduce_plan_t* plan, int64_t steps, int64_t share,
+                            int64_t min_columns) {
   const int64_t columns = WS_MIN(power_of_two_above(plan->units), WS_REDUCE_THREADS);
-  const int64_t most = WS_REDUCE_THREADS / (plan->kind.is_across ? WS_MIN(columns, min_columns) : 1);
+  const int64_t most =
+      WS_REDUCE_THREADS / (plan->kind.is_across ? WS_MIN(columns, min_columns) : 1);
   const int64_t spare = WS_MIN(WS_REDUCE_THREADS / columns, power_of_two_above(steps));
   return clamp(power_of_two_above(ws_divide_up(steps, share)), spare, most);
 }
@@ -163,8 +173,10 @@ static int64_t choose_lanes(const ws_reduce_plan_t* plan, int64_t steps, int64_t
 static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t length) {
   ws_reduce_kind_t* kind = &plan->kind;
   const int64_t packs = kind->is_across ? length : length / kind->width;
-  const int64_t loads = power_of_two_below(clamp(GPU_FLIGHT_BYTES / (kind->width * plan->item_bytes), GPU_MIN_LOADS, GPU_MAX_LOADS));
-  const int64_t threads = (int64_t)WS_MAX(plan->device->target->compute_units, 1) * GPU_BLOCKS_PER_UNIT * WS_REDUCE_THREADS;
+  const int64_t loads = power_of_two_below(
+      clamp(GPU_FLIGHT_BYTES / (kind->width * plan->item_bytes), GPU_MIN_LOADS, GPU_MAX_LOADS));
+  const int64_t threads = (int64_t)WS_MAX(plan->device->target->compute_units, 1) *
+                          GPU_BLOCKS_PER_UNIT * WS_REDUCE_THREADS;
   const int64_t share = clamp(packs * plan->units / threads, loads, GPU_THREAD_PACKS);
   int64_t lanes = choose_lanes(plan, packs, share, GPU_MIN_COLUMNS);
   // Up to a warp, lanes cost little and make for longer reads. Two read whole sectors.
@@ -173,13 +185,17 @@ static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t leng
 
   kind->depth = (uint8_t)loads;
   const int64_t for_lane = ws_divide_up(packs, lanes);
-  if (plan->kept.size >= GPU_MANY_ROWS && for_lane < loads && length % (kind->is_across ? 1 : kind->width) == 0) {
+  if (plan->kept.size >= GPU_MANY_ROWS && for_lane < loads &&
+      length % (kind->is_across ? 1 : kind->width) == 0) {
     kind->depth = (uint8_t)power_of_two_above(for_lane);
     if (!kind->is_across)
-      kind->rows = (uint8_t)WS_MIN(loads / kind->depth, power_of_two_below(GPU_STATE_BYTES / plan->state_size));
+      kind->rows = (uint8_t)WS_MIN(loads / kind->depth,
+                                   power_of_two_below(GPU_STATE_BYTES / plan->state_size));
   }
   // A second launch pays only where one thread would have much to do.
-  const int64_t splits = for_lane <= GPU_THREAD_PACKS ? 1 : WS_MIN(ws_divide_up(for_lane, share), most_splits(plan, length));
+  const int64_t splits = for_lane <= GPU_THREAD_PACKS
+                             ? 1
+                             : WS_MIN(ws_divide_up(for_lane, share), most_splits(plan, length));
   return make_pass(plan, length, packs, splits, lanes * kind->depth, WS_REDUCE_THREADS / lanes);
 }
 
@@ -217,10 +233,13 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
       // Unsigned positions then have room to run past the end.
       .is_wide = is_host || WS_MAX(length, plan->kept.size) > INT32_MAX / 2,
   };
-  const int cpu_width = kind->is_across ? CPU_ACROSS_WIDTH : WS_MAX(CPU_PACK_BYTES / widest_input(plan), CPU_MIN_WIDTH);
+  const int cpu_width = kind->is_across
+                            ? CPU_ACROSS_WIDTH
+                            : WS_MAX(CPU_PACK_BYTES / widest_input(plan), CPU_MIN_WIDTH);
   kind->width = (uint16_t)(is_host ? cpu_width : choose_gpu_width(plan, leader));
   plan->units_in_row = ws_divide_up(plan->kept.shape[0], kind->is_across ? kind->width : 1);
   plan->units = plan->kept.size / plan->kept.shape[0] * plan->units_in_row;
   classify_operands(plan);
-  plan->first_pass = is_host ? plan_cpu_pass(plan, length, false) : plan_first_gpu_pass(plan, length);
+  plan->first_pass =
+      is_host ? plan_cpu_pass(plan, length, false) : plan_first_gpu_pass(plan, length);
 }

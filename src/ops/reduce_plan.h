@@ -1,9 +1,10 @@
 // How a reduction is shared out.
 //
 // A *pack* is a few neighbours in memory, read at once. They belong to one result, or, in a plan
-// that goes *across*, to neighbouring results. A *unit* is the results that one pack serves. A block
-// takes a *group* of units, and one *split* of their items; on a GPU, each unit has some of the
-// block's threads, its *lanes*. A pass with several splits leaves states for a later pass to merge.
+// that goes *across*, to neighbouring results. A *unit* is the results that one pack serves. A
+// block takes a *group* of units, and one *split* of their items; on a GPU, each unit has some of
+// the block's threads, its *lanes*. A pass with several splits leaves states for a later pass to
+// merge.
 #ifndef WS_OPS_REDUCE_PLAN_H
 #define WS_OPS_REDUCE_PLAN_H
 

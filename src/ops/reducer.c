@@ -59,7 +59,8 @@ void ws_reducer_emit(ws_reducer_t reducer, const ws_dtype_t* item, int operand,
   ws_text_printf(source,
                  "#define WS_RESULT %s\n#define WS_RESULT_SIZE %d\n#define WS_HALF_RESULT %d\n"
                  "#define WS_VARIANT %d\n",
-                 result->storage_type, result->size, result == WS_FLOAT16, rows[reducer].is_variant);
+                 result->storage_type, result->size, result == WS_FLOAT16,
+                 rows[reducer].is_variant);
   ws_text_printf(source, "#define WS_BOOLEAN %d\n", item == WS_BOOL);
   emit_worst(item, rows[reducer].is_variant, source);
   ws_embedded_append(source, "reduce/item.h");
