@@ -1,17 +1,21 @@
 // The position of the first best item.
 
-// Members of one size let the CPU's compiler keep runs in vectors.
-typedef struct {
 #if WS_ITEM_SIZE < 4
-  ws_i32 best;
+typedef ws_i32 ws_best_t;
 #else
-  ws_item_t best;
+typedef ws_item_t ws_best_t;
 #endif
-#if WS_ITEM_SIZE == 8 && WS_PARTS == 1
-  ws_i64 offset;
+
+// The CPU's compiler keeps runs in vectors only if their members have one type.
+#if defined(WS_CPU_KERNEL) && WS_PARTS == 1
+typedef ws_best_t ws_offset_t;
 #else
-  ws_i32 offset;
+typedef ws_i32 ws_offset_t;
 #endif
+
+typedef struct {
+  ws_best_t best;
+  ws_offset_t offset;
 } ws_run_t;
 
 typedef struct {
@@ -27,13 +31,13 @@ WS_FUNCTION ws_run_t ws_begin(ws_item_t first) {
 WS_FUNCTION ws_run_t ws_step(ws_run_t run, ws_item_t item, int offset) {
   const bool wins = ws_beats(item, run.best);
   run.best = wins ? item : run.best;
-  run.offset = wins ? offset : run.offset;
+  run.offset = wins ? (ws_offset_t)offset : run.offset;
   return run;
 }
 
 WS_FUNCTION ws_state_t ws_close(ws_run_t run, int count, ws_i64 position) {
   ws_state_t state;
-  state.position = position + run.offset;
+  state.position = position + (int)run.offset;
   state.best = run.best;
   return state;
 }

@@ -26,7 +26,9 @@ enum {
 };
 
 static int64_t power_of_two_below(int64_t x) {
-  return (int64_t)1 << (ws_log2_up((uint64_t)x + 1) - 1);
+  int64_t power = 1;
+  while (power <= x / 2) power *= 2;
+  return power;
 }
 static int64_t power_of_two_above(int64_t x) { return (int64_t)1 << ws_log2_up((uint64_t)x); }
 static int64_t clamp(int64_t x, int64_t low, int64_t high) { return WS_MIN(WS_MAX(x, low), high); }
@@ -96,7 +98,8 @@ static int64_t choose_gpu_width(const ws_reduce_plan_t* plan, int leader) {
   int64_t width = WS_MIN(GPU_PACK_BYTES / widest_input(plan), power_of_two_below(extent));
   if (plan->kind.is_across)
     return WS_MIN(width, power_of_two_below(GPU_STATE_BYTES / plan->state_size));
-  while (extent % width && (loop->rank > 1 || extent < GPU_TAIL_MIN_PACKS * width)) width /= 2;
+  while (extent & (width - 1) && (loop->rank > 1 || extent < GPU_TAIL_MIN_PACKS * width))
+    width /= 2;
   return width;
 }
 
@@ -167,7 +170,7 @@ static int64_t choose_lanes(const ws_reduce_plan_t* plan, int64_t steps, int64_t
   const int64_t most =
       WS_REDUCE_THREADS / (plan->kind.is_across ? WS_MIN(columns, min_columns) : 1);
   const int64_t spare = WS_MIN(WS_REDUCE_THREADS / columns, power_of_two_above(steps));
-  return clamp(power_of_two_above(ws_divide_up(steps, share)), spare, most);
+  return clamp(power_of_two_above(ws_divide_up(steps, WS_MAX(share, 1))), spare, most);
 }
 
 static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t length) {
