@@ -6,7 +6,7 @@ typedef ws_i32 ws_best_t;
 typedef ws_item_t ws_best_t;
 #endif
 
-// The CPU's compiler keeps runs in vectors only if their members have one type.
+// Members of one type spare the CPU moves between its integer and floating registers.
 #if defined(WS_CPU_KERNEL) && WS_PARTS == 1
 typedef ws_best_t ws_offset_t;
 #else
