@@ -81,6 +81,65 @@ class Array:
     def view(self, dtype: _DType = None) -> Array: ...
     def reshape(self, *shape: Shape, order: Order = None, copy: bool | None = None) -> Array: ...
     def transpose(self, *axes: Shape | None) -> Array: ...
+    def sum(
+        self,
+        axis: Shape | None = None,
+        dtype: _DType = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+    ) -> Array: ...
+    def prod(
+        self,
+        axis: Shape | None = None,
+        dtype: _DType = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+    ) -> Array: ...
+    def min(
+        self, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    ) -> Array: ...
+    def max(
+        self, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    ) -> Array: ...
+    def argmin(
+        self, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
+    ) -> Array: ...
+    def argmax(
+        self, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
+    ) -> Array: ...
+    def any(
+        self, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    ) -> Array: ...
+    def all(
+        self, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    ) -> Array: ...
+    def mean(
+        self,
+        axis: Shape | None = None,
+        dtype: _DType = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+    ) -> Array: ...
+    def var(
+        self,
+        axis: Shape | None = None,
+        dtype: _DType = None,
+        out: Array | None = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+        *,
+        correction: float | None = None,
+    ) -> Array: ...
+    def std(
+        self,
+        axis: Shape | None = None,
+        dtype: _DType = None,
+        out: Array | None = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+        *,
+        correction: float | None = None,
+    ) -> Array: ...
     def __array__(self, dtype: _DType = None, copy: bool | None = None) -> NDArray[Any]: ...
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[Array]: ...
@@ -161,6 +220,27 @@ class Elementwise:
     ) -> Any: ...
 
 @final
+class Reduction:
+    def __new__(
+        cls,
+        inputs: str,
+        output: str,
+        map: str,
+        combine: str,
+        identity: str,
+        *,
+        preamble: str | None = None,
+        name: str | None = None,
+    ) -> Self: ...
+    def __call__(
+        self,
+        *inputs: Operand,
+        axis: Shape | None = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+    ) -> Array: ...
+
+@final
 class Kernel:
     @property
     def name(self) -> str: ...
@@ -228,6 +308,73 @@ def convert(
     dtype: _DType, device: DeviceLike, order: Order, x: Array, copy: bool | None, /
 ) -> Array: ...
 def from_host(dtype: _DType, device: DeviceLike, order: Order, host: NDArray[Any], /) -> Array: ...
+def sum(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: _DType = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+) -> Array: ...
+def prod(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: _DType = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+) -> Array: ...
+def min(
+    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array: ...
+def max(
+    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array: ...
+def argmin(
+    x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array: ...
+def argmax(
+    x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array: ...
+def any(
+    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array: ...
+def all(
+    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array: ...
+def mean(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: _DType = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+) -> Array: ...
+def var(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: _DType = None,
+    out: Array | None = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    correction: float | None = None,
+) -> Array: ...
+def std(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: _DType = None,
+    out: Array | None = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    correction: float | None = None,
+) -> Array: ...
+def count_nonzero(
+    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array: ...
 
 add: Function
 subtract: Function
