@@ -1,14 +1,16 @@
 import argparse
 import dataclasses
+import importlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 
 import warpsmith as ws
 
-from . import reductions, startup
+from . import startup
 from .report import Result, print_cells, print_heading
-from .rows import FAMILY, ROWS, Variant
+from .rows import FAMILY, Variant
 from .session import Session
 
 
@@ -32,29 +34,25 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def suites() -> list[ModuleType]:
+    files = sorted((Path(__file__).parent / "suites").glob("[a-z]*.py"))
+    return [importlib.import_module(f"{__package__}.suites.{file.stem}") for file in files]
+
+
 def results(arguments: argparse.Namespace) -> Iterator[Result]:
     def is_chosen(name: str) -> bool:
         return any(part in name for part in arguments.rows)
 
     cuda_seconds: dict[str, float] = {}
-    rows = [row for row in ROWS if is_chosen(row.name)]
+    variants = [Variant(), *FAMILY * arguments.family]
     for device in arguments.device or ws.devices():
         log2_size = arguments.log2_size or (28 if device.is_gpu else 24)
         print(f"\n{device}: {device.name}, 2^{log2_size} float32 or as many bytes\n")
         with device:
             session = Session(device, log2_size, not arguments.no_peers)
-            reduction_rows = [row for row in reductions.rows(log2_size) if is_chosen(row.name)]
-            if (rows or reduction_rows) and device.kind == "cuda":
-                _ = session.bandwidth
             print_heading()
-            if is_chosen("small"):
-                yield from session.small_rows()
-            if is_chosen("small") or is_chosen(reductions.SMALL):
-                yield reductions.small_row(session)
-            variants = [Variant(), *FAMILY * arguments.family]
-            for variant in variants:
-                yield from (session.large_row(row, variant, cuda_seconds) for row in rows)
-            yield from reductions.results(session, reduction_rows, variants, cuda_seconds)
+            for suite in suites():
+                yield from suite.results(session, is_chosen, variants, cuda_seconds)
             if device.kind == "cuda" and is_chosen("compile"):
                 yield from startup.compile_times(device)
         del session

@@ -1,8 +1,12 @@
 # The C tests, the test double of the CUDA driver, the examples, and the benchmark's helper.
 enable_testing()
 
-add_executable(threshold examples/threshold/threshold.c)
-target_link_libraries(threshold PRIVATE warpsmith)
+file(GLOB example_sources CONFIGURE_DEPENDS examples/*/*.c)
+foreach(source IN LISTS example_sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE warpsmith m)
+endforeach()
 
 file(GLOB test_sources CONFIGURE_DEPENDS tests/c/test_*.c)
 foreach(source IN LISTS test_sources)
@@ -13,7 +17,8 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-add_library(fake_cuda MODULE tests/c/fake_cuda.c)
+file(GLOB fake_sources CONFIGURE_DEPENDS tests/c/fake_cuda*.c)
+add_library(fake_cuda MODULE ${fake_sources})
 add_library(bench_native MODULE bench/native.c)
 target_link_libraries(bench_native PRIVATE ${CMAKE_DL_LIBS})
 foreach(library fake_cuda bench_native)

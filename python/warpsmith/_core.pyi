@@ -1,12 +1,14 @@
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from types import EllipsisType
 from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._host import MemoryInfo
+from ._stubs.kernels import *
+from ._stubs.reductions import *
+from ._stubs.runtime import *
 
 # These aliases exist only for type checkers.
 Number: TypeAlias = complex | np.number[Any] | np.bool_
@@ -19,34 +21,6 @@ _DType: TypeAlias = DTypeLike | None
 _Path: TypeAlias = str | os.PathLike[str]
 
 version: str
-
-@final
-class Device:
-    memory_limit: int | None
-    def __new__(cls, id: DeviceLike = None, /) -> Self: ...
-    @property
-    def kind(self) -> Literal["cuda", "opencl", "cpu"]: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def is_gpu(self) -> bool: ...
-    @property
-    def attributes(self) -> dict[str, int | str]: ...
-    def memory(self) -> MemoryInfo: ...
-    def supports(self, dtype: DTypeLike, /) -> bool: ...
-    def trim(self) -> None: ...
-    def synchronize(self) -> None: ...
-    def __enter__(self) -> Self: ...
-    def __exit__(self, *exception: object) -> None: ...
-
-@final
-class Stream:
-    def __new__(cls, device: DeviceLike = None) -> Self: ...
-    @property
-    def device(self) -> Device: ...
-    def synchronize(self) -> None: ...
-    def __enter__(self) -> Self: ...
-    def __exit__(self, *exception: object) -> None: ...
 
 @final
 class Array:
@@ -219,67 +193,7 @@ class Elementwise:
         self, *inputs: Operand, out: Array | tuple[Array | None, ...] | None = None
     ) -> Any: ...
 
-@final
-class Reduction:
-    def __new__(
-        cls,
-        inputs: str,
-        output: str,
-        map: str,
-        combine: str,
-        identity: str,
-        *,
-        preamble: str | None = None,
-        name: str | None = None,
-    ) -> Self: ...
-    def __call__(
-        self,
-        *inputs: Operand,
-        axis: Shape | None = None,
-        out: Array | None = None,
-        keepdims: bool = False,
-    ) -> Array: ...
-
-@final
-class Kernel:
-    @property
-    def name(self) -> str: ...
-    @property
-    def signature(self) -> str: ...
-    def __call__(self, *arguments: object, grid: Shape, block: Shape, shared: int = 0) -> None: ...
-
-@final
-class Module:
-    def __new__(
-        cls,
-        source: str,
-        *,
-        options: Iterable[str] | None = None,
-        defines: Mapping[str, object] | None = None,
-        device: DeviceLike = None,
-        name: str | None = None,
-    ) -> Self: ...
-    @property
-    def device(self) -> Device: ...
-    def __getitem__(self, name: str, /) -> Kernel: ...
-
-@final
-class strided:
-    def __new__(cls, view: Array, /) -> Self: ...
-
-@final
-class LocalMemory:
-    def __new__(cls, nbytes: int) -> Self: ...
-
-def devices() -> list[Device]: ...
-def default_device() -> Device: ...
-def synchronize() -> None: ...
 def result_type(*operands: Operand | DTypeLike) -> np.dtype[Any]: ...
-def info_report(as_json: bool, /) -> str: ...
-def add_library_path(folder: _Path, /) -> None: ...
-def cache_info() -> tuple[int, int, str]: ...
-def cache_usage() -> tuple[int, int]: ...
-def cache_clear() -> None: ...
 def broadcast_to(x: Array, shape: Shape, /) -> Array: ...
 def load(path: _Path, device: DeviceLike, /) -> Array: ...
 def save(path: _Path, x: Array, /) -> None: ...
@@ -308,73 +222,6 @@ def convert(
     dtype: _DType, device: DeviceLike, order: Order, x: Array, copy: bool | None, /
 ) -> Array: ...
 def from_host(dtype: _DType, device: DeviceLike, order: Order, host: NDArray[Any], /) -> Array: ...
-def sum(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: _DType = None,
-    out: Array | None = None,
-    keepdims: bool = False,
-) -> Array: ...
-def prod(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: _DType = None,
-    out: Array | None = None,
-    keepdims: bool = False,
-) -> Array: ...
-def min(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array: ...
-def max(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array: ...
-def argmin(
-    x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array: ...
-def argmax(
-    x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array: ...
-def any(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array: ...
-def all(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array: ...
-def mean(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: _DType = None,
-    out: Array | None = None,
-    keepdims: bool = False,
-) -> Array: ...
-def var(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: _DType = None,
-    out: Array | None = None,
-    ddof: float = 0,
-    keepdims: bool = False,
-    *,
-    correction: float | None = None,
-) -> Array: ...
-def std(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: _DType = None,
-    out: Array | None = None,
-    ddof: float = 0,
-    keepdims: bool = False,
-    *,
-    correction: float | None = None,
-) -> Array: ...
-def count_nonzero(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array: ...
 
 add: Function
 subtract: Function

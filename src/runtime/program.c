@@ -29,11 +29,12 @@ static bool write_key(const ws_device_t* device, const ws_source_t* source, ws_t
 
 static ws_status_t compile(const ws_device_t* device, const ws_source_t* source, ws_image_t* image,
                            void** out_module) {
-  WS_TRY(device->backend->compile(device->target, source, image, out_module));
+  WS_TRY(device->backend->code->compile(device->target, source, image, out_module));
   ws_cache_count_compile();
   WS_TRY(ws_text_status(&image->binary));
   WS_TRY(ws_text_status(&image->kernels));
-  return *out_module ? WS_OK : device->backend->load(device->target, &image->binary, out_module);
+  return *out_module ? WS_OK
+                     : device->backend->code->load(device->target, &image->binary, out_module);
 }
 
 static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
@@ -44,7 +45,7 @@ static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
   ws_status_t status = WS_OK;
   // A cached image that the driver refuses is compiled again.
   if (!is_cacheable || !ws_cache_find(&key, &image) ||
-      device->backend->load(device->target, &image.binary, &program->module)) {
+      device->backend->code->load(device->target, &image.binary, &program->module)) {
     ws_image_free(&image);
     program->module = NULL;
     status = compile(device, source, &image, &program->module);
@@ -79,7 +80,7 @@ void ws_program_release(ws_program_t* program) {
   if (!program || !ws_refcount_release(&program->references)) return;
   if (program->module) {
     WS_IGNORE(ws_device_synchronize(program->device));
-    program->device->backend->unload(program->device->target, program->module);
+    program->device->backend->code->unload(program->device->target, program->module);
   }
   ws_text_free(&program->kernels);
   free(program);
@@ -87,8 +88,8 @@ void ws_program_release(ws_program_t* program) {
 
 ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, ws_entry_t** out_entry) {
   ws_function_t function;
-  WS_TRY(program->device->backend->find_function(program->device->target, program->module, symbol,
-                                                 &function));
+  WS_TRY(program->device->backend->code->find_function(program->device->target, program->module,
+                                                       symbol, &function));
   ws_entry_t* entry = malloc(sizeof *entry);
   if (!entry) return WS_FAIL_HOST_MEMORY();
   ws_refcount_retain(&program->references);

@@ -3,16 +3,11 @@
 //
 // FAKE_CUDA_INIT is what cuInit returns, FAKE_CUDA_VERSION the driver's version, and
 // FAKE_CUDA_LACKS the number of a device attribute that it does not know.
+#include "fake_cuda.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "backend/cuda/api.h"
-
-enum { SUCCESS, INVALID_VALUE, INVALID_IMAGE = 200 };
-
-#define DECLARE(result, symbol, optional, parameters) result symbol parameters;
-WS_CUDA_FUNCTIONS(DECLARE)
 
 static char handle;
 static _Thread_local void* current_context;
@@ -27,8 +22,6 @@ static void* pointer(uint64_t address) {
   memcpy(&result, &address, sizeof result);
   return result;
 }
-
-#define ANSWER(place, value) (*(place) = (value), SUCCESS)
 
 int cuInit(unsigned flags) { return setting("FAKE_CUDA_INIT", SUCCESS); }
 int cuDriverGetVersion(int* version) {
@@ -86,16 +79,6 @@ int cuEventCreate(void** event, unsigned flags) { return ANSWER(event, &handle);
 int cuEventRecord(void* event, void* stream) { return SUCCESS; }
 int cuEventDestroy_v2(void* event) { return SUCCESS; }
 
-int cuModuleLoadData(void** module, const void* image) {
-  return memcmp(image, "\177ELF", 4) == 0 ? ANSWER(module, &handle) : INVALID_IMAGE;
-}
-int cuModuleUnload(void* module) { return SUCCESS; }
-int cuModuleGetFunction(void** function, void* module, const char* name) {
-  return ANSWER(function, &handle);
-}
-int cuFuncGetAttribute(int* value, int attribute, void* function) {
-  return ANSWER(value, attribute == WS_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
-}
 int cuFuncSetAttribute(void* function, int attribute, int value) { return SUCCESS; }
 
 int cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,

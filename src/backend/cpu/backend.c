@@ -139,8 +139,16 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
                  "did not finish; check the divisor first");
 }
 
+const ws_code_backend_t ws_cpu_code = {
+    .compile = compile,
+    .load = load,
+    .unload = unload,
+    .find_function = find_function,
+};
+
 const ws_backend_t ws_cpu_backend = {
     .kind = "cpu",
+    .code = &ws_cpu_code,
     .language = WS_LANGUAGE_CUDA,
     .prelude =
         (const char* const[]){"cpu/abi.h", "cpu/entry.h", "cpu/libm.h", "prelude/cpu.h", NULL},
@@ -152,9 +160,5 @@ const ws_backend_t ws_cpu_backend = {
     .allocate = allocate,
     .free = free_memory,
     .copy = copy,
-    .compile = compile,
-    .load = load,
-    .unload = unload,
-    .find_function = find_function,
     .launch = launch,
 };

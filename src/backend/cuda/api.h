@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "backend/cuda/attributes.h"
+#include "backend/cuda/code_api.h"
 
 // clang-format off
 // Each: the result type, the symbol, whether it may be missing, and the parameters.
@@ -34,31 +35,10 @@
   X(int, cuEventCreate, false, (void**, unsigned)) \
   X(int, cuEventRecord, false, (void*, void*)) \
   X(int, cuEventDestroy_v2, false, (void*)) \
-  X(int, cuModuleLoadData, false, (void**, const void*)) \
-  X(int, cuModuleUnload, false, (void*)) \
-  X(int, cuModuleGetFunction, false, (void**, void*, const char*)) \
-  X(int, cuFuncGetAttribute, false, (int*, int, void*)) \
+  WS_CUDA_CODE_FUNCTIONS(X) \
   X(int, cuFuncSetAttribute, false, (void*, int, int)) \
   X(int, cuLaunchKernel, false, (void*, unsigned, unsigned, unsigned, unsigned, unsigned, \
                                  unsigned, unsigned, void*, void**, void**))
-
-#define WS_NVRTC_FUNCTIONS(X) \
-  X(int, nvrtcVersion, false, (int*, int*)) \
-  X(const char*, nvrtcGetErrorString, false, (int)) \
-  X(int, nvrtcGetNumSupportedArchs, false, (int*)) \
-  X(int, nvrtcGetSupportedArchs, false, (int*)) \
-  X(int, nvrtcCreateProgram, false, (void**, const char*, const char*, int, const char* const*, \
-                                     const char* const*)) \
-  X(int, nvrtcDestroyProgram, false, (void**)) \
-  X(int, nvrtcAddNameExpression, false, (void*, const char*)) \
-  X(int, nvrtcCompileProgram, false, (void*, int, const char* const*)) \
-  X(int, nvrtcGetLoweredName, false, (void*, const char*, const char**)) \
-  X(int, nvrtcGetProgramLogSize, false, (void*, size_t*)) \
-  X(int, nvrtcGetProgramLog, false, (void*, char*)) \
-  X(int, nvrtcGetCUBINSize, false, (void*, size_t*)) \
-  X(int, nvrtcGetCUBIN, false, (void*, char*)) \
-  X(int, nvrtcGetPTXSize, false, (void*, size_t*)) \
-  X(int, nvrtcGetPTX, false, (void*, char*))
 
 #define WS_CUDA_CONSTANTS(X) \
   X(CUDA_ERROR_OUT_OF_MEMORY, 2) \
@@ -71,10 +51,7 @@
   X(CUDA_ERROR_LAUNCH_FAILED, 719) \
   X(CU_STREAM_NON_BLOCKING, 1) \
   X(CU_EVENT_DISABLE_TIMING, 2) \
-  X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0) \
-  X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1) \
-  X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
-  X(NVRTC_ERROR_OUT_OF_MEMORY, 1)
+  WS_CUDA_CODE_CONSTANTS(X)
 // clang-format on
 
 #define WS_CUDA_CONSTANT(name, value) WS_##name = (value),

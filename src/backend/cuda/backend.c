@@ -59,39 +59,6 @@ static ws_status_t copy(ws_target_t* target, void* queue, ws_direction_t directi
   return ws_cuda_leave(earlier, status);
 }
 
-static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_image_t* image,
-                           void** out_module) {
-  (void)out_module;
-  return ws_nvrtc_compile(((ws_cuda_target_t*)target)->architecture, source, image);
-}
-
-static ws_status_t load(ws_target_t* target, const ws_text_t* binary, void** out_module) {
-  void* earlier = ws_cuda_enter(target);
-  return ws_cuda_leave(earlier, WS_CUDA(cuModuleLoadData, out_module, ws_text_string(binary)));
-}
-
-static void unload(ws_target_t* target, void* module) {
-  void* earlier = ws_cuda_enter(target);
-  ws_cuda.cuModuleUnload(module);
-  ws_cuda_leave(earlier, WS_OK);
-}
-
-static ws_status_t find_function(ws_target_t* target, void* module, const char* symbol,
-                                 ws_function_t* out_function) {
-  void *earlier = ws_cuda_enter(target), *function = NULL;
-  int max_threads = 0, static_shared = 0;
-  ws_status_t status = WS_CUDA(cuModuleGetFunction, &function, module, symbol);
-  if (!status)
-    status = WS_CUDA(cuFuncGetAttribute, &max_threads, WS_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                     function);
-  if (!status)
-    status = WS_CUDA(cuFuncGetAttribute, &static_shared, WS_CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-                     function);
-  *out_function = (ws_function_t){
-      .handle = function, .max_threads = max_threads, .static_shared = static_shared};
-  return ws_cuda_leave(earlier, status);
-}
-
 static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t* function,
                           const ws_geometry_t* geometry, ws_raw_arguments_t arguments) {
   void* earlier = ws_cuda_enter(target);
@@ -110,6 +77,7 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
 
 const ws_backend_t ws_cuda_backend = {
     .kind = "cuda",
+    .code = &ws_cuda_code,
     .language = WS_LANGUAGE_CUDA,
     .prelude = (const char* const[]){"prelude/cuda.h", NULL},
     .has_addresses = true,
@@ -122,9 +90,5 @@ const ws_backend_t ws_cuda_backend = {
     .queue_synchronize = queue_synchronize,
     .queue_join = queue_join,
     .copy = copy,
-    .compile = compile,
-    .load = load,
-    .unload = unload,
-    .find_function = find_function,
     .launch = launch,
 };

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "backend/opencl/code_api.h"
 #include "backend/opencl/constants.h"
 
 // clang-format off
@@ -30,18 +31,7 @@
                                        unsigned, void* const*, void**)) \
   X(int, clEnqueueCopyBuffer, false, (void*, void*, void*, size_t, size_t, size_t, unsigned, \
                                       void* const*, void**)) \
-  X(void*, clCreateProgramWithSource, false, (void*, unsigned, const char**, const size_t*, int*)) \
-  X(void*, clCreateProgramWithBinary, false, (void*, unsigned, void* const*, const size_t*, \
-                                              const char**, int*, int*)) \
-  X(int, clBuildProgram, false, (void*, unsigned, void* const*, const char*, void*, void*)) \
-  X(int, clGetProgramInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
-  X(int, clGetProgramBuildInfo, false, (void*, void*, unsigned, size_t, void*, size_t*)) \
-  X(int, clReleaseProgram, false, (void*)) \
-  X(void*, clCreateKernel, false, (void*, const char*, int*)) \
-  X(int, clGetKernelInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
-  X(int, clGetKernelArgInfo, false, (void*, unsigned, unsigned, size_t, void*, size_t*)) \
-  X(int, clGetKernelWorkGroupInfo, false, (void*, void*, unsigned, size_t, void*, size_t*)) \
-  X(int, clReleaseKernel, false, (void*)) \
+  WS_OPENCL_CODE_FUNCTIONS(X) \
   X(int, clSetKernelArg, false, (void*, unsigned, size_t, const void*)) \
   X(int, clEnqueueNDRangeKernel, false, (void*, void*, unsigned, const size_t*, const size_t*, \
                                          const size_t*, unsigned, void* const*, void**))

@@ -1,6 +1,5 @@
 // The OpenCL back end's operations on an open device.
 #include "backend/opencl/driver.h"
-#include "backend/opencl/program.h"
 
 static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
   ws_opencl_target_t* self = (ws_opencl_target_t*)target;
@@ -77,6 +76,7 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
 
 const ws_backend_t ws_opencl_backend = {
     .kind = "opencl",
+    .code = &ws_opencl_code,
     .language = WS_LANGUAGE_OPENCL,
     .prelude = (const char* const[]){"prelude/opencl.h", NULL},
     .probe = ws_opencl_probe,
@@ -88,9 +88,5 @@ const ws_backend_t ws_opencl_backend = {
     .queue_synchronize = queue_synchronize,
     .queue_join = queue_join,
     .copy = copy,
-    .compile = ws_opencl_compile,
-    .load = ws_opencl_load,
-    .unload = ws_opencl_unload,
-    .find_function = ws_opencl_find_function,
     .launch = launch,
 };

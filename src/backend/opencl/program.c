@@ -81,8 +81,8 @@ static void join_options(const ws_opencl_target_t* target, const ws_source_t* so
   }
 }
 
-ws_status_t ws_opencl_compile(ws_target_t* target, const ws_source_t* source, ws_image_t* image,
-                              void** out_module) {
+static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_image_t* image,
+                           void** out_module) {
   const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
   ws_text_t options = {0};
   join_options(self, source, &options);
@@ -100,7 +100,7 @@ ws_status_t ws_opencl_compile(ws_target_t* target, const ws_source_t* source, ws
   return wrap(program, out_module);
 }
 
-ws_status_t ws_opencl_load(ws_target_t* target, const ws_text_t* binary, void** out_module) {
+static ws_status_t load(ws_target_t* target, const ws_text_t* binary, void** out_module) {
   const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
   const char* data = binary->data;
   int result;
@@ -111,7 +111,7 @@ ws_status_t ws_opencl_load(ws_target_t* target, const ws_text_t* binary, void** 
   return wrap(program, out_module);
 }
 
-void ws_opencl_unload(ws_target_t* target, void* module) {
+static void unload(ws_target_t* target, void* module) {
   (void)target;
   module_t* self = module;
   for (kernel_t *kernel = self->kernels, *next; kernel; kernel = next) {
@@ -123,8 +123,8 @@ void ws_opencl_unload(ws_target_t* target, void* module) {
   free(self);
 }
 
-ws_status_t ws_opencl_find_function(ws_target_t* target, void* module, const char* symbol,
-                                    ws_function_t* out_function) {
+static ws_status_t find_function(ws_target_t* target, void* module, const char* symbol,
+                                 ws_function_t* out_function) {
   module_t* self = module;
   kernel_t* kernel = malloc(sizeof *kernel);
   if (!kernel) return WS_FAIL_HOST_MEMORY();
@@ -149,3 +149,10 @@ ws_status_t ws_opencl_find_function(ws_target_t* target, void* module, const cha
                       {(int64_t)required[0], (int64_t)required[1], (int64_t)required[2]}};
   return WS_OK;
 }
+
+const ws_code_backend_t ws_opencl_code = {
+    .compile = compile,
+    .load = load,
+    .unload = unload,
+    .find_function = find_function,
+};

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .libraries import Call, Library
-from .report import Result
-from .rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Variant
-from .session import Session, hosts
+from ..libraries import Call, Library
+from ..report import Result
+from ..rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Variant
+from ..session import Session, hosts
 
 SMALL = "sum(x), 1,024 elements"
 # A check looks at this many results at each end.
@@ -110,9 +110,15 @@ def large_row(
 
 
 def results(
-    session: Session, chosen: list[Row], variants: list[Variant], cuda_seconds: dict[str, float]
+    session: Session,
+    is_chosen: Callable[[str], bool],
+    variants: list[Variant],
+    cuda_seconds: dict[str, float],
 ) -> Iterator[Result]:
     """The family takes only the rows that peers do."""
+    if is_chosen("small") or is_chosen(SMALL):
+        yield small_row(session)
+    chosen = [row for row in rows(session.size.bit_length() - 1) if is_chosen(row.name)]
     for variant in variants:
         for row in chosen:
             if row.has_peers or not variant.name:

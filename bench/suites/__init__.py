@@ -1,0 +1,1 @@
+"""The rows, by topic. Each module has a `results` function that measures the chosen ones."""

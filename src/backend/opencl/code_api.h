@@ -1,0 +1,21 @@
+// The part of api.h's table that concerns programs and their kernels.
+#ifndef WS_BACKEND_OPENCL_CODE_API_H
+#define WS_BACKEND_OPENCL_CODE_API_H
+
+// clang-format off
+#define WS_OPENCL_CODE_FUNCTIONS(X) \
+  X(void*, clCreateProgramWithSource, false, (void*, unsigned, const char**, const size_t*, int*)) \
+  X(void*, clCreateProgramWithBinary, false, (void*, unsigned, void* const*, const size_t*, \
+                                              const char**, int*, int*)) \
+  X(int, clBuildProgram, false, (void*, unsigned, void* const*, const char*, void*, void*)) \
+  X(int, clGetProgramInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
+  X(int, clGetProgramBuildInfo, false, (void*, void*, unsigned, size_t, void*, size_t*)) \
+  X(int, clReleaseProgram, false, (void*)) \
+  X(void*, clCreateKernel, false, (void*, const char*, int*)) \
+  X(int, clGetKernelInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
+  X(int, clGetKernelArgInfo, false, (void*, unsigned, unsigned, size_t, void*, size_t*)) \
+  X(int, clGetKernelWorkGroupInfo, false, (void*, void*, unsigned, size_t, void*, size_t*)) \
+  X(int, clReleaseKernel, false, (void*))
+// clang-format on
+
+#endif
