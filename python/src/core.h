@@ -110,5 +110,12 @@ bool creation_init(PyObject* module);
 bool functions_init(PyObject* module);
 bool elementwise_init(PyObject* module);
 bool kernels_init(PyObject* module);
+bool fuse_init(PyObject* module);
+bool records_init(PyObject* module);
+bool random_init(PyObject* module);
+bool products_init(PyObject* module);
+bool sorting_init(PyObject* module);
+bool indexing_init(PyObject* module);
+bool scans_init(PyObject* module);
 
 #endif

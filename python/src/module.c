@@ -66,7 +66,9 @@ PyMODINIT_FUNC PyInit__core(void) {
   if (module && errors_init(module) && convert_init() && devices_init(module) &&
       streams_init(module) && arrays_init(module) && creation_init(module) &&
       functions_init(module) && elementwise_init(module) && kernels_init(module) &&
-      reduce_init(module) && reduction_init(module) &&
+      reduce_init(module) && reduction_init(module) && fuse_init(module) && records_init(module) &&
+      random_init(module) && products_init(module) && sorting_init(module) &&
+      indexing_init(module) && scans_init(module) &&
       PyModule_AddStringConstant(module, "version", ws_version()) == 0 &&
       ok(ws_set_hooks(&WS_DESC(ws_hooks_t, .block_begin = release_gil, .block_end = reacquire_gil,
                                .warn = warn))))

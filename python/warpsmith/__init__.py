@@ -1,10 +1,17 @@
 """Run-time compiled kernels and NumPy-style arrays on CUDA, OpenCL and the CPU."""
 
 from . import _core, _runtime
+from . import random as random
 from ._arrays import *
+from ._fuse import *
+from ._indexing import *
 from ._kernels import *
+from ._products import *
+from ._records import *
 from ._reductions import *
 from ._runtime import *
+from ._scans import *
+from ._sorting import *
 
 __version__ = _core.version
 

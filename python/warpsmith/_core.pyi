@@ -6,9 +6,16 @@ from typing import Any, ClassVar, Literal, Self, SupportsIndex, TypeAlias, final
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._stubs.fuse import *
+from ._stubs.indexing import *
 from ._stubs.kernels import *
+from ._stubs.products import *
+from ._stubs.random import *
+from ._stubs.records import *
 from ._stubs.reductions import *
 from ._stubs.runtime import *
+from ._stubs.scans import *
+from ._stubs.sorting import *
 
 # These aliases exist only for type checkers.
 Number: TypeAlias = complex | np.number[Any] | np.bool_

@@ -1,0 +1,5 @@
+// Events and timers.
+#ifndef WARPSMITH_EVENT_H
+#define WARPSMITH_EVENT_H
+
+#endif

@@ -1,0 +1,5 @@
+// Fused functions.
+#ifndef WARPSMITH_FUSE_H
+#define WARPSMITH_FUSE_H
+
+#endif

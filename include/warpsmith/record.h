@@ -1,0 +1,5 @@
+// Recording work, and replaying it.
+#ifndef WARPSMITH_RECORD_H
+#define WARPSMITH_RECORD_H
+
+#endif

@@ -1,0 +1,5 @@
+// Scans.
+#ifndef WARPSMITH_SCAN_H
+#define WARPSMITH_SCAN_H
+
+#endif

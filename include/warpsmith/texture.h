@@ -1,0 +1,5 @@
+// Textures.
+#ifndef WARPSMITH_TEXTURE_H
+#define WARPSMITH_TEXTURE_H
+
+#endif

@@ -1,0 +1,4 @@
+// Fused functions.
+#include "core.h"
+
+bool fuse_init(PyObject* module) { return true; }

@@ -1,0 +1,4 @@
+// Matrix products.
+#include "core.h"
+
+bool products_init(PyObject* module) { return true; }

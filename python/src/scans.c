@@ -1,0 +1,4 @@
+// Scans.
+#include "core.h"
+
+bool scans_init(PyObject* module) { return true; }

@@ -1,0 +1,3 @@
+"""Fused functions."""
+
+__all__: list[str] = []

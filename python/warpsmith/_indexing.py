@@ -1,0 +1,3 @@
+"""Indexing by arrays and masks."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Record and vector dtypes."""
+
+__all__: list[str] = []

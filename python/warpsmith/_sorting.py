@@ -1,0 +1,3 @@
+"""Sorting, searching, sets and counts."""
+
+__all__: list[str] = []
