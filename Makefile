@@ -22,7 +22,7 @@ C_FILES = $(shell find include src kernels python/src tests examples bench \
 	-name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp')
 TEST_ENV = WARPSMITH_BUILD=$(abspath $(BUILD)) WARPSMITH_CACHE_DIR=$(abspath $(BUILD))/test-cache
 
-.PHONY: build demo test sanitize bench lint format clean
+.PHONY: build demo test test-full sanitize bench lint format clean
 
 build: $(TOOLS)
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G "Unix Makefiles" -DWARPSMITH_PYTHON=ON \
@@ -48,6 +48,10 @@ demo: build
 test: build
 	cd $(BUILD) && $(TEST_ENV) ctest -j $(JOBS) --output-on-failure
 	$(TEST_ENV) $(PYTHON) -m pytest -n $(JOBS) $(PYTEST)
+
+# The same, with every combination that `make test` only samples.
+test-full:
+	WARPSMITH_TEST_FULL=1 $(MAKE) --no-print-directory test
 
 # The C tests under AddressSanitizer and UndefinedBehaviorSanitizer.
 sanitize: $(TOOLS)

@@ -9,7 +9,7 @@ from types import ModuleType
 import warpsmith as ws
 
 from . import startup
-from .report import Result, print_cells, print_heading
+from .report import Result, micros, print_cells, print_heading
 from .rows import FAMILY, Variant
 from .session import Session
 
@@ -50,6 +50,9 @@ def results(arguments: argparse.Namespace) -> Iterator[Result]:
         print(f"\n{device}: {device.name}, 2^{log2_size} float32 or as many bytes\n")
         with device:
             session = Session(device, log2_size, not arguments.no_peers)
+            if device.kind == "cuda":
+                limit = session.bandwidth
+                print(*(f"{n} {micros(getattr(limit, n))}" for n in ("copy", "read", "fill")), "\n")
             print_heading()
             for suite in suites():
                 yield from suite.results(session, is_chosen, variants, cuda_seconds)

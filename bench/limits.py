@@ -1,12 +1,9 @@
 """What the hardware and the drivers can do at best."""
 
-import ctypes
 import functools
 import json
-import os
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -14,6 +11,8 @@ from numpy.typing import NDArray
 import warpsmith as ws
 from warpsmith import _core
 
+from . import vendor
+from .native import native
 from .timing import Batch, batch_of, measure
 
 CUDA_KERNEL = 'extern "C" __global__ void k(float *x, float v) { x[threadIdx.x] = v; }'
@@ -27,23 +26,6 @@ __global__ void read(const uint4 *x, unsigned *out) {
   for (int i = 0; i < 1024; i += 256) bits |= at[i].x | at[i].y | at[i].z | at[i].w;
   if (bits >> 31) *out = bits;
 }"""
-
-
-@functools.cache
-def _library() -> ctypes.CDLL:
-    build = Path(os.environ.get("WARPSMITH_BUILD", Path(__file__).parents[1] / "build"))
-    return ctypes.CDLL(str(build / "libbench_native.so"))
-
-
-def native(name: str, *arguments: int | str) -> float:
-    function = getattr(_library(), f"bench_{name}")
-    function.restype = ctypes.c_double
-    seconds: float = function(
-        *(a.encode() if isinstance(a, str) else ctypes.c_long(a) for a in arguments)
-    )
-    if seconds < 0:
-        raise RuntimeError(f"the driver refused the benchmark's {name}")
-    return seconds
 
 
 def _loaded(kind: str) -> list[str]:
@@ -84,19 +66,18 @@ class Bandwidth:
         return (both * self.copy + rest) / self.nbytes
 
 
-def bandwidth(host: NDArray[Any], array: ws.Array, peer_sums: list[Batch]) -> Bandwidth:
-    """Copy and fill are the CUDA driver's. Read is the best of a kernel and the peers' sums."""
+def bandwidth(host: NDArray[Any], array: ws.Array) -> Bandwidth:
+    """Copy and fill are the CUDA driver's. Read is the best of a kernel and CUB's sum."""
     nbytes = host.nbytes
     native("cuda_upload", host.ctypes.data, nbytes)
     kernel, out = ws.Module(READ_KERNEL)["read"], ws.empty(1, ws.uint32)
     words = array.view(ws.uint32).reshape(-1, 4)
-    copy, fill, *reads = measure(
+    copy, fill, read = measure(
         lambda count: native("cuda_move", count, nbytes, False),
         lambda count: native("cuda_move", count, nbytes, True),
         batch_of(
             lambda: kernel(words, out, grid=len(words) // 1024, block=256),
             lambda _: ws.synchronize(),
         ),
-        *peer_sums,
     )
-    return Bandwidth(nbytes, copy, min(reads), fill)
+    return Bandwidth(nbytes, copy, min(read, vendor.seconds("sum", host.size) or read), fill)

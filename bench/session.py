@@ -12,7 +12,7 @@ import warpsmith as ws
 
 from . import limits
 from .libraries import PEERS, Call, Library, Statement, Warpsmith
-from .report import Result, micros
+from .report import Result
 from .rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Row, Variant
 from .timing import Batch, batch_of, batch_of_statement, measure
 
@@ -56,14 +56,8 @@ class Session:
 
     @functools.cached_property
     def bandwidth(self) -> limits.Bandwidth:
-        sums = [
-            batch_of(self.arrays(p, "float32")[0][: self.size].sum, p.wait)
-            for p in self.peers
-            if p.name in ("CuPy", "PyTorch")
-        ]
         host, array = hosts(self.size, "float32")[0], self.arrays(self.ours, "float32")[0]
-        found = limits.bandwidth(host[: self.size], array[: self.size], sums)
-        print(f"copy {micros(found.copy)}, read {micros(found.read)}, fill {micros(found.fill)}\n")
+        found = limits.bandwidth(host[: self.size], array[: self.size])
         return found
 
     def compare(self, name: str, trial: Trial, peers: list[Library], limit: Batch | None) -> Result:
