@@ -8,39 +8,6 @@ static const ws_node_id_t* arguments_of(const ws_graph_t* graph, const ws_node_t
   return graph->arguments + node->first_argument;
 }
 
-// float16 computes as float32, and so uses its helpers.
-static const ws_dtype_t* helper_dtype(const ws_dtype_t* dtype) {
-  return dtype == WS_FLOAT16 ? WS_FLOAT32 : dtype;
-}
-
-static const char* wrapping_type(const ws_dtype_t* dtype) {
-  return dtype->size == 8 ? "ws_u64" : "ws_u32";
-}
-
-static void emit_helpers_of(const ws_dtype_t* dtype, ws_text_t* source) {
-  static const char* const files[] = {NULL, "math/integer.h", "math/integer.h", "math/real.h",
-                                      "math/complex.h"};
-  ws_text_printf(source,
-                 "\n#define WS_T %s\n#define WS_OF(name) name##_%s\n#define WS_UNSIGNED "
-                 "%s\n#define WS_PART %s\n",
-                 dtype->compute_type, dtype->tag, wrapping_type(dtype),
-                 ws_dtype_real(dtype)->compute_type);
-  ws_embedded_append(source, files[dtype->kind]);
-  ws_text_append(source, "#undef WS_T\n#undef WS_OF\n#undef WS_UNSIGNED\n#undef WS_PART\n");
-}
-
-static void emit_helpers(const ws_graph_t* graph, ws_text_t* source) {
-  bool is_needed[WS_DTYPE_COUNT] = {false};
-  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-    if (node->dtype && node->dtype->kind == WS_KIND_COMPLEX) is_needed[node->dtype->code] = true;
-    if (node->kind == WS_NODE_OP &&
-        strstr(ws_op_row((ws_op_t)node->number)->expressions[node->domain->kind], "$t"))
-      is_needed[helper_dtype(node->domain)->code] = true;
-  }
-  for (int code = 0; code < WS_DTYPE_COUNT; code++)
-    if (is_needed[code]) emit_helpers_of(ws_dtype_from_code((ws_dtype_code_t)code), source);
-}
-
 static void emit_structs(const ws_graph_t* graph, ws_text_t* source) {
   ws_text_append(source, "typedef struct {");
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
@@ -102,9 +69,11 @@ static void emit_op(const ws_node_t* node, const ws_node_id_t* arguments, ws_tex
     if (*at != '$')
       ws_text_write(source, at, 1);
     else if (*++at == 't')
-      ws_text_append(source, helper_dtype(node->domain)->tag);
+      ws_text_append(source, ws_helper_dtype(node->domain)->tag);
     else if (*at == 'U')
-      ws_text_append(source, wrapping_type(node->domain));
+      ws_text_append(source, ws_wrapping_type(node->domain));
+    else if (*at == '[' || *at == '{')
+      at += strcspn(at, "]}");
     else
       ws_text_printf(source, "t%d", arguments[*at - '0']);
   }
@@ -154,7 +123,7 @@ static void emit_value(const ws_graph_t* graph, const ws_node_t* node, ws_text_t
 }
 
 void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
-  emit_helpers(graph, source);
+  ws_emit_math(graph, source);
   ws_source_restart_lines(source, "graph");
   emit_structs(graph, source);
   for (ws_node_id_t id = 0; id < graph->node_count; id++) {

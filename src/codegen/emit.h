@@ -17,7 +17,24 @@ static inline int ws_emitted_scalar_bytes(const ws_graph_t* graph) {
   return WS_MAX((graph->scalar_bytes + 7) & -8, 8);
 }
 
-// For the two above: the head of the function that a snippet's node calls.
+// ---- For the two above ----
+
+// Appends the files of kernels/math that the graph needs. A complex value, or $t in an expression,
+// needs its kind's basic file: integer.h, real.h or complex.h. In an expression, or in a comment of
+// a file that is needed, $[name] asks for name.h as well, and ${name} for name.h instantiated for
+// the type of a complex number's parts.
+void ws_emit_math(const ws_graph_t* graph, ws_text_t* source);
+
+// float16 computes as float32, and so uses its helpers.
+static inline const ws_dtype_t* ws_helper_dtype(const ws_dtype_t* dtype) {
+  return dtype == WS_FLOAT16 ? WS_FLOAT32 : dtype;
+}
+
+static inline const char* ws_wrapping_type(const ws_dtype_t* dtype) {
+  return dtype->size == 8 ? "ws_u64" : "ws_u32";
+}
+
+// The head of the function that a snippet's node calls.
 void ws_emit_snippet_head(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source);
 
 #endif
