@@ -40,9 +40,63 @@ typedef enum ws_op_t {
   WS_OP_ISINF,
   WS_OP_ISFINITE,
   WS_OP_WHERE,
+  WS_OP_EXP,
+  WS_OP_EXPM1,
+  WS_OP_EXP2,
+  WS_OP_LOG,
+  WS_OP_LOG1P,
+  WS_OP_LOG2,
+  WS_OP_LOG10,
+  WS_OP_LOGADDEXP,
+  WS_OP_LOGADDEXP2,
+  WS_OP_SIN,
+  WS_OP_COS,
+  WS_OP_TAN,
+  WS_OP_ASIN,
+  WS_OP_ACOS,
+  WS_OP_ATAN,
+  WS_OP_ATAN2,
+  WS_OP_SINH,
+  WS_OP_COSH,
+  WS_OP_TANH,
+  WS_OP_ASINH,
+  WS_OP_ACOSH,
+  WS_OP_ATANH,
+  WS_OP_SINC,
+  WS_OP_DEG2RAD,
+  WS_OP_RAD2DEG,
+  WS_OP_HYPOT,
+  WS_OP_CBRT,
+  WS_OP_RECIPROCAL,
+  WS_OP_FLOAT_POWER,
+  WS_OP_FMOD,
+  WS_OP_GCD,
+  WS_OP_LCM,
+  WS_OP_CEIL,
+  WS_OP_FLOOR,
+  WS_OP_TRUNC,
+  WS_OP_RINT,
+  WS_OP_ROUND,
+  WS_OP_ROUND_SCALED,  // (x, up, down): rounds x * up / down, and scales back
+  WS_OP_FABS,
+  WS_OP_SIGN,
+  WS_OP_SIGNBIT,
+  WS_OP_COPYSIGN,
+  WS_OP_NEXTAFTER,
+  WS_OP_HEAVISIDE,
+  WS_OP_FMAX,
+  WS_OP_FMIN,
+  WS_OP_CLIP,        // (x, low, high): has the dtype of x, unless a bound is of a higher kind
+  WS_OP_NAN_TO_NUM,  // (x, and what stands for NaN, for infinity, and for minus infinity)
+  WS_OP_ISCLOSE,     // (a, b, relative tolerance, absolute tolerance)
+  WS_OP_REAL,
+  WS_OP_IMAG,
+  WS_OP_CONJ,
+  WS_OP_CAST,  // (x, like): x in the dtype of `like`, whose value is not used
 } ws_op_t;
 
-// The Array API standard's name for the operation, or NULL past the last one.
+// The operation's name, which is the Array API standard's or else NumPy's, or NULL past the last
+// one.
 WS_API const char* ws_op_name(ws_op_t op);
 // How many inputs it takes, or 0 past the last one.
 WS_API size_t ws_op_arity(ws_op_t op);

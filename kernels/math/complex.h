@@ -55,15 +55,28 @@ WS_FUNCTION WS_T WS_OF(ws_sqrt)(WS_T z) {
   return WS_OF(ws_make)(large, copysign(small, z.imag));
 }
 
+// log |z|, which keeps its digits near the unit circle and at both ends of the range.
+WS_FUNCTION WS_PART WS_OF(ws_log_abs)(WS_T z) {
+  const WS_PART large = fmax(fabs(z.real), fabs(z.imag)), small = fmin(fabs(z.real), fabs(z.imag));
+  if (large > 0.5f && large < 1.5f && !WS_OF(ws_isnan)(z))
+    return log1p((large - 1) * (large + 1) + small * small) / 2;
+  const WS_PART shift = large > 0x1p100f ? 60 : large < 0x1p-100f ? -60 : 0;
+  const WS_PART scale = shift > 0 ? 0x1p-60f : shift < 0 ? 0x1p60f : 1;
+  return log(hypot(z.real * scale, z.imag * scale)) + shift * log((WS_PART)2);
+}
+
 WS_FUNCTION WS_T WS_OF(ws_log)(WS_T z) {
-  return WS_OF(ws_make)(log(WS_OF(ws_abs)(z)), atan2(z.imag, z.real));
+  return WS_OF(ws_make)(WS_OF(ws_log_abs)(z), atan2(z.imag, z.real));
 }
 
 WS_FUNCTION WS_T WS_OF(ws_exp)(WS_T z) {
-  const WS_PART length = exp(z.real);
-  if (z.imag == 0) return WS_OF(ws_make)(length, z.imag);
-  if (length == 0 && !isfinite(z.imag)) return WS_OF(ws_make)(0, 0);
-  return WS_OF(ws_make)(length * cos(z.imag), length * sin(z.imag));
+  if (isinf(z.real) && !isfinite(z.imag))
+    return z.real < 0 ? WS_OF(ws_make)(0, 0) : WS_OF(ws_make)(z.real, NAN);
+  // The length may overflow where a part does not, so a large one is applied as two factors.
+  const bool is_large = z.real > 80;
+  const WS_PART first = exp(is_large ? z.real / 2 : z.real), second = is_large ? first : 1;
+  return WS_OF(ws_make)(first * cos(z.imag) * second,
+                        z.imag == 0 ? z.imag : first * sin(z.imag) * second);
 }
 
 // Small whole exponents multiply, so that 1j ** 2 is exactly -1.

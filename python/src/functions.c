@@ -1,7 +1,7 @@
 // A function object for each built-in elementwise operation, and result_type.
-#include "core.h"
+#include "stand_in.h"
 
-enum { MAX_ARITY = 3 };
+enum { MAX_ARITY = 4 };
 
 typedef struct function_object_t {
   PyObject ob_base;
@@ -15,6 +15,9 @@ static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_
                                PyObject* keywords) {
   const ws_op_t op = op_of(self);
   const size_t count = (size_t)PyVectorcall_NARGS(flags), arity = ws_op_arity(op);
+  PyObject* stand_in = find_stand_in(arguments, (Py_ssize_t)count, keywords);
+  if (stand_in)
+    return call_stand_in(stand_in, ws_op_name(op), arguments, (Py_ssize_t)count, keywords);
   if (count != arity && count != arity + 1)
     return PyErr_Format(PyExc_TypeError, "%s takes %zu inputs, but got %zu", ws_op_name(op), arity,
                         count);

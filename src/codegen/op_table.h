@@ -6,7 +6,7 @@
 #include "layout/dtype.h"
 #include "warpsmith/ops.h"
 
-enum { WS_MAX_ARITY = 3 };
+enum { WS_MAX_ARITY = 4 };
 
 // How the type that an operation computes in follows from the inputs' common type.
 typedef enum ws_domain_t {
@@ -17,23 +17,45 @@ typedef enum ws_domain_t {
   WS_DOMAIN_TRUTH,     // everything becomes bool
   WS_DOMAIN_ORDER,     // common, but integers of any signs and sizes compare by value
   WS_DOMAIN_CHOICE,    // the first input becomes bool, and the others their common type
+  WS_DOMAIN_DOUBLE,    // everything becomes float64 or complex128
+  WS_DOMAIN_ROUNDED,   // bool becomes float16
+  WS_DOMAIN_FIRST,     // the first input's type
+  WS_DOMAIN_LAST,      // the last input's type
 } ws_domain_t;
 
-typedef enum ws_range_t { WS_RANGE_SAME, WS_RANGE_BOOL, WS_RANGE_REAL } ws_range_t;
+typedef enum ws_range_t {
+  WS_RANGE_SAME,
+  WS_RANGE_BOOL,
+  WS_RANGE_REAL,
+  WS_RANGE_FIRST,  // the first input's type, if that is real and of the kind computed in
+} ws_range_t;
+
+// The files of kernels/math/ that a program holds only if one of its operations asks for them.
+typedef enum ws_math_t {
+  WS_MATH_MORE = 1,  // the less common helpers of the type's kind
+  WS_MATH_EXPONENTIAL =
+      2,                // complex exponentials, logarithms, and circular and hyperbolic functions
+  WS_MATH_INVERSE = 4,  // the inverses of the last two
+} ws_math_t;
 
 typedef struct ws_op_row_t {
   const char* name;
   size_t arity;
   ws_domain_t domain;
   ws_range_t range;
-  // For each kind of type computed in; NULL where the operation does not apply. $0 to $2 are the
+  // For each kind of type computed in; NULL where the operation does not apply. $0 to $3 are the
   // inputs, $U is an unsigned type in which integers wrap, and $t is the type's tag, which brings
-  // in its helpers from kernels/math/.
+  // in its helpers from kernels/math/. WS_MATH(name) is a real function of math/elementary.h.
   const char* expressions[WS_KIND_COUNT];
+  unsigned math;     // of ws_math_t
+  const char* half;  // for float16, where rounding the result for float32 would not do
 } ws_op_row_t;
 
 // NULL past the last operation.
 const ws_op_row_t* ws_op_row(ws_op_t op);
+
+// NULL where the operation does not apply to the dtype.
+const char* ws_op_expression(ws_op_t op, const ws_dtype_t* domain);
 
 typedef struct ws_op_types_t {
   const ws_dtype_t* inputs[WS_MAX_ARITY];  // what each is converted to

@@ -1,0 +1,35 @@
+// The less common helpers for the floating type WS_T. WS_REAL gives a constant that type.
+
+// A NaN in any place wins.
+WS_FUNCTION WS_T WS_OF(ws_clip)(WS_T x, WS_T low, WS_T high) {
+  const WS_T raised = (x >= low) | (x != x) ? x : low;
+  return (raised <= high) | (raised != raised) ? raised : high;
+}
+
+// Equal infinities are no distance apart.
+WS_FUNCTION WS_T WS_OF(ws_distance)(WS_T a, WS_T b) { return a == b ? 0 : fabs(a - b); }
+
+WS_FUNCTION WS_T WS_OF(ws_logaddexp)(WS_T a, WS_T b) {
+  return (a > b ? a : b) + WS_MATH(log1p)(WS_MATH(exp)(-WS_OF(ws_distance)(a, b)));
+}
+
+WS_FUNCTION WS_T WS_OF(ws_logaddexp2)(WS_T a, WS_T b) {
+  const WS_T excess = WS_MATH(log1p)(WS_MATH(exp2)(-WS_OF(ws_distance)(a, b)));
+  return (a > b ? a : b) + (a == b ? 1 : excess * WS_REAL(1.4426950408889634));
+}
+
+WS_FUNCTION WS_T WS_OF(ws_deg2rad)(WS_T x) { return x * (WS_REAL(3.141592653589793) / 180); }
+WS_FUNCTION WS_T WS_OF(ws_rad2deg)(WS_T x) { return x * (180 / WS_REAL(3.141592653589793)); }
+
+WS_FUNCTION WS_T WS_OF(ws_sinc)(WS_T x) {
+  const WS_T angle = x * WS_REAL(3.141592653589793), ratio = WS_MATH(sin)(angle) / angle;
+  return x == 0 ? 1 : ratio;
+}
+
+// nextafter, for two numbers that float16 holds.
+WS_FUNCTION float WS_OF(ws_next_half)(float from, float to) {
+  if (from != from || to != to) return from + to;
+  if (from == to) return to;
+  if (from == 0) return copysign(0x1p-24f, to);
+  return ws_f16_to_f32(ws_f32_to_f16(from) + ((to > from) == (from > 0) ? 1 : -1));
+}
