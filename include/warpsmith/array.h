@@ -73,6 +73,7 @@ typedef enum ws_index_kind_t {
   WS_INDEX_AT = 1,  // position `start`; the axis is dropped
   WS_INDEX_NEW_AXIS = 2,
   WS_INDEX_ELLIPSIS = 3,
+  WS_INDEX_ARRAY = 4,  // positions or a mask, for the functions of warpsmith/indexing.h
 } ws_index_kind_t;
 
 // A slice's start or stop that is left out, as in x[::-1].

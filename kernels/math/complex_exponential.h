@@ -1,5 +1,6 @@
 // Exponentials, logarithms, and circular and hyperbolic functions of the complex type WS_T, with
 // the Array API standard's special cases. complex.h has exp and log themselves.
+// Needs $[constant].
 
 WS_FUNCTION WS_T WS_OF(ws_scale)(WS_T z, WS_PART factor) {
   return WS_OF(ws_make)(z.real * factor, z.imag * factor);

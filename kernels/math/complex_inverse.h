@@ -1,5 +1,6 @@
 // Inverse circular and hyperbolic functions of the complex type WS_T. They are built on the roots
 // of 1 - z and 1 + z, as Kahan proposed, so the sign of a zero picks the side of a branch cut.
+// Needs $[constant].
 
 #define WS_HALF_PI WS_REAL(1.5707963267948966)
 #define WS_LOG_2 WS_REAL(0.6931471805599453)

@@ -4,7 +4,9 @@
 // take its place. They have no branches or tables, and give the same bits in a vector and alone.
 // Each reduces its argument to a short interval and sums a Taylor series there.
 
-#if !defined(WS_INDEPENDENT) || !(defined(__FMA__) || defined(__ARM_FEATURE_FMA))
+#if defined(WS_MATH)
+// Another dtype has brought this file in.
+#elif !defined(WS_INDEPENDENT) || !(defined(__FMA__) || defined(__ARM_FEATURE_FMA))
 #define WS_MATH(name) name
 #else
 #define WS_MATH(name) ws_vector::name

@@ -1,4 +1,4 @@
-// The less common helpers for the floating type WS_T. WS_REAL gives a constant that type.
+// The less common helpers for the floating type WS_T. Needs $[constant] and $[elementary].
 
 // A NaN in any place wins.
 WS_FUNCTION WS_T WS_OF(ws_clip)(WS_T x, WS_T low, WS_T high) {

@@ -5,6 +5,10 @@
 #define ALL(expression) KINDS(expression, expression, expression, expression)
 #define UNARY(helper) "ws_" #helper "_$t($0)"
 #define BINARY(helper) "ws_" #helper "_$t($0, $1)"
+#define MATH(name) "$[elementary]WS_MATH(" #name ")"
+#define INTEGER_MORE "$[integer_more]"
+#define REAL_MORE "$[real_more]"
+#define COMPLEX_MORE "$[complex_more]"
 #define WRAPPING(operator) "($U)$0 " #operator " ($U)$1"
 #define COMPARISON(name, operator, complex) \
   {name, 2, WS_DOMAIN_ORDER, WS_RANGE_BOOL, \
@@ -12,11 +16,12 @@
 // A function of the maths library, and its complex form from the file `file`.
 #define ELEMENTARY(name, file) \
   {#name, 1, WS_DOMAIN_FLOATING, WS_RANGE_SAME, \
-   KINDS(NULL, NULL, "WS_MATH(" #name ")($0)", UNARY(name)), WS_MATH_##file}
-#define OF_REALS(name, arity, expression, files) \
-  {name, arity, WS_DOMAIN_FLOATING, WS_RANGE_SAME, KINDS(NULL, NULL, expression, NULL), files}
+   KINDS(NULL, NULL, MATH(name) "($0)", "$[complex_" #file "]" UNARY(name))}
+#define OF_REALS(name, arity, expression) \
+  {name, arity, WS_DOMAIN_FLOATING, WS_RANGE_SAME, KINDS(NULL, NULL, expression, NULL)}
 #define TO_WHOLE(name) \
   {#name, 1, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS("$0", "$0", #name "($0)", NULL)}
+#define CLIP "ws_clip_$t($0, $1, $2)"
 #define RINT_PARTS "ws_make_$t(rint($0.real), rint($0.imag))"
 
 static const ws_op_row_t rows[] = {
@@ -37,7 +42,7 @@ static const ws_op_row_t rows[] = {
       KINDS(NULL, "-($U)$0", "-$0", UNARY(negative))},
   [WS_OP_POSITIVE] = {"positive", 1, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS(NULL, "$0", "$0", "$0")},
   [WS_OP_ABS] = {"abs", 1, WS_DOMAIN_COMMON, WS_RANGE_REAL,
-      KINDS("$0", "$0 < 0 ? -($U)$0 : ($U)$0", "fabs($0)", "WS_MATH(hypot)($0.real, $0.imag)")},
+      KINDS("$0", "$0 < 0 ? -($U)$0 : ($U)$0", "fabs($0)", "${elementary}WS_MATH(hypot)($0.real, $0.imag)")},
   [WS_OP_SQUARE] = {"square", 1, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
       KINDS(NULL, "($U)$0 * ($U)$0", "$0 * $0", "ws_multiply_$t($0, $0)")},
   [WS_OP_SQRT] = {"sqrt", 1, WS_DOMAIN_FLOATING, WS_RANGE_SAME,
@@ -83,34 +88,34 @@ static const ws_op_row_t rows[] = {
 
   [WS_OP_WHERE] = {"where", 3, WS_DOMAIN_CHOICE, WS_RANGE_SAME, ALL("$0 ? $1 : $2")},
 
-  [WS_OP_EXP] = ELEMENTARY(exp, EXPONENTIAL),
-  [WS_OP_EXPM1] = ELEMENTARY(expm1, EXPONENTIAL),
-  [WS_OP_EXP2] = ELEMENTARY(exp2, EXPONENTIAL),
-  [WS_OP_LOG] = ELEMENTARY(log, EXPONENTIAL),
-  [WS_OP_LOG1P] = ELEMENTARY(log1p, EXPONENTIAL),
-  [WS_OP_LOG2] = ELEMENTARY(log2, EXPONENTIAL),
-  [WS_OP_LOG10] = ELEMENTARY(log10, EXPONENTIAL),
-  [WS_OP_SIN] = ELEMENTARY(sin, EXPONENTIAL),
-  [WS_OP_COS] = ELEMENTARY(cos, EXPONENTIAL),
-  [WS_OP_TAN] = ELEMENTARY(tan, EXPONENTIAL),
-  [WS_OP_SINH] = ELEMENTARY(sinh, EXPONENTIAL),
-  [WS_OP_COSH] = ELEMENTARY(cosh, EXPONENTIAL),
-  [WS_OP_TANH] = ELEMENTARY(tanh, EXPONENTIAL),
-  [WS_OP_ASIN] = ELEMENTARY(asin, INVERSE),
-  [WS_OP_ACOS] = ELEMENTARY(acos, INVERSE),
-  [WS_OP_ATAN] = ELEMENTARY(atan, INVERSE),
-  [WS_OP_ASINH] = ELEMENTARY(asinh, INVERSE),
-  [WS_OP_ACOSH] = ELEMENTARY(acosh, INVERSE),
-  [WS_OP_ATANH] = ELEMENTARY(atanh, INVERSE),
-  [WS_OP_ATAN2] = OF_REALS("atan2", 2, "WS_MATH(atan2)($0, $1)", 0),
-  [WS_OP_HYPOT] = OF_REALS("hypot", 2, "WS_MATH(hypot)($0, $1)", 0),
-  [WS_OP_CBRT] = OF_REALS("cbrt", 1, "cbrt($0)", 0),
-  [WS_OP_LOGADDEXP] = OF_REALS("logaddexp", 2, BINARY(logaddexp), WS_MATH_MORE),
-  [WS_OP_LOGADDEXP2] = OF_REALS("logaddexp2", 2, BINARY(logaddexp2), WS_MATH_MORE),
-  [WS_OP_DEG2RAD] = OF_REALS("deg2rad", 1, UNARY(deg2rad), WS_MATH_MORE),
-  [WS_OP_RAD2DEG] = OF_REALS("rad2deg", 1, UNARY(rad2deg), WS_MATH_MORE),
+  [WS_OP_EXP] = ELEMENTARY(exp, exponential),
+  [WS_OP_EXPM1] = ELEMENTARY(expm1, exponential),
+  [WS_OP_EXP2] = ELEMENTARY(exp2, exponential),
+  [WS_OP_LOG] = ELEMENTARY(log, exponential),
+  [WS_OP_LOG1P] = ELEMENTARY(log1p, exponential),
+  [WS_OP_LOG2] = ELEMENTARY(log2, exponential),
+  [WS_OP_LOG10] = ELEMENTARY(log10, exponential),
+  [WS_OP_SIN] = ELEMENTARY(sin, exponential),
+  [WS_OP_COS] = ELEMENTARY(cos, exponential),
+  [WS_OP_TAN] = ELEMENTARY(tan, exponential),
+  [WS_OP_SINH] = ELEMENTARY(sinh, exponential),
+  [WS_OP_COSH] = ELEMENTARY(cosh, exponential),
+  [WS_OP_TANH] = ELEMENTARY(tanh, exponential),
+  [WS_OP_ASIN] = ELEMENTARY(asin, inverse),
+  [WS_OP_ACOS] = ELEMENTARY(acos, inverse),
+  [WS_OP_ATAN] = ELEMENTARY(atan, inverse),
+  [WS_OP_ASINH] = ELEMENTARY(asinh, inverse),
+  [WS_OP_ACOSH] = ELEMENTARY(acosh, inverse),
+  [WS_OP_ATANH] = ELEMENTARY(atanh, inverse),
+  [WS_OP_ATAN2] = OF_REALS("atan2", 2, MATH(atan2) "($0, $1)"),
+  [WS_OP_HYPOT] = OF_REALS("hypot", 2, MATH(hypot) "($0, $1)"),
+  [WS_OP_CBRT] = OF_REALS("cbrt", 1, "cbrt($0)"),
+  [WS_OP_LOGADDEXP] = OF_REALS("logaddexp", 2, REAL_MORE BINARY(logaddexp)),
+  [WS_OP_LOGADDEXP2] = OF_REALS("logaddexp2", 2, REAL_MORE BINARY(logaddexp2)),
+  [WS_OP_DEG2RAD] = OF_REALS("deg2rad", 1, REAL_MORE UNARY(deg2rad)),
+  [WS_OP_RAD2DEG] = OF_REALS("rad2deg", 1, REAL_MORE UNARY(rad2deg)),
   [WS_OP_SINC] = {"sinc", 1, WS_DOMAIN_QUOTIENT, WS_RANGE_SAME,
-      KINDS(NULL, NULL, UNARY(sinc), UNARY(sinc)), WS_MATH_MORE | WS_MATH_EXPONENTIAL},
+      KINDS(NULL, NULL, REAL_MORE UNARY(sinc), "$[complex_exponential]" UNARY(sinc))},
 
   [WS_OP_RECIPROCAL] = {"reciprocal", 1, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
       KINDS(NULL, "($0 == 1) | ($0 < 0 && $0 + 1 == 0) ? $0 : 0", "1 / $0",
@@ -118,11 +123,9 @@ static const ws_op_row_t rows[] = {
   [WS_OP_FLOAT_POWER] = {"float_power", 2, WS_DOMAIN_DOUBLE, WS_RANGE_SAME,
       KINDS(NULL, NULL, BINARY(pow), BINARY(pow))},
   [WS_OP_FMOD] = {"fmod", 2, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
-      KINDS(NULL, BINARY(fmod), "fmod($0, $1)", NULL), WS_MATH_MORE},
-  [WS_OP_GCD] = {"gcd", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS(NULL, BINARY(gcd), NULL, NULL),
-      WS_MATH_MORE},
-  [WS_OP_LCM] = {"lcm", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS(NULL, BINARY(lcm), NULL, NULL),
-      WS_MATH_MORE},
+      KINDS(NULL, INTEGER_MORE BINARY(fmod), "fmod($0, $1)", NULL)},
+  [WS_OP_GCD] = {"gcd", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS(NULL, INTEGER_MORE BINARY(gcd), NULL, NULL)},
+  [WS_OP_LCM] = {"lcm", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS(NULL, INTEGER_MORE BINARY(lcm), NULL, NULL)},
 
   [WS_OP_CEIL] = TO_WHOLE(ceil),
   [WS_OP_FLOOR] = TO_WHOLE(floor),
@@ -132,20 +135,20 @@ static const ws_op_row_t rows[] = {
   [WS_OP_ROUND] = {"round", 1, WS_DOMAIN_ROUNDED, WS_RANGE_SAME,
       KINDS(NULL, "$0", "rint($0)", RINT_PARTS)},
   [WS_OP_ROUND_SCALED] = {"round_scaled", 3, WS_DOMAIN_QUOTIENT, WS_RANGE_SAME,
-      KINDS(NULL, NULL, "rint($0 * $1 / $2) * $2 / $1", "ws_round_scaled_$t($0, $1.real, $2.real)"),
-      WS_MATH_MORE, "rint(ws_round_f16($0 * $1 / $2)) * $2 / $1"},
+      KINDS(NULL, NULL, "rint($0 * $1 / $2) * $2 / $1",
+            COMPLEX_MORE "ws_round_scaled_$t($0, $1.real, $2.real)"),
+      "rint(ws_round_f16($0 * $1 / $2)) * $2 / $1"},
 
-  [WS_OP_FABS] = OF_REALS("fabs", 1, "fabs($0)", 0),
+  [WS_OP_FABS] = OF_REALS("fabs", 1, "fabs($0)"),
   [WS_OP_SIGN] = {"sign", 1, WS_DOMAIN_COMMON, WS_RANGE_SAME,
-      KINDS(NULL, "($0 > 0) - ($0 < 0)", "$0 != $0 ? $0 : ($0 > 0) - ($0 < 0)", UNARY(sign)),
-      WS_MATH_MORE},
+      KINDS(NULL, "($0 > 0) - ($0 < 0)", "$0 != $0 ? $0 : ($0 > 0) - ($0 < 0)", COMPLEX_MORE UNARY(sign))},
   [WS_OP_SIGNBIT] = {"signbit", 1, WS_DOMAIN_COMMON, WS_RANGE_BOOL,
       KINDS("false", "$0 < 0", "signbit($0) != 0", NULL)},
-  [WS_OP_COPYSIGN] = OF_REALS("copysign", 2, "copysign($0, $1)", 0),
+  [WS_OP_COPYSIGN] = OF_REALS("copysign", 2, "copysign($0, $1)"),
   [WS_OP_NEXTAFTER] = {"nextafter", 2, WS_DOMAIN_FLOATING, WS_RANGE_SAME,
-      KINDS(NULL, NULL, "$0 == $1 ? $1 : nextafter($0, $1)", NULL), WS_MATH_MORE,
-      BINARY(next_half)},
-  [WS_OP_HEAVISIDE] = OF_REALS("heaviside", 2, "$0 == 0 ? $1 : $0 != $0 ? $0 : $0 > 0", 0),
+      KINDS(NULL, NULL, "$0 == $1 ? $1 : nextafter($0, $1)", NULL),
+      REAL_MORE BINARY(next_half)},
+  [WS_OP_HEAVISIDE] = OF_REALS("heaviside", 2, "$0 == 0 ? $1 : $0 != $0 ? $0 : $0 > 0"),
 
   [WS_OP_FMAX] = {"fmax", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME,
       KINDS("$0 | $1", "$0 > $1 ? $0 : $1", "($0 > $1) | ($1 != $1) ? $0 : $1",
@@ -154,14 +157,13 @@ static const ws_op_row_t rows[] = {
       KINDS("$0 & $1", "$0 < $1 ? $0 : $1", "($0 < $1) | ($1 != $1) ? $0 : $1",
             "ws_isnan_$t($1) || ws_less_equal_$t($0, $1) ? $0 : $1")},
   [WS_OP_CLIP] = {"clip", 3, WS_DOMAIN_COMMON, WS_RANGE_FIRST,
-      KINDS("($0 | $1) & $2", "ws_clip_$t($0, $1, $2)", "ws_clip_$t($0, $1, $2)",
-            "ws_clip_$t($0, $1, $2)"), WS_MATH_MORE},
+      KINDS("($0 | $1) & $2", INTEGER_MORE CLIP, REAL_MORE CLIP, COMPLEX_MORE CLIP)},
   [WS_OP_NAN_TO_NUM] = {"nan_to_num", 4, WS_DOMAIN_FIRST, WS_RANGE_SAME,
       KINDS("$0", "$0", "$0 != $0 ? $1 : !isinf($0) ? $0 : $0 > 0 ? $2 : $3",
-            "ws_nan_to_num_$t($0, $1.real, $2.real, $3.real)"), WS_MATH_MORE},
+            COMPLEX_MORE "ws_nan_to_num_$t($0, $1.real, $2.real, $3.real)")},
   [WS_OP_ISCLOSE] = {"isclose", 4, WS_DOMAIN_QUOTIENT, WS_RANGE_BOOL,
       KINDS(NULL, NULL, "((fabs($0 - $1) <= $3 + $2 * fabs($1)) & isfinite($1)) | ($0 == $1)",
-            "ws_isclose_$t($0, $1, $2.real, $3.real)"), WS_MATH_MORE},
+            COMPLEX_MORE "ws_isclose_$t($0, $1, $2.real, $3.real)")},
 
   [WS_OP_REAL] = {"real", 1, WS_DOMAIN_COMMON, WS_RANGE_REAL, KINDS("$0", "$0", "$0", "$0.real")},
   [WS_OP_IMAG] = {"imag", 1, WS_DOMAIN_COMMON, WS_RANGE_REAL, KINDS("0", "0", "0", "$0.imag")},
@@ -178,7 +180,6 @@ const char* ws_op_name(ws_op_t op) { return ws_op_row(op) ? rows[op].name : NULL
 size_t ws_op_arity(ws_op_t op) { return ws_op_row(op) ? rows[op].arity : 0; }
 
 const char* ws_op_expression(ws_op_t op, const ws_dtype_t* domain) {
-  if (domain->kind > WS_KIND_COMPLEX) return NULL;
   return domain == WS_FLOAT16 && rows[op].half ? rows[op].half : rows[op].expressions[domain->kind];
 }
 

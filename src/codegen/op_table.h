@@ -30,14 +30,6 @@ typedef enum ws_range_t {
   WS_RANGE_FIRST,  // the first input's type, if that is real and of the kind computed in
 } ws_range_t;
 
-// The files of kernels/math/ that a program holds only if one of its operations asks for them.
-typedef enum ws_math_t {
-  WS_MATH_MORE = 1,  // the less common helpers of the type's kind
-  WS_MATH_EXPONENTIAL =
-      2,                // complex exponentials, logarithms, and circular and hyperbolic functions
-  WS_MATH_INVERSE = 4,  // the inverses of the last two
-} ws_math_t;
-
 typedef struct ws_op_row_t {
   const char* name;
   size_t arity;
@@ -45,9 +37,8 @@ typedef struct ws_op_row_t {
   ws_range_t range;
   // For each kind of type computed in; NULL where the operation does not apply. $0 to $3 are the
   // inputs, $U is an unsigned type in which integers wrap, and $t is the type's tag, which brings
-  // in its helpers from kernels/math/. WS_MATH(name) is a real function of math/elementary.h.
+  // in its helpers from kernels/math/. $[name] brings in name.h from there too.
   const char* expressions[WS_KIND_COUNT];
-  unsigned math;     // of ws_math_t
   const char* half;  // for float16, where rounding the result for float32 would not do
 } ws_op_row_t;
 
