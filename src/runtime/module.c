@@ -67,6 +67,8 @@ static ws_status_t read_desc(const ws_module_desc_t* desc, ws_module_t* module) 
 
   const char* default_name = is_cuda(module) ? "kernel.cu" : "kernel.cl";
   ws_text_append(&module->name, desc->name ? desc->name : default_name);
+  if (strstr(desc->source, "ws_random_") || strstr(desc->source, "ws_philox"))
+    ws_embedded_append(&module->text, "random/generator.h");
   ws_source_restart_lines(&module->text, "defines");
   WS_TRY(read_options(desc, module));
   for (size_t i = 0; i < desc->define_count; i++)
@@ -185,7 +187,7 @@ static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const 
   kernel->module = module;
   ws_status_t status =
       ws_signature_parse(line, is_cuda(module) ? module->text.data : NULL, &kernel->signature);
-  if (!status) status = ws_entry_create(program, kernel->signature.symbol, &kernel->entry);
+  if (!status) status = ws_entry_create(program, kernel->signature.symbol, name, &kernel->entry);
   if (status) {
     free_kernel(kernel);
     return status;
@@ -249,7 +251,8 @@ ws_status_t ws_kernel_offset_entry(ws_kernel_t* kernel, const ws_entry_t** out_e
     ws_entry_t *entry = NULL, *none = NULL;
     ws_status_t status = ws_text_status(&text);
     if (!status) status = compile(kernel->module, text.data, (ws_strings_t){0}, &program);
-    if (!status) status = ws_entry_create(program, "ws_with_offsets", &entry);
+    if (!status)
+      status = ws_entry_create(program, "ws_with_offsets", kernel->signature.name, &entry);
     ws_program_release(program);
     ws_text_free(&text);
     WS_TRY(status);

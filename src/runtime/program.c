@@ -1,5 +1,6 @@
 #include "runtime/program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,14 +87,28 @@ void ws_program_release(ws_program_t* program) {
   free(program);
 }
 
-ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, ws_entry_t** out_entry) {
+// Reports of faults and traces name kernels whose modules are gone, so names are never freed.
+static ws_status_t intern(const char** name) {
+  static ws_map_t names;
+  void* kept = ws_map_find(&names, *name, strlen(*name));
+  if (!kept) {
+    if (!(kept = ws_string_copy(*name))) return WS_FAIL_HOST_MEMORY();
+    WS_TRY(ws_map_add(&names, *name, strlen(*name), free, &kept));
+  }
+  *name = kept;
+  return WS_OK;
+}
+
+ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, const char* name,
+                            ws_entry_t** out_entry) {
+  WS_TRY(intern(&name));
   ws_function_t function;
   WS_TRY(program->device->backend->code->find_function(program->device->target, program->module,
                                                        symbol, &function));
   ws_entry_t* entry = malloc(sizeof *entry);
   if (!entry) return WS_FAIL_HOST_MEMORY();
   ws_refcount_retain(&program->references);
-  *entry = (ws_entry_t){program, function};
+  *entry = (ws_entry_t){program, function, name};
   *out_entry = entry;
   return WS_OK;
 }
@@ -101,6 +116,16 @@ ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, ws_entry_
 void ws_entry_free(void* entry) {
   if (entry) ws_program_release(((ws_entry_t*)entry)->program);
   free(entry);
+}
+
+// A built-in kernel is named after the folder of the file that defines it: "warpsmith::reduce".
+static void name_builtin(const char* text, char* name, size_t size) {
+  const char *file = "kernel", *mark = "#line 1 \"";
+  for (const char* at = text; (at = strpbrk(at, "#W")); at++) {
+    if (ws_string_starts_with(at, mark)) file = at + strlen(mark);
+    if (ws_string_starts_with(at, "WS_KERNEL(") || ws_string_starts_with(at, "WS_CPU_KERNEL("))
+      snprintf(name, size, "warpsmith::%.*s", (int)strcspn(file, "/\""), file);
+  }
 }
 
 ws_status_t ws_builtin_create(ws_device_t* device, ws_map_t* kernels, const void* key,
@@ -116,8 +141,10 @@ ws_status_t ws_builtin_create(ws_device_t* device, ws_map_t* kernels, const void
   if (!status)
     status =
         ws_program_create(device, &(ws_source_t){.text = text.data, .is_builtin = true}, &program);
+  char name[64] = "warpsmith::kernel";
+  name_builtin(ws_text_string(&text), name, sizeof name);
   ws_text_free(&text);
-  if (!status) status = ws_entry_create(program, WS_BUILTIN_KERNEL, out_entry);
+  if (!status) status = ws_entry_create(program, WS_BUILTIN_KERNEL, name, out_entry);
   ws_program_release(program);
   return status ? status : ws_map_add(kernels, key, key_size, ws_entry_free, (void**)out_entry);
 }

@@ -17,6 +17,7 @@ typedef struct ws_program_t {
 typedef struct ws_entry_t {
   ws_program_t* program;
   ws_function_t function;
+  const char* name;  // for people; it lasts as long as the process
 } ws_entry_t;
 
 // Each program is loaded anew, and so has its own variables. On WS_ERROR_COMPILE, the message is
@@ -27,7 +28,7 @@ WS_MUST_CHECK ws_status_t ws_program_create(ws_device_t* device, const ws_source
 void ws_program_release(ws_program_t* program);
 
 WS_MUST_CHECK ws_status_t ws_entry_create(ws_program_t* program, const char* symbol,
-                                          ws_entry_t** out_entry);
+                                          const char* name, ws_entry_t** out_entry);
 // Takes a ws_entry_t, and suits a map.
 void ws_entry_free(void* entry);
 
