@@ -22,9 +22,10 @@ typedef enum ws_dtype_code_t {
   WS_DTYPE_FLOAT64 = 11,
   WS_DTYPE_COMPLEX64 = 12,
   WS_DTYPE_COMPLEX128 = 13,
+  WS_DTYPE_RECORD = 256,  // every record and vector; see warpsmith/fields.h
 } ws_dtype_code_t;
 
-// NULL for a code that names no dtype.
+// NULL for a code that names no type of number.
 WS_API const ws_dtype_t* ws_dtype_from_code(ws_dtype_code_t code);
 
 #define WS_BOOL ws_dtype_from_code(WS_DTYPE_BOOL)
@@ -42,14 +43,16 @@ WS_API const ws_dtype_t* ws_dtype_from_code(ws_dtype_code_t code);
 #define WS_COMPLEX64 ws_dtype_from_code(WS_DTYPE_COMPLEX64)
 #define WS_COMPLEX128 ws_dtype_from_code(WS_DTYPE_COMPLEX128)
 
-// Finds a dtype by NumPy's name for it, such as "float32".
+// Finds a dtype by NumPy's name for it, such as "float32", or a vector by CUDA's: "float4".
 WS_STATUS_API ws_dtype_from_name(const char* name, const ws_dtype_t** out_dtype);
 
 // These accessors need a valid dtype.
 WS_API ws_dtype_code_t ws_dtype_code(const ws_dtype_t* dtype);
 WS_API const char* ws_dtype_name(const ws_dtype_t* dtype);
 WS_API size_t ws_dtype_size(const ws_dtype_t* dtype);
-// NumPy's letter: 'b', 'i', 'u', 'f' or 'c'.
+// A packed record's is 1. A vector's is that of one lane, as in NumPy.
+WS_API size_t ws_dtype_alignment(const ws_dtype_t* dtype);
+// NumPy's letter: 'b', 'i', 'u', 'f' or 'c', and 'V' for a record.
 WS_API char ws_dtype_kind(const ws_dtype_t* dtype);
 
 #endif

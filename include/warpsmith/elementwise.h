@@ -6,6 +6,11 @@
 
 typedef struct ws_elementwise_t ws_elementwise_t;
 
+typedef struct ws_named_dtype_t {
+  const char* name;
+  const ws_dtype_t* dtype;
+} ws_named_dtype_t;
+
 typedef struct ws_elementwise_desc_t {
   size_t struct_size;
   // Lists such as "T x, float32 t". A type is a dtype's name, or a capital letter, which stands
@@ -15,6 +20,10 @@ typedef struct ws_elementwise_desc_t {
   const char* body;      // statements, such as "y = x < t ? 0 : x"
   const char* preamble;  // optional: functions and macros for the body
   const char* name;      // optional: used in messages
+  // Optional: more names of types, for the lists and the text. In the body, a record is a struct
+  // with a member for each field.
+  size_t type_count;
+  const ws_named_dtype_t* types;
 } ws_elementwise_desc_t;
 
 // Checks the parameter lists. The body is compiled by the first call with each set of dtypes.
@@ -26,7 +35,8 @@ WS_API void ws_elementwise_release(ws_elementwise_t* function);
 WS_API size_t ws_elementwise_output_count(const ws_elementwise_t* function);
 
 // Each entry of `outputs` is an array to update, whose elements the body finds in that variable,
-// or NULL: the variable then starts as zero, and the entry receives a new array.
+// or NULL: the variable then starts as zero, and the entry receives a new array. An input may
+// be one record, from ws_value_typed.
 WS_STATUS_API ws_elementwise_call(ws_elementwise_t* function, size_t input_count,
                                   const ws_value_t* inputs, size_t output_count,
                                   ws_array_t** outputs);

@@ -1,5 +1,5 @@
 // Python's and NumPy's objects to the C API's values, and back.
-#include "core.h"
+#include "records.h"
 
 enum { DTYPE_COUNT = WS_DTYPE_COMPLEX128 + 1 };
 
@@ -44,7 +44,7 @@ static const ws_dtype_t* find_identical(const PyObject* object) {
   return NULL;
 }
 
-const ws_dtype_t* find_dtype(PyObject* numpy_dtype) {
+static const ws_dtype_t* find_number_dtype(PyObject* numpy_dtype) {
   const ws_dtype_t* dtype = find_identical(numpy_dtype);
   for (int code = 0; code < DTYPE_COUNT && !dtype; code++)
     if (PyObject_RichCompareBool(numpy_dtypes[code], numpy_dtype, Py_EQ) == 1)
@@ -53,14 +53,24 @@ const ws_dtype_t* find_dtype(PyObject* numpy_dtype) {
   return dtype;
 }
 
+const ws_dtype_t* find_dtype(PyObject* numpy_dtype) {
+  const ws_dtype_t* dtype = find_identical(numpy_dtype);
+  if (dtype) return dtype;
+  dtype = has_fields(numpy_dtype) ? to_record_dtype(numpy_dtype) : find_number_dtype(numpy_dtype);
+  PyErr_Clear();
+  return dtype;
+}
+
 int parse_dtype(PyObject* object, void* out_dtype) {
   const ws_dtype_t** dtype = out_dtype;
   if ((*dtype = find_identical(object)) || object == Py_None) return true;
   PyObject* numpy_dtype = PyObject_CallOneArg(numpy_dtype_type, object);
-  if (numpy_dtype && !(*dtype = find_dtype(numpy_dtype)))
+  if (numpy_dtype && has_fields(numpy_dtype))
+    *dtype = to_record_dtype(numpy_dtype);
+  else if (numpy_dtype && !(*dtype = find_number_dtype(numpy_dtype)))
     PyErr_Format(PyExc_TypeError,
                  "%R is not supported; use bool, an integer type, float16, float32, float64, "
-                 "complex64 or complex128, in native byte order",
+                 "complex64, complex128 or a record of those, in native byte order",
                  numpy_dtype);
   Py_XDECREF(numpy_dtype);
   return *dtype != NULL;
@@ -142,7 +152,7 @@ static int read_numpy_number(PyObject* object, ws_value_t* out_value) {
   if (!dtype) {
     PyObject* numpy_dtype = PyObject_GetAttrString(object, "dtype");
     if (!numpy_dtype) return -1;
-    dtype = find_dtype(numpy_dtype);
+    dtype = find_number_dtype(numpy_dtype);
     Py_DECREF(numpy_dtype);
   }
   Py_buffer view;
@@ -183,7 +193,8 @@ int parse_operand(PyObject* object, void* out_value) {
 }
 
 PyObject* from_dtype(const ws_dtype_t* dtype) {
-  return Py_NewRef(numpy_dtypes[ws_dtype_code(dtype)]);
+  const ws_dtype_code_t code = ws_dtype_code(dtype);
+  return code == WS_DTYPE_RECORD ? from_record_dtype(dtype) : Py_NewRef(numpy_dtypes[code]);
 }
 
 PyObject* from_integers(int count, const int64_t* items) {

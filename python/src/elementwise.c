@@ -1,5 +1,5 @@
 // warpsmith.Elementwise.
-#include "core.h"
+#include "records.h"
 
 // More than a snippet may have.
 enum { MAX_PARAMETERS = 64 };
@@ -58,20 +58,41 @@ static PyObject* elementwise_call(PyObject* self, PyObject* const* arguments, si
     return NULL;
   ws_value_t inputs[MAX_PARAMETERS];
   ws_array_t* outputs[MAX_PARAMETERS];
-  for (size_t i = 0; i < count; i++)
-    if (!parse_operand(arguments[i], &inputs[i])) return NULL;
+  PyObject* keep = NULL;
+  bool is_done = true;
+  for (size_t i = 0; i < count && is_done; i++)
+    is_done = parse_operand_or_record(arguments[i], &inputs[i], &keep);
   for (size_t i = 0; i < output_count; i++) outputs[i] = given[i] ? array_of(given[i]) : NULL;
-  return ok(ws_elementwise_call(function, count, inputs, output_count, outputs))
-             ? collect_outputs(output_count, given, outputs)
-             : NULL;
+  is_done = is_done && ok(ws_elementwise_call(function, count, inputs, output_count, outputs));
+  Py_XDECREF(keep);
+  return is_done ? collect_outputs(output_count, given, outputs) : NULL;
+}
+
+// The names are borrowed from the dict.
+static bool parse_types(PyObject* object, ws_named_dtype_t* out_types, size_t* out_count) {
+  if (object == Py_None) return true;
+  if (!PyDict_Check(object) || PyDict_GET_SIZE(object) > MAX_PARAMETERS) {
+    PyErr_SetString(PyExc_TypeError, "types is a small dict, such as {'particle': dtype}");
+    return false;
+  }
+  PyObject *name, *dtype;
+  for (Py_ssize_t at = 0; *out_count < MAX_PARAMETERS && PyDict_Next(object, &at, &name, &dtype);) {
+    ws_named_dtype_t* type = &out_types[(*out_count)++];
+    if (!PyArg_Parse(name, "s", &type->name) || !parse_dtype(dtype, &type->dtype)) return false;
+  }
+  return true;
 }
 
 static PyObject* elementwise_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   ws_elementwise_desc_t desc = {.struct_size = sizeof desc};
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "sss|$zz:Elementwise",
-                                   KEYWORDS("inputs", "outputs", "body", "preamble", "name"),
-                                   &desc.inputs, &desc.outputs, &desc.body, &desc.preamble,
-                                   &desc.name))
+  ws_named_dtype_t types[MAX_PARAMETERS];
+  PyObject* named = Py_None;
+  desc.types = types;
+  if (!PyArg_ParseTupleAndKeywords(
+          arguments, keywords, "sss|$zzO:Elementwise",
+          KEYWORDS("inputs", "outputs", "body", "preamble", "name", "types"), &desc.inputs,
+          &desc.outputs, &desc.body, &desc.preamble, &desc.name, &named) ||
+      !parse_types(named, types, &desc.type_count))
     return NULL;
   elementwise_object_t* self = (elementwise_object_t*)type->tp_alloc(type, 0);
   if (!self) return NULL;
@@ -88,7 +109,7 @@ static void elementwise_dealloc(PyObject* self) {
 static PyTypeObject elementwise_type = {
     TYPE_HEAD("Elementwise", elementwise_object_t),
     .tp_doc =
-        "Elementwise(inputs, outputs, body, *, preamble=None, name=None)\n--\n\n"
+        "Elementwise(inputs, outputs, body, *, preamble=None, name=None, types=None)\n--\n\n"
         "A snippet of C that runs for each element, on every device and any strides:\n\n"
         "    clip = Elementwise('T x, float32 t', 'T y', 'y = x < t ? 0 : x')\n    clip(x, 0.5, "
         "out=y)",

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "array/call.h"
+#include "array/fields.h"
 
 struct ws_elementwise_t {
   ws_refcount_t references;
@@ -17,6 +18,15 @@ typedef struct snippet_key_t {
   ws_argument_key_t arguments[WS_MAX_SNIPPET_PARAMETERS];  // no dtype for an output not given
 } snippet_key_t;
 
+static ws_status_t init_snippet(ws_snippet_t* snippet, const ws_elementwise_desc_t* desc) {
+  snippet->takes_records = true;
+  for (size_t i = 0; i < desc->type_count; i++) {
+    WS_REQUIRE(desc->types && desc->types[i].name && desc->types[i].dtype);
+    WS_TRY(ws_snippet_add_type(snippet, desc->types[i].name, desc->types[i].dtype));
+  }
+  return ws_snippet_init(snippet, desc->inputs, desc->outputs, desc->body, desc->preamble);
+}
+
 ws_status_t ws_elementwise_create(const ws_elementwise_desc_t* desc,
                                   ws_elementwise_t** out_function) {
   ws_elementwise_desc_t given;
@@ -27,9 +37,7 @@ ws_status_t ws_elementwise_create(const ws_elementwise_desc_t* desc,
   function->references = 1;
   ws_text_append(&function->name, given.name ? given.name : "the snippet");
   ws_status_t status = ws_text_status(&function->name);
-  if (!status)
-    status = ws_snippet_init(&function->snippet, given.inputs, given.outputs, given.body,
-                             given.preamble);
+  if (!status) status = init_snippet(&function->snippet, &given);
   if (status)
     ws_elementwise_release(function);
   else
@@ -89,6 +97,29 @@ static ws_status_t explain_compile_error(const ws_elementwise_t* function,
                   : "");
 }
 
+// Calls with an array in place of the record that is input `index`.
+static ws_status_t call_with_upload(ws_elementwise_t* function, const ws_value_t* inputs,
+                                    size_t index, ws_array_t** outputs) {
+  const size_t input_count = (size_t)function->snippet.input_count,
+               output_count = ws_elementwise_output_count(function);
+  ws_value_t values[WS_MAX_SNIPPET_PARAMETERS];
+  ws_device_t* device = NULL;
+  for (size_t i = 0; i < output_count; i++)
+    if (outputs[i]) device = ws_array_device(outputs[i]);
+  for (size_t i = 0; i < input_count; i++) {
+    values[i] = inputs[i];
+    if (inputs[i].kind == WS_VALUE_ARRAY && inputs[i].as.array)
+      device = ws_array_device(inputs[i].as.array);
+  }
+  ws_array_t* record;
+  WS_TRY(ws_record_upload(device, &inputs[index], &record));
+  values[index] = ws_value_array(record);
+  const ws_status_t status =
+      ws_elementwise_call(function, input_count, values, output_count, outputs);
+  ws_array_release(record);
+  return status;
+}
+
 ws_status_t ws_elementwise_call(ws_elementwise_t* function, size_t input_count,
                                 const ws_value_t* inputs, size_t output_count,
                                 ws_array_t** outputs) {
@@ -99,6 +130,8 @@ ws_status_t ws_elementwise_call(ws_elementwise_t* function, size_t input_count,
     return WS_FAIL(WS_ERROR_TYPE, "%s has %d inputs and %zu outputs, but got %zu and %zu",
                    function->name.data, snippet->input_count, ws_elementwise_output_count(function),
                    input_count, output_count);
+  for (size_t i = 0; i < input_count; i++)
+    if (ws_value_is_record(&inputs[i])) return call_with_upload(function, inputs, i, outputs);
   snippet_key_t key;
   key.snippet = snippet;
   ws_value_t values[WS_MAX_SNIPPET_PARAMETERS];

@@ -1,5 +1,6 @@
 #include "codegen/emit.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/embedded.h"
@@ -25,14 +26,21 @@ static void emit_structs(const ws_graph_t* graph, ws_text_t* source) {
   ws_text_append(source, " } ws_scalars_t;\n");
 }
 
-// The functions that take an element from its stored form, and to it.
-static const char* unpacker(const ws_dtype_t* dtype) {
-  if (dtype == WS_BOOL) return "0 != ";
-  return dtype == WS_FLOAT16 ? "ws_f16_to_f32" : "";
+static ws_converter_t converter(const char* start, const char* end) {
+  ws_converter_t result;
+  snprintf(result.text, sizeof result.text, "%s%s", start, end);
+  return result;
 }
 
-static const char* packer(const ws_dtype_t* dtype) {
-  return dtype == WS_FLOAT16 ? "ws_f32_to_f16" : "";
+ws_converter_t ws_unpacker(const ws_dtype_t* dtype) {
+  if (ws_dtype_is_record(dtype)) return converter("ws_unpack_", dtype->tag);
+  if (dtype == WS_BOOL) return converter("0 != ", "");
+  return converter(dtype == WS_FLOAT16 ? "ws_f16_to_f32" : "", "");
+}
+
+ws_converter_t ws_packer(const ws_dtype_t* dtype) {
+  if (ws_dtype_is_record(dtype)) return converter("ws_pack_", dtype->tag);
+  return converter(dtype == WS_FLOAT16 ? "ws_f32_to_f16" : "", "");
 }
 
 // Rounding each float16 result makes a chain of operations give the same bits, fused or not.
@@ -101,14 +109,12 @@ static void emit_value(const ws_graph_t* graph, const ws_node_t* node, ws_text_t
   const ws_dtype_t* dtype = node->dtype;
   switch (node->kind) {
     case WS_NODE_INPUT:
-      ws_text_printf(source, "%s(values->a%d)", unpacker(dtype), node->number);
+      ws_text_printf(source, "%s(values->a%d)", ws_unpacker(dtype).text, node->number);
       break;
     case WS_NODE_SCALAR:
-      ws_text_printf(source, "%s(scalars->s%d)", unpacker(dtype), node->number);
+      ws_text_printf(source, "%s(scalars->s%d)", ws_unpacker(dtype).text, node->number);
       break;
-    case WS_NODE_ZERO:
-      ws_text_append(source, dtype->kind == WS_KIND_COMPLEX ? "{0, 0}" : "0");
-      break;
+    case WS_NODE_ZERO: ws_text_append(source, dtype->kind >= WS_KIND_COMPLEX ? "{0}" : "0"); break;
     case WS_NODE_INDEX: ws_text_append(source, "index"); break;
     case WS_NODE_CAST:
       emit_cast(graph->nodes[*arguments_of(graph, node)].dtype, dtype, *arguments_of(graph, node),
@@ -145,6 +151,6 @@ void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
   }
   for (int i = 0; i < graph->output_count; i++)
     ws_text_printf(source, "  values->a%d = %s(t%d);\n", graph->input_count + i,
-                   packer(ws_graph_output_dtype(graph, i)), graph->outputs[i]);
+                   ws_packer(ws_graph_output_dtype(graph, i)).text, graph->outputs[i]);
   ws_text_append(source, "}\n");
 }

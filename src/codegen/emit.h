@@ -19,11 +19,26 @@ static inline int ws_emitted_scalar_bytes(const ws_graph_t* graph) {
 
 // ---- For the two above ----
 
-// Appends the files of kernels/math that the graph needs. A complex value, or $t in an expression,
-// needs its kind's basic file: integer.h, real.h or complex.h. In an expression, or in a comment of
-// a file that is needed, $[name] asks for name.h as well, and ${name} for name.h instantiated for
-// the type of a complex number's parts.
+// Appends the graph's records, and the files of kernels/math that it needs. A complex value, or $t
+// in an expression, needs its kind's basic file: integer.h, real.h or complex.h. In an expression,
+// or in a comment of a file that is needed, $[name] asks for name.h as well, and ${name} for name.h
+// instantiated for the type of a complex number's parts.
 void ws_emit_math(const ws_graph_t* graph, ws_text_t* source);
+
+// Appends a record's two structs, and ws_unpack_, ws_pack_ and ws_equal_ with its tag. Those of its
+// fields must have come before.
+void ws_emit_record(const ws_dtype_t* record, ws_text_t* source);
+
+typedef struct ws_converter_t {
+  char text[40];
+} ws_converter_t;
+
+// What stands before an element in parentheses to take it from its stored form, and to it.
+ws_converter_t ws_unpacker(const ws_dtype_t* dtype);
+ws_converter_t ws_packer(const ws_dtype_t* dtype);
+
+// Whether snippets have a type-generic maths function of that name.
+bool ws_is_generic_function(const char* name);
 
 // float16 computes as float32, and so uses its helpers.
 static inline const ws_dtype_t* ws_helper_dtype(const ws_dtype_t* dtype) {

@@ -1,14 +1,30 @@
-// The files of kernels/math that a program needs, each instantiated once for a dtype.
+// The records and the files of kernels/math that a program needs, each once.
 #include <stdio.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "codegen/emit.h"
+#include "layout/fields.h"
 
 typedef struct math_t {
   ws_text_t* source;
   ws_text_t done;  // "[path tag]" for each
+  const char* snippet_needs;
 } math_t;
+
+static bool is_first(math_t* math, const char* path, const ws_dtype_t* dtype) {
+  char mark[128];
+  snprintf(mark, sizeof mark, "[%s %s]", path, dtype->tag);
+  if (math->done.failed || strstr(ws_text_string(&math->done), mark)) return false;
+  ws_text_append(&math->done, mark);
+  return true;
+}
+
+static const char* content_of(const char* path) {
+  for (const ws_embedded_file_t* file = ws_embedded_files; file->path; file++)
+    if (strcmp(file->path, path) == 0) return file->content;
+  return "";
+}
 
 static void emit_file(math_t* math, const char* name, size_t length, const ws_dtype_t* dtype);
 
@@ -30,14 +46,11 @@ static void emit_basics(math_t* math, const ws_dtype_t* dtype) {
 }
 
 static void emit_file(math_t* math, const char* name, size_t length, const ws_dtype_t* dtype) {
-  char path[96], mark[128];
+  char path[96];
   snprintf(path, sizeof path, "math/%.*s.h", (int)length, name);
-  snprintf(mark, sizeof mark, "[%s %s]", path, dtype->tag);
-  if (math->done.failed || strstr(ws_text_string(&math->done), mark)) return;
-  ws_text_append(&math->done, mark);
+  if (!is_first(math, path, dtype)) return;
   emit_basics(math, dtype);
-  for (const ws_embedded_file_t* file = ws_embedded_files; file->path; file++)
-    if (strcmp(file->path, path) == 0) emit_needs(math, file->content, dtype);
+  emit_needs(math, content_of(path), dtype);
   ws_text_printf(math->source,
                  "\n#define WS_T %s\n#define WS_OF(name) name##_%s\n#define WS_UNSIGNED %s\n"
                  "#define WS_PART %s\n#define WS_OF_PART(name) name##_%s\n"
@@ -51,24 +64,29 @@ static void emit_file(math_t* math, const char* name, size_t length, const ws_dt
                  "#undef WS_OF_PART\n#undef WS_PART_SIZE\n");
 }
 
-static bool has_snippet(const ws_graph_t* graph) {
-  for (int i = 0; i < graph->node_count; i++)
-    if (graph->nodes[i].kind == WS_NODE_SNIPPET) return true;
-  return false;
+static void emit_type(math_t* math, const ws_dtype_t* dtype) {
+  if (dtype->kind == WS_KIND_COMPLEX) {
+    emit_basics(math, dtype);
+    emit_needs(math, math->snippet_needs, dtype);
+  }
+  if (!ws_dtype_is_record(dtype) || !is_first(math, "record", dtype)) return;
+  for (int i = 0; i < dtype->fields->count; i++) emit_type(math, dtype->fields->items[i].dtype);
+  ws_source_restart_lines(math->source, "records");
+  ws_emit_record(dtype, math->source);
 }
 
 void ws_emit_math(const ws_graph_t* graph, ws_text_t* source) {
-  math_t math = {.source = source};
-  const char* snippet_needs = "";
-  for (const ws_embedded_file_t* file = ws_embedded_files; file->path; file++)
-    if (strcmp(file->path, "snippet/complex.h") == 0 && has_snippet(graph))
-      snippet_needs = file->content;
-  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-    if (node->dtype && node->dtype->kind == WS_KIND_COMPLEX) {
-      emit_basics(&math, node->dtype);
-      emit_needs(&math, snippet_needs, node->dtype);
-    }
-    if (node->kind != WS_NODE_OP) continue;
+  math_t math = {.source = source, .snippet_needs = ""};
+  const ws_node_t* const end = graph->nodes + graph->node_count;
+  for (const ws_node_t* node = graph->nodes; node < end; node++) {
+    if (!node->snippet) continue;
+    math.snippet_needs = content_of("snippet/complex.h");
+    for (int i = 0; i < node->snippet->type_count; i++)
+      emit_type(&math, node->snippet->types[i].dtype);
+  }
+  for (const ws_node_t* node = graph->nodes; node < end; node++) {
+    if (node->dtype) emit_type(&math, node->dtype);
+    if (node->kind != WS_NODE_OP || ws_dtype_is_record(node->domain)) continue;
     const char* expression = ws_op_row((ws_op_t)node->number)->expressions[node->domain->kind];
     if (strstr(expression, "$t")) emit_basics(&math, ws_helper_dtype(node->domain));
     emit_needs(&math, expression, ws_helper_dtype(node->domain));

@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "base/token.h"
 #include "codegen/emit.h"
+#include "layout/fields.h"
 
 // Each is defined by the macro of kernels/snippet/generic.h that `form` names. Only those that a
 // snippet calls are defined, which keeps compiles short.
@@ -20,6 +21,30 @@ static const struct {
     {"OWN_1", "abs"},
     {"OWN_2", "max min"},
 };
+
+bool ws_is_generic_function(const char* name) {
+  for (size_t i = 0; i < WS_COUNT_OF(families); i++)
+    if (ws_source_has_token(families[i].names, name)) return true;
+  return false;
+}
+
+static bool has_field(const ws_dtype_t* dtype, ws_token_t name) {
+  for (size_t i = 0; i < ws_dtype_field_count(dtype); i++) {
+    const ws_field_t* field = ws_dtype_field(dtype, i);
+    if (ws_token_is(name, field->name) || has_field(field->dtype, name)) return true;
+  }
+  return false;
+}
+
+// Such a name must be our macro, which leaves a member alone, and not the driver's.
+static bool graph_has_field(const ws_graph_t* graph, ws_token_t name) {
+  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+    if (node->dtype && has_field(node->dtype, name)) return true;
+    for (int i = 0; node->snippet && i < node->snippet->type_count; i++)
+      if (has_field(node->snippet->types[i].dtype, name)) return true;
+  }
+  return false;
+}
 
 static bool calls(const char* text, ws_token_t name, const char* suffix) {
   for (ws_token_t token; (token = ws_token_next(&text)).length;)
@@ -44,7 +69,7 @@ static void emit_generic_functions(const ws_graph_t* graph, ws_text_t* source, w
   for (size_t i = 0; i < WS_COUNT_OF(families); i++) {
     const char *form = families[i].form, *names = families[i].names;
     for (ws_token_t name; (name = ws_token_next(&names)).length;) {
-      const bool is_generic = graph_calls(graph, name, ""),
+      const bool is_generic = graph_calls(graph, name, "") || graph_has_field(graph, name),
                  is_single = graph_calls(graph, name, "f");
       const int length = (int)name.length;
       if (is_generic || is_single)
@@ -76,6 +101,22 @@ void ws_emit_snippet_head(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* s
   ws_text_append(source, ")");
 }
 
+static void emit_named_type(const ws_snippet_parameter_t* type, ws_text_t* source) {
+  const ws_dtype_t* dtype = type->dtype;
+  ws_text_printf(source, "#undef %s\n#define %s %s\n", type->name, type->name, dtype->compute_type);
+  if (!dtype->fields || strcmp(type->name, dtype->name) != 0) return;
+  const int lanes = dtype->fields->lanes;
+  ws_text_printf(source, "#ifndef WS_MAKES_%s\n#define WS_MAKES_%s\nWS_FUNCTION %s ws_make_%s(",
+                 dtype->tag, dtype->tag, dtype->compute_type, dtype->tag);
+  for (int i = 0; i < lanes; i++)
+    ws_text_printf(source, "%s%s ws_%d", i ? ", " : "", dtype->fields->items[i].dtype->compute_type,
+                   i);
+  ws_text_printf(source, ") { const %s ws_vector = {", dtype->compute_type);
+  for (int i = 0; i < lanes; i++) ws_text_printf(source, "ws_%d, ", i);
+  ws_text_printf(source, "}; return ws_vector; }\n#define make_%s ws_make_%s\n#endif\n",
+                 dtype->name, dtype->tag);
+}
+
 static void emit_function(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source) {
   const ws_node_t* node = &graph->nodes[id];
   const ws_snippet_t* snippet = node->snippet;
@@ -83,6 +124,7 @@ static void emit_function(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* s
     if (snippet->parameters[i].letter)
       ws_text_printf(source, "#undef %c\n#define %c %s\n", snippet->parameters[i].letter,
                      snippet->parameters[i].letter, parameter_dtype(graph, node, i)->compute_type);
+  for (int i = 0; i < snippet->type_count; i++) emit_named_type(&snippet->types[i], source);
   ws_source_restart_lines(source, "preamble");
   ws_text_append(source, snippet->preamble.data);
   ws_source_restart_lines(source, "parameters");
@@ -100,11 +142,19 @@ static void emit_function(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* s
   ws_text_append(source, " }\n#undef return\n");
 }
 
+static void mark_numbers(const ws_dtype_t* dtype, bool* has_dtype) {
+  if (!ws_dtype_is_record(dtype)) has_dtype[dtype->code] = true;
+  for (size_t i = 0; i < ws_dtype_field_count(dtype); i++)
+    mark_numbers(ws_dtype_field(dtype, i)->dtype, has_dtype);
+}
+
 void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source) {
   bool has_snippet = false, has_dtype[WS_DTYPE_COUNT] = {false};
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
     has_snippet |= node->kind == WS_NODE_SNIPPET;
-    if (node->dtype) has_dtype[node->dtype->code] = true;
+    if (node->dtype) mark_numbers(node->dtype, has_dtype);
+    for (int i = 0; node->snippet && i < node->snippet->type_count; i++)
+      mark_numbers(node->snippet->types[i].dtype, has_dtype);
   }
   if (!has_snippet) return;
 

@@ -1,12 +1,61 @@
 #include "codegen/snippet.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/token.h"
+#include "codegen/member_name.h"
 
-static ws_status_t parse_type(const char* name, ws_snippet_parameter_t* parameter) {
+static const ws_dtype_t* find_type(const ws_snippet_t* snippet, const char* name) {
+  for (int i = 0; i < snippet->type_count; i++)
+    if (strcmp(snippet->types[i].name, name) == 0) return snippet->types[i].dtype;
+  return NULL;
+}
+
+static ws_status_t check_size(const char* name, const ws_dtype_t* dtype) {
+  if (dtype->size <= WS_MAX_SNIPPET_RECORD) return WS_OK;
+  return WS_FAIL(WS_ERROR_VALUE,
+                 "%s is a record of %d bytes, and a snippet's limit is %d; pass its fields", name,
+                 dtype->size, WS_MAX_SNIPPET_RECORD);
+}
+
+static ws_status_t add_type(ws_snippet_t* snippet, const char* name, const ws_dtype_t* dtype) {
+  if (snippet->type_count == WS_MAX_SNIPPET_TYPES)
+    return WS_FAIL(WS_ERROR_VALUE, "a snippet names at most %d types", WS_MAX_SNIPPET_TYPES);
+  WS_TRY(check_size(name, dtype));
+  ws_snippet_parameter_t* type = &snippet->types[snippet->type_count++];
+  snprintf(type->name, sizeof type->name, "%s", name);
+  type->dtype = dtype;
+  return WS_OK;
+}
+
+ws_status_t ws_snippet_add_type(ws_snippet_t* snippet, const char* name, const ws_dtype_t* dtype) {
+  if (!ws_name_is_free(name) || strlen(name) >= WS_MAX_SNIPPET_NAME || find_type(snippet, name))
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "'%s' cannot name a type; use a short identifier that is not taken", name);
+  return add_type(snippet, name, dtype);
+}
+
+// Adds the vectors that a text names, as float4 or make_float4.
+static ws_status_t add_vectors(ws_snippet_t* snippet, const char* text) {
+  for (ws_token_t token; (token = ws_token_next(&text)).length;) {
+    char word[16] = "";
+    if (token.length < sizeof word) memcpy(word, token.start, token.length);
+    const char* name = ws_string_starts_with(word, "make_") ? word + strlen("make_") : word;
+    const ws_dtype_t *lane, *vector;
+    int lanes;
+    if (!ws_vector_name_parse(name, &lane, &lanes) || find_type(snippet, name)) continue;
+    WS_TRY(ws_dtype_vector(lane, lanes, &vector));
+    WS_TRY(add_type(snippet, name, vector));
+  }
+  return WS_OK;
+}
+
+static ws_status_t parse_type(const ws_snippet_t* snippet, const char* name,
+                              ws_snippet_parameter_t* parameter) {
   static const char* const c_names[][2] = {
       {"float", "float32"}, {"double", "float64"}, {"int", "int32"}, {"long", "int64"}};
+  if ((parameter->dtype = find_type(snippet, name))) return WS_OK;
   if (name[0] >= 'A' && name[0] <= 'Z' && !name[1]) {
     parameter->letter = name[0];
     return WS_OK;
@@ -40,7 +89,7 @@ static ws_status_t parse_list(ws_snippet_t* snippet, const char* list) {
                      "cannot read the parameters '%s'; write a type and a name for each, as in 'T "
                      "x, float32 t'",
                      list);
-    WS_TRY(parse_type(type, parameter));
+    WS_TRY(parse_type(snippet, type, parameter));
     if (ws_string_starts_with(parameter->name, "ws_"))
       return WS_FAIL(WS_ERROR_VALUE, "parameter %s: names that start with ws_ are reserved",
                      parameter->name);
@@ -59,6 +108,8 @@ ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inputs, const cha
   WS_TRY(parse_list(snippet, outputs));
   if (snippet->count == snippet->input_count)
     return WS_FAIL(WS_ERROR_VALUE, "a snippet needs at least one output, as in 'T y'");
+  WS_TRY(add_vectors(snippet, body));
+  WS_TRY(add_vectors(snippet, preamble ? preamble : ""));
   ws_text_append(&snippet->body, body);
   ws_text_append(&snippet->preamble, preamble ? preamble : "");
   WS_TRY(ws_text_status(&snippet->body));
@@ -92,8 +143,19 @@ ws_status_t ws_snippet_resolve(const ws_snippet_t* snippet, const ws_operand_typ
           "no input has the type %c of the output %s; pass that output, or name its dtype",
           parameter->letter, parameter->name);
     out_dtypes[i] = dtype;
+    WS_TRY(check_size(parameter->name, dtype));
+    if (ws_dtype_is_record(dtype) && !snippet->takes_records)
+      return WS_FAIL(WS_ERROR_TYPE,
+                     "parameter %s is %s, but only an elementwise snippet takes records; pass the "
+                     "fields as arrays of their own",
+                     parameter->name, dtype->name);
     if (!given || (arguments[i].weak && ws_dtype_is_integer(given) && ws_dtype_is_integer(dtype)))
       continue;
+    if (given != dtype && (ws_dtype_is_record(given) || ws_dtype_is_record(dtype)))
+      return WS_FAIL(WS_ERROR_TYPE,
+                     "parameter %s is %s, but got %s; convert it with astype or view, or give it a "
+                     "type of its own",
+                     parameter->name, dtype->name, given->name);
     if (i >= snippet->input_count && ws_dtype_promote(dtype, given) != dtype)
       return WS_FAIL(WS_ERROR_TYPE,
                      "the output %s is %s, which cannot hold the values of a %s array; pass one of "

@@ -5,7 +5,12 @@
 #include "base/text.h"
 #include "layout/dtype.h"
 
-enum { WS_MAX_SNIPPET_PARAMETERS = 48, WS_MAX_SNIPPET_NAME = 64 };
+enum {
+  WS_MAX_SNIPPET_PARAMETERS = 48,
+  WS_MAX_SNIPPET_NAME = 64,
+  WS_MAX_SNIPPET_TYPES = 16,
+  WS_MAX_SNIPPET_RECORD = 4096
+};
 
 typedef struct ws_snippet_parameter_t {
   char name[WS_MAX_SNIPPET_NAME];
@@ -17,7 +22,14 @@ typedef struct ws_snippet_t {
   int count, input_count;  // the outputs follow the inputs
   ws_snippet_parameter_t parameters[WS_MAX_SNIPPET_PARAMETERS];
   ws_text_t body, preamble;
+  bool takes_records;  // set by a caller whose kernels can load and store them
+  int type_count;      // the names that stand for dtypes: the user's, and the vectors that it uses
+  ws_snippet_parameter_t types[WS_MAX_SNIPPET_TYPES];
 } ws_snippet_t;
+
+// Names a dtype for the parameter lists and the text. Call it before ws_snippet_init.
+WS_MUST_CHECK ws_status_t ws_snippet_add_type(ws_snippet_t* snippet, const char* name,
+                                              const ws_dtype_t* dtype);
 
 // Fills in a zeroed snippet, which must be freed even on failure. `preamble` may be NULL.
 WS_MUST_CHECK ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inputs,

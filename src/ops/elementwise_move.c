@@ -1,6 +1,7 @@
 // Copies, casts and fills, as elementwise work.
 #include "layout/overlap.h"
 #include "ops/elementwise.h"
+#include "ops/record_move.h"
 #include "runtime/submit.h"
 
 typedef struct move_key_t {
@@ -14,7 +15,8 @@ static void build_move(ws_graph_t* graph, const void* key) {
                              : ws_graph_scalar(graph, move->to));
 }
 
-static ws_status_t run_move(const ws_operand_t* to, const ws_operand_t* from, const void* element) {
+ws_status_t ws_move_elements(const ws_operand_t* to, const ws_operand_t* from,
+                             const void* element) {
   static ws_map_t graphs;
   ws_operand_t target = *to, source = from ? *from : *to;
   // Where bits only move, dtypes of one size share their kernels.
@@ -45,9 +47,12 @@ ws_status_t ws_elementwise_copy(const ws_operand_t* to, const ws_operand_t* from
       return ws_submit_copy(to->buffer, to->layout.offset, from->buffer, from->layout.offset,
                             bytes);
   }
-  return run_move(to, from, NULL);
+  if (!ws_dtype_is_record(to->layout.dtype) && !ws_dtype_is_record(from->layout.dtype))
+    return ws_move_elements(to, from, NULL);
+  return (to->layout.dtype == from->layout.dtype ? ws_record_copy : ws_record_cast)(to, from);
 }
 
 ws_status_t ws_elementwise_fill(const ws_operand_t* to, const void* element) {
-  return run_move(to, NULL, element);
+  return ws_dtype_is_record(to->layout.dtype) ? ws_record_fill(to, element)
+                                              : ws_move_elements(to, NULL, element);
 }

@@ -1,0 +1,3 @@
+from numpy.typing import DTypeLike
+
+def c_declaration(dtype: DTypeLike, name: str) -> str: ...
