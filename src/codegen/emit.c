@@ -72,8 +72,7 @@ static void emit_cast(const ws_dtype_t* from, const ws_dtype_t* to, ws_node_id_t
 
 static void emit_op(const ws_node_t* node, const ws_node_id_t* arguments, ws_text_t* source) {
   ws_text_printf(source, "%s(", rounder(node->dtype));
-  for (const char* at = ws_op_row((ws_op_t)node->number)->expressions[node->domain->kind]; *at;
-       at++) {
+  for (const char* at = ws_op_expression((ws_op_t)node->number, node->domain); *at; at++) {
     if (*at != '$')
       ws_text_write(source, at, 1);
     else if (*++at == 't')

@@ -9,7 +9,7 @@
 typedef struct math_t {
   ws_text_t* source;
   ws_text_t done;  // "[path tag]" for each
-  const char* snippet_needs;
+  const char* snippet_needs[WS_COMPLEX_FILES];
 } math_t;
 
 static bool is_first(math_t* math, const char* path, const ws_dtype_t* dtype) {
@@ -67,7 +67,8 @@ static void emit_file(math_t* math, const char* name, size_t length, const ws_dt
 static void emit_type(math_t* math, const ws_dtype_t* dtype) {
   if (dtype->kind == WS_KIND_COMPLEX) {
     emit_basics(math, dtype);
-    emit_needs(math, math->snippet_needs, dtype);
+    for (int i = 0; i < WS_COMPLEX_FILES; i++)
+      if (math->snippet_needs[i]) emit_needs(math, math->snippet_needs[i], dtype);
   }
   if (!ws_dtype_is_record(dtype) || !is_first(math, "record", dtype)) return;
   for (int i = 0; i < dtype->fields->count; i++) emit_type(math, dtype->fields->items[i].dtype);
@@ -76,18 +77,17 @@ static void emit_type(math_t* math, const ws_dtype_t* dtype) {
 }
 
 void ws_emit_math(const ws_graph_t* graph, ws_text_t* source) {
-  math_t math = {.source = source, .snippet_needs = ""};
+  math_t math = {.source = source};
+  ws_snippets_find_complex_needs(graph, math.snippet_needs);
   const ws_node_t* const end = graph->nodes + graph->node_count;
   for (const ws_node_t* node = graph->nodes; node < end; node++) {
-    if (!node->snippet) continue;
-    math.snippet_needs = content_of("snippet/complex.h");
-    for (int i = 0; i < node->snippet->type_count; i++)
+    for (int i = 0; node->snippet && i < node->snippet->type_count; i++)
       emit_type(&math, node->snippet->types[i].dtype);
   }
   for (const ws_node_t* node = graph->nodes; node < end; node++) {
     if (node->dtype) emit_type(&math, node->dtype);
     if (node->kind != WS_NODE_OP || ws_dtype_is_record(node->domain)) continue;
-    const char* expression = ws_op_row((ws_op_t)node->number)->expressions[node->domain->kind];
+    const char* expression = ws_op_expression((ws_op_t)node->number, node->domain);
     if (strstr(expression, "$t")) emit_basics(&math, ws_helper_dtype(node->domain));
     emit_needs(&math, expression, ws_helper_dtype(node->domain));
   }

@@ -22,6 +22,15 @@ static const struct {
     {"OWN_2", "max min"},
 };
 
+// Those that also take complex values, beyond the few of kernels/snippet/complex.h.
+static const struct {
+  const char* file;
+  const char* names;
+} complex_families[WS_COMPLEX_FILES] = {
+    {"$[complex_exponential]", "cos cosh exp2 expm1 log10 log1p log2 sin sinh tan tanh"},
+    {"$[complex_inverse]", "acos acosh asin asinh atan atanh"},
+};
+
 bool ws_is_generic_function(const char* name) {
   for (size_t i = 0; i < WS_COUNT_OF(families); i++)
     if (ws_source_has_token(families[i].names, name)) return true;
@@ -62,6 +71,34 @@ static bool graph_calls(const ws_graph_t* graph, ws_token_t name, const char* su
                           calls(node->snippet->preamble.data, name, suffix)))
       return true;
   return false;
+}
+
+void ws_snippets_find_complex_needs(const ws_graph_t* graph, const char** out_needs) {
+  for (int i = 0; i < WS_COMPLEX_FILES; i++) {
+    const char* names = complex_families[i].names;
+    for (ws_token_t name; (name = ws_token_next(&names)).length;)
+      if (graph_calls(graph, name, "")) out_needs[i] = complex_families[i].file;
+  }
+}
+
+static void emit_complex_functions(const ws_graph_t* graph, const ws_dtype_t* dtype,
+                                   ws_text_t* source) {
+  const char* type = dtype->compute_type;
+  ws_text_printf(source, "#define WS_T %s\n#define WS_OF(name) name##_%s\n#define WS_PART %s\n",
+                 type, dtype->tag, ws_dtype_real(dtype)->compute_type);
+  ws_embedded_append(source, "snippet/complex.h");
+  for (int i = 0; i < WS_COMPLEX_FILES; i++) {
+    const char* names = complex_families[i].names;
+    for (ws_token_t name; (name = ws_token_next(&names)).length;)
+      if (graph_calls(graph, name, ""))
+        ws_text_printf(source, "WS_OVERLOAD %s ws_generic_%.*s(%s z) { return ws_%.*s_%s(z); }\n",
+                       type, (int)name.length, name.start, type, (int)name.length, name.start,
+                       dtype->tag);
+  }
+}
+
+static bool uses_generator(const ws_text_t* text) {
+  return strstr(text->data, "ws_random_") || strstr(text->data, "ws_philox");
 }
 
 // The wrappers go to `source`, and the macros that send calls to them to `macros`.
@@ -149,9 +186,11 @@ static void mark_numbers(const ws_dtype_t* dtype, bool* has_dtype) {
 }
 
 void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source) {
-  bool has_snippet = false, has_dtype[WS_DTYPE_COUNT] = {false};
+  bool has_snippet = false, has_generator = false, has_dtype[WS_DTYPE_COUNT] = {false};
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
     has_snippet |= node->kind == WS_NODE_SNIPPET;
+    has_generator |= node->snippet && (uses_generator(&node->snippet->body) ||
+                                       uses_generator(&node->snippet->preamble));
     if (node->dtype) mark_numbers(node->dtype, has_dtype);
     for (int i = 0; node->snippet && i < node->snippet->type_count; i++)
       mark_numbers(node->snippet->types[i].dtype, has_dtype);
@@ -159,15 +198,12 @@ void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source) {
   if (!has_snippet) return;
 
   ws_text_t macros = {0};
+  if (has_generator) ws_embedded_append(source, "random/generator.h");
   ws_embedded_append(source, "snippet/generic.h");
   emit_generic_functions(graph, source, &macros);
-  for (int code = WS_DTYPE_COMPLEX64; code <= WS_DTYPE_COMPLEX128; code++) {
-    if (!has_dtype[code]) continue;
-    const ws_dtype_t* dtype = ws_dtype_from_code((ws_dtype_code_t)code);
-    ws_text_printf(source, "#define WS_T %s\n#define WS_OF(name) name##_%s\n#define WS_PART %s\n",
-                   dtype->compute_type, dtype->tag, ws_dtype_real(dtype)->compute_type);
-    ws_embedded_append(source, "snippet/complex.h");
-  }
+  for (int code = WS_DTYPE_COMPLEX64; code <= WS_DTYPE_COMPLEX128; code++)
+    if (has_dtype[code])
+      emit_complex_functions(graph, ws_dtype_from_code((ws_dtype_code_t)code), source);
   ws_text_append(source, ws_text_string(&macros));
   source->failed |= macros.failed;
   ws_text_free(&macros);
