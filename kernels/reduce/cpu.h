@@ -18,8 +18,8 @@ struct ws_stretch_t {
 
 WS_FUNCTION ws_item_t ws_read(WS_BUFFERS const ws_loop_t* loop, const ws_place_t& place,
                               ws_i64 pack, ws_i64 i) {
-  ws_values_t values;
-  WS_INPUTS(WS_READ)
+  ws_values_t values = {0};
+  WS_ITEM_INPUTS(WS_READ)
   return ws_item(&values, loop);
 }
 
@@ -101,10 +101,10 @@ static void ws_reduce(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
           ((ws_state_t*)target)[ws_state_index(&loop, result + i, split, loop.splits)] = states[i];
         continue;
       }
-      const ws_i64 stride = WS_PACKED_RESULTS ? WS_RESULT_SIZE : loop.kept_strides[WS_OUTPUT][0];
+      const ws_i64 stride = WS_PACKED_RESULTS ? WS_OUTPUT_SIZE : loop.kept_strides[WS_OUTPUT][0];
       for (ws_i64 i = 0; i < width; i++)
-        *(ws_result_t*)(target + start.at[WS_OUTPUT] + i * stride) =
-            ws_finish(states[i], loop.divisor);
+        *(ws_output_t*)(target + start.at[WS_OUTPUT] + i * stride) =
+            ws_output(WS_WITH_BUFFERS(&loop), states[i], result + i);
     }
   }
 }

@@ -12,11 +12,10 @@ typedef struct {
 
 #define WS_PACK_MEMBER(n) ws_pack_##n a##n;
 typedef struct {
-  WS_INPUTS(WS_PACK_MEMBER)
+  WS_ITEM_INPUTS(WS_PACK_MEMBER)
 } ws_packs_t;
 
 #define WS_READ_PACK(n) packs[row][deep].a##n = ws_get_pack_##n(buffer##n + place.at[n], loop);
-#define WS_READ_ONE(n) values.a##n = ws_get_##n(buffer##n + place.at[n]);
 #define WS_TAKE(n) values.a##n = packs[row][deep].a##n.elements[i];
 
 #define WS_ALONG_WIDTH (WS_ACROSS ? 1 : WS_WIDTH)   // items that a pack gives to one result
@@ -42,7 +41,7 @@ WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_shar
         for (int deep = 0; deep < WS_DEPTH; deep++) {
           const ws_index_t pack = ws_least(next + deep * share->lanes, share->end - 1);
           const ws_place_t place = ws_advance(loop, starts[row], pack * WS_ALONG_WIDTH);
-          WS_INPUTS(WS_READ_PACK)
+          WS_ITEM_INPUTS(WS_READ_PACK)
         }
       }
       WS_UNROLL
@@ -54,8 +53,8 @@ WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_shar
         for (int element = 0; element < WS_ROWS * WS_WIDTH; element++) {
           const int row = element / WS_WIDTH, i = element % WS_WIDTH;
           const int slot = WS_ACROSS ? i : row, within = WS_ACROSS ? 0 : i;
-          ws_values_t values;
-          WS_INPUTS(WS_TAKE)
+          ws_values_t values = {0};
+          WS_ITEM_INPUTS(WS_TAKE)
           const ws_item_t item = ws_item(&values, loop);
           if (batch == 0 && deep == 0 && within == 0) runs[slot] = ws_begin(item);
           if (within == 0) longer[slot] = runs[slot];
@@ -81,8 +80,8 @@ WS_FUNCTION void ws_gather_tail(WS_BUFFERS const ws_loop_t* loop, const ws_share
   WS_NO_UNROLL
   for (ws_index_t at = length - length % WS_WIDTH + share->first; at < length; at += share->lanes) {
     const ws_place_t place = ws_advance(loop, ws_locate(loop, share->results[0]), at);
-    ws_values_t values;
-    WS_INPUTS(WS_READ_ONE)
+    ws_values_t values = {0};
+    WS_ITEM_INPUTS(WS_READ_ONE)
     const ws_item_t item = ws_item(&values, loop);
     *state = ws_merge(*state, ws_close(ws_step(ws_begin(item), item, 0), 1, at));
   }

@@ -6,6 +6,7 @@
 //   WS_WIDE                   whether positions need 64 bits
 //   WS_PACKED_RESULTS         whether a pack's results are dense and aligned
 //   WS_INPUT_COUNT, WS_INPUTS(X)   X(n) for each input n
+//   WS_ITEM_INPUTS(X)         the same for those that items follow from
 // and for each input, before input.h:
 //   WS_N, WS_T, WS_SIZE       its number, stored type and size
 //   WS_DENSE, WS_FIXED        whether its stride within a pack is its size, or 0

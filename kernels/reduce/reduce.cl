@@ -1,16 +1,19 @@
 // One pass of a reduction on a GPU. A block takes one split of a group of units. Neighbouring
 // threads read neighbouring packs: they are the lanes of one unit, or across, neighbouring units.
 
-#define WS_PACK_RESULT_BYTES (WS_WIDTH * WS_RESULT_SIZE)
+#define WS_PACK_RESULT_BYTES (WS_WIDTH * WS_OUTPUT_SIZE)
 
-WS_FUNCTION void ws_put_pack(WS_GLOBAL char* at, const ws_loop_t* loop, const ws_state_t* states) {
+WS_FUNCTION void ws_put_pack(WS_BUFFERS const ws_loop_t* loop, WS_GLOBAL char* target,
+                             const ws_state_t* states, ws_index_t first) {
 #if WS_PACKED_RESULTS
+  WS_GLOBAL char* at = target + ws_locate(loop, first).at[WS_OUTPUT];
   union {
-    ws_result_t results[WS_WIDTH];
+    ws_output_t results[WS_WIDTH];
     uint4 pieces[WS_PACK_RESULT_BYTES / 16];
   } pack;
   WS_UNROLL
-  for (int i = 0; i < WS_WIDTH; i++) pack.results[i] = ws_finish(states[i], loop->divisor);
+  for (int i = 0; i < WS_WIDTH; i++)
+    pack.results[i] = ws_output(WS_WITH_BUFFERS(loop), states[i], first + i);
   WS_UNROLL
   for (int i = 0; i < WS_PACK_RESULT_BYTES / 16; i++) ((WS_GLOBAL uint4*)at)[i] = pack.pieces[i];
 #endif
@@ -59,7 +62,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   if (lane > 0 || unit >= units) return;
 
   if (WS_PACKED_RESULTS && !is_split) {
-    ws_put_pack(target + ws_locate(&loop, share.results[0]).at[WS_OUTPUT], &loop, states);
+    ws_put_pack(WS_WITH_BUFFERS(&loop), target, states, share.results[0]);
     return;
   }
   WS_UNROLL
@@ -74,7 +77,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
       ((WS_GLOBAL ws_state_t*)target)[ws_state_index(&loop, result, split, loop.splits)] =
           states[slot];
     else
-      *(WS_GLOBAL ws_result_t*)(target + ws_locate(&loop, result).at[WS_OUTPUT]) =
-          ws_finish(states[slot], loop.divisor);
+      *(WS_GLOBAL ws_output_t*)(target + ws_locate(&loop, result).at[WS_OUTPUT]) =
+          ws_output(WS_WITH_BUFFERS(&loop), states[slot], result);
   }
 }

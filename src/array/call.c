@@ -15,6 +15,15 @@ ws_status_t ws_argument_key(const ws_value_t* value, ws_argument_key_t* out_key)
   return WS_OK;
 }
 
+ws_status_t ws_call_refuse_shapes(const char* name, int count,
+                                  const ws_operand_t* const* operands) {
+  ws_text_t message = {0};
+  ws_text_printf(&message, "%s: operands could not be broadcast together with shapes", name);
+  for (int i = 0; i < count; i++)
+    ws_text_printf(&message, " %s", WS_SHAPE_TEXT(&operands[i]->layout));
+  return WS_FAIL_WITH_TEXT(WS_ERROR_VALUE, &message);
+}
+
 typedef struct call_t {
   const char* name;
   ws_device_t* device;
@@ -24,18 +33,11 @@ typedef struct call_t {
 } call_t;
 
 static ws_status_t meet(call_t* call, const ws_array_t* array) {
-  ws_device_t* device = array->operand.buffer->device;
-  if (call->device && call->device != device)
-    return WS_FAIL(WS_ERROR_VALUE, "%s got arrays on %s and on %s; move one with to_device",
-                   call->name, call->device->id, device->id);
-  call->device = device;
+  WS_TRY(ws_call_share_device(call->name, array, &call->device));
   call->operands[call->count++] = &array->operand;
-  if (ws_shape_broadcast(&call->common, &array->operand.layout)) return WS_OK;
-  ws_text_t message = {0};
-  ws_text_printf(&message, "%s: operands could not be broadcast together with shapes", call->name);
-  for (int i = 0; i < call->count; i++)
-    ws_text_printf(&message, " %s", WS_SHAPE_TEXT(&call->operands[i]->layout));
-  return WS_FAIL_WITH_TEXT(WS_ERROR_VALUE, &message);
+  return ws_shape_broadcast(&call->common, &array->operand.layout)
+             ? WS_OK
+             : ws_call_refuse_shapes(call->name, call->count, call->operands);
 }
 
 static ws_status_t check_output(const call_t* call, ws_array_t* const* outputs, int index) {

@@ -25,6 +25,21 @@ static inline ws_node_id_t ws_graph_argument(ws_graph_t* graph, const ws_argumen
   return key->is_number ? ws_graph_scalar(graph, number_dtype) : ws_graph_input(graph, key->dtype);
 }
 
+// Sets `*device` to the array's, and fails if it was another one. `name` is for messages.
+WS_MUST_CHECK static inline ws_status_t ws_call_share_device(const char* name,
+                                                             const ws_array_t* array,
+                                                             ws_device_t** device) {
+  ws_device_t* own = array->operand.buffer->device;
+  if (*device && *device != own)
+    return WS_FAIL(WS_ERROR_VALUE, "%s got arrays on %s and on %s; move one with to_device", name,
+                   (*device)->id, own->id);
+  *device = own;
+  return WS_OK;
+}
+
+// The error for operands that do not broadcast.
+ws_status_t ws_call_refuse_shapes(const char* name, int count, const ws_operand_t* const* operands);
+
 // The graph's first nodes are those of the `count` values, in order. Checks devices and shapes, and
 // puts a new array into each of `outputs` that is NULL. `name` is for messages.
 WS_MUST_CHECK ws_status_t ws_graph_call_with(ws_graph_t* graph, const char* name, size_t count,

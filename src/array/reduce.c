@@ -73,44 +73,56 @@ static const ws_dtype_t* find_domain(rule_t rule, const ws_dtype_t* input, const
                                                            : domain;
 }
 
+ws_status_t ws_reduce_resolve(ws_reduce_op_t op, const ws_dtype_t* input,
+                              const ws_reduce_desc_t* desc, const ws_dtype_t* destination,
+                              ws_reduce_types_t* out_types) {
+  if (!ws_reduce_op_name(op)) return WS_FAIL(WS_ERROR_VALUE, "%d is no reduction", (int)op);
+  const row_t* row = &rows[op];
+  WS_TRY(check_options(row, desc, destination));
+  const ws_dtype_t* domain = find_domain(row->rule, input, desc->dtype, destination);
+  *out_types = (ws_reduce_types_t){domain, domain, row->reducer,
+                                   row->rule != RULE_EXTREME && row->rule != RULE_POSITION};
+  if (row->rule == RULE_POSITION || row->rule == RULE_COUNT) out_types->result = WS_INT64;
+  if (row->rule == RULE_SPREAD) out_types->result = ws_dtype_real(domain);
+  // The sum of bools, as a bool, is whether any is true.
+  if (takes_dtype(row->rule) && domain == WS_BOOL)
+    out_types->reducer = op == WS_REDUCE_PROD ? WS_REDUCER_MINIMUM : WS_REDUCER_MAXIMUM;
+  // Integers wrap alike whether they are converted first or last, and narrow ones add faster.
+  if (ws_dtype_is_integer(domain) && input->kind < WS_KIND_FLOAT) out_types->domain = input;
+  return WS_OK;
+}
+
+void ws_reduce_output_item(ws_graph_t* graph, ws_node_id_t element, const ws_dtype_t* domain) {
+  const ws_node_id_t item = ws_graph_cast(graph, element, domain);
+  ws_graph_output(graph, domain == WS_FLOAT16 ? ws_graph_cast(graph, item, WS_FLOAT32) : item);
+}
+
 typedef struct item_key_t {
   const ws_dtype_t *input, *domain;
 } item_key_t;
 
 static void build_item(ws_graph_t* graph, const void* context) {
   const item_key_t* key = context;
-  const ws_node_id_t item = ws_graph_cast(graph, ws_graph_input(graph, key->input), key->domain);
-  ws_graph_output(graph, key->domain == WS_FLOAT16 ? ws_graph_cast(graph, item, WS_FLOAT32) : item);
+  ws_reduce_output_item(graph, ws_graph_input(graph, key->input), key->domain);
 }
 
 static ws_status_t reduce(ws_reduce_op_t op, const ws_array_t* array, const ws_reduce_desc_t* desc,
                           ws_array_t** output) {
   static ws_map_t graphs;
-  if (!ws_reduce_op_name(op)) return WS_FAIL(WS_ERROR_VALUE, "%d is no reduction", (int)op);
-  const row_t* row = &rows[op];
   const ws_operand_t* input = &array->operand;
-  const ws_dtype_t* destination = *output ? ws_array_dtype(*output) : NULL;
   ws_reduce_desc_t given;
+  ws_reduce_types_t types;
   WS_TRY(ws_reduce_desc_read(desc, &given));
-  WS_TRY(check_options(row, &given, destination));
-
-  item_key_t key = {input->layout.dtype,
-                    find_domain(row->rule, input->layout.dtype, given.dtype, destination)};
+  WS_TRY(ws_reduce_resolve(op, input->layout.dtype, &given,
+                           *output ? ws_array_dtype(*output) : NULL, &types));
+  const item_key_t key = {input->layout.dtype, types.domain};
   ws_reduce_job_t job = {.inputs = &input,
                          .whole = &input->layout,
-                         .reducer = row->reducer,
-                         .result = key.domain,
+                         .reducer = types.reducer,
+                         .result = types.result,
                          .correction = given.correction};
-  if (row->rule == RULE_POSITION || row->rule == RULE_COUNT) job.result = WS_INT64;
-  if (row->rule == RULE_SPREAD) job.result = ws_dtype_real(key.domain);
-  // The sum of bools, as a bool, is whether any is true.
-  if (takes_dtype(row->rule) && key.domain == WS_BOOL)
-    job.reducer = op == WS_REDUCE_PROD ? WS_REDUCER_MINIMUM : WS_REDUCER_MAXIMUM;
-  // Integers wrap alike whether they are converted first or last, and narrow ones add faster.
-  if (ws_dtype_is_integer(key.domain) && key.input->kind < WS_KIND_FLOAT) key.domain = key.input;
   WS_TRY(ws_graph_intern(&graphs, &key, sizeof key, build_item, &job.graph));
-  const bool has_identity = row->rule != RULE_EXTREME && row->rule != RULE_POSITION;
-  return ws_reduce_job_call(&job, row->name, &given, has_identity, output);
+  return ws_reduce_job_call(&job, rows[op].name, &given, types.has_identity, output);
 }
 
 ws_status_t ws_reduce(ws_reduce_op_t op, const ws_array_t* array, const ws_reduce_desc_t* desc,

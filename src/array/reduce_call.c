@@ -1,3 +1,4 @@
+#include "array/call.h"
 #include "array/reduce.h"
 
 ws_status_t ws_reduce_desc_read(const ws_reduce_desc_t* desc, ws_reduce_desc_t* out_desc) {
@@ -10,26 +11,37 @@ ws_status_t ws_reduce_desc_read(const ws_reduce_desc_t* desc, ws_reduce_desc_t* 
   return WS_OK;
 }
 
-static ws_status_t choose_axes(ws_reduce_job_t* job, const char* name,
-                               const ws_reduce_desc_t* desc) {
-  job->axes = desc->axes ? 0 : UINT64_MAX;
+ws_status_t ws_reduce_choose_axes(const char* name, int ndim, const ws_reduce_desc_t* desc,
+                                  uint64_t* out_axes) {
+  *out_axes = desc->axes ? 0 : UINT64_MAX;
   for (int i = 0; desc->axes && i < desc->axis_count; i++) {
     int axis;
-    WS_TRY(ws_axis_normalize(desc->axes[i], job->whole->ndim, &axis));
-    if (ws_reduce_job_reduces(job, axis))
+    WS_TRY(ws_axis_normalize(desc->axes[i], ndim, &axis));
+    if (*out_axes >> axis & 1)
       return WS_FAIL(WS_ERROR_VALUE, "%s: duplicate value in axis %s", name,
                      ws_tuple_text(desc->axis_count, desc->axes).text);
-    job->axes |= UINT64_C(1) << axis;
+    *out_axes |= UINT64_C(1) << axis;
   }
   return WS_OK;
 }
 
-static ws_status_t check_output(const ws_array_t* output, const char* name,
-                                const ws_device_t* device, const ws_layout_t* result) {
+ws_status_t ws_reduce_shape(const char* name, const ws_layout_t* whole, uint64_t axes,
+                            bool keepdims, bool has_identity, ws_layout_t* result) {
+  for (int axis = 0; axis < whole->ndim; axis++) {
+    const int64_t extent = whole->shape[axis];
+    const bool is_reduced = axes >> axis & 1;
+    if (is_reduced && !extent && !has_identity)
+      return WS_FAIL(WS_ERROR_VALUE, "%s has no identity, and axis %d of shape %s is empty", name,
+                     axis, WS_SHAPE_TEXT(whole));
+    if (!is_reduced || keepdims) ws_layout_add_axis(result, is_reduced ? 1 : extent, 0);
+  }
+  return WS_OK;
+}
+
+static ws_status_t check_output(const ws_array_t* output, const char* name, ws_device_t* device,
+                                const ws_layout_t* result) {
   const ws_operand_t* operand = &output->operand;
-  if (operand->buffer->device != device)
-    return WS_FAIL(WS_ERROR_VALUE, "%s got arrays on %s and on %s; move one with to_device", name,
-                   device->id, operand->buffer->device->id);
+  WS_TRY(ws_call_share_device(name, output, &device));
   if (!ws_shape_equal(&operand->layout, result))
     return WS_FAIL(WS_ERROR_VALUE, "%s: the output has shape %s, but the result has shape %s", name,
                    WS_SHAPE_TEXT(&operand->layout), WS_SHAPE_TEXT(result));
@@ -38,17 +50,10 @@ static ws_status_t check_output(const ws_array_t* output, const char* name,
 
 ws_status_t ws_reduce_job_call(ws_reduce_job_t* job, const char* name, const ws_reduce_desc_t* desc,
                                bool has_identity, ws_array_t** output) {
-  WS_TRY(choose_axes(job, name, desc));
+  WS_TRY(ws_reduce_choose_axes(name, job->whole->ndim, desc, &job->axes));
   ws_axes_t axes;
   ws_layout_t result = ws_layout_in(&axes, job->result, 0);
-  for (int axis = 0; axis < job->whole->ndim; axis++) {
-    const int64_t extent = job->whole->shape[axis];
-    const bool is_reduced = ws_reduce_job_reduces(job, axis);
-    if (is_reduced && !extent && !has_identity)
-      return WS_FAIL(WS_ERROR_VALUE, "%s has no identity, and axis %d of shape %s is empty", name,
-                     axis, WS_SHAPE_TEXT(job->whole));
-    if (!is_reduced || desc->keepdims) ws_layout_add_axis(&result, is_reduced ? 1 : extent, 0);
-  }
+  WS_TRY(ws_reduce_shape(name, job->whole, job->axes, desc->keepdims, has_identity, &result));
   ws_device_t* device = job->inputs[0]->buffer->device;
   if (*output) {
     WS_TRY(check_output(*output, name, device, &result));

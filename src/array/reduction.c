@@ -21,7 +21,7 @@ typedef struct map_key_t {
 static ws_status_t init_snippet(ws_snippet_t* snippet, const ws_reduction_desc_t* desc) {
   WS_TRY(ws_snippet_init(snippet, desc->inputs, desc->output, "", desc->preamble));
   if (snippet->count != snippet->input_count + 1)
-    return WS_FAIL(WS_ERROR_VALUE, "a reduction has one output, but got '%s'", desc->output);
+    return WS_FAIL(WS_ERROR_VALUE, "there must be one output, but got '%s'", desc->output);
   ws_text_printf(&snippet->body, "%s = (%s\n)", snippet->parameters[snippet->input_count].name,
                  desc->map);
   ws_source_restart_lines(&snippet->preamble, "combine");
@@ -85,45 +85,56 @@ static void build_map(ws_graph_t* graph, const void* context) {
   ws_graph_output(graph, nodes[count]);
 }
 
-// Checks that the arrays are on one device, and widens `whole` to their common shape.
-static ws_status_t broadcast(const char* name, int count, const ws_operand_t* const* arrays,
-                             ws_layout_t* whole) {
-  for (int i = 0; i < count; i++) {
-    const ws_device_t *device = arrays[0]->buffer->device, *own = arrays[i]->buffer->device;
-    if (own != device)
-      return WS_FAIL(WS_ERROR_VALUE, "%s got arrays on %s and on %s; move one with to_device", name,
-                     device->id, own->id);
-    if (ws_shape_broadcast(whole, &arrays[i]->layout)) continue;
-    ws_text_t message = {0};
-    ws_text_printf(&message, "%s: operands could not be broadcast together with shapes", name);
-    for (int k = 0; k <= i; k++) ws_text_printf(&message, " %s", WS_SHAPE_TEXT(&arrays[k]->layout));
-    return WS_FAIL_WITH_TEXT(WS_ERROR_VALUE, &message);
-  }
-  return ws_shape_check(whole->ndim, whole->shape, whole->dtype);
-}
-
-static ws_status_t run(ws_graph_t* graph, const char* name, size_t count, const ws_value_t* inputs,
-                       const ws_reduce_desc_t* desc, ws_array_t** output) {
-  char scalars[WS_MAX_SCALAR_BYTES];
-  const ws_operand_t* arrays[WS_MAX_SNIPPET_PARAMETERS];
+// Checks that the arrays are on one device, and finds their common shape.
+static ws_status_t bind_inputs(size_t count, const ws_value_t* inputs,
+                               ws_reduction_binding_t* binding) {
+  const char* name = binding->name;
+  ws_device_t* device = NULL;
   int array_count = 0;
   for (size_t i = 0; i < count; i++) {
-    const ws_node_t* node = &graph->nodes[i];
-    if (node->kind == WS_NODE_INPUT)
-      arrays[array_count++] = &inputs[i].as.array->operand;
-    else
-      WS_TRY(ws_number_store(&inputs[i], node->dtype, scalars + node->number));
+    const ws_node_t* node = &binding->job.graph->nodes[i];
+    if (node->kind != WS_NODE_INPUT) {
+      WS_TRY(ws_number_store(&inputs[i], node->dtype, binding->scalars + node->number));
+      continue;
+    }
+    WS_TRY(ws_call_share_device(name, inputs[i].as.array, &device));
+    binding->arrays[array_count++] = &inputs[i].as.array->operand;
+    if (!ws_shape_broadcast(&binding->whole, &inputs[i].as.array->operand.layout))
+      return ws_call_refuse_shapes(name, array_count, binding->arrays);
   }
   if (!array_count) return WS_FAIL(WS_ERROR_TYPE, "%s needs an array among its inputs", name);
-  ws_axes_t axes;
-  ws_layout_t whole = ws_layout_in(&axes, graph->nodes[count].dtype, 0);
-  WS_TRY(broadcast(name, array_count, arrays, &whole));
-  ws_reduce_job_t job = {
-      graph, arrays, scalars, &whole, .reducer = WS_REDUCER_CUSTOM, .result = whole.dtype};
-  const ws_status_t status = ws_reduce_job_call(&job, name, desc, true, output);
+  return ws_shape_check(binding->whole.ndim, binding->whole.shape, binding->whole.dtype);
+}
+
+ws_status_t ws_reduction_bind(ws_reduction_t* reduction, size_t count, const ws_value_t* inputs,
+                              const ws_array_t* destination, ws_reduction_binding_t* out_binding) {
+  out_binding->name = reduction->name.data;
+  if (count != (size_t)reduction->snippet.input_count)
+    return WS_FAIL(WS_ERROR_TYPE, "%s has %d inputs, but got %zu", reduction->name.data,
+                   reduction->snippet.input_count, count);
+  map_key_t key;
+  key.snippet = &reduction->snippet;
+  for (size_t i = 0; i < count; i++) WS_TRY(ws_argument_key(&inputs[i], &key.arguments[i]));
+  key.arguments[count] =
+      (ws_argument_key_t){.dtype = destination ? ws_array_dtype(destination) : NULL};
+  ws_graph_t* graph;
+  WS_TRY(ws_graph_intern(&reduction->graphs, &key,
+                         offsetof(map_key_t, arguments) + (count + 1) * sizeof key.arguments[0],
+                         build_map, &graph));
+  out_binding->whole = ws_layout_in(&out_binding->axes, graph->nodes[count].dtype, 0);
+  out_binding->job = (ws_reduce_job_t){graph,
+                                       out_binding->arrays,
+                                       out_binding->scalars,
+                                       &out_binding->whole,
+                                       .reducer = WS_REDUCER_CUSTOM,
+                                       .result = out_binding->whole.dtype};
+  return bind_inputs(count, inputs, out_binding);
+}
+
+ws_status_t ws_reduction_explain(const ws_reduction_binding_t* binding, ws_status_t status) {
   if (status != WS_ERROR_COMPILE) return status;
-  return WS_FAIL(status, "%s does not compile:\n%s%s", name, ws_last_error(),
-                 whole.dtype->kind == WS_KIND_COMPLEX
+  return WS_FAIL(status, "%s does not compile:\n%s%s", binding->name, ws_last_error(),
+                 binding->whole.dtype->kind == WS_KIND_COMPLEX
                      ? "\nOperators do not apply to complex values. Use cadd(a, b) for +, csub for "
                        "-, cmul for * and cdiv for /."
                      : "");
@@ -131,23 +142,14 @@ static ws_status_t run(ws_graph_t* graph, const char* name, size_t count, const 
 
 static ws_status_t call(ws_reduction_t* reduction, size_t count, const ws_value_t* inputs,
                         const ws_reduce_desc_t* desc, ws_array_t** output) {
-  const char* name = reduction->name.data;
   ws_reduce_desc_t given;
   WS_TRY(ws_reduce_desc_read(desc, &given));
   if (given.dtype || given.correction != 0)
-    return WS_FAIL(WS_ERROR_TYPE, "%s takes no dtype or correction", name);
-  if (count != (size_t)reduction->snippet.input_count)
-    return WS_FAIL(WS_ERROR_TYPE, "%s has %d inputs, but got %zu", name,
-                   reduction->snippet.input_count, count);
-  map_key_t key;
-  key.snippet = &reduction->snippet;
-  for (size_t i = 0; i < count; i++) WS_TRY(ws_argument_key(&inputs[i], &key.arguments[i]));
-  key.arguments[count] = (ws_argument_key_t){.dtype = *output ? ws_array_dtype(*output) : NULL};
-  ws_graph_t* graph;
-  WS_TRY(ws_graph_intern(&reduction->graphs, &key,
-                         offsetof(map_key_t, arguments) + (count + 1) * sizeof key.arguments[0],
-                         build_map, &graph));
-  return run(graph, name, count, inputs, &given, output);
+    return WS_FAIL(WS_ERROR_TYPE, "%s takes no dtype or correction", reduction->name.data);
+  ws_reduction_binding_t binding;
+  WS_TRY(ws_reduction_bind(reduction, count, inputs, *output, &binding));
+  return ws_reduction_explain(&binding,
+                              ws_reduce_job_call(&binding.job, binding.name, &given, true, output));
 }
 
 ws_status_t ws_reduction_call(ws_reduction_t* reduction, size_t count, const ws_value_t* inputs,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/integer.h"
+#include "base/vector.h"
 
 ws_status_t ws_graph_create(ws_graph_t** out_graph) {
   *out_graph = calloc(1, sizeof **out_graph);
@@ -18,29 +19,14 @@ void ws_graph_free(ws_graph_t* graph, ws_map_release_t free_kernel) {
   free(graph);
 }
 
-// Makes room for one more item in an array whose capacity is its count rounded up to a power of
-// two.
-static void* reserve(ws_graph_t* graph, void* items, int count, size_t size) {
-  if (graph->status || (count & (count - 1))) return items;
-  void* grown = realloc(items, (size_t)WS_MAX(2 * count, 1) * size);
-  if (!grown) graph->status = WS_FAIL_HOST_MEMORY();
-  return grown ? grown : items;
-}
-
 static ws_node_id_t add(ws_graph_t* graph, ws_node_t node, int count,
                         const ws_node_id_t* arguments) {
   node.first_argument = graph->argument_count;
   node.argument_count = count;
-  for (int i = 0; i < count; i++) {
-    graph->arguments =
-        reserve(graph, graph->arguments, graph->argument_count, sizeof *graph->arguments);
-    if (graph->status) return 0;
-    graph->arguments[graph->argument_count++] = arguments[i];
-  }
-  graph->nodes = reserve(graph, graph->nodes, graph->node_count, sizeof *graph->nodes);
-  if (graph->status) return 0;
-  graph->nodes[graph->node_count] = node;
-  return graph->node_count++;
+  for (int i = 0; i < count; i++)
+    WS_APPEND(graph->arguments, graph->argument_count, arguments[i], graph->status);
+  WS_APPEND(graph->nodes, graph->node_count, node, graph->status);
+  return graph->status ? 0 : graph->node_count - 1;
 }
 
 static bool has_room_for_operand(ws_graph_t* graph) {

@@ -3,33 +3,24 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "codegen/define.h"
 #include "codegen/emit.h"
 #include "ops/elementwise_plan.h"
 #include "runtime/submit.h"
 
 enum { MAX_LOOP_WORDS = 1024 };
 
-static void write_operand_list(const char* name, int first, int end, ws_text_t* source) {
-  ws_text_printf(source, "#define %s(X)", name);
-  for (int i = first; i < end; i++) ws_text_printf(source, " X(%d)", i);
-  ws_text_append(source, "\n");
-}
-
-static void define(ws_text_t* source, const char* name, int value) {
-  ws_text_printf(source, "#undef %s\n#define %s %d\n", name, name, value);
-}
-
 static void write_operand(const ws_elementwise_plan_t* plan, int i, ws_text_t* source) {
   const ws_operand_kind_t* operand = &plan->kind.operands[i];
   const ws_dtype_t* dtype = plan->layouts[i]->dtype;
   ws_text_printf(source, "#define WS_T %s\n", dtype->storage_type);
-  define(source, "WS_N", i);
-  define(source, "WS_SIZE", dtype->size);
-  define(source, "WS_STEP", operand->step);
-  define(source, "WS_FLAT", operand->is_flat);
-  define(source, "WS_ALIGNED", operand->aligned);
-  define(source, "WS_STAGE", operand->stage);
-  define(source, "WS_STAGE_AS", operand->stage_as);
+  ws_source_define(source, "WS_N", i);
+  ws_source_define(source, "WS_SIZE", dtype->size);
+  ws_source_define(source, "WS_STEP", operand->step);
+  ws_source_define(source, "WS_FLAT", operand->is_flat);
+  ws_source_define(source, "WS_ALIGNED", operand->aligned);
+  ws_source_define(source, "WS_STAGE", operand->stage);
+  ws_source_define(source, "WS_STAGE_AS", operand->stage_as);
   ws_embedded_append(source, "elementwise/operand.h");
   if (!plan->device->backend->is_host) {
     ws_embedded_append(source, "elementwise/operand_pack.h");
@@ -47,18 +38,18 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
     if (node->dtype) WS_TRY(ws_device_check_dtype(plan->device, node->dtype));
 
   ws_emit_graph(graph, source);
-  define(source, "WS_RANK", kind->rank);
-  define(source, "WS_OPERANDS", plan->loop.count);
-  define(source, "WS_WIDE", kind->is_wide);
-  define(source, "WS_WIDTH", kind->width);
-  define(source, "WS_PASSES", kind->passes);
-  define(source, "WS_RAGGED", kind->is_ragged);
-  define(source, "WS_HALO", kind->halo);
-  define(source, "WS_THREADS", kind->threads);
-  define(source, "WS_TILE_X", kind->tile[0]);
-  define(source, "WS_TILE_Y", kind->tile[1]);
-  write_operand_list("WS_INPUTS", 0, graph->input_count, source);
-  write_operand_list("WS_OUTPUTS", graph->input_count, plan->loop.count, source);
+  ws_source_define(source, "WS_RANK", kind->rank);
+  ws_source_define(source, "WS_OPERANDS", plan->loop.count);
+  ws_source_define(source, "WS_WIDE", kind->is_wide);
+  ws_source_define(source, "WS_WIDTH", kind->width);
+  ws_source_define(source, "WS_PASSES", kind->passes);
+  ws_source_define(source, "WS_RAGGED", kind->is_ragged);
+  ws_source_define(source, "WS_HALO", kind->halo);
+  ws_source_define(source, "WS_THREADS", kind->threads);
+  ws_source_define(source, "WS_TILE_X", kind->tile[0]);
+  ws_source_define(source, "WS_TILE_Y", kind->tile[1]);
+  ws_source_list(source, "WS_INPUTS", 0, graph->input_count);
+  ws_source_list(source, "WS_OUTPUTS", graph->input_count, plan->loop.count);
   ws_embedded_append(source, "elementwise/loop.h");
   for (int i = 0; i < plan->loop.count; i++) write_operand(plan, i, source);
   if (plan->device->backend->is_host) {

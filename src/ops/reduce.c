@@ -30,8 +30,9 @@ static bool can_write_directly(const ws_reduce_job_t* job, const ws_operand_t* o
   const ws_layout_t* layout = &output->layout;
   int64_t address_bits = layout->offset;
   for (int axis = 0; axis < layout->ndim; axis++) address_bits |= layout->strides[axis];
-  if (layout->dtype != job->result || address_bits & (layout->dtype->alignment - 1)) return false;
-  for (int i = 0; i < job->graph->input_count; i++)
+  if (layout->dtype != ws_reduce_job_output(job) || address_bits & (layout->dtype->alignment - 1))
+    return false;
+  for (int i = 0; i < ws_reduce_job_input_count(job); i++)
     if (job->inputs[i]->buffer == output->buffer &&
         ws_layout_overlaps(&job->inputs[i]->layout, layout))
       return false;
@@ -43,7 +44,7 @@ ws_status_t ws_reduce_run(const ws_reduce_job_t* job, const ws_operand_t* output
   if (can_write_directly(job, output)) return run_directly(job, output);
   ws_axes_t axes;
   ws_operand_t results = {.layout = ws_layout_copy(&output->layout, &axes)};
-  results.layout.dtype = job->result;
+  results.layout.dtype = ws_reduce_job_output(job);
   results.layout.offset = 0;
   ws_layout_pack(&results.layout, WS_KEEP_ORDER);
   WS_TRY(ws_buffer_allocate(output->buffer->device, ws_layout_bytes(&results.layout),

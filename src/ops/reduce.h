@@ -7,7 +7,10 @@
 #include "runtime/operand.h"
 
 typedef struct ws_reduce_job_t {
-  // It has at least one input and does not use the index. Its one output, the item, is not float16.
+  // It does not use the index. Its first output, the item, is not float16 and reads an input.
+  // A second output is stored in place of each result. It follows from the graph's last input,
+  // which is that result and has no operand, and from the `after_count` inputs before it, which do
+  // not move along the reduced axes.
   ws_graph_t* graph;
   const ws_operand_t* const* inputs;
   const void* scalars;
@@ -18,10 +21,25 @@ typedef struct ws_reduce_job_t {
   // integers, and otherwise the item's dtype. A variance is real, and float32 may become float16.
   const ws_dtype_t* result;
   double correction;  // of a variance
+  int after_count;
 } ws_reduce_job_t;
 
 static inline bool ws_reduce_job_reduces(const ws_reduce_job_t* job, int axis) {
   return job->axes >> axis & 1;
+}
+
+static inline bool ws_reduce_job_goes_on(const ws_reduce_job_t* job) {
+  return job->graph->output_count > 1;
+}
+static inline int ws_reduce_job_input_count(const ws_reduce_job_t* job) {
+  return job->graph->input_count - ws_reduce_job_goes_on(job);
+}
+// The inputs that items follow from come first.
+static inline int ws_reduce_job_item_inputs(const ws_reduce_job_t* job) {
+  return ws_reduce_job_input_count(job) - job->after_count;
+}
+static inline const ws_dtype_t* ws_reduce_job_output(const ws_reduce_job_t* job) {
+  return ws_reduce_job_goes_on(job) ? ws_graph_output_dtype(job->graph, 1) : job->result;
 }
 
 // `output` is on the inputs' device and may overlap them. It has the kept axes, and either all of

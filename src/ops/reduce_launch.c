@@ -3,26 +3,37 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "codegen/define.h"
 #include "codegen/emit.h"
 #include "ops/reduce_plan.h"
 #include "runtime/submit.h"
 
 enum { MAX_LOOP_WORDS = 1024, FIXED_LOOP_WORDS = 10 };
 
-static void define(ws_text_t* source, const char* name, int value) {
-  ws_text_printf(source, "#undef %s\n#define %s %d\n", name, name, value);
-}
-
 static void write_input(const ws_reduce_plan_t* plan, int i, ws_text_t* source) {
   const ws_dtype_t* dtype = plan->job->inputs[i]->layout.dtype;
   ws_text_printf(source, "#define WS_T %s\n", dtype->storage_type);
-  define(source, "WS_N", i);
-  define(source, "WS_SIZE", dtype->size);
-  define(source, "WS_DENSE", plan->kind.inputs[i].is_dense);
-  define(source, "WS_FIXED", plan->kind.inputs[i].is_fixed);
-  define(source, "WS_ALIGNMENT", plan->kind.inputs[i].alignment);
+  ws_source_define(source, "WS_N", i);
+  ws_source_define(source, "WS_SIZE", dtype->size);
+  ws_source_define(source, "WS_DENSE", plan->kind.inputs[i].is_dense);
+  ws_source_define(source, "WS_FIXED", plan->kind.inputs[i].is_fixed);
+  ws_source_define(source, "WS_ALIGNMENT", plan->kind.inputs[i].alignment);
   ws_embedded_append(source, "reduce/input.h");
   ws_text_append(source, "#undef WS_T\n");
+}
+
+static void write_output(const ws_reduce_job_t* job, ws_text_t* source) {
+  const int count = ws_reduce_job_input_count(job);
+  ws_text_printf(source, "#define WS_OUTPUT_T %s\n", ws_reduce_job_output(job)->storage_type);
+  ws_source_define(source, "WS_OUTPUT_SIZE", ws_reduce_job_output(job)->size);
+  if (ws_reduce_job_goes_on(job)) {
+    ws_source_list(source, "WS_AFTER_INPUTS", ws_reduce_job_item_inputs(job), count);
+    ws_text_printf(
+        source,
+        "#define WS_REDUCED_OF(values) (values)->a%d\n#define WS_OUTPUT_OF(values) (values)->a%d\n",
+        count, count + 2);
+  }
+  ws_embedded_append(source, "reduce/output.h");
 }
 
 static ws_status_t write_source(const void* context, ws_text_t* source) {
@@ -35,21 +46,21 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_emit_graph(graph, source);
   ws_reducer_emit(plan->job->reducer, ws_graph_output_dtype(graph, 0), graph->input_count,
                   plan->job->result, source);
-  define(source, "WS_KEPT_RANK", kind->kept_rank);
-  define(source, "WS_REDUCED_RANK", kind->reduced_rank);
-  define(source, "WS_ACROSS", kind->is_across);
-  define(source, "WS_WIDTH", kind->width);
-  define(source, "WS_DEPTH", kind->depth);
-  define(source, "WS_ROWS", kind->rows);
-  define(source, "WS_THREADS", WS_REDUCE_THREADS);
-  define(source, "WS_WIDE", kind->is_wide);
-  define(source, "WS_PACKED_RESULTS", kind->has_packed_results);
-  define(source, "WS_INPUT_COUNT", graph->input_count);
-  ws_text_append(source, "#define WS_INPUTS(X)");
-  for (int i = 0; i < graph->input_count; i++) ws_text_printf(source, " X(%d)", i);
-  ws_text_append(source, "\n");
+  ws_source_define(source, "WS_KEPT_RANK", kind->kept_rank);
+  ws_source_define(source, "WS_REDUCED_RANK", kind->reduced_rank);
+  ws_source_define(source, "WS_ACROSS", kind->is_across);
+  ws_source_define(source, "WS_WIDTH", kind->width);
+  ws_source_define(source, "WS_DEPTH", kind->depth);
+  ws_source_define(source, "WS_ROWS", kind->rows);
+  ws_source_define(source, "WS_THREADS", WS_REDUCE_THREADS);
+  ws_source_define(source, "WS_WIDE", kind->is_wide);
+  ws_source_define(source, "WS_PACKED_RESULTS", kind->has_packed_results);
+  ws_source_define(source, "WS_INPUT_COUNT", plan->reduced.count);
+  ws_source_list(source, "WS_INPUTS", 0, plan->reduced.count);
+  ws_source_list(source, "WS_ITEM_INPUTS", 0, ws_reduce_job_item_inputs(plan->job));
   ws_embedded_append(source, "reduce/loop.h");
-  for (int i = 0; i < graph->input_count; i++) write_input(plan, i, source);
+  for (int i = 0; i < plan->reduced.count; i++) write_input(plan, i, source);
+  write_output(plan->job, source);
   if (plan->device->backend->is_host) {
     ws_embedded_append(source, "reduce/cpu.h");
   } else {
@@ -109,7 +120,7 @@ ws_status_t ws_reduce_launch(const ws_reduce_plan_t* plan, const ws_reduce_pass_
                              ws_buffer_t* earlier, ws_buffer_t* target) {
   ws_device_t* device = plan->device;
   ws_graph_t* graph = plan->job->graph;
-  const size_t count = (size_t)graph->input_count, bytes = loop_bytes(plan);
+  const size_t count = (size_t)plan->reduced.count, bytes = loop_bytes(plan);
   int64_t loop[MAX_LOOP_WORDS];
   const size_t limit = WS_MIN(sizeof loop, (size_t)device->target->max_parameter_size);
   if (bytes + (count + 2) * sizeof(ws_memory_t) > limit)

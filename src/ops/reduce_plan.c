@@ -40,7 +40,7 @@ static const ws_dtype_t* input_dtype(const ws_reduce_plan_t* plan, int i) {
 // The largest input, whose memory the loops follow.
 static int find_leader(const ws_reduce_job_t* job) {
   int leader = 0;
-  for (int i = 1; i < job->graph->input_count; i++)
+  for (int i = 1; i < ws_reduce_job_item_inputs(job); i++)
     if (ws_layout_bytes(&job->inputs[i]->layout) > ws_layout_bytes(&job->inputs[leader]->layout))
       leader = i;
   return leader;
@@ -51,7 +51,7 @@ static int find_leader(const ws_reduce_job_t* job) {
 static void init_loop(const ws_reduce_job_t* job, const ws_layout_t* output, int leader,
                       ws_loop_t* loop) {
   const ws_layout_t* whole = job->whole;
-  const int inputs = job->graph->input_count, count = inputs + (output != NULL);
+  const int inputs = ws_reduce_job_input_count(job), count = inputs + (output != NULL);
   int64_t shape[WS_MAX_RANK], strides[WS_MAX_OPERANDS][WS_MAX_RANK];
   int ndim = 0;
   for (int axis = 0; axis < whole->ndim; axis++) {
@@ -87,7 +87,8 @@ static const ws_loop_t* pack_loop(const ws_reduce_plan_t* plan) {
 
 static int widest_input(const ws_reduce_plan_t* plan) {
   int widest = 1;
-  for (int i = 0; i < plan->reduced.count; i++) widest = WS_MAX(widest, input_dtype(plan, i)->size);
+  for (int i = 0; i < ws_reduce_job_item_inputs(plan->job); i++)
+    widest = WS_MAX(widest, input_dtype(plan, i)->size);
   return widest;
 }
 
@@ -129,7 +130,7 @@ static void classify_operands(ws_reduce_plan_t* plan) {
     kind->inputs[i] = (ws_reduce_input_kind_t){stride == dtype->size, stride == 0,
                                                (uint8_t)(has_packs ? pack_bytes : alignment)};
   }
-  const int output = reduced->count, size = plan->job->result->size;
+  const int output = reduced->count, size = ws_reduce_job_output(plan->job)->size;
   const int64_t bits =
       kept->offsets[output] | stride_bits(kept, output, 1) | (int64_t)kind->width * size;
   kind->has_packed_results = kind->is_across && kept->strides[output][0] == size &&
@@ -217,7 +218,8 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
   plan->device = output->buffer->device;
   plan->state_size = ws_reducer_state_size(job->reducer, ws_graph_output_dtype(job->graph, 0));
   plan->item_bytes = input_dtype(plan, 0)->size;
-  for (int i = 1; i < job->graph->input_count; i++) plan->item_bytes += input_dtype(plan, i)->size;
+  for (int i = 1; i < ws_reduce_job_item_inputs(job); i++)
+    plan->item_bytes += input_dtype(plan, i)->size;
   init_loop(job, &output->layout, leader, &plan->kept);
   init_loop(job, NULL, leader, &plan->reduced);
 

@@ -50,7 +50,7 @@ typedef struct ws_reduce_plan_t {
   ws_loop_t reduced;  // over the inputs; its offsets add to the other's
 } ws_reduce_plan_t;
 
-// The output is not empty, has the job's result dtype, and is aligned.
+// The output is not empty, has the job's output dtype, and is aligned.
 void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
                     ws_reduce_plan_t* out_plan);
 // The pass that follows one with that many splits.
