@@ -1,6 +1,8 @@
 // The built-in reductions, as functions and as methods of Array.
 #include "reduce.h"
 
+#include "stand_in.h"
+
 enum { MAX_PARAMETERS = 6 };
 
 // A function's parameters after the array, in NumPy's order. Axis is the first.
@@ -49,6 +51,8 @@ static PyObject* reduce(ws_reduce_op_t op, const signature_t* signature, PyObjec
                         PyObject* const* arguments, Py_ssize_t count, PyObject* keywords) {
   const char* name = ws_reduce_op_name(op);
   if (!is_array(self)) {
+    PyObject* stand_in = find_stand_in(arguments, count, keywords);
+    if (stand_in) return call_stand_in(stand_in, name, arguments, count, keywords);
     if (!count || !is_array(arguments[0]))
       return PyErr_Format(PyExc_TypeError,
                           "%s needs a warpsmith.Array, but got %s; make one with asarray", name,

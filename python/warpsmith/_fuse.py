@@ -1,3 +1,29 @@
 """Fused functions."""
 
-__all__: list[str] = []
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+from . import _core
+
+__all__ = ["fuse"]
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+def fuse(function: Callable[_P, _R], /) -> _core.Fused[_P, _R]:
+    """Make a function of arrays and numbers run as few kernels: one, if it is elementwise.
+
+    The function runs once for each signature of dtypes and ranks, with placeholders for its
+    arguments. Later calls repeat what it did to them, and run none of its Python.
+    """
+    from ._placeholders import trace  # which most programs never need
+
+    if not callable(function):
+        raise TypeError(f"fuse needs a function, not {type(function).__name__}")
+    fused = _core.Fused(function, trace)
+    functools.update_wrapper(fused, function)
+    return fused

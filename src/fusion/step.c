@@ -33,8 +33,9 @@ static ws_node_id_t add_node(ws_fused_plan_t* plan, ws_fused_step_t* step,
   }
   ws_node_id_t arguments[WS_MAX_ARITY] = {0};
   for (int i = 0; i < value->count; i++) arguments[i] = walk->nodes[value->arguments[i]];
-  return value->kind == WS_FUSED_OP ? ws_graph_apply(graph, (ws_op_t)value->number, arguments)
-                                    : ws_graph_cast(graph, arguments[0], value->dtype);
+  if (value->kind == WS_FUSED_OP)
+    arguments[0] = ws_graph_apply(graph, (ws_op_t)value->number, arguments);
+  return ws_graph_cast(graph, arguments[0], value->dtype);
 }
 
 // Adds the nodes of the roots. The step's own reduction is the last input, and has no array.
