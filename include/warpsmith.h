@@ -16,6 +16,7 @@
 #include "warpsmith/dtype.h"
 #include "warpsmith/elementwise.h"
 #include "warpsmith/event.h"
+#include "warpsmith/fields.h"
 #include "warpsmith/fuse.h"
 #include "warpsmith/indexing.h"
 #include "warpsmith/manipulate.h"

@@ -78,6 +78,9 @@ ws_status_t ws_reduce_resolve(ws_reduce_op_t op, const ws_dtype_t* input,
                               ws_reduce_types_t* out_types) {
   if (!ws_reduce_op_name(op)) return WS_FAIL(WS_ERROR_VALUE, "%d is no reduction", (int)op);
   const row_t* row = &rows[op];
+  WS_TRY(ws_dtype_check_number(row->name, input));
+  WS_TRY(ws_dtype_check_number(row->name, desc->dtype));
+  WS_TRY(ws_dtype_check_number(row->name, destination));
   WS_TRY(check_options(row, desc, destination));
   const ws_dtype_t* domain = find_domain(row->rule, input, desc->dtype, destination);
   *out_types = (ws_reduce_types_t){domain, domain, row->reducer,

@@ -19,6 +19,7 @@ typedef struct map_key_t {
 } map_key_t;
 
 static ws_status_t init_snippet(ws_snippet_t* snippet, const ws_reduction_desc_t* desc) {
+  snippet->takes_records = true;
   WS_TRY(ws_snippet_init(snippet, desc->inputs, desc->output, "", desc->preamble));
   if (snippet->count != snippet->input_count + 1)
     return WS_FAIL(WS_ERROR_VALUE, "there must be one output, but got '%s'", desc->output);
@@ -76,6 +77,7 @@ static void build_map(ws_graph_t* graph, const void* context) {
   ws_node_id_t nodes[WS_MAX_SNIPPET_PARAMETERS] = {0};
   for (int i = 0; i <= count; i++) types[i] = ws_argument_type(&key->arguments[i]);
   if ((graph->status = ws_snippet_resolve(key->snippet, types, dtypes))) return;
+  if ((graph->status = ws_dtype_check_number("a reduction's output", dtypes[count]))) return;
   for (int i = 0; i < count; i++)
     nodes[i] = ws_graph_argument(graph, &key->arguments[i], dtypes[i]);
   nodes[count] = ws_graph_zero(graph, dtypes[count]);

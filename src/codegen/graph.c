@@ -60,6 +60,11 @@ ws_node_id_t ws_graph_index(ws_graph_t* graph) {
 
 ws_node_id_t ws_graph_cast(ws_graph_t* graph, ws_node_id_t node, const ws_dtype_t* dtype) {
   if (graph->status || graph->nodes[node].dtype == dtype) return node;
+  const ws_dtype_t* from = graph->nodes[node].dtype;
+  if (ws_dtype_is_record(from) || ws_dtype_is_record(dtype))
+    graph->status =
+        WS_FAIL(WS_ERROR_TYPE, "cannot compute with %s as %s; pick a field of the records",
+                from->name, dtype->name);
   return add(graph, (ws_node_t){.kind = WS_NODE_CAST, .dtype = dtype}, 1, &node);
 }
 

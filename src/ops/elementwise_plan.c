@@ -28,6 +28,13 @@ static int size_of(const ws_elementwise_plan_t* plan, int operand) {
   return plan->layouts[operand]->dtype->size;
 }
 
+// Only records can fail this. Such a loop moves single elements, and has no tiles.
+static bool fits_packs(const ws_elementwise_plan_t* plan) {
+  for (int i = 0; i < plan->loop.count; i++)
+    if (PACK_BYTES % size_of(plan, i)) return false;
+  return true;
+}
+
 // The low bits that any of the operand's addresses may have, as it moves along every axis but one.
 static int64_t address_bits(const ws_loop_t* loop, int operand, int except_axis) {
   int64_t bits = loop->offsets[operand];
@@ -226,7 +233,7 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   ws_elementwise_kind_t* kind = &plan->kind;
   ws_loop_init(loop, graph->input_count + graph->output_count, plan->layouts, graph->input_count,
                graph->uses_index ? WS_LOOP_INDEX_ORDER : WS_LOOP_MEMORY_ORDER);
-  const bool is_tiled = turn_for_tiles(plan);
+  const bool is_tiled = fits_packs(plan) && turn_for_tiles(plan);
   memset(kind, 0, offsetof(ws_elementwise_kind_t, operands));
   kind->tile[1] = is_tiled;
   kind->device = (uint16_t)plan->device->number;
@@ -247,9 +254,9 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
     return;
   }
   if (is_host) {
-    kind->tile[0] = CPU_BLOCK_BYTES / widest_size(plan);
+    kind->tile[0] = power_of_two_above(WS_MAX(CPU_BLOCK_BYTES / widest_size(plan), 1));
   } else {
-    choose_width(plan);
+    if (fits_packs(plan)) choose_width(plan);
     // Each thread has 16 bytes in flight: as one pack, or as several elements.
     kind->passes = (uint8_t)WS_MIN(WS_MAX(PACK_BYTES / (kind->width * widest_size(plan)), 1), 8);
     kind->tile[0] = kind->threads * kind->width * kind->passes;

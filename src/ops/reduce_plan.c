@@ -95,6 +95,8 @@ static int widest_input(const ws_reduce_plan_t* plan) {
 static int64_t choose_gpu_width(const ws_reduce_plan_t* plan, int leader) {
   const ws_loop_t* loop = pack_loop(plan);
   const int64_t extent = loop->shape[0];
+  for (int i = 0; i < plan->reduced.count; i++)
+    if (GPU_PACK_BYTES % input_dtype(plan, i)->size) return 1;  // a record
   if (ws_abs(loop->strides[leader][0]) > input_dtype(plan, leader)->size) return 1;
   int64_t width = WS_MIN(GPU_PACK_BYTES / widest_input(plan), power_of_two_below(extent));
   if (plan->kind.is_across)
@@ -124,8 +126,8 @@ static void classify_operands(ws_reduce_plan_t* plan) {
                          stride_bits(kept, i, kind->is_across) |
                          stride_bits(reduced, i, !kind->is_across);
     const int pack_bytes = kind->width * dtype->size;
-    const bool has_packs =
-        !is_host && !is_ragged && stride == dtype->size && !(bits & (pack_bytes - 1));
+    const bool has_packs = !is_host && !is_ragged && GPU_PACK_BYTES % dtype->size == 0 &&
+                           stride == dtype->size && !(bits & (pack_bytes - 1));
     const int alignment = (bits | stride) & (dtype->alignment - 1) ? 0 : dtype->alignment;
     kind->inputs[i] = (ws_reduce_input_kind_t){stride == dtype->size, stride == 0,
                                                (uint8_t)(has_packs ? pack_bytes : alignment)};
