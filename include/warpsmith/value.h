@@ -5,6 +5,7 @@
 #include "warpsmith/dtype.h"
 
 typedef struct ws_array_t ws_array_t;
+typedef struct ws_texture_t ws_texture_t;
 
 typedef enum ws_value_kind_t {
   WS_VALUE_ARRAY = 0,
@@ -18,6 +19,8 @@ typedef enum ws_value_kind_t {
   WS_VALUE_STRIDED = 7,       // as.array, whatever its strides: the kernel handles them
   WS_VALUE_BYTES = 8,         // as.bytes: a struct or vector, passed by value
   WS_VALUE_LOCAL_MEMORY = 9,  // as.natural bytes, for an OpenCL local pointer
+  WS_VALUE_TEXTURE = 10,      // as.texture
+  WS_VALUE_NULL = 11,         // a null pointer
 } ws_value_kind_t;
 
 // A value borrows what it points to. A number without a dtype is weak, like a Python number: it
@@ -27,6 +30,7 @@ typedef struct ws_value_t {
   const ws_dtype_t* dtype;
   union {
     ws_array_t* array;
+    ws_texture_t* texture;
     int64_t integer;
     uint64_t natural;
     double real;
@@ -49,5 +53,7 @@ WS_API ws_value_t ws_value_typed(const ws_dtype_t* dtype, const void* element);
 WS_API ws_value_t ws_value_strided(ws_array_t* array);
 WS_API ws_value_t ws_value_bytes(const void* data, size_t size);
 WS_API ws_value_t ws_value_local_memory(size_t size);
+WS_API ws_value_t ws_value_texture(ws_texture_t* texture);
+WS_API ws_value_t ws_value_null(void);
 
 #endif

@@ -1,5 +1,5 @@
 // warpsmith.Array: its properties and methods.
-#include "core.h"
+#include "records.h"
 
 PyObject* from_array(ws_array_t* array) {
   array_object_t* self = PyObject_New(array_object_t, &array_type);
@@ -83,14 +83,10 @@ static PyObject* array_reshape(PyObject* self, PyObject* arguments, PyObject* ke
 }
 
 static PyObject* array_view(PyObject* self, PyObject* arguments, PyObject* keywords) {
-  const ws_dtype_t* dtype = NULL;
-  ws_array_t* view;
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O&:view", KEYWORDS("dtype"), parse_dtype,
-                                   &dtype))
+  PyObject* dtype = NULL;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O:view", KEYWORDS("dtype"), &dtype))
     return NULL;
-  return made_array(
-      ws_array_reinterpret(array_of(self), dtype ? dtype : ws_array_dtype(array_of(self)), &view),
-      &view);
+  return view_as(self, dtype);
 }
 
 PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_mode_t copy) {
@@ -139,6 +135,8 @@ static PyObject* array_to_device(PyObject* self, PyObject* device) {
 }
 
 static PyObject* array_fill(PyObject* self, PyObject* object) {
+  if (holds_records(array_of(self)))
+    return assign_object(array_of(self), object) ? Py_NewRef(Py_None) : NULL;
   ws_value_t value;
   return parse_operand(object, &value) ? none_if_ok(ws_array_assign(array_of(self), value)) : NULL;
 }
@@ -198,6 +196,7 @@ static PyObject* array_to_numpy(PyObject* self, PyObject* arguments, PyObject* k
 }
 
 PyObject* array_item(PyObject* self, PyObject* unused) {
+  if (holds_records(array_of(self))) return record_item(self);
   ws_value_t value;
   return ok(ws_array_item(array_of(self), &value)) ? from_number(&value) : NULL;
 }

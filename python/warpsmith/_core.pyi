@@ -195,6 +195,7 @@ class Elementwise:
         *,
         preamble: str | None = None,
         name: str | None = None,
+        types: dict[str, DTypeLike] | None = None,
     ) -> Self: ...
     def __call__(
         self, *inputs: Operand, out: Array | tuple[Array | None, ...] | None = None

@@ -76,6 +76,10 @@ def full(
     device: DeviceLike = None,
 ) -> Array:
     """An array of one value."""
+    if isinstance(fill_value, np.void | tuple):  # a record
+        result = _core.empty(dtype or getattr(fill_value, "dtype", None), device, order, shape)
+        result.fill(fill_value)
+        return result
     return _core.full(dtype, device, order, shape, fill_value)
 
 

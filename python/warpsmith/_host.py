@@ -103,7 +103,7 @@ def argument_bytes(value: Any) -> tuple[bytes | None, np.dtype[Any] | None]:
         view = memoryview(value)
     except (TypeError, ValueError):
         return None, None
-    dtype = value.dtype if isinstance(value, np.ndarray) else None
+    dtype = value.dtype if isinstance(value, np.ndarray | np.void) else None
     return view.tobytes() if view.nbytes <= _MAX_ARGUMENT_BYTES else None, dtype
 
 

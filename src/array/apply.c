@@ -97,6 +97,10 @@ ws_status_t ws_result_type(size_t count, const ws_value_t* values, const ws_dtyp
     if (!(status = ws_argument_key(&values[i], &key))) types[i] = ws_argument_type(&key);
   }
   if (!status) *out_dtype = ws_dtype_common(count, types);
+  for (size_t i = 0; i < count && !status; i++)
+    if (!ws_dtype_casts_within_kind(types[i].dtype, *out_dtype) && ws_dtype_is_record(*out_dtype))
+      status = WS_FAIL(WS_ERROR_TYPE, "%s and %s have no common dtype; convert one with astype",
+                       types[i].dtype->name, (*out_dtype)->name);
   free(types);
   return status;
 }

@@ -1,12 +1,15 @@
 // Copies and casts between arrays.
 #include "array/call.h"
+#include "array/fields.h"
 #include "base/system.h"
 
 ws_status_t ws_array_assign(ws_array_t* destination, ws_value_t source) {
   WS_REQUIRE(destination);
+  WS_TRY(ws_array_check_writable(destination));
+  if (ws_dtype_is_record(ws_array_dtype(destination)) && source.kind != WS_VALUE_ARRAY)
+    return ws_record_assign(destination, &source);
   ws_argument_key_t key;
   WS_TRY(ws_argument_key(&source, &key));
-  WS_TRY(ws_array_check_writable(destination));
   const ws_operand_t* to = &destination->operand;
   if (key.is_number) {
     char element[WS_MAX_NUMBER_SIZE];

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "array/call.h"
+#include "array/fields.h"
 
 static ws_status_t allocate_described(const ws_array_desc_t* desc, ws_array_t** out_array) {
   const ws_layout_t layout = {
@@ -31,8 +32,8 @@ ws_status_t ws_array_empty_like(const ws_array_t* like, const ws_array_desc_t* d
 
 ws_status_t ws_array_full(const ws_array_desc_t* desc, ws_value_t value, ws_array_t** out_array) {
   WS_REQUIRE(out_array);
-  ws_argument_key_t key;
-  WS_TRY(ws_argument_key(&value, &key));
+  ws_argument_key_t key = {.dtype = value.dtype, .is_number = true};
+  if (!ws_value_is_record(&value)) WS_TRY(ws_argument_key(&value, &key));
   const bool needs_unsigned =
       key.is_weak && value.kind == WS_VALUE_UINT && !ws_number_fits(&value, WS_INT64);
   ws_array_desc_t given;

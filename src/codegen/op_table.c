@@ -13,6 +13,9 @@
 #define COMPARISON(name, operator, complex) \
   {name, 2, WS_DOMAIN_ORDER, WS_RANGE_BOOL, \
    KINDS("$0 " #operator " $1", "$0 " #operator " $1", "$0 " #operator " $1", complex)}
+// These apply to records too.
+#define EVERY(plain, structs) .expressions = {plain, plain, plain, plain, structs, structs}
+#define EQUALITY(name, plain, structs) {name, 2, WS_DOMAIN_ORDER, WS_RANGE_BOOL, EVERY(plain, structs)}
 // A function of the maths library, and its complex form from the file `file`.
 #define ELEMENTARY(name, file) \
   {#name, 1, WS_DOMAIN_FLOATING, WS_RANGE_SAME, \
@@ -54,8 +57,8 @@ static const ws_op_row_t rows[] = {
       KINDS("$0 & $1", "$0 < $1 ? $0 : $1", "($0 < $1) | ($0 != $0) ? $0 : $1",
             "ws_isnan_$t($0) || ws_less_equal_$t($0, $1) ? $0 : $1")},
 
-  [WS_OP_EQUAL] = COMPARISON("equal", ==, BINARY(equal)),
-  [WS_OP_NOT_EQUAL] = COMPARISON("not_equal", !=, "!" BINARY(equal)),
+  [WS_OP_EQUAL] = EQUALITY("equal", "$0 == $1", BINARY(equal)),
+  [WS_OP_NOT_EQUAL] = EQUALITY("not_equal", "$0 != $1", "!" BINARY(equal)),
   [WS_OP_LESS] = COMPARISON("less", <, BINARY(less)),
   [WS_OP_LESS_EQUAL] = COMPARISON("less_equal", <=, BINARY(less_equal)),
   [WS_OP_GREATER] = COMPARISON("greater", >, "ws_less_$t($1, $0)"),
@@ -86,7 +89,7 @@ static const ws_op_row_t rows[] = {
   [WS_OP_ISFINITE] = {"isfinite", 1, WS_DOMAIN_COMMON, WS_RANGE_BOOL,
       KINDS("true", "true", "isfinite($0)", "isfinite($0.real) && isfinite($0.imag)")},
 
-  [WS_OP_WHERE] = {"where", 3, WS_DOMAIN_CHOICE, WS_RANGE_SAME, ALL("$0 ? $1 : $2")},
+  [WS_OP_WHERE] = {"where", 3, WS_DOMAIN_CHOICE, WS_RANGE_SAME, EVERY("$0 ? $1 : $2", "$0 ? $1 : $2")},
 
   [WS_OP_EXP] = ELEMENTARY(exp, exponential),
   [WS_OP_EXPM1] = ELEMENTARY(expm1, exponential),

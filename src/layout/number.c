@@ -68,6 +68,8 @@ static void store_float(double value, int size, char* element) {
 // Integers are little-endian, as on every device that the library accepts.
 ws_value_t ws_value_typed(const ws_dtype_t* dtype, const void* element) {
   if (!dtype || !element) return ws_value_array(NULL);  // which every function refuses
+  if (ws_dtype_is_record(dtype))
+    return (ws_value_t){WS_VALUE_BYTES, dtype, .as.bytes = {element, (size_t)dtype->size}};
   const int size = ws_dtype_real(dtype)->size, spare_bits = 64 - 8 * size;
   uint64_t bits = 0;
   memcpy(&bits, element, (size_t)size);
@@ -126,6 +128,9 @@ static ws_status_t store_integer(const ws_value_t* number, const ws_dtype_t* dty
 }
 
 ws_status_t ws_number_store(const ws_value_t* number, const ws_dtype_t* dtype, void* out_element) {
+  if (ws_dtype_is_record(dtype))
+    return WS_FAIL(WS_ERROR_TYPE, "cannot use the number %s as %s; pick a field of the records",
+                   ws_number_text(number).text, dtype->name);
   const bool is_complex = number->kind == WS_VALUE_COMPLEX;
   const double real = ws_number_real(number), imag = is_complex ? number->as.parts[1] : 0;
   char* element = out_element;
