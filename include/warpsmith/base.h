@@ -75,6 +75,9 @@ typedef struct ws_hooks_t {
   // Receives warnings, which otherwise go to stderr. Returning false makes the call that warned
   // fail with WS_ERROR_INTERRUPTED.
   bool (*warn)(const char* message);
+  // Asked some twenty times a second during a long wait for a device, on the thread that waits.
+  // Returning true makes that call fail with WS_ERROR_INTERRUPTED. The device's work goes on.
+  bool (*is_interrupted)(void);
 } ws_hooks_t;
 
 // Installs hooks for the whole process. Call it before other threads use the library.

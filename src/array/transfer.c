@@ -1,11 +1,17 @@
 // Transfers between arrays and host memory, of any two layouts. The driver moves only contiguous
 // bytes: the host rearranges its own side, and a kernel closes the gaps of a view on the device.
+#include "array/transfer.h"
+
 #include "array/call.h"
 #include "base/hooks.h"
 #include "base/system.h"
 #include "layout/host_copy.h"
 #include "layout/overlap.h"
-#include "runtime/submit.h"
+#include "runtime/current.h"
+#include "runtime/pinned.h"
+#include "runtime/record.h"
+#include "runtime/stream.h"
+#include "warpsmith/transfer.h"
 
 // The most that is staged at once, on the host or on the device.
 enum { PIECE_BYTES = 16 << 20 };
@@ -13,7 +19,8 @@ enum { PIECE_BYTES = 16 << 20 };
 typedef struct transfer_t {
   bool is_upload;
   char* host;
-  char* staging;  // allocated on first use
+  ws_buffer_t* pinned;  // if set, it holds `host`, and nothing waits for the copy
+  char* staging;        // allocated on first use
   size_t staging_size;
 } transfer_t;
 
@@ -23,20 +30,26 @@ static bool has_same_strides(const ws_layout_t* a, const ws_layout_t* b) {
   return ws_layout_coincides(&moved, b);
 }
 
-// `data` has the strides of `device`, packed.
-static ws_status_t move_packed(bool is_upload, const ws_operand_t* device,
+static ws_status_t move_bytes(const transfer_t* transfer, ws_buffer_t* buffer, int64_t offset,
+                              char* data, int64_t size) {
+  if (transfer->pinned)
+    return ws_submit_pinned_copy(transfer->is_upload ? WS_UPLOAD : WS_DOWNLOAD, buffer, offset,
+                                 transfer->pinned, data, size);
+  return transfer->is_upload ? ws_submit_upload(buffer, offset, data, size)
+                             : ws_submit_download(data, buffer, offset, size);
+}
+
+// `data` has the contiguous layout `packed`.
+static ws_status_t move_packed(const transfer_t* transfer, const ws_operand_t* device,
                                const ws_layout_t* packed, char* data) {
   const int64_t bytes = ws_layout_bytes(packed);
   if (has_same_strides(packed, &device->layout))
-    return is_upload ? ws_submit_upload(device->buffer, device->layout.offset, data, bytes)
-                     : ws_submit_download(data, device->buffer, device->layout.offset, bytes);
+    return move_bytes(transfer, device->buffer, device->layout.offset, data, bytes);
   ws_operand_t scratch = {.layout = *packed};
   WS_TRY(ws_buffer_allocate(device->buffer->device, bytes, &scratch.buffer));
-  ws_status_t status = is_upload ? ws_submit_upload(scratch.buffer, 0, data, bytes)
-                                 : ws_elementwise_copy(&scratch, device);
-  if (!status)
-    status = is_upload ? ws_elementwise_copy(device, &scratch)
-                       : ws_submit_download(data, scratch.buffer, 0, bytes);
+  ws_status_t status = transfer->is_upload ? WS_OK : ws_elementwise_copy(&scratch, device);
+  if (!status) status = move_bytes(transfer, scratch.buffer, 0, data, bytes);
+  if (!status && transfer->is_upload) status = ws_elementwise_copy(device, &scratch);
   ws_buffer_release(scratch.buffer);
   return status;
 }
@@ -75,42 +88,123 @@ static ws_status_t move(transfer_t* transfer, const ws_operand_t* device, const 
   if (ws_layout_bytes(&packed) > PIECE_BYTES &&
       !(host_is_packed && has_same_strides(&device->layout, &packed)))
     return move_in_pieces(transfer, device, &packed, host);
-  if (host_is_packed)
-    return move_packed(transfer->is_upload, device, &packed, transfer->host + host->offset);
+  if (host_is_packed) return move_packed(transfer, device, &packed, transfer->host + host->offset);
 
   if (!transfer->staging && !(transfer->staging = ws_pages_allocate(transfer->staging_size)))
     return WS_FAIL_HOST_MEMORY();
   if (transfer->is_upload) ws_host_copy(transfer->staging, &packed, transfer->host, host);
-  WS_TRY(move_packed(transfer->is_upload, device, &packed, transfer->staging));
+  WS_TRY(move_packed(transfer, device, &packed, transfer->staging));
   if (!transfer->is_upload) ws_host_copy(transfer->host, host, transfer->staging, &packed);
   return WS_OK;
 }
 
+static ws_layout_t host_layout(const ws_array_t* array, const int64_t* strides, ws_axes_t* axes) {
+  const ws_layout_t* layout = &array->operand.layout;
+  ws_layout_t host = ws_layout_in(axes, layout->dtype, 0);
+  for (int axis = 0; axis < layout->ndim; axis++)
+    ws_layout_add_axis(&host, layout->shape[axis], strides ? strides[axis] : 0);
+  if (!strides) ws_layout_pack(&host, WS_ROW_MAJOR);
+  return host;
+}
+
 static ws_status_t transfer_array(const ws_array_t* array, bool is_upload, void* data,
                                   const int64_t* strides) {
-  const ws_operand_t* device = &array->operand;
-  const int64_t bytes = ws_layout_bytes(&device->layout);
+  const ws_operand_t* operand = &array->operand;
+  ws_device_t* device = operand->buffer->device;
+  const int64_t bytes = ws_layout_bytes(&operand->layout);
   if (!bytes) return WS_OK;
   WS_REQUIRE(data);
   ws_axes_t axes;
-  ws_layout_t host = ws_layout_in(&axes, device->layout.dtype, 0);
-  for (int axis = 0; axis < device->layout.ndim; axis++)
-    ws_layout_add_axis(&host, device->layout.shape[axis], strides ? strides[axis] : 0);
-  if (!strides) ws_layout_pack(&host, WS_ROW_MAJOR);
+  const ws_layout_t host = host_layout(array, strides, &axes);
   if (!is_upload && ws_layout_repeats(&host))
     return WS_FAIL(WS_ERROR_VALUE, "cannot download into host memory that has a stride of zero");
 
-  transfer_t transfer = {is_upload, data, NULL, (size_t)WS_MIN(bytes, PIECE_BYTES)};
+  transfer_t transfer = {is_upload, data, .staging_size = (size_t)WS_MIN(bytes, PIECE_BYTES)};
   ws_status_t status = WS_OK;
   ws_blocking_begin();
-  if (!device->buffer->device->backend->is_host)
-    status = move(&transfer, device, &host);
-  else if (is_upload)
-    ws_host_copy(device->buffer->memory.handle, &device->layout, data, &host);
-  else
-    ws_host_copy(data, &host, device->buffer->memory.handle, &device->layout);
+  if (!device->backend->is_host || ws_is_recording()) {
+    status = move(&transfer, operand, &host);
+  } else if (is_upload) {
+    ws_host_copy(operand->buffer->memory.handle, &operand->layout, data, &host);
+  } else {
+    ws_host_copy(data, &host, operand->buffer->memory.handle, &operand->layout);
+    status = ws_stream_settle(ws_stream_current(device));
+  }
   ws_pages_free(transfer.staging, transfer.staging_size);
   ws_blocking_end();
+  return status;
+}
+
+static ws_status_t transfer_async(const ws_array_t* array, bool is_upload, void* data,
+                                  const int64_t* strides) {
+  ws_device_t* device = ws_array_device(array);
+  const int64_t bytes = ws_layout_bytes(&array->operand.layout);
+  if (!bytes) return WS_OK;
+  ws_axes_t axes;
+  const ws_layout_t host = host_layout(array, strides, &axes);
+  if (!ws_layout_is_contiguous(&host, WS_KEEP_ORDER))
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "an asynchronous copy needs contiguous host memory, not shape %s with strides "
+                   "%s; use set or get",
+                   WS_SHAPE_TEXT(&host), ws_tuple_text(host.ndim, host.strides).text);
+  const transfer_t transfer = {is_upload, data, .pinned = ws_pinned_find(device, data, bytes)};
+  if (!transfer.pinned)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "an asynchronous copy needs host memory that is pinned for %s; make it with "
+                   "pinned_empty on that device, or use set or get",
+                   device->id);
+  const ws_status_t status = move_packed(&transfer, &array->operand, &host, data);
+  ws_buffer_release(transfer.pinned);
+  return status;
+}
+
+ws_status_t ws_array_set_async(ws_array_t* array, const void* data, const int64_t* strides) {
+  WS_REQUIRE(array);
+  WS_TRY(ws_array_check_writable(array));
+  return transfer_async(array, true, (void*)data, strides);
+}
+
+ws_status_t ws_array_get_async(const ws_array_t* array, void* data, const int64_t* strides) {
+  WS_REQUIRE(array);
+  return transfer_async(array, false, data, strides);
+}
+
+static char* host_pointer(const ws_array_t* array) {
+  return (char*)array->operand.buffer->memory.handle + array->operand.layout.offset;
+}
+
+// The two are contiguous and have the same strides.
+static ws_status_t relay(const ws_operand_t* to, const ws_operand_t* from) {
+  const int64_t bytes = ws_layout_bytes(&to->layout), piece = WS_MIN(bytes, PIECE_BYTES);
+  void* staging = ws_pages_allocate((size_t)piece);
+  ws_status_t status = staging ? WS_OK : WS_FAIL_HOST_MEMORY();
+  for (int64_t done = 0; done < bytes && !status; done += piece) {
+    const int64_t size = WS_MIN(piece, bytes - done);
+    status = ws_submit_download(staging, from->buffer, from->layout.offset + done, size);
+    if (!status) status = ws_submit_upload(to->buffer, to->layout.offset + done, staging, size);
+  }
+  ws_pages_free(staging, (size_t)piece);
+  return status;
+}
+
+ws_status_t ws_array_copy_across(ws_array_t* to, const ws_array_t* from) {
+  ws_device_t *source = ws_array_device(from), *target = ws_array_device(to);
+  if (!ws_array_size(to)) return WS_OK;
+  if (ws_is_recording())
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "a recording holds one device's work, so it cannot copy from %s to %s; move the "
+                   "array before recording",
+                   source->id, target->id);
+  if (source->backend->is_host) return ws_array_set(to, host_pointer(from), ws_array_strides(from));
+  if (target->backend->is_host) return ws_array_get(from, host_pointer(to), ws_array_strides(to));
+  if (has_same_strides(&from->operand.layout, &to->operand.layout))
+    return relay(&to->operand, &from->operand);
+  ws_operand_t packed = {.layout = to->operand.layout};
+  packed.layout.offset = 0;
+  WS_TRY(ws_buffer_allocate(source, ws_layout_bytes(&packed.layout), &packed.buffer));
+  ws_status_t status = ws_elementwise_copy(&packed, &from->operand);
+  if (!status) status = relay(&to->operand, &packed);
+  ws_buffer_release(packed.buffer);
   return status;
 }
 

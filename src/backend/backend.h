@@ -58,12 +58,38 @@ typedef struct ws_raw_arguments_t {
   const size_t* sizes;
 } ws_raw_arguments_t;
 
+// Commands in a row that the driver takes with one call. No two calls on one chain are concurrent.
+typedef struct ws_chain_backend_t {
+  // Gives NULL if the driver is too old to have chains.
+  ws_status_t (*create)(ws_target_t* target, void** out_chain);
+  ws_status_t (*add_copy)(void* chain, ws_direction_t direction, ws_place_t to, ws_place_t from,
+                          size_t size);
+  ws_status_t (*add_zero)(void* chain, ws_place_t to, size_t size);
+  // Adds a launch and sets `*link`, if that is NULL. Otherwise the chain is finished, and that
+  // launch gets new arguments for the runs to come.
+  ws_status_t (*set_launch)(void* chain, void** link, const ws_function_t* function,
+                            const ws_geometry_t* geometry, ws_raw_arguments_t arguments);
+  ws_status_t (*finish)(void* chain);
+  ws_status_t (*run)(void* chain, void* queue);
+  // Runs that are queued still happen.
+  void (*free)(void* chain);
+} ws_chain_backend_t;
+
+// Host memory that the device copies from and to by itself.
+typedef struct ws_pinned_t {
+  char* data;
+  void* handle;
+} ws_pinned_t;
+
+// Any call may give WS_ERROR_KERNEL_FAULT for earlier work. Except on the host, the target is then
+// lost. The host needs none of the members for queues, events, pinning, zeroing and chains.
 typedef struct ws_backend_t {
   const char* kind;
   const ws_code_backend_t* code;
-  ws_language_t language;      // of users' kernels
-  const char* const* prelude;  // the embedded files that start built-in programs, then NULL
-  bool has_addresses;          // an offset can be added to an allocation
+  const ws_chain_backend_t* chain;  // NULL if there are none
+  ws_language_t language;           // of users' kernels
+  const char* const* prelude;       // the embedded files that start built-in programs, then NULL
+  bool has_addresses;               // an offset can be added to an allocation
   bool is_host;  // memory is the host's, work is done when submitted, queues are absent
 
   // Loads the vendor's libraries and lists the devices. Called once.
@@ -76,14 +102,29 @@ typedef struct ws_backend_t {
   // Allocations are aligned to at least 64 bytes.
   ws_status_t (*allocate)(ws_target_t* target, size_t size, ws_memory_t* out_memory);
   void (*free)(ws_target_t* target, ws_memory_t memory, size_t size);
+  ws_status_t (*pin)(ws_target_t* target, size_t size, ws_pinned_t* out_pinned);
+  void (*unpin)(ws_target_t* target, ws_pinned_t pinned);
 
   // Queues run in order, and live as long as the process.
   ws_status_t (*queue_create)(ws_target_t* target, void** out_queue);
   ws_status_t (*queue_synchronize)(ws_target_t* target, void* queue);
+  // Waits for other libraries' queues too. NULL if they cannot share our memory.
+  ws_status_t (*synchronize)(ws_target_t* target);
   // Makes later work on `queue` wait for all that `other` holds now.
   ws_status_t (*queue_join)(ws_target_t* target, void* queue, void* other);
 
-  // Returns once host memory, if any, has been read or written.
+  // An event happens when all that its queue held at its creation is done.
+  ws_status_t (*event_create)(ws_target_t* target, void* queue, bool is_timed, void** out_event);
+  ws_status_t (*event_query)(ws_target_t* target, void* event, bool* out_is_done);
+  ws_status_t (*event_synchronize)(ws_target_t* target, void* event);
+  // Makes later work on `queue` wait for it.
+  ws_status_t (*event_join)(ws_target_t* target, void* queue, void* event);
+  // Both are timed, and have happened.
+  ws_status_t (*event_elapsed)(ws_target_t* target, void* start, void* end, double* out_seconds);
+  void (*event_free)(ws_target_t* target, void* event);
+
+  ws_status_t (*zero)(ws_target_t* target, void* queue, ws_place_t to, size_t size);
+  // Host memory, if any, is in use until the queue has passed the copy.
   ws_status_t (*copy)(ws_target_t* target, void* queue, ws_direction_t direction, ws_place_t to,
                       ws_place_t from, size_t size);
 

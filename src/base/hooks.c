@@ -2,6 +2,10 @@
 
 #include <stdio.h>
 
+#include "base/system.h"
+
+static const double interrupt_period = 0.05;
+
 static ws_hooks_t installed;
 static _Thread_local int blocking_depth;
 static _Thread_local void* blocking_token;
@@ -29,4 +33,22 @@ ws_status_t ws_warn(const char* message) {
   else if (!installed.warn(message))
     return WS_FAIL(WS_ERROR_INTERRUPTED, "%s", message);
   return WS_OK;
+}
+
+bool ws_can_interrupt(void) { return installed.is_interrupted != NULL; }
+
+ws_status_t ws_check_interrupt(double* deadline) {
+  const double now = ws_clock_seconds();
+  if (now < *deadline) return WS_OK;
+  const bool is_due = *deadline > 0 && ws_can_interrupt();
+  *deadline = now + interrupt_period;
+  if (!is_due) return WS_OK;
+  // The hook may run a signal's handler, which may use the library.
+  const int depth = blocking_depth;
+  void* token = blocking_token;
+  blocking_depth = 0;
+  const bool gives_up = installed.is_interrupted();
+  blocking_depth = depth;
+  blocking_token = token;
+  return gives_up ? WS_FAIL(WS_ERROR_INTERRUPTED, "the wait was interrupted") : WS_OK;
 }

@@ -13,4 +13,9 @@ void ws_blocking_end(void);
 // Call with no lock held.
 WS_MUST_CHECK ws_status_t ws_warn(const char* message);
 
+bool ws_can_interrupt(void);
+// Asks the host program whether to give up, if the clock has passed `*deadline`, which starts as
+// zero and is moved on. Call with no lock held.
+WS_MUST_CHECK ws_status_t ws_check_interrupt(double* deadline);
+
 #endif

@@ -21,6 +21,14 @@ double ws_clock_seconds(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+void ws_sleep(double seconds) {
+  const int64_t nanoseconds = (int64_t)(seconds * 1e9), second = 1000000000;
+  if (nanoseconds)
+    nanosleep(&(struct timespec){nanoseconds / second, nanoseconds % second}, NULL);
+  else
+    sched_yield();
+}
+
 int ws_processor_count(void) {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);

@@ -9,6 +9,8 @@ const char* ws_environment(const char* name);
 
 // Monotonic.
 double ws_clock_seconds(void);
+// With zero, only offers the processor to another thread.
+void ws_sleep(double seconds);
 
 // The processors that this process may run on.
 int ws_processor_count(void);

@@ -24,3 +24,7 @@ void ws_thread_at_exit(void (*cleanup)(void)) {
 }
 
 void ws_process_at_fork(void (*reset)(void)) { pthread_atfork(NULL, NULL, reset); }
+
+void ws_process_around_fork(void (*lock)(void), void (*unlock)(void)) {
+  pthread_atfork(lock, unlock, unlock);
+}

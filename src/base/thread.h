@@ -17,5 +17,7 @@ void ws_thread_at_exit(void (*cleanup)(void));
 
 // Has `reset` called in the child after each fork.
 void ws_process_at_fork(void (*reset)(void));
+// Has `lock` called before each fork, and `unlock` after it in both processes.
+void ws_process_around_fork(void (*lock)(void), void (*unlock)(void));
 
 #endif

@@ -24,7 +24,13 @@ typedef struct ws_buffer_t {
   ws_device_t* device;
   ws_memory_t memory;
   int64_t capacity;
-  struct ws_buffer_t* next;  // while it is cached
+  struct ws_buffer_t* next;  // once it has no references
+  uint64_t born_in;          // the serial number of the recording that allocated it, or 0
+  atomic_bool has_escaped;
+  // Set if the memory is not the pool's.
+  bool is_foreign;
+  void (*release)(void* context);
+  void* context;
   // Under the device's lock. They outlast a trip through the pool, which makes reuse safe.
   int use_count;
   ws_use_t uses[WS_MAX_BUFFER_USES];

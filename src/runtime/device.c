@@ -19,6 +19,42 @@ static atomic_bool is_loaded[WS_BACKEND_COUNT];
 // Held while a back end loads or a device opens, which is slow and rare.
 static ws_mutex_t setup_lock = WS_MUTEX_INIT;
 
+static void visit_devices(void (*visit)(ws_device_t* device)) {
+  for (int i = 0; i < WS_BACKEND_COUNT; i++)
+    for (size_t k = 0; is_loaded[i] && k < loaded_backends[i].device_count; k++)
+      visit(&loaded_backends[i].devices[k]);
+}
+
+static void lock_pool(ws_device_t* device) { ws_mutex_lock(&device->pool.lock); }
+static void unlock_pool(ws_device_t* device) { ws_mutex_unlock(&device->pool.lock); }
+
+// A fork waits until no other thread is setting up or is inside a pool, so the child finds both
+// whole.
+static void before_fork(void) {
+  ws_mutex_lock(&setup_lock);
+  visit_devices(lock_pool);
+}
+
+static void after_fork(void) {
+  visit_devices(unlock_pool);
+  ws_mutex_unlock(&setup_lock);
+}
+
+// A driver's threads and mappings do not reach a child.
+static void inherit(ws_device_t* device) {
+  ws_mutex_init(&device->lock);
+  if (device->backend->is_host) return;
+  device->is_inherited = true;
+  device->is_usable = false;
+}
+
+static void inherit_all(void) { visit_devices(inherit); }
+
+static void watch_forks(void) {
+  ws_process_around_fork(before_fork, after_fork);
+  ws_process_at_fork(inherit_all);
+}
+
 static ws_status_t create_devices(ws_loaded_backend_t* loaded) {
   static int device_total;
   size_t count = 0;
@@ -45,6 +81,8 @@ ws_status_t ws_backend_load(int index, const ws_loaded_backend_t** out_loaded) {
   ws_loaded_backend_t* loaded = &loaded_backends[index];
   *out_loaded = loaded;
   if (is_loaded[index]) return WS_OK;
+  static atomic_bool watches_forks;
+  if (!atomic_exchange(&watches_forks, true)) watch_forks();
   ws_blocking_begin();
   ws_mutex_lock(&setup_lock);
   if (!loaded->backend) {
@@ -119,10 +157,12 @@ static ws_status_t open_locked(ws_device_t* device) {
   ws_stream_t* stream;
   WS_TRY(ws_stream_acquire(device, &stream));
   device->default_stream = stream;
+  device->is_usable = true;
   return WS_OK;
 }
 
 ws_status_t ws_device_open_now(ws_device_t* device) {
+  if (device->fault || device->is_inherited) return ws_device_refuse(device);
   ws_blocking_begin();
   ws_mutex_lock(&setup_lock);
   const ws_status_t status = open_locked(device);
@@ -131,15 +171,31 @@ ws_status_t ws_device_open_now(ws_device_t* device) {
   return status;
 }
 
+ws_status_t ws_device_wait(ws_device_t* device) {
+  for (ws_stream_t* stream = device->streams; stream; stream = stream->next)
+    WS_TRY(ws_stream_wait(stream));
+  return WS_OK;
+}
+
+bool ws_device_drain(ws_device_t* device) {
+  for (ws_stream_t* stream = device->streams; stream && device->is_usable; stream = stream->next)
+    if (ws_stream_drain(stream) == WS_ERROR_KERNEL_FAULT) ws_device_lose(device);
+  return device->is_usable;
+}
+
 ws_status_t ws_device_synchronize(ws_device_t* device) {
   if (device) {
     for (ws_stream_t* stream = device->streams; stream; stream = stream->next)
       WS_TRY(ws_stream_synchronize(stream));
     return WS_OK;
   }
-  for (int i = 0; i < WS_BACKEND_COUNT; i++)
-    for (size_t k = 0; is_loaded[i] && k < loaded_backends[i].device_count; k++)
-      WS_TRY(ws_device_synchronize(&loaded_backends[i].devices[k]));
+  // A device that is known to be out of use does not stand in the others' way.
+  for (int i = 0; i < WS_BACKEND_COUNT; i++) {
+    for (size_t k = 0; is_loaded[i] && k < loaded_backends[i].device_count; k++) {
+      ws_device_t* each = &loaded_backends[i].devices[k];
+      if (!each->is_fault_reported && !each->is_inherited) WS_TRY(ws_device_synchronize(each));
+    }
+  }
   return WS_OK;
 }
 

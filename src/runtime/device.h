@@ -20,6 +20,14 @@ struct ws_device_t {
   // Set by opening, in this order.
   ws_text_t identity;
   _Atomic(ws_stream_t*) default_stream;
+  atomic_bool is_usable;  // cleared for good by a fault, and in a forked child
+
+  atomic_size_t escaped_count;            // live buffers that have escaped
+  _Atomic(struct ws_check_t*) checks;     // flags that replays may have set; changes under the lock
+  _Atomic(struct ws_staging_t*) staging;  // made on first use
+  _Atomic(const char*) fault;             // what lost the device
+  atomic_bool is_fault_reported;
+  bool is_inherited;  // its driver was started before a fork
 };
 
 // A back end, and what loading it found.
@@ -40,9 +48,28 @@ void ws_backend_explain(const ws_loaded_backend_t* loaded, ws_text_t* text);
 
 WS_MUST_CHECK ws_status_t ws_device_open_now(ws_device_t* device);
 
-// Gives the device its context and default stream, if this is its first use.
+// Gives the device its context and default stream, if this is its first use. Fails if it is lost.
 WS_MUST_CHECK static inline ws_status_t ws_device_open(ws_device_t* device) {
-  return device->default_stream ? WS_OK : ws_device_open_now(device);
+  return device->is_usable ? WS_OK : ws_device_open_now(device);
+}
+
+// Waits for all of its streams. Unlike ws_device_synchronize, it looks at no error flags.
+WS_MUST_CHECK ws_status_t ws_device_wait(ws_device_t* device);
+// The same for clean-up: it cannot be interrupted, and leaves a fault for the next call to report.
+// False if the driver must not be called any more.
+bool ws_device_drain(ws_device_t* device);
+
+// Marks the device as lost, for the reason in this thread's message. Needs none of our locks held.
+void ws_device_lose(ws_device_t* device);
+// The error for a device that is lost or inherited: a KernelFault once, then DeviceUnavailable.
+WS_MUST_CHECK ws_status_t ws_device_refuse(ws_device_t* device);
+// Those two in turn.
+WS_MUST_CHECK ws_status_t ws_device_blame(ws_device_t* device);
+
+// Every status of a back end passes here on its way to the user, with none of our locks held.
+WS_MUST_CHECK static inline ws_status_t ws_device_result(ws_device_t* device, ws_status_t status) {
+  return status == WS_ERROR_KERNEL_FAULT && !device->backend->is_host ? ws_device_blame(device)
+                                                                      : status;
 }
 
 // `device`, or the current one if it is NULL.

@@ -6,6 +6,8 @@
 
 #include "base/hooks.h"
 #include "runtime/current.h"
+#include "runtime/foreign.h"
+#include "runtime/record.h"
 #include "runtime/stream.h"
 
 enum {
@@ -16,6 +18,9 @@ enum {
   // How far a search goes: so a buffer is at most a quarter too large, and a look-up is quick.
   BINS_SEARCHED = 2,
   BUFFERS_SEARCHED = 16,
+  // Reusing escaped buffers takes a wait for the whole device, so they gather up to these.
+  MAX_ESCAPED_BYTES = 64 << 20,
+  MAX_ESCAPED_COUNT = 1024,
 };
 
 void ws_pool_init(ws_pool_t* pool) {
@@ -59,26 +64,63 @@ static ws_buffer_t* take_cached(ws_pool_t* pool, int64_t capacity, const ws_stre
   return NULL;
 }
 
-ws_status_t ws_device_trim(ws_device_t* device) {
-  WS_REQUIRE(device);
+static void add_to_bin(ws_pool_t* pool, ws_buffer_t* buffer) {
+  ws_buffer_t** bin = &pool->bins[bin_for(buffer->capacity)];
+  buffer->next = *bin;
+  *bin = buffer;
+}
+
+// Waits until nobody's work can touch the escaped buffers, and puts them in the bins.
+static void reclaim_escaped(ws_device_t* device) {
+  ws_pool_t* pool = &device->pool;
+  ws_mutex_lock(&pool->lock);
+  ws_buffer_t* buffer = ws_buffer_list_take(&pool->escaped);
+  ws_mutex_unlock(&pool->lock);
+  if (!buffer) return;
+  ws_blocking_begin();
+  // A fault is sticky, so the next call meets it again.
+  if (ws_device_drain(device) && device->backend->synchronize)
+    WS_IGNORE(device->backend->synchronize(device->target));
+  ws_blocking_end();
+  ws_mutex_lock(&pool->lock);
+  for (ws_buffer_t* next; buffer; buffer = next) {
+    next = buffer->next;
+    add_to_bin(pool, buffer);
+  }
+  ws_mutex_unlock(&pool->lock);
+}
+
+static void free_cached(ws_device_t* device) {
   ws_pool_t* pool = &device->pool;
   ws_buffer_t* bins[WS_POOL_BINS];
   ws_mutex_lock(&pool->lock);
-  const bool has_any = pool->cached > 0;
   memcpy(bins, pool->bins, sizeof bins);
   memset(pool->bins, 0, sizeof bins);
-  pool->cached = 0;
+  for (int bin = 0; bin < WS_POOL_BINS; bin++)
+    for (const ws_buffer_t* buffer = bins[bin]; buffer; buffer = buffer->next)
+      pool->cached -= (uint64_t)buffer->capacity;
   ws_mutex_unlock(&pool->lock);
-  if (!has_any) return WS_OK;
 
-  ws_blocking_begin();
-  const ws_status_t status = ws_device_synchronize(device);
+  const bool is_usable = ws_device_drain(device);
   for (int bin = 0; bin < WS_POOL_BINS; bin++) {
     for (ws_buffer_t *buffer = bins[bin], *next; buffer; buffer = next) {
       next = buffer->next;
-      device->backend->free(device->target, buffer->memory, (size_t)buffer->capacity);
+      if (is_usable)
+        device->backend->free(device->target, buffer->memory, (size_t)buffer->capacity);
       free(buffer);
     }
+  }
+}
+
+ws_status_t ws_device_trim(ws_device_t* device) {
+  WS_REQUIRE(device);
+  ws_blocking_begin();
+  // The long wait comes first, while it is safe to give up.
+  const ws_status_t status = device->is_usable ? ws_device_wait(device) : WS_OK;
+  if (status != WS_ERROR_INTERRUPTED) {
+    reclaim_escaped(device);
+    free_cached(device);
+    ws_foreign_reap(device);
   }
   ws_blocking_end();
   return status;
@@ -100,7 +142,7 @@ static ws_status_t allocate_new(ws_device_t* device, ws_buffer_t* buffer) {
   if (status) pool->used -= capacity;
   pool->peak_used = WS_MAX(pool->peak_used, pool->used);
   ws_mutex_unlock(&pool->lock);
-  return status;
+  return ws_device_result(device, status);
 }
 
 static ws_status_t fail_out_of_memory(ws_device_t* device, int64_t size) {
@@ -138,28 +180,52 @@ static ws_status_t grow(ws_device_t* device, int64_t size, bool trim_first,
   return WS_OK;
 }
 
+static ws_status_t take(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
+  ws_pool_t* pool = &device->pool;
+  const ws_stream_t* stream = ws_stream_current(device);
+  for (;;) {
+    ws_mutex_lock(&pool->lock);
+    ws_buffer_t* buffer = take_cached(pool, capacity_for(size), stream);
+    const bool is_hoarding = pool->cached > WS_MAX(pool->peak_used, FREE_ALLOWANCE);
+    ws_mutex_unlock(&pool->lock);
+    if (buffer) {
+      atomic_store_explicit(&buffer->references, 1, memory_order_relaxed);
+      *out_buffer = buffer;
+      return WS_OK;
+    }
+    if (pool->escaped.bytes < MAX_ESCAPED_BYTES && pool->escaped.count < MAX_ESCAPED_COUNT)
+      return grow(device, size, is_hoarding, out_buffer);
+    reclaim_escaped(device);
+  }
+}
+
 ws_status_t ws_buffer_allocate(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
   WS_TRY(ws_device_open(device));
   if (size > INT64_MAX / 2) return fail_out_of_memory(device, size);
-  ws_pool_t* pool = &device->pool;
-  const ws_stream_t* stream = ws_stream_current(device);
-  ws_mutex_lock(&pool->lock);
-  ws_buffer_t* buffer = take_cached(pool, capacity_for(size), stream);
-  const bool is_hoarding = pool->cached > WS_MAX(pool->peak_used, FREE_ALLOWANCE);
-  ws_mutex_unlock(&pool->lock);
-  if (!buffer) return grow(device, size, is_hoarding, out_buffer);
-  atomic_store_explicit(&buffer->references, 1, memory_order_relaxed);
-  *out_buffer = buffer;
+  ws_recording_t* recording = ws_recording_current();
+  if (recording && ws_recording_reuse(recording, device, capacity_for(size), out_buffer))
+    return WS_OK;
+  WS_TRY(take(device, size, out_buffer));
+  (*out_buffer)->born_in = recording ? recording->serial : 0;
   return WS_OK;
 }
 
 void ws_buffer_release(ws_buffer_t* buffer) {
   if (!buffer || !ws_refcount_release(&buffer->references)) return;
-  ws_pool_t* pool = &buffer->device->pool;
-  ws_buffer_t** bin = &pool->bins[bin_for(buffer->capacity)];
+  ws_device_t* device = buffer->device;
+  const bool has_escaped = buffer->has_escaped;
+  if (has_escaped) device->escaped_count--;
+  if (buffer->is_foreign) {
+    ws_foreign_retire(buffer);
+    return;
+  }
+  if (has_escaped) buffer->has_escaped = false;
+  ws_pool_t* pool = &device->pool;
   ws_mutex_lock(&pool->lock);
-  buffer->next = *bin;
-  *bin = buffer;
+  if (has_escaped && !device->backend->is_host)
+    ws_buffer_list_add(&pool->escaped, buffer);
+  else
+    add_to_bin(pool, buffer);
   pool->used -= (uint64_t)buffer->capacity;
   pool->cached += (uint64_t)buffer->capacity;
   ws_mutex_unlock(&pool->lock);

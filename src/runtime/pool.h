@@ -7,12 +7,39 @@
 
 enum { WS_POOL_BINS_PER_DOUBLING = 8, WS_POOL_BINS = 64 * WS_POOL_BINS_PER_DOUBLING };
 
+typedef struct ws_buffer_list_t {
+  ws_buffer_t* first;
+  _Atomic int64_t count, bytes;  // may be read without the lock
+} ws_buffer_list_t;
+
+static inline void ws_buffer_list_add(ws_buffer_list_t* list, ws_buffer_t* buffer) {
+  buffer->next = list->first;
+  list->first = buffer;
+  list->count++;
+  list->bytes += buffer->capacity;
+}
+
+static inline ws_buffer_t* ws_buffer_list_take(ws_buffer_list_t* list) {
+  ws_buffer_t* first = list->first;
+  list->first = NULL;
+  list->count = 0;
+  list->bytes = 0;
+  return first;
+}
+
 typedef struct ws_pool_t {
   ws_mutex_t lock;
   uint64_t used, cached, peak_used, limit;
   ws_buffer_t* bins[WS_POOL_BINS];  // by capacity; the latest to be freed comes first
+  ws_buffer_list_t escaped;         // freed, and counted as cached, but perhaps still in use
+  ws_buffer_list_t retired;         // foreign ones that wait for queued work
 } ws_pool_t;
 
 void ws_pool_init(ws_pool_t* pool);
+
+// Whether a buffer that is not in use would do, and not be wasted, where `capacity` is wanted.
+static inline bool ws_buffer_suits(const ws_buffer_t* buffer, int64_t capacity) {
+  return buffer->capacity >= capacity && buffer->capacity <= capacity + capacity / 4;
+}
 
 #endif

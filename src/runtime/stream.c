@@ -3,6 +3,10 @@
 #include <stdlib.h>
 
 #include "base/hooks.h"
+#include "runtime/current.h"
+#include "runtime/flag.h"
+#include "runtime/foreign.h"
+#include "runtime/marker.h"
 
 ws_status_t ws_stream_acquire(ws_device_t* device, ws_stream_t** out_stream) {
   for (ws_stream_t* stream = device->streams; stream; stream = stream->next) {
@@ -35,7 +39,15 @@ ws_status_t ws_stream_create(ws_device_t* device, ws_stream_t** out_stream) {
   WS_REQUIRE(out_stream);
   WS_TRY(ws_device_or_current(device, &device));
   WS_TRY(ws_device_open(device));
-  return ws_stream_acquire(device, out_stream);
+  return ws_device_result(device, ws_stream_acquire(device, out_stream));
+}
+
+ws_status_t ws_stream_get_current(ws_device_t* device, ws_stream_t** out_stream) {
+  WS_REQUIRE(out_stream);
+  WS_TRY(ws_device_or_current(device, &device));
+  WS_TRY(ws_device_open(device));
+  *out_stream = ws_stream_current(device);
+  return WS_OK;
 }
 
 void ws_stream_retain(ws_stream_t* stream) {
@@ -47,29 +59,53 @@ void ws_stream_release(ws_stream_t* stream) {
 }
 
 ws_device_t* ws_stream_device(const ws_stream_t* stream) { return stream->device; }
+void* ws_stream_handle(const ws_stream_t* stream) { return stream->queue; }
 
-ws_status_t ws_stream_synchronize(ws_stream_t* stream) {
-  WS_REQUIRE(stream);
-  const uint64_t ticket = stream->submitted;
+void ws_stream_complete(ws_stream_t* stream, uint64_t ticket) {
   uint64_t completed = stream->completed;
-  if (completed >= ticket) return WS_OK;
+  while (completed < ticket &&
+         !atomic_compare_exchange_weak(&stream->completed, &completed, ticket))
+    continue;
+}
+
+ws_status_t ws_stream_drain(ws_stream_t* stream) {
+  const uint64_t ticket = stream->submitted;
+  if (stream->completed >= ticket) return WS_OK;
   ws_blocking_begin();
   const ws_status_t status =
       stream->device->backend->queue_synchronize(stream->device->target, stream->queue);
   ws_blocking_end();
-  while (!status && completed < ticket &&
-         !atomic_compare_exchange_weak(&stream->completed, &completed, ticket))
-    continue;
+  if (!status) ws_stream_complete(stream, ticket);
   return status;
+}
+
+ws_status_t ws_stream_wait(ws_stream_t* stream) {
+  WS_TRY(ws_device_open(stream->device));
+  if (stream->completed >= stream->submitted) return WS_OK;
+  if (!ws_can_interrupt()) return ws_device_result(stream->device, ws_stream_drain(stream));
+  ws_marker_t marker = {0};
+  ws_status_t status = ws_marker_place(stream, false, &marker);
+  if (!status) status = ws_marker_wait(&marker);
+  ws_marker_clear(&marker);
+  return ws_device_result(stream->device, status);
+}
+
+ws_status_t ws_stream_settle(ws_stream_t* stream) {
+  ws_foreign_reap(stream->device);
+  return ws_checks_report(stream);
+}
+
+ws_status_t ws_stream_synchronize(ws_stream_t* stream) {
+  WS_REQUIRE(stream);
+  WS_TRY(ws_stream_wait(stream));
+  return ws_stream_settle(stream);
 }
 
 // No event is recorded until a stream must wait, so work on one stream pays for none. The price is
 // that the wait covers all that `other` holds by then.
 ws_status_t ws_stream_join(ws_stream_t* stream, ws_stream_t* other, uint64_t ticket) {
   const int slot = other->number % WS_REMEMBERED_JOINS;
-  if (ticket <= other->completed ||
-      (stream->joined[slot].stream == other && ticket <= stream->joined[slot].ticket))
-    return WS_OK;
+  if (ticket <= other->completed || ticket <= ws_stream_joined(stream, other)) return WS_OK;
   WS_TRY(stream->device->backend->queue_join(stream->device->target, stream->queue, other->queue));
   stream->joined[slot].stream = other;
   stream->joined[slot].ticket = other->submitted;

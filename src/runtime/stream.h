@@ -4,7 +4,7 @@
 
 #include "runtime/device.h"
 
-enum { WS_REMEMBERED_JOINS = 8 };
+enum { WS_REMEMBERED_JOINS = 8, WS_REMEMBERED_NAMES = 256 };
 
 // Streams are never freed: a released one is handed out again. So a buffer may point to the
 // streams that used it without keeping them alive.
@@ -21,12 +21,42 @@ struct ws_stream_t {
     const ws_stream_t* stream;
     uint64_t ticket;
   } joined[WS_REMEMBERED_JOINS];
+  // The latest tickets of a user's kernel, and of a command that names an escaped buffer.
+  _Atomic uint64_t last_opaque, last_escaped;
+  // Under the device's lock: the kernels of the latest tickets, or NULL. One that is known to be
+  // done may have been freed.
+  const char* names[WS_REMEMBERED_NAMES];
 };
 
 // Like ws_stream_create, for a device whose back end has opened it.
 WS_MUST_CHECK ws_status_t ws_stream_acquire(ws_device_t* device, ws_stream_t** out_stream);
 
+// A ticket of `other` that `stream` is known to wait for, or 0. Needs the device's lock.
+static inline uint64_t ws_stream_joined(const ws_stream_t* stream, const ws_stream_t* other) {
+  const int slot = other->number % WS_REMEMBERED_JOINS;
+  return stream->joined[slot].stream == other ? stream->joined[slot].ticket : 0;
+}
+
 // Makes later work on `stream` wait for a ticket of `other`. Needs the device's lock.
 WS_MUST_CHECK ws_status_t ws_stream_join(ws_stream_t* stream, ws_stream_t* other, uint64_t ticket);
+
+// The ticket for a command that was just queued. Needs the device's lock.
+static inline uint64_t ws_stream_advance(ws_stream_t* stream, const char* kernel_name) {
+  const uint64_t ticket = atomic_load_explicit(&stream->submitted, memory_order_relaxed) + 1;
+  stream->names[ticket % WS_REMEMBERED_NAMES] = kernel_name;
+  atomic_store_explicit(&stream->submitted, ticket, memory_order_release);
+  return ticket;
+}
+
+// Notes that a ticket is done.
+void ws_stream_complete(ws_stream_t* stream, uint64_t ticket);
+
+// Waits for the stream's work. The host program can interrupt it.
+WS_MUST_CHECK ws_status_t ws_stream_wait(ws_stream_t* stream);
+// Nothing interrupts this one, and the status is the back end's own.
+WS_MUST_CHECK ws_status_t ws_stream_drain(ws_stream_t* stream);
+// Follows each wait that a user asked for: releases foreign memory that the finished work held, and
+// reports an error flag that a replay has set.
+WS_MUST_CHECK ws_status_t ws_stream_settle(ws_stream_t* stream);
 
 #endif

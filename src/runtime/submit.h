@@ -4,13 +4,15 @@
 #define WS_RUNTIME_SUBMIT_H
 
 #include "runtime/buffer.h"
+#include "runtime/counter.h"
 #include "runtime/program.h"
 
 enum { WS_MAX_ARGUMENTS = 256 };
 
 typedef enum ws_argument_kind_t {
   WS_ARGUMENT_BYTES,
-  WS_ARGUMENT_LOCAL,  // `size` bytes of OpenCL local memory
+  WS_ARGUMENT_LOCAL,    // `size` bytes of OpenCL local memory
+  WS_ARGUMENT_COUNTER,  // the counter's value, as 64 bits; it then advances by `step`
   WS_ARGUMENT_READ,
   WS_ARGUMENT_WRITE,  // and perhaps read
 } ws_argument_kind_t;
@@ -20,9 +22,11 @@ typedef struct ws_argument_t {
   union {
     const void* data;
     ws_buffer_t* buffer;
+    ws_counter_t* counter;
   };
   union {
     size_t size;
+    uint64_t step;
     int64_t offset;  // into the buffer; must be 0 where the back end has no addresses
   };
 } ws_argument_t;
@@ -39,7 +43,16 @@ static inline ws_argument_t ws_argument_write(ws_buffer_t* buffer, int64_t offse
   return (ws_argument_t){WS_ARGUMENT_WRITE, .buffer = buffer, .offset = offset};
 }
 
-// Commands go to the calling thread's current stream, and keep none of the caller's memory.
+static inline ws_argument_t ws_argument_counter(ws_counter_t* counter, uint64_t step) {
+  return (ws_argument_t){WS_ARGUMENT_COUNTER, .counter = counter, .step = step};
+}
+
+static inline bool ws_argument_is_buffer(const ws_argument_t* argument) {
+  return argument->kind >= WS_ARGUMENT_READ;
+}
+
+// Commands go to the calling thread's current stream, or to its recording if it has one. They keep
+// none of the caller's memory.
 
 WS_MUST_CHECK ws_status_t ws_submit_launch(const ws_entry_t* entry, const ws_geometry_t* geometry,
                                            size_t count, const ws_argument_t* arguments);
@@ -48,7 +61,24 @@ WS_MUST_CHECK ws_status_t ws_submit_launch(const ws_entry_t* entry, const ws_geo
 WS_MUST_CHECK ws_status_t ws_submit_copy(ws_buffer_t* to, int64_t to_offset, ws_buffer_t* from,
                                          int64_t from_offset, int64_t size);
 
-// These return once the host memory has been read or written.
+WS_MUST_CHECK ws_status_t ws_submit_zero(ws_buffer_t* buffer, int64_t offset, int64_t size);
+
+// Queues work through another library, on the driver's `queue`, or on the host does it. Each value
+// points to an argument's bytes, a ws_memory_t for a buffer. Except on the host, it runs under the
+// device's lock, and so must submit nothing. Each replay calls it again.
+typedef ws_status_t (*ws_call_t)(ws_target_t* target, void* queue, void* const* values);
+
+// `name` is for messages, and lives as long as the process.
+WS_MUST_CHECK ws_status_t ws_submit_call(ws_device_t* device, const char* name, ws_call_t call,
+                                         size_t count, const ws_argument_t* arguments);
+
+// A copy between a buffer and pinned memory, as ws_pinned_find gives it. Nothing waits for it.
+WS_MUST_CHECK ws_status_t ws_submit_pinned_copy(ws_direction_t direction, ws_buffer_t* buffer,
+                                                int64_t offset, ws_buffer_t* pinned, void* host,
+                                                int64_t size);
+
+// These return once the host memory has been read or written. A recording keeps an upload's values,
+// and refuses a download.
 WS_MUST_CHECK ws_status_t ws_submit_upload(ws_buffer_t* to, int64_t offset, const void* from,
                                            int64_t size);
 WS_MUST_CHECK ws_status_t ws_submit_download(void* to, ws_buffer_t* from, int64_t offset,

@@ -2,14 +2,20 @@
 // NVRTC it takes the cuda back end through compiling and launching on a machine without a GPU.
 //
 // FAKE_CUDA_INIT is what cuInit returns, FAKE_CUDA_VERSION the driver's version, and
-// FAKE_CUDA_LACKS the number of a device attribute that it does not know.
+// FAKE_CUDA_LACKS the number of a device attribute that it does not know. FAKE_CUDA_FAULT is the
+// error that a launch of 13 threads leads to, and with FAKE_CUDA_HANGS no launch ever ends.
 #include "fake_cuda.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+enum { FAULTING_BLOCK = 13 };
+
 static char handle;
+static atomic_int coming_fault, fault;
+static atomic_long launches, calls_until_failure;
 static _Thread_local void* current_context;
 
 static int setting(const char* name, int otherwise) {
@@ -17,7 +23,15 @@ static int setting(const char* name, int otherwise) {
   return text ? (int)strtol(text, NULL, 10) : otherwise;
 }
 
-static void* pointer(uint64_t address) {
+void fake_cuda_fail_call(long number) { calls_until_failure = number; }
+bool fake_cuda_has_failed(void) { return calls_until_failure <= 0; }
+
+int fake_enter(void) {
+  if (!current_context) return INVALID_CONTEXT;
+  return --calls_until_failure == 0 ? WS_CUDA_ERROR_OUT_OF_MEMORY : fault;
+}
+
+void* fake_pointer(uint64_t address) {
   void* result;
   memcpy(&result, &address, sizeof result);
   return result;
@@ -53,36 +67,95 @@ int cuCtxGetCurrent(void** context) { return ANSWER(context, current_context); }
 int cuCtxSetCurrent(void* context) { return ANSWER(&current_context, context); }
 
 int cuMemAlloc_v2(uint64_t* address, size_t size) {
+  TRY(fake_enter());
   *address = (uintptr_t)calloc(size, 1);
   return *address ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 int cuMemFree_v2(uint64_t address) {
-  free(pointer(address));
+  free(fake_pointer(address));
+  return SUCCESS;
+}
+
+int cuMemHostAlloc(void** data, size_t size, unsigned flags) {
+  TRY(fake_enter());
+  *data = calloc(size, 1);
+  return *data ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+int cuMemFreeHost(void* data) {
+  free(data);
+  return SUCCESS;
+}
+
+static int copy(void* to, const void* from, size_t size) {
+  TRY(fake_enter());
+  memcpy(to, from, size);
   return SUCCESS;
 }
 
 int cuMemcpyHtoDAsync_v2(uint64_t to, const void* from, size_t size, void* stream) {
-  return !memcpy(pointer(to), from, size);
+  return copy(fake_pointer(to), from, size);
 }
 int cuMemcpyDtoHAsync_v2(void* to, uint64_t from, size_t size, void* stream) {
-  return !memcpy(to, pointer(from), size);
+  return copy(to, fake_pointer(from), size);
 }
 int cuMemcpyDtoDAsync_v2(uint64_t to, uint64_t from, size_t size, void* stream) {
-  return !memcpy(pointer(to), pointer(from), size);
+  return copy(fake_pointer(to), fake_pointer(from), size);
+}
+int cuMemsetD8Async(uint64_t to, unsigned char value, size_t size, void* stream) {
+  TRY(fake_enter());
+  memset(fake_pointer(to), value, size);
+  return SUCCESS;
 }
 
-int cuStreamCreate(void** stream, unsigned flags) { return ANSWER(stream, &handle); }
-int cuStreamSynchronize(void* stream) { return SUCCESS; }
-int cuStreamWaitEvent(void* stream, void* event, unsigned flags) { return SUCCESS; }
-int cuEventCreate(void** event, unsigned flags) { return ANSWER(event, &handle); }
-int cuEventRecord(void* event, void* stream) { return SUCCESS; }
-int cuEventDestroy_v2(void* event) { return SUCCESS; }
+// Only a wait brings a kernel's fault to light.
+static int wait_for_work(void) {
+  if (coming_fault) fault = coming_fault;
+  return fake_enter();
+}
+
+int cuCtxSynchronize(void) { return wait_for_work(); }
+
+int cuStreamCreate(void** stream, unsigned flags) {
+  static char streams[1024];
+  static atomic_size_t count;
+  TRY(fake_enter());
+  return ANSWER(stream, &streams[count++ % sizeof streams]);
+}
+int cuStreamSynchronize(void* stream) { return wait_for_work(); }
+int cuStreamWaitEvent(void* stream, void* event, unsigned flags) { return fake_enter(); }
+
+// An event is the number of launches before it, and each launch takes a millisecond.
+int cuEventCreate(void** event, unsigned flags) {
+  TRY(fake_enter());
+  *event = calloc(1, sizeof(long));
+  return *event ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
+}
+int cuEventRecord(void* event, void* stream) {
+  TRY(fake_enter());
+  return ANSWER((long*)event, launches);
+}
+int cuEventQuery(void* event) {
+  return launches && setting("FAKE_CUDA_HANGS", 0) ? WS_CUDA_ERROR_NOT_READY : wait_for_work();
+}
+int cuEventSynchronize(void* event) { return wait_for_work(); }
+int cuEventElapsedTime(float* milliseconds, void* start, void* end) {
+  TRY(fake_enter());
+  return ANSWER(milliseconds, (float)(*(long*)end - *(long*)start));
+}
+int cuEventDestroy_v2(void* event) {
+  free(event);
+  return SUCCESS;
+}
 
 int cuFuncSetAttribute(void* function, int attribute, int value) { return SUCCESS; }
 
 int cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                    void* stream, void** arguments, void** extra) {
-  return current_context && grid_x && block_x ? SUCCESS : INVALID_VALUE;
+  TRY(fake_enter());
+  launches++;
+  if (block_x == FAULTING_BLOCK) coming_fault = setting("FAKE_CUDA_FAULT", SUCCESS);
+  return grid_x && block_x ? SUCCESS : INVALID_VALUE;
 }

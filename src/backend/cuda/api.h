@@ -9,6 +9,34 @@
 #include "backend/cuda/attributes.h"
 #include "backend/cuda/code_api.h"
 
+// The driver's CUDA_KERNEL_NODE_PARAMS_v1, CUDA_MEMSET_NODE_PARAMS_v1 and CUDA_MEMCPY3D_v2.
+typedef struct ws_cuda_kernel_node_t {
+  void* function;
+  unsigned grid[3], block[3], shared;
+  void **arguments, **extra;
+} ws_cuda_kernel_node_t;
+
+typedef struct ws_cuda_memset_node_t {
+  uint64_t address;
+  size_t pitch;
+  unsigned value, element_size;
+  size_t width, height;
+} ws_cuda_memset_node_t;
+
+typedef struct ws_cuda_copy_end_t {
+  size_t x, y, z, level;
+  int memory_type;
+  void* host;
+  uint64_t address;
+  void *array, *reserved;
+  size_t pitch, height;
+} ws_cuda_copy_end_t;
+
+typedef struct ws_cuda_copy_node_t {
+  ws_cuda_copy_end_t from, to;
+  size_t width, height, depth;
+} ws_cuda_copy_node_t;
+
 // clang-format off
 // Each: the result type, the symbol, whether it may be missing, and the parameters.
 #define WS_CUDA_FUNCTIONS(X) \
@@ -24,8 +52,12 @@
   X(int, cuDevicePrimaryCtxRetain, false, (void**, int)) \
   X(int, cuCtxGetCurrent, false, (void**)) \
   X(int, cuCtxSetCurrent, false, (void*)) \
+  X(int, cuCtxSynchronize, false, (void)) \
   X(int, cuMemAlloc_v2, false, (uint64_t*, size_t)) \
   X(int, cuMemFree_v2, false, (uint64_t)) \
+  X(int, cuMemHostAlloc, false, (void**, size_t, unsigned)) \
+  X(int, cuMemFreeHost, false, (void*)) \
+  X(int, cuMemsetD8Async, false, (uint64_t, unsigned char, size_t, void*)) \
   X(int, cuMemcpyHtoDAsync_v2, false, (uint64_t, const void*, size_t, void*)) \
   X(int, cuMemcpyDtoHAsync_v2, false, (void*, uint64_t, size_t, void*)) \
   X(int, cuMemcpyDtoDAsync_v2, false, (uint64_t, uint64_t, size_t, void*)) \
@@ -34,7 +66,22 @@
   X(int, cuStreamWaitEvent, false, (void*, void*, unsigned)) \
   X(int, cuEventCreate, false, (void**, unsigned)) \
   X(int, cuEventRecord, false, (void*, void*)) \
+  X(int, cuEventQuery, false, (void*)) \
+  X(int, cuEventSynchronize, false, (void*)) \
+  X(int, cuEventElapsedTime, false, (float*, void*, void*)) \
   X(int, cuEventDestroy_v2, false, (void*)) \
+  X(int, cuGraphCreate, false, (void**, unsigned)) \
+  X(int, cuGraphAddKernelNode, false, (void**, void*, void* const*, size_t, \
+                                       const ws_cuda_kernel_node_t*)) \
+  X(int, cuGraphAddMemsetNode, false, (void**, void*, void* const*, size_t, \
+                                       const ws_cuda_memset_node_t*, void*)) \
+  X(int, cuGraphAddMemcpyNode, false, (void**, void*, void* const*, size_t, \
+                                       const ws_cuda_copy_node_t*, void*)) \
+  X(int, cuGraphInstantiateWithFlags, true, (void**, void*, unsigned long long)) \
+  X(int, cuGraphExecKernelNodeSetParams, false, (void*, void*, const ws_cuda_kernel_node_t*)) \
+  X(int, cuGraphLaunch, false, (void*, void*)) \
+  X(int, cuGraphExecDestroy, false, (void*)) \
+  X(int, cuGraphDestroy, false, (void*)) \
   WS_CUDA_CODE_FUNCTIONS(X) \
   X(int, cuFuncSetAttribute, false, (void*, int, int)) \
   X(int, cuLaunchKernel, false, (void*, unsigned, unsigned, unsigned, unsigned, unsigned, \
@@ -44,6 +91,8 @@
   X(CUDA_ERROR_OUT_OF_MEMORY, 2) \
   X(CUDA_ERROR_STUB_LIBRARY, 34) \
   X(CUDA_ERROR_NO_DEVICE, 100) \
+  X(CUDA_ERROR_ECC_UNCORRECTABLE, 214) \
+  X(CUDA_ERROR_NOT_READY, 600) \
   X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) \
   X(CUDA_ERROR_LAUNCH_TIMEOUT, 702) \
   X(CUDA_ERROR_ASSERT, 710) \
@@ -51,6 +100,8 @@
   X(CUDA_ERROR_LAUNCH_FAILED, 719) \
   X(CU_STREAM_NON_BLOCKING, 1) \
   X(CU_EVENT_DISABLE_TIMING, 2) \
+  X(CU_MEMORYTYPE_HOST, 1) \
+  X(CU_MEMORYTYPE_DEVICE, 2) \
   WS_CUDA_CODE_CONSTANTS(X)
 // clang-format on
 

@@ -20,6 +20,19 @@ static void free_memory(ws_target_t* target, ws_memory_t memory, size_t size) {
   ws_cuda_leave(earlier, WS_OK);
 }
 
+static ws_status_t pin(ws_target_t* target, size_t size, ws_pinned_t* out_pinned) {
+  void* earlier = ws_cuda_enter(target);
+  const ws_status_t status = WS_CUDA(cuMemHostAlloc, &out_pinned->handle, size, 0);
+  out_pinned->data = out_pinned->handle;
+  return ws_cuda_leave(earlier, status);
+}
+
+static void unpin(ws_target_t* target, ws_pinned_t pinned) {
+  void* earlier = ws_cuda_enter(target);
+  ws_cuda.cuMemFreeHost(pinned.handle);
+  ws_cuda_leave(earlier, WS_OK);
+}
+
 static ws_status_t queue_create(ws_target_t* target, void** out_queue) {
   void* earlier = ws_cuda_enter(target);
   return ws_cuda_leave(earlier, WS_CUDA(cuStreamCreate, out_queue, WS_CU_STREAM_NON_BLOCKING));
@@ -30,13 +43,60 @@ static ws_status_t queue_synchronize(ws_target_t* target, void* queue) {
   return ws_cuda_leave(earlier, WS_CUDA(cuStreamSynchronize, queue));
 }
 
-static ws_status_t queue_join(ws_target_t* target, void* queue, void* other) {
+static ws_status_t synchronize(ws_target_t* target) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, ws_cuda_check(ws_cuda.cuCtxSynchronize(), "cuCtxSynchronize"));
+}
+
+static ws_status_t event_create(ws_target_t* target, void* queue, bool is_timed, void** out_event) {
   void *earlier = ws_cuda_enter(target), *event = NULL;
-  ws_status_t status = WS_CUDA(cuEventCreate, &event, WS_CU_EVENT_DISABLE_TIMING);
-  if (!status) status = WS_CUDA(cuEventRecord, event, other);
-  if (!status) status = WS_CUDA(cuStreamWaitEvent, queue, event, 0);
-  if (event) ws_cuda.cuEventDestroy_v2(event);
+  ws_status_t status = WS_CUDA(cuEventCreate, &event, is_timed ? 0 : WS_CU_EVENT_DISABLE_TIMING);
+  if (!status) {
+    status = WS_CUDA(cuEventRecord, event, queue);
+    if (status) ws_cuda.cuEventDestroy_v2(event);
+  }
+  if (!status) *out_event = event;
   return ws_cuda_leave(earlier, status);
+}
+
+static ws_status_t event_query(ws_target_t* target, void* event, bool* out_is_done) {
+  void* earlier = ws_cuda_enter(target);
+  const int result = ws_cuda.cuEventQuery(event);
+  *out_is_done = !result;
+  return ws_cuda_leave(
+      earlier, result == WS_CUDA_ERROR_NOT_READY ? WS_OK : ws_cuda_check(result, "cuEventQuery"));
+}
+
+static ws_status_t event_synchronize(ws_target_t* target, void* event) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, WS_CUDA(cuEventSynchronize, event));
+}
+
+static ws_status_t event_join(ws_target_t* target, void* queue, void* event) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, WS_CUDA(cuStreamWaitEvent, queue, event, 0));
+}
+
+static ws_status_t event_elapsed(ws_target_t* target, void* start, void* end, double* out_seconds) {
+  void* earlier = ws_cuda_enter(target);
+  float milliseconds = 0;
+  const ws_status_t status = WS_CUDA(cuEventElapsedTime, &milliseconds, start, end);
+  *out_seconds = 1e-3 * milliseconds;
+  return ws_cuda_leave(earlier, status);
+}
+
+static void event_free(ws_target_t* target, void* event) {
+  void* earlier = ws_cuda_enter(target);
+  ws_cuda.cuEventDestroy_v2(event);
+  ws_cuda_leave(earlier, WS_OK);
+}
+
+static ws_status_t queue_join(ws_target_t* target, void* queue, void* other) {
+  void* event = NULL;
+  WS_TRY(event_create(target, other, false, &event));
+  const ws_status_t status = event_join(target, queue, event);
+  event_free(target, event);
+  return status;
 }
 
 static uint64_t address_of(ws_place_t place) {
@@ -44,18 +104,21 @@ static uint64_t address_of(ws_place_t place) {
 }
 static char* pointer_to(ws_place_t place) { return (char*)place.memory.handle + place.offset; }
 
+static ws_status_t zero(ws_target_t* target, void* queue, ws_place_t to, size_t size) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, WS_CUDA(cuMemsetD8Async, address_of(to), 0, size, queue));
+}
+
 static ws_status_t copy(ws_target_t* target, void* queue, ws_direction_t direction, ws_place_t to,
                         ws_place_t from, size_t size) {
   void* earlier = ws_cuda_enter(target);
   if (direction == WS_WITHIN_DEVICE)
     return ws_cuda_leave(
         earlier, WS_CUDA(cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), size, queue));
-  ws_status_t status =
+  const ws_status_t status =
       direction == WS_UPLOAD
           ? WS_CUDA(cuMemcpyHtoDAsync_v2, address_of(to), pointer_to(from), size, queue)
           : WS_CUDA(cuMemcpyDtoHAsync_v2, pointer_to(to), address_of(from), size, queue);
-  // The host memory may be page-locked, and is then still in use when those calls return.
-  if (!status) status = WS_CUDA(cuStreamSynchronize, queue);
   return ws_cuda_leave(earlier, status);
 }
 
@@ -63,11 +126,7 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
                           const ws_geometry_t* geometry, ws_raw_arguments_t arguments) {
   void* earlier = ws_cuda_enter(target);
   const int64_t *grid = geometry->grid, *block = geometry->block;
-  ws_status_t status = WS_OK;
-  if (geometry->shared + function->static_shared > ((ws_cuda_target_t*)target)->default_shared)
-    status = WS_CUDA(cuFuncSetAttribute, function->handle,
-                     WS_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                     (int)(target->max_shared - function->static_shared));
+  ws_status_t status = ws_cuda_allow_shared(target, function, geometry->shared);
   if (!status)
     status = WS_CUDA(cuLaunchKernel, function->handle, (unsigned)grid[0], (unsigned)grid[1],
                      (unsigned)grid[2], (unsigned)block[0], (unsigned)block[1], (unsigned)block[2],
@@ -78,6 +137,7 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
 const ws_backend_t ws_cuda_backend = {
     .kind = "cuda",
     .code = &ws_cuda_code,
+    .chain = &ws_cuda_chain,
     .language = WS_LANGUAGE_CUDA,
     .prelude = (const char* const[]){"prelude/cuda.h", NULL},
     .has_addresses = true,
@@ -86,9 +146,19 @@ const ws_backend_t ws_cuda_backend = {
     .open = open_target,
     .allocate = allocate,
     .free = free_memory,
+    .pin = pin,
+    .unpin = unpin,
     .queue_create = queue_create,
     .queue_synchronize = queue_synchronize,
+    .synchronize = synchronize,
     .queue_join = queue_join,
+    .event_create = event_create,
+    .event_query = event_query,
+    .event_synchronize = event_synchronize,
+    .event_join = event_join,
+    .event_elapsed = event_elapsed,
+    .event_free = event_free,
+    .zero = zero,
     .copy = copy,
     .launch = launch,
 };

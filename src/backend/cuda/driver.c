@@ -26,7 +26,7 @@ ws_status_t ws_cuda_fail(int result, const char* function) {
   if (result == WS_CUDA_ERROR_OUT_OF_MEMORY) return WS_ERROR_MEMORY;
   const bool is_fault =
       result == WS_CUDA_ERROR_ILLEGAL_ADDRESS || result == WS_CUDA_ERROR_LAUNCH_TIMEOUT ||
-      result == WS_CUDA_ERROR_ASSERT ||
+      result == WS_CUDA_ERROR_ASSERT || result == WS_CUDA_ERROR_ECC_UNCORRECTABLE ||
       (result >= WS_CUDA_ERROR_HARDWARE_STACK_ERROR && result <= WS_CUDA_ERROR_LAUNCH_FAILED);
   return is_fault ? WS_ERROR_KERNEL_FAULT : WS_ERROR_DRIVER;
 }

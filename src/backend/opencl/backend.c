@@ -1,14 +1,43 @@
 // The OpenCL back end's operations on an open device.
 #include "backend/opencl/driver.h"
 
+// What NVIDIA's driver returns after an illegal address. It is in no header.
+enum { NVIDIA_FAULT = -9999 };
+
+// OpenCL has no error for a kernel's fault. These are what drivers say of a sound queue after one.
+static ws_status_t check_queued(int result, const char* function) {
+  const ws_status_t status = ws_opencl_check(result, function);
+  const bool is_fault = result == NVIDIA_FAULT || result == WS_CL_INVALID_COMMAND_QUEUE ||
+                        result == WS_CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  return is_fault ? WS_ERROR_KERNEL_FAULT : status;
+}
+
+// A wait needs no resources, so a lack of them also means a fault.
+static ws_status_t check_waited(int result, const char* function) {
+  const ws_status_t status = check_queued(result, function);
+  return result == WS_CL_OUT_OF_RESOURCES ? WS_ERROR_KERNEL_FAULT : status;
+}
+
+#define QUEUE(function, ...) check_queued(ws_opencl.function(__VA_ARGS__), #function)
+#define WAIT(function, ...) check_waited(ws_opencl.function(__VA_ARGS__), #function)
+
+static ws_status_t queue_create(ws_target_t* target, void** out_queue) {
+  const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
+  int result;
+  *out_queue = ws_opencl.clCreateCommandQueue(self->context, self->device,
+                                              WS_CL_QUEUE_PROFILING_ENABLE, &result);
+  return ws_opencl_check(result, "clCreateCommandQueue");
+}
+
 static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
   ws_opencl_target_t* self = (ws_opencl_target_t*)target;
   ws_opencl_identify(self, identity);
-  if (self->context) return WS_OK;
   const intptr_t properties[] = {WS_CL_CONTEXT_PLATFORM, (intptr_t)self->platform, 0};
-  int result;
-  self->context = ws_opencl.clCreateContext(properties, 1, &self->device, NULL, NULL, &result);
-  return ws_opencl_check(result, "clCreateContext");
+  int result = 0;
+  if (!self->context)
+    self->context = ws_opencl.clCreateContext(properties, 1, &self->device, NULL, NULL, &result);
+  WS_TRY(ws_opencl_check(result, "clCreateContext"));
+  return self->mapping_queue ? WS_OK : queue_create(target, &self->mapping_queue);
 }
 
 static ws_status_t allocate(ws_target_t* target, size_t size, ws_memory_t* out_memory) {
@@ -23,39 +52,112 @@ static void free_memory(ws_target_t* target, ws_memory_t memory, size_t size) {
   ws_opencl.clReleaseMemObject(memory.handle);
 }
 
-static ws_status_t queue_create(ws_target_t* target, void** out_queue) {
+// Drivers page-lock a buffer that they allocate on the host, and know its mapping by the address.
+static ws_status_t pin(ws_target_t* target, size_t size, ws_pinned_t* out_pinned) {
   const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
   int result;
-  *out_queue = ws_opencl.clCreateCommandQueue(self->context, self->device, 0, &result);
-  return ws_opencl_check(result, "clCreateCommandQueue");
+  void* handle = ws_opencl.clCreateBuffer(
+      self->context, WS_CL_MEM_READ_WRITE | WS_CL_MEM_ALLOC_HOST_PTR, size, NULL, &result);
+  WS_TRY(ws_opencl_check(result, "clCreateBuffer"));
+  char* data = ws_opencl.clEnqueueMapBuffer(self->mapping_queue, handle, true,
+                                            WS_CL_MAP_READ | WS_CL_MAP_WRITE, 0, size, 0, NULL,
+                                            NULL, &result);
+  if (result) ws_opencl.clReleaseMemObject(handle);
+  *out_pinned = (ws_pinned_t){data, handle};
+  return check_queued(result, "clEnqueueMapBuffer");
+}
+
+static void unpin(ws_target_t* target, ws_pinned_t pinned) {
+  void* queue = ((ws_opencl_target_t*)target)->mapping_queue;
+  ws_opencl.clEnqueueUnmapMemObject(queue, pinned.handle, pinned.data, 0, NULL, NULL);
+  ws_opencl.clFinish(queue);
+  ws_opencl.clReleaseMemObject(pinned.handle);
 }
 
 static ws_status_t queue_synchronize(ws_target_t* target, void* queue) {
   (void)target;
-  return WS_OPENCL(clFinish, queue);
+  return WAIT(clFinish, queue);
+}
+
+static ws_status_t event_create(ws_target_t* target, void* queue, bool is_timed, void** out_event) {
+  (void)target, (void)is_timed;
+  void* event = NULL;
+  WS_TRY(WAIT(clEnqueueMarkerWithWaitList, queue, 0, NULL, &event));
+  const ws_status_t status = WAIT(clFlush, queue);  // else the marker might never be reached
+  if (status)
+    ws_opencl.clReleaseEvent(event);
+  else
+    *out_event = event;
+  return status;
+}
+
+static ws_status_t event_query(ws_target_t* target, void* event, bool* out_is_done) {
+  (void)target;
+  int state = 0;
+  WS_TRY(WAIT(clGetEventInfo, event, WS_CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+              NULL));
+  *out_is_done = state == WS_CL_COMPLETE;
+  if (state >= 0) return WS_OK;
+  const ws_status_t status = ws_opencl_fail(state, "a command");
+  return status == WS_ERROR_MEMORY ? status : WS_ERROR_KERNEL_FAULT;
+}
+
+static ws_status_t event_synchronize(ws_target_t* target, void* event) {
+  (void)target;
+  return WAIT(clWaitForEvents, 1, &event);
+}
+
+static ws_status_t event_join(ws_target_t* target, void* queue, void* event) {
+  (void)target;
+  return QUEUE(clEnqueueBarrierWithWaitList, queue, 1, &event, NULL);
+}
+
+static ws_status_t event_elapsed(ws_target_t* target, void* start, void* end, double* out_seconds) {
+  (void)target;
+  uint64_t first = 0, last = 0;
+  WS_TRY(WS_OPENCL(clGetEventProfilingInfo, start, WS_CL_PROFILING_COMMAND_END, sizeof first,
+                   &first, NULL));
+  WS_TRY(WS_OPENCL(clGetEventProfilingInfo, end, WS_CL_PROFILING_COMMAND_END, sizeof last, &last,
+                   NULL));
+  *out_seconds = 1e-9 * (double)(int64_t)(last - first);
+  return WS_OK;
+}
+
+static void event_free(ws_target_t* target, void* event) {
+  (void)target;
+  ws_opencl.clReleaseEvent(event);
 }
 
 static ws_status_t queue_join(ws_target_t* target, void* queue, void* other) {
-  (void)target;
   void* event = NULL;
-  WS_TRY(WS_OPENCL(clEnqueueMarkerWithWaitList, other, 0, NULL, &event));
-  ws_status_t status = WS_OPENCL(clFlush, other);  // else the marker might never be reached
-  if (!status) status = WS_OPENCL(clEnqueueBarrierWithWaitList, queue, 1, &event, NULL);
-  ws_opencl.clReleaseEvent(event);
+  WS_TRY(event_create(target, other, false, &event));
+  const ws_status_t status = event_join(target, queue, event);
+  event_free(target, event);
   return status;
+}
+
+static ws_status_t zero(ws_target_t* target, void* queue, ws_place_t to, size_t size) {
+  (void)target;
+  static const char pattern[16];
+  size_t width = sizeof pattern;
+  while (((size_t)to.offset | size) % width) width /= 2;
+  return QUEUE(clEnqueueFillBuffer, queue, to.memory.handle, pattern, width, (size_t)to.offset,
+               size, 0, NULL, NULL);
 }
 
 static ws_status_t copy(ws_target_t* target, void* queue, ws_direction_t direction, ws_place_t to,
                         ws_place_t from, size_t size) {
   (void)target;
-  if (direction == WS_UPLOAD)
-    return WS_OPENCL(clEnqueueWriteBuffer, queue, to.memory.handle, true, (size_t)to.offset, size,
-                     (char*)from.memory.handle + from.offset, 0, NULL, NULL);
-  if (direction == WS_DOWNLOAD)
-    return WS_OPENCL(clEnqueueReadBuffer, queue, from.memory.handle, true, (size_t)from.offset,
-                     size, (char*)to.memory.handle + to.offset, 0, NULL, NULL);
-  return WS_OPENCL(clEnqueueCopyBuffer, queue, from.memory.handle, to.memory.handle,
-                   (size_t)from.offset, (size_t)to.offset, size, 0, NULL, NULL);
+  if (direction == WS_WITHIN_DEVICE)
+    return QUEUE(clEnqueueCopyBuffer, queue, from.memory.handle, to.memory.handle,
+                 (size_t)from.offset, (size_t)to.offset, size, 0, NULL, NULL);
+  WS_TRY(direction == WS_UPLOAD
+             ? QUEUE(clEnqueueWriteBuffer, queue, to.memory.handle, false, (size_t)to.offset, size,
+                     (char*)from.memory.handle + from.offset, 0, NULL, NULL)
+             : QUEUE(clEnqueueReadBuffer, queue, from.memory.handle, false, (size_t)from.offset,
+                     size, (char*)to.memory.handle + to.offset, 0, NULL, NULL));
+  ws_opencl.clFlush(queue);  // starts it now; the next wait reports a failure
+  return WS_OK;
 }
 
 static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t* function,
@@ -70,8 +172,8 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
     global[axis] = local[axis] * (size_t)geometry->grid[axis];
     if (global[axis] > 1) dimensions = WS_MAX(dimensions, axis + 1);
   }
-  return WS_OPENCL(clEnqueueNDRangeKernel, queue, function->handle, dimensions, NULL, global, local,
-                   0, NULL, NULL);
+  return QUEUE(clEnqueueNDRangeKernel, queue, function->handle, dimensions, NULL, global, local, 0,
+               NULL, NULL);
 }
 
 const ws_backend_t ws_opencl_backend = {
@@ -84,9 +186,18 @@ const ws_backend_t ws_opencl_backend = {
     .open = open_target,
     .allocate = allocate,
     .free = free_memory,
+    .pin = pin,
+    .unpin = unpin,
     .queue_create = queue_create,
     .queue_synchronize = queue_synchronize,
     .queue_join = queue_join,
+    .event_create = event_create,
+    .event_query = event_query,
+    .event_synchronize = event_synchronize,
+    .event_join = event_join,
+    .event_elapsed = event_elapsed,
+    .event_free = event_free,
+    .zero = zero,
     .copy = copy,
     .launch = launch,
 };

@@ -8,6 +8,7 @@
 typedef struct ws_opencl_target_t {
   ws_target_t base;
   void *platform, *device, *context;
+  void* mapping_queue;
   bool divides_exactly;  // can round float32 division and square roots correctly
 } ws_opencl_target_t;
 

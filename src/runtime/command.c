@@ -1,0 +1,151 @@
+#include "runtime/command.h"
+
+#include <string.h>
+
+#include "base/hooks.h"
+#include "base/workers.h"
+
+enum { ZERO_PIECE = 1 << 20 };
+
+static ws_use_t* find_use(ws_buffer_t* buffer, const ws_stream_t* stream) {
+  for (int i = 0; i < buffer->use_count; i++)
+    if (buffer->uses[i].stream == stream) return &buffer->uses[i];
+  return NULL;
+}
+
+// A reader for which the buffer has no room counts as a writer, which replaces all earlier uses.
+static bool is_exclusive(const ws_argument_t* argument, const ws_stream_t* stream) {
+  return argument->kind == WS_ARGUMENT_WRITE ||
+         (argument->buffer->use_count == WS_MAX_BUFFER_USES && !find_use(argument->buffer, stream));
+}
+
+static bool names_escaped(const ws_command_t* command) {
+  for (size_t i = 0; i < command->count; i++)
+    if (ws_argument_is_buffer(&command->arguments[i]) && command->arguments[i].buffer->has_escaped)
+      return true;
+  return false;
+}
+
+// Any of a user's kernels conflicts with any command that names an escaped buffer.
+static ws_status_t order_escaped(const ws_command_t* command, ws_stream_t* stream) {
+  const bool has_escaped = names_escaped(command);
+  for (ws_stream_t* other = command->device->streams; other; other = other->next) {
+    if (other == stream) continue;
+    if (has_escaped) WS_TRY(ws_stream_join(stream, other, other->last_opaque));
+    if (command->is_opaque) WS_TRY(ws_stream_join(stream, other, other->last_escaped));
+  }
+  return WS_OK;
+}
+
+ws_status_t ws_command_order(const ws_command_t* command, ws_stream_t* stream) {
+  for (size_t i = 0; i < command->count; i++) {
+    const ws_argument_t* argument = &command->arguments[i];
+    if (!ws_argument_is_buffer(argument)) continue;
+    const ws_buffer_t* buffer = argument->buffer;
+    for (const ws_use_t* use = buffer->uses; use < buffer->uses + buffer->use_count; use++)
+      if (use->stream != stream)
+        WS_TRY(ws_stream_join(stream, use->stream,
+                              is_exclusive(argument, stream) ? use->touched : use->wrote));
+  }
+  return command->device->escaped_count ? order_escaped(command, stream) : WS_OK;
+}
+
+void ws_command_stamp(const ws_command_t* command, ws_stream_t* stream) {
+  const uint64_t ticket = ws_stream_advance(stream, command->name);
+  if (command->is_opaque) atomic_store_explicit(&stream->last_opaque, ticket, memory_order_relaxed);
+  for (size_t i = 0; i < command->count; i++) {
+    const ws_argument_t* argument = &command->arguments[i];
+    if (!ws_argument_is_buffer(argument)) continue;
+    ws_buffer_t* buffer = argument->buffer;
+    if (buffer->has_escaped) stream->last_escaped = ticket;
+    ws_use_t* use = find_use(buffer, stream);
+    if (is_exclusive(argument, stream)) {
+      buffer->uses[0] = (ws_use_t){stream, ticket, ticket};
+      buffer->use_count = 1;
+    } else if (use) {
+      use->touched = ticket;
+    } else {
+      buffer->uses[buffer->use_count++] = (ws_use_t){stream, ticket, 0};
+    }
+  }
+}
+
+ws_raw_arguments_t ws_command_bind(const ws_command_t* command, bool is_for_real,
+                                   ws_bound_t* bound) {
+  for (size_t i = 0; i < command->count; i++) {
+    const ws_argument_t* argument = &command->arguments[i];
+    if (argument->kind < WS_ARGUMENT_COUNTER) {
+      bound->values[i] = argument->kind == WS_ARGUMENT_BYTES ? (void*)argument->data : NULL;
+      bound->sizes[i] = argument->size;
+      continue;
+    }
+    bound->words[i].address =
+        ws_argument_is_buffer(argument)
+            ? argument->buffer->memory.address + (uint64_t)argument->offset
+            : atomic_fetch_add(&argument->counter->value, is_for_real ? argument->step : 0);
+    bound->values[i] = &bound->words[i];
+    bound->sizes[i] = sizeof bound->words[i];
+  }
+  return (ws_raw_arguments_t){command->count, bound->values, bound->sizes};
+}
+
+static void zero_pieces(void* context, int64_t first, int64_t last) {
+  const ws_span_t* span = context;
+  const int64_t start = first * ZERO_PIECE, end = WS_MIN(last * ZERO_PIECE, (int64_t)span->size);
+  memset((char*)span->to.memory.handle + span->to.offset + start, 0, (size_t)(end - start));
+}
+
+static ws_status_t zero(const ws_device_t* device, void* queue, ws_span_t span) {
+  if (!device->backend->is_host)
+    return device->backend->zero(device->target, queue, span.to, span.size);
+  ws_workers_run(ws_divide_up((int64_t)span.size, ZERO_PIECE), zero_pieces, &span);
+  return WS_OK;
+}
+
+ws_status_t ws_command_issue(const ws_command_t* command, void* queue) {
+  const ws_device_t* device = command->device;
+  ws_bound_t bound;
+  if (command->kind == WS_COMMAND_LAUNCH)
+    return device->backend->launch(device->target, queue, &command->launch.entry->function,
+                                   command->launch.geometry,
+                                   ws_command_bind(command, true, &bound));
+  if (command->kind == WS_COMMAND_COPY)
+    return device->backend->copy(device->target, queue, command->span->direction, command->span->to,
+                                 command->span->from, command->span->size);
+  if (command->kind == WS_COMMAND_ZERO) return zero(device, queue, *command->span);
+  if (command->kind == WS_COMMAND_CALL)
+    return command->call(device->target, queue, ws_command_bind(command, true, &bound).values);
+  return WS_OK;
+}
+
+ws_status_t ws_command_run(const ws_command_t* command, ws_stream_t* stream) {
+  ws_device_t* device = command->device;
+  const bool is_host = device->backend->is_host;
+  // Another library may compile inside its call.
+  const bool blocks = is_host ? !command->is_brief : command->kind == WS_COMMAND_CALL;
+  if (blocks) ws_blocking_begin();
+  ws_status_t status;
+  if (is_host) {
+    status = ws_command_issue(command, NULL);
+  } else {
+    ws_mutex_lock(&device->lock);
+    status = ws_command_order(command, stream);
+    if (!status) status = ws_command_issue(command, stream->queue);
+    if (!status) ws_command_stamp(command, stream);
+    ws_mutex_unlock(&device->lock);
+  }
+  if (blocks) ws_blocking_end();
+  return status;
+}
+
+ws_status_t ws_command_run_transfer(ws_stream_t* stream, ws_direction_t direction,
+                                    ws_buffer_t* buffer, int64_t offset, void* host, int64_t size) {
+  const bool is_upload = direction == WS_UPLOAD;
+  const ws_place_t here = {.memory.handle = host}, there = {buffer->memory, offset};
+  const ws_span_t span = {direction, is_upload ? there : here, is_upload ? here : there,
+                          (size_t)size};
+  const ws_argument_t argument = (is_upload ? ws_argument_write : ws_argument_read)(buffer, 0);
+  return ws_command_run(&(ws_command_t){WS_COMMAND_COPY, .device = buffer->device, .count = 1,
+                                        .arguments = &argument, .span = &span},
+                        stream);
+}

@@ -1,0 +1,30 @@
+// Memory that is shared with others: theirs in our buffers, and ours in their hands.
+#ifndef WS_RUNTIME_FOREIGN_H
+#define WS_RUNTIME_FOREIGN_H
+
+#include "runtime/device.h"
+
+// A buffer over memory, or any handle, that is not the pool's. `release` may be NULL. It is called
+// once the last reference has gone and queued work on the buffer is done, on any thread and with
+// none of our locks held; but not if this call fails, nor once the device is lost or inherited.
+WS_MUST_CHECK ws_status_t ws_buffer_wrap(ws_device_t* device, ws_memory_t memory, int64_t size,
+                                         void (*release)(void* context), void* context,
+                                         ws_buffer_t** out_buffer);
+
+// Says that others know the address. From now on any of a user's kernels may touch the buffer, and
+// the pool reuses it only after all work on the device, other libraries' included, has been done.
+void ws_buffer_escape(ws_buffer_t* buffer);
+
+// Makes another library's queue wait for our work on the buffer.
+WS_MUST_CHECK ws_status_t ws_buffer_hand_over(ws_buffer_t* buffer, void* foreign_queue);
+// Waits for that work here.
+WS_MUST_CHECK ws_status_t ws_buffer_wait(ws_buffer_t* buffer);
+// Makes our later work on the buffer wait for what that queue holds now. It may be one of ours.
+WS_MUST_CHECK ws_status_t ws_buffer_take_over(ws_buffer_t* buffer, void* foreign_queue);
+
+// Takes a foreign buffer that has lost its last reference.
+void ws_foreign_retire(ws_buffer_t* buffer);
+// Releases the retired buffers whose work is known to be done.
+void ws_foreign_reap(ws_device_t* device);
+
+#endif

@@ -1,0 +1,136 @@
+#include "runtime/pinned.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hooks.h"
+#include "base/reserve.h"
+#include "base/system.h"
+#include "runtime/foreign.h"
+#include "warpsmith/transfer.h"
+
+typedef struct allocation_t {
+  ws_device_t* device;
+  ws_pinned_t pinned;
+  size_t size;
+} allocation_t;
+
+static struct {
+  ws_mutex_t lock;
+  ws_buffer_t** buffers;  // by address
+  atomic_size_t count;
+  size_t capacity;
+} live = {.lock = WS_MUTEX_INIT};
+
+static void lock_live(void) { ws_mutex_lock(&live.lock); }
+static void unlock_live(void) { ws_mutex_unlock(&live.lock); }
+
+// How many allocations start at or before the address.
+static size_t count_up_to(const void* data) {
+  size_t low = 0, high = live.count;
+  while (low < high) {
+    const size_t middle = (low + high) / 2;
+    if (live.buffers[middle]->memory.address <= (uintptr_t)data)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+ws_buffer_t* ws_pinned_find(const ws_device_t* device, const void* data, int64_t size) {
+  if (!live.count) return NULL;
+  lock_live();
+  const size_t place = count_up_to(data);
+  ws_buffer_t* buffer = place ? live.buffers[place - 1] : NULL;
+  if (buffer && buffer->device == device &&
+      (uintptr_t)data - buffer->memory.address + (uint64_t)size <= (uint64_t)buffer->capacity)
+    ws_buffer_retain(buffer);
+  else
+    buffer = NULL;
+  unlock_live();
+  return buffer;
+}
+
+static bool enrol(ws_buffer_t* buffer) {
+  static atomic_bool watches_forks;
+  if (!atomic_exchange(&watches_forks, true)) ws_process_around_fork(lock_live, unlock_live);
+  lock_live();
+  const bool has_room = WS_RESERVE(live.buffers, live.count, live.capacity);
+  if (has_room) {
+    const size_t place = count_up_to(buffer->memory.handle);
+    memmove(&live.buffers[place + 1], &live.buffers[place], (live.count - place) * sizeof(void*));
+    live.buffers[place] = buffer;
+    live.count++;
+  }
+  unlock_live();
+  return has_room;
+}
+
+static ws_status_t pin(allocation_t* allocation) {
+  ws_device_t* device = allocation->device;
+  if (device->backend->is_host) {
+    allocation->pinned.data = ws_pages_allocate(allocation->size);
+    return allocation->pinned.data ? WS_OK : WS_ERROR_MEMORY;
+  }
+  ws_blocking_begin();
+  const ws_status_t status =
+      device->backend->pin(device->target, allocation->size, &allocation->pinned);
+  ws_blocking_end();
+  return ws_device_result(device, status);
+}
+
+static void unpin(void* context) {
+  allocation_t* allocation = context;
+  const ws_device_t* device = allocation->device;
+  ws_blocking_begin();  // a driver may wait for the whole device
+  if (device->backend->is_host)
+    ws_pages_free(allocation->pinned.data, allocation->size);
+  else
+    device->backend->unpin(device->target, allocation->pinned);
+  ws_blocking_end();
+  free(allocation);
+}
+
+ws_status_t ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data) {
+  WS_REQUIRE(out_data);
+  WS_TRY(ws_device_or_current(device, &device));
+  WS_TRY(ws_device_open(device));
+  allocation_t* allocation = malloc(sizeof *allocation);
+  if (!allocation) return WS_FAIL_HOST_MEMORY();
+  *allocation = (allocation_t){device, .size = WS_MAX(size, 1)};
+  ws_status_t status = size < ws_physical_memory() ? pin(allocation) : WS_ERROR_MEMORY;
+  if (status) {
+    free(allocation);
+    return status == WS_ERROR_MEMORY
+               ? WS_FAIL(status, "cannot pin %zu bytes of host memory for %s", size, device->id)
+               : status;
+  }
+  void* data = allocation->pinned.data;
+  ws_buffer_t* buffer;
+  status = ws_buffer_wrap(device, (ws_memory_t){.handle = data}, (int64_t)size, unpin, allocation,
+                          &buffer);
+  if (status) {
+    unpin(allocation);
+    return status;
+  }
+  if (!enrol(buffer)) {
+    ws_buffer_release(buffer);
+    return WS_FAIL_HOST_MEMORY();
+  }
+  *out_data = data;
+  return WS_OK;
+}
+
+void ws_pinned_free(void* data) {
+  lock_live();
+  const size_t place = count_up_to(data);
+  ws_buffer_t* buffer =
+      place && live.buffers[place - 1]->memory.handle == data ? live.buffers[place - 1] : NULL;
+  if (buffer) {
+    memmove(&live.buffers[place - 1], &live.buffers[place], (live.count - place) * sizeof(void*));
+    live.count--;
+  }
+  unlock_live();
+  ws_buffer_release(buffer);
+}

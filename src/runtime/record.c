@@ -1,0 +1,197 @@
+#include "runtime/record.h"
+
+#include <string.h>
+
+#include "base/reserve.h"
+
+enum { TEMPORARIES_SEARCHED = 256, BYTES_ALIGNMENT = 16 };
+
+// One allocation, which goes on with the arguments' bytes.
+typedef struct recorded_t {
+  ws_command_t command;
+  ws_entry_t entry;
+  ws_geometry_t geometry;
+  ws_span_t span;
+  ws_argument_t arguments[];
+} recorded_t;
+
+atomic_int ws_open_recordings;
+static _Thread_local ws_recording_t* current;
+
+ws_recording_t* ws_recording_of_thread(void) { return current; }
+
+ws_recording_t* ws_recording_suspend(void) {
+  ws_recording_t* recording = current;
+  current = NULL;
+  return recording;
+}
+
+void ws_recording_resume(ws_recording_t* recording) { current = recording; }
+
+ws_status_t ws_recording_begin(ws_recording_t** out_recording) {
+  WS_REQUIRE(out_recording);
+  static _Atomic uint64_t last_serial;
+  ws_recording_t* recording = calloc(1, sizeof *recording);
+  if (!recording) return WS_FAIL_HOST_MEMORY();
+  recording->references = 2;  // one is the thread's
+  recording->serial = ++last_serial;
+  recording->outer = current;
+  ws_mutex_init(&recording->lock);
+  ws_open_recordings++;
+  *out_recording = current = recording;
+  return WS_OK;
+}
+
+static void release_nothing(void* value) { (void)value; }
+
+ws_status_t ws_recording_end(ws_recording_t* recording) {
+  WS_REQUIRE(recording);
+  if (recording != current)
+    return WS_FAIL(WS_ERROR_VALUE, "this is not the recording that this thread began last");
+  current = recording->outer;
+  ws_open_recordings--;
+  ws_map_free(&recording->places, release_nothing);
+  free(recording->temporaries);
+  recording->has_ended = true;
+  ws_recording_release(recording);
+  return WS_OK;
+}
+
+// The map's values are numbers.
+typedef union place_t {
+  void* value;
+  size_t number;
+} place_t;
+
+static ws_status_t hold(ws_recording_t* self, const ws_argument_t* argument) {
+  ws_buffer_t* buffer = argument->buffer;
+  place_t place = {ws_map_find(&self->places, &buffer, sizeof(void*))};
+  if (place.number) {
+    if (argument->kind == WS_ARGUMENT_WRITE) self->buffers[place.number - 1].kind = argument->kind;
+    return WS_OK;
+  }
+  if (!WS_RESERVE(self->buffers, self->buffer_count, self->buffer_capacity) ||
+      !WS_RESERVE(self->temporaries, self->temporary_count, self->temporary_capacity))
+    return WS_FAIL_HOST_MEMORY();
+  place.number = self->buffer_count + 1;
+  WS_TRY(ws_map_add(&self->places, &buffer, sizeof(void*), release_nothing, &place.value));
+  ws_buffer_retain(buffer);
+  self->buffers[self->buffer_count++] = *argument;
+  if (buffer->born_in == self->serial) self->temporaries[self->temporary_count++] = buffer;
+  return WS_OK;
+}
+
+bool ws_recording_reuse(ws_recording_t* recording, const ws_device_t* device, int64_t capacity,
+                        ws_buffer_t** out_buffer) {
+  if (device != recording->device) return false;
+  ws_buffer_t** temporaries = recording->temporaries;
+  const size_t count = recording->temporary_count;
+  for (size_t age = 0; age < WS_MIN(count, (size_t)TEMPORARIES_SEARCHED); age++) {
+    const size_t i = count - 1 - age;
+    ws_buffer_t* buffer = temporaries[i];
+    if (buffer->references > 1 || buffer->has_escaped || !ws_buffer_suits(buffer, capacity))
+      continue;
+    memmove(&temporaries[i], &temporaries[i + 1], age * sizeof(void*));
+    ws_buffer_retain(buffer);
+    *out_buffer = temporaries[count - 1] = buffer;
+    return true;
+  }
+  return false;
+}
+
+static size_t padded(size_t size) { return (size_t)ws_round_up((int64_t)size, BYTES_ALIGNMENT); }
+
+// NULL if there is no memory.
+static ws_command_t* copy_command(const ws_command_t* command) {
+  const size_t head = padded(sizeof(recorded_t) + command->count * sizeof(ws_argument_t));
+  size_t size = head;
+  for (size_t i = 0; i < command->count; i++)
+    if (command->arguments[i].kind == WS_ARGUMENT_BYTES) size += padded(command->arguments[i].size);
+  recorded_t* copy = malloc(size);
+  if (!copy) return NULL;
+  copy->command = *command;
+  copy->command.arguments = copy->arguments;
+  if (command->kind == WS_COMMAND_LAUNCH) {
+    copy->entry = *command->launch.entry;
+    copy->geometry = *command->launch.geometry;
+    copy->command.launch.entry = &copy->entry;
+    copy->command.launch.geometry = &copy->geometry;
+    ws_refcount_retain(&copy->entry.program->references);
+  } else if (command->kind != WS_COMMAND_CALL) {
+    copy->span = *command->span;
+    copy->command.span = &copy->span;
+  }
+  char* bytes = (char*)copy + head;
+  for (size_t i = 0; i < command->count; i++) {
+    ws_argument_t* argument = &copy->arguments[i];
+    *argument = command->arguments[i];
+    if (argument->kind == WS_ARGUMENT_COUNTER) ws_refcount_retain(&argument->counter->references);
+    if (argument->kind != WS_ARGUMENT_BYTES) continue;
+    argument->data = memcpy(bytes, argument->data, argument->size);
+    bytes += padded(argument->size);
+  }
+  return &copy->command;
+}
+
+static void free_command(ws_command_t* command) {
+  for (size_t i = 0; i < command->count; i++)
+    if (command->arguments[i].kind == WS_ARGUMENT_COUNTER)
+      ws_counter_release(command->arguments[i].counter);
+  if (command->kind == WS_COMMAND_LAUNCH) ws_program_release(command->launch.entry->program);
+  free(command);
+}
+
+static void add_name(ws_recording_t* recording, const char* name) {
+  for (int i = 0; i < recording->name_count; i++)
+    if (recording->names[i] == name || strcmp(recording->names[i], name) == 0) return;
+  if (recording->name_count < WS_MAX_RECORDED_NAMES)
+    recording->names[recording->name_count++] = name;
+}
+
+ws_status_t ws_recording_add(ws_recording_t* recording, const ws_command_t* command) {
+  if (recording->device && recording->device != command->device)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "this recording holds work for %s, and cannot hold work for %s too; make one "
+                   "for each device",
+                   recording->device->id, command->device->id);
+  recording->device = command->device;
+  for (size_t i = 0; i < command->count; i++)
+    if (ws_argument_is_buffer(&command->arguments[i]))
+      WS_TRY(hold(recording, &command->arguments[i]));
+  ws_command_t* copy =
+      WS_RESERVE(recording->commands, recording->command_count, recording->command_capacity)
+          ? copy_command(command)
+          : NULL;
+  if (!copy) return WS_FAIL_HOST_MEMORY();
+  recording->commands[recording->command_count++] = copy;
+  recording->is_opaque |= command->is_opaque;
+  if (command->name) add_name(recording, command->name);
+  return WS_OK;
+}
+
+ws_status_t ws_recording_add_check(ws_recording_t* recording, ws_check_t* check) {
+  if (!WS_RESERVE(recording->checks, recording->check_count, recording->check_capacity))
+    return WS_FAIL_HOST_MEMORY();
+  ws_check_retain(check);
+  recording->checks[recording->check_count++] = check;
+  return WS_OK;
+}
+
+void ws_recording_retain(ws_recording_t* recording) {
+  if (recording) ws_refcount_retain(&recording->references);
+}
+
+void ws_recording_release(ws_recording_t* recording) {
+  if (!recording || !ws_refcount_release(&recording->references)) return;
+  ws_schedule_free(recording->device, recording->once);
+  ws_schedule_free(recording->device, recording->unrolled);
+  for (size_t i = 0; i < recording->command_count; i++) free_command(recording->commands[i]);
+  for (size_t i = 0; i < recording->buffer_count; i++)
+    ws_buffer_release(recording->buffers[i].buffer);
+  for (size_t i = 0; i < recording->check_count; i++) ws_check_release(recording->checks[i]);
+  free(recording->commands);
+  free(recording->buffers);
+  free(recording->checks);
+  ws_mutex_destroy(&recording->lock);
+  free(recording);
+}

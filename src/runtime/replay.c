@@ -1,0 +1,223 @@
+// Running a recording: its commands one by one, or as chains where the back end has them.
+#include <inttypes.h>
+
+#include "base/hooks.h"
+#include "base/reserve.h"
+#include "runtime/current.h"
+#include "runtime/marker.h"
+#include "runtime/record.h"
+
+enum {
+  // A short recording is also chained this long, with copies of itself, since the gap between two
+  // chains is that of several links.
+  UNROLLED_COMMANDS = 512,
+  // A long replay gets at most twice this far ahead of the device. Some drivers queue without
+  // bound, and a wait is where it can be interrupted.
+  COMMANDS_AHEAD = 1 << 15,
+};
+
+// A launch in a chain whose arguments change with each run, since it has a counter.
+typedef struct patch_t {
+  const ws_command_t* command;
+  void* link;
+} patch_t;
+
+// A stretch of commands. Numbers beyond the recording's last command start again at its first.
+typedef struct step_t {
+  size_t first, end;
+  void* chain;  // NULL to issue them one by one
+  patch_t* patches;
+  size_t patch_count, patch_capacity;
+} step_t;
+
+// How to run some passes.
+typedef struct ws_schedule_t {
+  int64_t passes;
+  step_t* steps;
+  size_t step_count, step_capacity;
+} ws_schedule_t;
+
+void ws_schedule_free(const ws_device_t* device, ws_schedule_t* schedule) {
+  if (!schedule) return;
+  for (size_t i = 0; i < schedule->step_count; i++) {
+    const step_t* step = &schedule->steps[i];
+    if (step->chain && device->is_usable) device->backend->chain->free(step->chain);
+    free(step->patches);
+  }
+  free(schedule->steps);
+  free(schedule);
+}
+
+static const ws_command_t* command_at(const ws_recording_t* recording, size_t number) {
+  return recording->commands[number % recording->command_count];
+}
+
+static bool has_counter(const ws_command_t* command) {
+  for (size_t i = 0; i < command->count; i++)
+    if (command->arguments[i].kind == WS_ARGUMENT_COUNTER) return true;
+  return false;
+}
+
+// Adding a link takes nothing from its counters; renewing it for a run does.
+static ws_status_t set_launch(void* chain, patch_t* patch) {
+  const ws_command_t* command = patch->command;
+  ws_bound_t bound;
+  const ws_raw_arguments_t arguments = ws_command_bind(command, patch->link != NULL, &bound);
+  return command->device->backend->chain->set_launch(
+      chain, &patch->link, &command->launch.entry->function, command->launch.geometry, arguments);
+}
+
+static ws_status_t add_link(step_t* step, const ws_command_t* command) {
+  const ws_chain_backend_t* chains = command->device->backend->chain;
+  if (command->kind == WS_COMMAND_ZERO)
+    return chains->add_zero(step->chain, command->span->to, command->span->size);
+  if (command->kind == WS_COMMAND_COPY)
+    return chains->add_copy(step->chain, command->span->direction, command->span->to,
+                            command->span->from, command->span->size);
+  patch_t patch = {command, NULL};
+  WS_TRY(set_launch(step->chain, &patch));
+  if (!has_counter(command)) return WS_OK;
+  if (!WS_RESERVE(step->patches, step->patch_count, step->patch_capacity))
+    return WS_FAIL_HOST_MEMORY();
+  step->patches[step->patch_count++] = patch;
+  return WS_OK;
+}
+
+static ws_status_t make_chain(const ws_recording_t* recording, step_t* step) {
+  const ws_chain_backend_t* chains = recording->device->backend->chain;
+  WS_TRY(chains->create(recording->device->target, &step->chain));
+  if (!step->chain) return WS_OK;
+  for (size_t i = step->first; i < step->end; i++) WS_TRY(add_link(step, command_at(recording, i)));
+  return chains->finish(step->chain);
+}
+
+// Where a chain that starts at `first` must end: a call of another library cannot be a link.
+static size_t chain_end(const ws_recording_t* recording, size_t first, size_t total) {
+  size_t end = first;
+  while (end < total && command_at(recording, end)->kind != WS_COMMAND_CALL) end++;
+  return end;
+}
+
+static ws_status_t plan(const ws_recording_t* recording, ws_schedule_t* schedule) {
+  const bool has_chains = recording->device->backend->chain != NULL;
+  const size_t total = recording->command_count * (size_t)schedule->passes;
+  for (size_t first = 0, end; first < total; first = end) {
+    end = has_chains ? WS_MAX(chain_end(recording, first, total), first + 1) : total;
+    if (!WS_RESERVE(schedule->steps, schedule->step_count, schedule->step_capacity))
+      return WS_FAIL_HOST_MEMORY();
+    step_t* step = &schedule->steps[schedule->step_count++];
+    *step = (step_t){.first = first, .end = end};
+    if (has_chains && end - first > 1) WS_TRY(make_chain(recording, step));
+  }
+  return WS_OK;
+}
+
+// The schedule with the most passes, up to `times`. Needs the recording's lock.
+static ws_status_t choose_schedule(ws_recording_t* recording, int64_t times,
+                                   const ws_schedule_t** out_schedule) {
+  const size_t count = recording->command_count;
+  const int64_t most = (int64_t)(UNROLLED_COMMANDS / count);
+  const bool unrolls = most > 1 && times >= most && recording->device->backend->chain &&
+                       (recording->unrolled || chain_end(recording, 0, count) == count);
+  ws_schedule_t** kept = unrolls ? &recording->unrolled : &recording->once;
+  if (!*kept) {
+    ws_schedule_t* schedule = calloc(1, sizeof *schedule);
+    if (!schedule) return WS_FAIL_HOST_MEMORY();
+    schedule->passes = unrolls ? most : 1;
+    const ws_status_t status = plan(recording, schedule);
+    if (status) {
+      ws_schedule_free(recording->device, schedule);
+      return status;
+    }
+    *kept = schedule;
+  }
+  *out_schedule = *kept;
+  return WS_OK;
+}
+
+static ws_status_t issue(const ws_recording_t* recording, const ws_schedule_t* schedule,
+                         void* queue) {
+  for (size_t k = 0; k < schedule->step_count; k++) {
+    const step_t* step = &schedule->steps[k];
+    for (size_t i = 0; i < step->patch_count; i++)
+      WS_TRY(set_launch(step->chain, &step->patches[i]));
+    if (step->chain)
+      WS_TRY(recording->device->backend->chain->run(step->chain, queue));
+    else
+      for (size_t i = step->first; i < step->end; i++)
+        WS_TRY(ws_command_issue(command_at(recording, i), queue));
+  }
+  return WS_OK;
+}
+
+// To other streams, the schedule is one command that uses all of the recording's buffers.
+static ws_status_t run(const ws_recording_t* recording, const ws_schedule_t* schedule,
+                       ws_stream_t* stream) {
+  ws_device_t* device = recording->device;
+  if (device->backend->is_host) return issue(recording, schedule, NULL);
+  const ws_command_t whole = {WS_COMMAND_NONE, .is_opaque = recording->is_opaque, .device = device,
+                              .count = recording->buffer_count, .arguments = recording->buffers};
+  ws_mutex_lock(&device->lock);
+  ws_status_t status = ws_command_order(&whole, stream);
+  if (!status) {
+    status = issue(recording, schedule, stream->queue);
+    // Even after a failure, a part may be queued.
+    for (int i = 0; i < recording->name_count; i++) ws_stream_advance(stream, recording->names[i]);
+    ws_command_stamp(&whole, stream);
+  }
+  ws_mutex_unlock(&device->lock);
+  return status;
+}
+
+static ws_status_t run_passes(ws_recording_t* recording, int64_t times, ws_stream_t* stream,
+                              ws_marker_t* behind) {
+  double deadline = 0;
+  for (int64_t ahead = 0; times > 0;) {
+    if (ahead >= COMMANDS_AHEAD) {
+      WS_TRY(ws_marker_wait(behind));
+      WS_TRY(ws_marker_place(stream, false, behind));
+      ahead = 0;
+    }
+    WS_TRY(ws_check_interrupt(&deadline));
+    const ws_schedule_t* schedule = NULL;
+    ws_mutex_lock(&recording->lock);
+    ws_status_t status = choose_schedule(recording, times, &schedule);
+    if (!status) status = run(recording, schedule, stream);
+    ws_mutex_unlock(&recording->lock);
+    if (status) return status;
+    times -= schedule->passes;
+    ahead += schedule->passes * (int64_t)recording->command_count;
+  }
+  return WS_OK;
+}
+
+static ws_status_t record_again(const ws_recording_t* recording, int64_t times,
+                                ws_recording_t* outer) {
+  for (int64_t pass = 0; pass < times; pass++)
+    for (size_t i = 0; i < recording->command_count; i++)
+      WS_TRY(ws_recording_add(outer, recording->commands[i]));
+  for (size_t i = 0; i < recording->check_count; i++)
+    WS_TRY(ws_recording_add_check(outer, recording->checks[i]));
+  return WS_OK;
+}
+
+ws_status_t ws_recording_replay(ws_recording_t* recording, int64_t times) {
+  WS_REQUIRE(recording);
+  if (times < 0)
+    return WS_FAIL(WS_ERROR_VALUE, "cannot replay %" PRId64 " times; give 0 or more", times);
+  if (!recording->has_ended)
+    return WS_FAIL(WS_ERROR_VALUE, "this recording has not ended; replay it afterwards");
+  if (!times || !recording->command_count) return WS_OK;
+  ws_device_t* device = recording->device;
+  WS_TRY(ws_device_open(device));
+  if (ws_is_recording()) return record_again(recording, times, ws_recording_current());
+
+  ws_stream_t* stream = ws_stream_current(device);
+  ws_marker_t behind = {0};
+  ws_blocking_begin();
+  const ws_status_t status = run_passes(recording, times, stream, &behind);
+  ws_marker_clear(&behind);
+  for (size_t i = 0; i < recording->check_count; i++) ws_check_arm(recording->checks[i], stream);
+  ws_blocking_end();
+  return ws_device_result(device, status);
+}
