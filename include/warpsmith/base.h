@@ -63,6 +63,10 @@ WS_API const char* ws_status_name(ws_status_t status);
 // Why this thread's latest failed call failed. Valid until its next call into the library.
 WS_API const char* ws_last_error(void);
 
+// If the operating system caused that failure: its errno, and the file concerned. Else 0 and NULL.
+WS_API int ws_last_error_number(void);
+WS_API const char* ws_last_error_path(void);
+
 // Frees text that the library handed out.
 WS_API void ws_string_free(char* text);
 

@@ -9,8 +9,8 @@ from ._core import Device, Stream, default_device, devices, synchronize
 
 __all__ = ["Device", "Stream", "cache_info", "default_device", "devices", "synchronize"]
 
-# Where NVIDIA's wheels put NVRTC, below a folder on sys.path.
-_WHEEL_FOLDERS = ("nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib")
+# Where NVIDIA's wheels put NVRTC and cuBLAS, below a folder on sys.path.
+_WHEEL_FOLDERS = ("nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib", "nvidia/cublas/lib")
 
 
 class CacheInfo(NamedTuple):

@@ -234,6 +234,7 @@ ws_status_t ws_array_from_host(const ws_array_desc_t* desc, const void* data,
 
 ws_status_t ws_array_item(const ws_array_t* array, ws_value_t* out_value) {
   WS_REQUIRE(array && out_value);
+  WS_TRY(ws_dtype_check_number("reading one number", ws_array_dtype(array)));
   if (ws_array_size(array) != 1)
     return WS_FAIL(WS_ERROR_VALUE,
                    "only an array of one element converts to a number, not one of shape %s",

@@ -5,15 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/thread.h"
 
 // Short messages need no allocation, so running out of memory can always be reported.
 static _Thread_local char short_message[512];
 static _Thread_local char* long_message;
+static _Thread_local char* file_path;
+static _Thread_local int file_error;
 
-static void drop_long_message(void) {
+static void drop_details(void) {
   free(long_message);
-  long_message = NULL;
+  free(file_path);
+  long_message = file_path = NULL;
+  file_error = 0;
 }
 
 void ws_error_set(const char* format, ...) {
@@ -28,14 +33,25 @@ void ws_error_set(const char* format, ...) {
     va_start(arguments, format);
     vsnprintf(whole, (size_t)length + 1, format, arguments);
     va_end(arguments);
-    ws_thread_at_exit(drop_long_message);
+    ws_thread_at_exit(drop_details);
   }
-  drop_long_message();
+  drop_details();
   long_message = whole;
   memcpy(short_message, start, strlen(start) + 1);
 }
 
 const char* ws_last_error(void) { return long_message ? long_message : short_message; }
+
+void ws_error_set_file(int number, const char* path) {
+  char* copy = ws_string_copy(path);
+  ws_thread_at_exit(drop_details);
+  free(file_path);
+  file_path = copy;
+  file_error = copy ? number : 0;
+}
+
+int ws_last_error_number(void) { return file_error; }
+const char* ws_last_error_path(void) { return file_path; }
 
 const char* ws_status_name(ws_status_t status) {
 #define STATUS_NAME(name, value, exception) [value] = #name,

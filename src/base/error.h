@@ -12,6 +12,9 @@
 // Sets this thread's message. The arguments may include ws_last_error(), to add context.
 __attribute__((cold)) void ws_error_set(const char* format, ...) WS_PRINTF(1);
 
+// Adds an errno and a file to the message that was just set.
+void ws_error_set_file(int number, const char* path);
+
 // Sets the message and evaluates to `status`.
 #define WS_FAIL(status, ...) (ws_error_set(__VA_ARGS__), (ws_status_t)(status))
 #define WS_FAIL_HOST_MEMORY() WS_FAIL(WS_ERROR_MEMORY, "the host is out of memory")

@@ -24,8 +24,10 @@ typedef struct ws_buffer_t {
   ws_device_t* device;
   ws_memory_t memory;
   int64_t capacity;
-  struct ws_buffer_t* next;  // once it has no references
-  uint64_t born_in;          // the serial number of the recording that allocated it, or 0
+  _Atomic int64_t size;                     // the bytes that were asked for
+  struct ws_buffer_t *older, **newer_link;  // among all of the device's, under the pool's lock
+  struct ws_buffer_t* next;                 // once it has no references
+  uint64_t born_in;  // the serial number of the recording that allocated it, or 0
   atomic_bool has_escaped;
   // Set if the memory is not the pool's.
   bool is_foreign;
@@ -39,6 +41,9 @@ typedef struct ws_buffer_t {
 // Takes at least `size` bytes from the device's pool, and opens the device if need be.
 WS_MUST_CHECK ws_status_t ws_buffer_allocate(ws_device_t* device, int64_t size,
                                              ws_buffer_t** out_buffer);
+
+// A new reference to the live buffer that holds the address, or NULL. It looks at every buffer.
+ws_buffer_t* ws_buffer_find(ws_device_t* device, uint64_t address);
 
 static inline void ws_buffer_retain(ws_buffer_t* buffer) {
   ws_refcount_retain(&buffer->references);

@@ -205,7 +205,7 @@ const char* ws_device_name(const ws_device_t* device) { return device->target->n
 bool ws_device_is_gpu(const ws_device_t* device) { return device->target->is_gpu; }
 
 bool ws_device_supports(const ws_device_t* device, const ws_dtype_t* dtype) {
-  return device->target->has_float64 || ws_dtype_real(dtype) != WS_FLOAT64;
+  return device->target->has_float64 || !dtype->has_float64;
 }
 
 ws_status_t ws_device_check_dtype(const ws_device_t* device, const ws_dtype_t* dtype) {

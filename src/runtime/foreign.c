@@ -23,9 +23,11 @@ ws_status_t ws_buffer_wrap(ws_device_t* device, ws_memory_t memory, int64_t size
                           .device = device,
                           .memory = memory,
                           .capacity = size,
+                          .size = size,
                           .is_foreign = true,
                           .release = release,
                           .context = context};
+  ws_pool_enrol(buffer);
   *out_buffer = buffer;
   return WS_OK;
 }
@@ -107,7 +109,7 @@ void ws_foreign_retire(ws_buffer_t* buffer) {
     return;
   }
   if (calls_back) buffer->release(buffer->context);
-  free(buffer);
+  ws_pool_forget(buffer);
 }
 
 void ws_foreign_reap(ws_device_t* device) {

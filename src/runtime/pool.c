@@ -28,6 +28,41 @@ void ws_pool_init(ws_pool_t* pool) {
   pool->limit = WS_NO_LIMIT;
 }
 
+void ws_pool_enrol(ws_buffer_t* buffer) {
+  ws_pool_t* pool = &buffer->device->pool;
+  ws_mutex_lock(&pool->lock);
+  buffer->older = pool->newest;
+  if (buffer->older) buffer->older->newer_link = &buffer->older;
+  buffer->newer_link = &pool->newest;
+  pool->newest = buffer;
+  ws_mutex_unlock(&pool->lock);
+}
+
+void ws_pool_forget(ws_buffer_t* buffer) {
+  ws_pool_t* pool = &buffer->device->pool;
+  ws_mutex_lock(&pool->lock);
+  *buffer->newer_link = buffer->older;
+  if (buffer->older) buffer->older->newer_link = buffer->newer_link;
+  ws_mutex_unlock(&pool->lock);
+  free(buffer);
+}
+
+static bool retain_if_live(ws_buffer_t* buffer) {
+  size_t count = buffer->references;
+  while (count && !atomic_compare_exchange_weak(&buffer->references, &count, count + 1)) continue;
+  return count > 0;
+}
+
+ws_buffer_t* ws_buffer_find(ws_device_t* device, uint64_t address) {
+  ws_mutex_lock(&device->pool.lock);
+  ws_buffer_t* buffer = device->pool.newest;
+  while (buffer &&
+         !(address - buffer->memory.address < (uint64_t)buffer->size && retain_if_live(buffer)))
+    buffer = buffer->older;
+  ws_mutex_unlock(&device->pool.lock);
+  return buffer;
+}
+
 // Rounding up by at most 1/32 lets arrays of nearly one size share buffers.
 static int64_t capacity_for(int64_t size) {
   if (size <= SMALLEST) return SMALLEST;
@@ -107,7 +142,7 @@ static void free_cached(ws_device_t* device) {
       next = buffer->next;
       if (is_usable)
         device->backend->free(device->target, buffer->memory, (size_t)buffer->capacity);
-      free(buffer);
+      ws_pool_forget(buffer);
     }
   }
 }
@@ -176,6 +211,7 @@ static ws_status_t grow(ws_device_t* device, int64_t size, bool trim_first,
     return status == WS_ERROR_MEMORY ? fail_out_of_memory(device, size) : status;
   }
   buffer->references = 1;
+  ws_pool_enrol(buffer);
   *out_buffer = buffer;
   return WS_OK;
 }
@@ -203,9 +239,12 @@ ws_status_t ws_buffer_allocate(ws_device_t* device, int64_t size, ws_buffer_t** 
   WS_TRY(ws_device_open(device));
   if (size > INT64_MAX / 2) return fail_out_of_memory(device, size);
   ws_recording_t* recording = ws_recording_current();
-  if (recording && ws_recording_reuse(recording, device, capacity_for(size), out_buffer))
+  if (recording && ws_recording_reuse(recording, device, capacity_for(size), out_buffer)) {
+    if (size > (*out_buffer)->size) (*out_buffer)->size = size;
     return WS_OK;
+  }
   WS_TRY(take(device, size, out_buffer));
+  atomic_store_explicit(&(*out_buffer)->size, size, memory_order_relaxed);
   (*out_buffer)->born_in = recording ? recording->serial : 0;
   return WS_OK;
 }

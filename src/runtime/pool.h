@@ -31,11 +31,16 @@ typedef struct ws_pool_t {
   ws_mutex_t lock;
   uint64_t used, cached, peak_used, limit;
   ws_buffer_t* bins[WS_POOL_BINS];  // by capacity; the latest to be freed comes first
-  ws_buffer_list_t escaped;         // freed, and counted as cached, but perhaps still in use
-  ws_buffer_list_t retired;         // foreign ones that wait for queued work
+  ws_buffer_t* newest;       // starts the list of all buffers, cached and foreign ones included
+  ws_buffer_list_t escaped;  // freed, and counted as cached, but perhaps still in use
+  ws_buffer_list_t retired;  // foreign ones that wait for queued work
 } ws_pool_t;
 
 void ws_pool_init(ws_pool_t* pool);
+
+// A buffer is enrolled once it is whole, and then ends with ws_pool_forget, which frees the struct.
+void ws_pool_enrol(ws_buffer_t* buffer);
+void ws_pool_forget(ws_buffer_t* buffer);
 
 // Whether a buffer that is not in use would do, and not be wasted, where `capacity` is wanted.
 static inline bool ws_buffer_suits(const ws_buffer_t* buffer, int64_t capacity) {
