@@ -1,3 +1,5 @@
 """Sorting, searching, sets and counts."""
 
-__all__: list[str] = []
+from ._core import argsort, lexsort, sort, sort_by_key
+
+__all__ = ["argsort", "lexsort", "sort", "sort_by_key"]
