@@ -38,13 +38,24 @@ static PyObject* add_constant(PyObject* self, PyObject* constant) {
   return made_term(ws_fusion_constant(fusion_of(self), value, &term), &term);
 }
 
+// Past the last one if there is none.
+static ws_op_t find_op(const char* name) {
+  ws_op_t op = 0;
+  while (ws_op_name(op) && strcmp(ws_op_name(op), name) != 0) op++;
+  return op;
+}
+
+static PyObject* arity(PyObject* self, PyObject* name) {
+  const char* text = PyUnicode_AsUTF8(name);
+  return text ? PyLong_FromSize_t(ws_op_arity(find_op(text))) : NULL;
+}
+
 static PyObject* apply(PyObject* self, PyObject* arguments) {
   const char* name;
   PyObject* inputs;
   ws_term_t term;
   if (!PyArg_ParseTuple(arguments, "sO!i", &name, &PyTuple_Type, &inputs, &term)) return NULL;
-  ws_op_t op = 0;
-  while (ws_op_name(op) && strcmp(ws_op_name(op), name) != 0) op++;
+  const ws_op_t op = find_op(name);
   ws_term_t* terms = parse_terms(inputs);
   if (!terms) return NULL;
   const size_t count = (size_t)PyTuple_GET_SIZE(inputs);
@@ -124,6 +135,7 @@ static void fusion_dealloc(PyObject* self) {
 static PyMethodDef methods[] = {
     METHOD("parameter", add_parameter, METH_O, NULL),
     METHOD("constant", add_constant, METH_O, NULL),
+    METHOD("arity", arity, METH_O, NULL),
     METHOD("apply", apply, METH_VARARGS, NULL),
     METHOD("reduce", reduce, METH_VARARGS, NULL),
     METHOD("assign", assign, METH_VARARGS, NULL),

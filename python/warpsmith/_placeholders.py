@@ -63,12 +63,11 @@ class _StandIn:
     def __warpsmith_function__(
         self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]
     ) -> Any:
-        function = getattr(_core, name)
-        if not isinstance(function, _core.Function):
-            return self._reduce(
-                name, inspect.signature(function).bind(*arguments, **keywords).arguments
-            )
-        if len(arguments) == function.nin + 1 and not keywords:
+        arity = self._trace.fusion.arity(name)
+        if not arity:
+            signature = inspect.signature(getattr(_core, name))
+            return self._reduce(name, signature.bind(*arguments, **keywords).arguments)
+        if len(arguments) == arity + 1 and not keywords:
             return self._apply(name, *arguments[:-1], out=arguments[-1])
         if others := keywords.keys() - {"out"}:
             raise TypeError(f"{name} takes no {min(others)}= in a fused function")

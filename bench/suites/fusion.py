@@ -1,0 +1,124 @@
+"""Fused functions."""
+
+import functools
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+import warpsmith as ws
+
+from ..libraries import Call, Library, Statement
+from ..report import Result
+from ..rows import FAMILY_ALLOWANCE, Variant
+from ..session import SAMPLES, Session, hosts
+from ..timing import BATCHES
+
+CHAIN, DISTANCE = "fused chain", "fused sum((a - b) ** 2)"
+SMALL, FIRST = "fused chain, 1,024 elements", "first call of a fused function"
+Check = Callable[[Any], bool]
+
+
+def chain(xp: Any, a: Any, b: Any) -> Any:
+    return xp.sqrt(a * a + b * b) * 0.5 + 1
+
+
+def distance(xp: Any, a: Any, b: Any) -> Any:
+    return xp.sum((a - b) ** 2)
+
+
+def fused(library: Library, function: Callable[..., Any]) -> Any:
+    """JAX compiles whatever is bound. NumPy and PyTorch run the plain code."""
+
+    def plain(a: Any, b: Any) -> Any:
+        return function(library.xp, a, b)
+
+    return getattr(library.xp, "fuse", lambda f: f)(plain)
+
+
+def large_row(session: Session, name: str, variant: Variant, on_cuda: dict[str, float]) -> Result:
+    flat = hosts(session.size, variant.dtype)
+    size = 4 * session.size // flat[0].itemsize
+    a, b = (variant.cut(host, size) for host in flat)
+
+    def check(library: Library, y: Any) -> bool:
+        if library.xp is np:
+            return True
+        if name == DISTANCE:
+            pieces = zip(np.array_split(a, 256), np.array_split(b, 256), strict=True)
+            total = sum(((p - q) ** 2).sum(dtype=np.float64) for p, q in pieces)
+            return bool(np.allclose(library.download(y), np.asarray(total).astype(a.dtype), 1e-4))
+        return all(
+            np.allclose(library.download(y[s]), chain(np, a[s], b[s]), 1e-6, 0) for s in SAMPLES
+        )
+
+    def trial(library: Library) -> tuple[Call, Check]:
+        function = fused(library, chain if name == CHAIN else distance)
+        return library.bind(
+            lambda _, *arrays: tuple(variant.cut(x, size) for x in arrays),
+            lambda _, x, y: function(x, y),
+            *session.arrays(library, variant.dtype),
+        ), functools.partial(check, library)
+
+    has_peers = session.device.kind == "cpu" or not variant.name
+    title = ", ".join(filter(None, [name, variant.name]))
+    with np.errstate(over="ignore"):
+        result = session.compare(title, trial, session.peers * has_peers, None)
+    return session.judge(
+        result,
+        on_cuda,
+        read=2 * a.nbytes,
+        written=a.nbytes * (name == CHAIN),
+        cuda_target=1.03 if name == CHAIN else 1.04,
+        cpu_target=1 / 3 if name == CHAIN else 1,
+        allowance=FAMILY_ALLOWANCE if variant.name else 1,
+    )
+
+
+def small_row(session: Session) -> Result:
+    host = np.random.default_rng(0).random(1024, np.float32)
+
+    def trial(library: Library) -> tuple[Statement, Check]:
+        names = {"f": fused(library, chain), "x": library.upload(host)}
+        return ("f(x, x)", names), lambda y: np.allclose(library.download(y), chain(np, host, host))
+
+    result = session.compare(SMALL, trial, session.peers, session.raw_launch)
+    if session.device.kind == "cuda":
+        result.against, result.margin = "raw launch", 1.5e-6
+    return result
+
+
+def first_call(session: Session) -> Result:
+    """Against compiling the same kernel through Elementwise, which is one run of the compiler."""
+    x, ours, compiling, earlier = ws.ones(1024, ws.float32), [], [], ws.cache_info()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["WARPSMITH_CACHE_DIR"] = folder
+        for extra in range(1, BATCHES + 1):
+            start = time.perf_counter()
+            ws.fuse(lambda a, b, n=extra: functools.reduce(ws.add, [a] * n, chain(ws, a, b)))(x, x)
+            ours.append(time.perf_counter() - start)
+            compiling.append(nvrtc_seconds(session.device, last_source(folder)))
+        os.environ["WARPSMITH_CACHE_DIR"] = earlier.path
+    assert ws.cache_info().compiles == earlier.compiles + BATCHES
+    seconds, reference = statistics.median(ours), statistics.median(compiling)
+    return Result(str(session.device), FIRST, seconds, "NVRTC", reference, margin=0.01)
+
+
+def results(
+    session: Session,
+    is_chosen: Callable[[str], bool],
+    variants: list[Variant],
+    cuda_seconds: dict[str, float],
+) -> Iterator[Result]:
+    if is_chosen("small") or is_chosen(SMALL):
+        yield small_row(session)
+    if session.device.kind == "cuda" and is_chosen(FIRST):
+        yield first_call(session)
+    for variant in variants:
+        if np.dtype(variant.dtype).kind == "f":
+            for name in filter(is_chosen, (CHAIN, DISTANCE)):
+                yield large_row(session, name, variant, cuda_seconds)
