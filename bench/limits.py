@@ -34,9 +34,9 @@ def _loaded(kind: str) -> list[str]:
     return re.findall(r"^loaded (.*)$", log, re.MULTILINE)
 
 
-def nvrtc_seconds(device: ws.Device, source: str) -> float:
+def nvrtc_seconds(device: ws.Device, source: str, options: str = "") -> float:
     major, minor = (device.attributes[f"compute_capability_{part}"] for part in ("major", "minor"))
-    return native("nvrtc", _loaded("cuda")[-1], source, f"-arch=sm_{major}{minor}")
+    return native("nvrtc", _loaded("cuda")[-1], source, f"-arch=sm_{major}{minor} {options}")
 
 
 def raw_launch(device: ws.Device, nbytes: int) -> Batch | None:

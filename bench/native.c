@@ -3,6 +3,7 @@
 // seconds, or a negative number if a call failed.
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -39,13 +40,18 @@ static int bind_opencl(void* library, ws_opencl_api_t* table) {
 
 static char cubin[1 << 20];
 
-double bench_nvrtc(const char* library, const char* source, const char* architecture) {
+double bench_nvrtc(const char* library, const char* source, const char* options) {
   TRY(bind_nvrtc(dlopen(library, RTLD_NOW), &nvrtc));
   void* program;
   size_t size;
+  char words[256], *list[16];
+  int count = 0;
+  snprintf(words, sizeof words, "%s", options);
+  for (char* word = strtok(words, " "); word && count < 16; word = strtok(NULL, " "))
+    list[count++] = word;
   const double start = now();
   TRY(nvrtc.nvrtcCreateProgram(&program, source, "kernel.cu", 0, NULL, NULL));
-  TRY(nvrtc.nvrtcCompileProgram(program, 1, &architecture));
+  TRY(nvrtc.nvrtcCompileProgram(program, count, (const char* const*)list));
   TRY(nvrtc.nvrtcGetCUBINSize(program, &size) || size > sizeof cubin);
   TRY(nvrtc.nvrtcGetCUBIN(program, cubin));
   nvrtc.nvrtcDestroyProgram(&program);
@@ -53,6 +59,7 @@ double bench_nvrtc(const char* library, const char* source, const char* architec
 }
 
 static void *stream, *function;
+static char launched_cubin[sizeof cubin];
 static uint64_t memory;
 static int (*fill)(uint64_t, unsigned, size_t, void*);
 
@@ -63,6 +70,7 @@ double bench_cuda_open(int ordinal, size_t bytes) {
   TRY(bind_cuda(library, &cuda) || !find(library, "cuMemsetD32Async", &fill));
   TRY(cuda.cuDeviceGet(&device, ordinal) || cuda.cuDevicePrimaryCtxRetain(&context, device) ||
       cuda.cuCtxSetCurrent(context));
+  memcpy(launched_cubin, cubin, sizeof cubin);
   TRY(cuda.cuModuleLoadData(&module, cubin) || cuda.cuModuleGetFunction(&function, module, "k"));
   TRY(cuda.cuStreamCreate(&stream, WS_CU_STREAM_NON_BLOCKING) ||
       cuda.cuMemAlloc_v2(&memory, 2 * bytes));
@@ -80,6 +88,28 @@ double bench_cuda_launch(long count) {
   const double start = now();
   for (long i = 0; i < count; i++)
     TRY(cuda.cuLaunchKernel(function, 1, 1, 1, 32, 1, 1, 0, stream, arguments, NULL));
+  TRY(cuda.cuStreamSynchronize(stream));
+  return now() - start;
+}
+
+// Runs a graph of `length` launches, which alternate between two copies of the kernel.
+double bench_cuda_graph(long count, long length) {
+  static void* executable;
+  if (!executable) {
+    void *graph, *module, *functions[2] = {function}, *last = NULL, *node;
+    float value = 1;
+    void* arguments[] = {&memory, &value};
+    TRY(cuda.cuModuleLoadData(&module, launched_cubin) ||
+        cuda.cuModuleGetFunction(&functions[1], module, "k") || cuda.cuGraphCreate(&graph, 0));
+    for (long i = 0; i < length; i++, last = node) {
+      const ws_cuda_kernel_node_t launch = {functions[i % 2], {1, 1, 1}, {32, 1, 1}, 0,
+                                            arguments,        NULL};
+      TRY(cuda.cuGraphAddKernelNode(&node, graph, last ? &last : NULL, last != NULL, &launch));
+    }
+    TRY(cuda.cuGraphInstantiateWithFlags(&executable, graph, 0));
+  }
+  const double start = now();
+  for (long i = 0; i < count; i++) TRY(cuda.cuGraphLaunch(executable, stream));
   TRY(cuda.cuStreamSynchronize(stream));
   return now() - start;
 }

@@ -80,6 +80,30 @@ class Session:
         result.factor = factor
         return result
 
+    def judge(
+        self,
+        result: Result,
+        cuda_seconds: dict[str, float],
+        *,
+        read: int,
+        written: int,
+        cuda_target: float,
+        cpu_target: float = 1,
+        allowance: float = 1,
+    ) -> Result:
+        """Gives a row that memory limits its target: by the floor, our CUDA time, or NumPy."""
+        key = f"{self.device.name} {result.row}"
+        if self.device.kind == "cpu":
+            return self._against_numpy(result, cpu_target * allowance)
+        if self.device.kind == "cuda":
+            result.against, result.reference = "floor", self.bandwidth.floor(read, written)
+            result.factor = cuda_target * allowance
+            cuda_seconds[key] = result.seconds
+        elif key in cuda_seconds:
+            result.against, result.reference = "cuda", cuda_seconds[key]
+            result.factor = OPENCL_TARGET * allowance
+        return result
+
     def small_rows(self) -> Iterator[Result]:
         host = np.random.default_rng(0).random(1024, np.float32)
 
@@ -129,22 +153,15 @@ class Session:
 
         has_peers = self.device.kind == "cpu" or not variant.name
         result = self.compare(name, trial, self.peers * has_peers, None)
-        allowance = FAMILY_ALLOWANCE if variant.name else 1
-        if self.device.kind == "cpu":
-            return self._against_numpy(result, row.cpu_target * allowance)
-        if self.device.kind == "cuda":
-            result.reference = self.bandwidth.floor(
-                sum(x.nbytes for x in operands), operands[0].nbytes
-            )
-            result.against, result.factor = "floor", row.cuda_target * allowance
-            cuda_seconds[f"{self.device.name} {name}"] = result.seconds
-        elif on_cuda := cuda_seconds.get(f"{self.device.name} {name}"):
-            result.against, result.reference, result.factor = (
-                "cuda",
-                on_cuda,
-                OPENCL_TARGET * allowance,
-            )
-        return result
+        return self.judge(
+            result,
+            cuda_seconds,
+            read=sum(x.nbytes for x in operands),
+            written=operands[0].nbytes,
+            cuda_target=row.cuda_target,
+            cpu_target=row.cpu_target,
+            allowance=FAMILY_ALLOWANCE if variant.name else 1,
+        )
 
 
 @functools.cache

@@ -32,6 +32,7 @@
 #include "warpsmith/sort.h"
 #include "warpsmith/stream.h"
 #include "warpsmith/texture.h"
+#include "warpsmith/transfer.h"
 #include "warpsmith/value.h"
 
 #endif

@@ -6,6 +6,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 import warpsmith as ws
 
 from ..libraries import Call, Library, Statement
+from ..limits import nvrtc_seconds
 from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, Variant
 from ..session import SAMPLES, Session, hosts
@@ -20,6 +22,7 @@ from ..timing import BATCHES
 
 CHAIN, DISTANCE = "fused chain", "fused sum((a - b) ** 2)"
 SMALL, FIRST = "fused chain, 1,024 elements", "first call of a fused function"
+BUILTIN_OPTIONS = "--fmad=false -default-device -w --minimal"
 Check = Callable[[Any], bool]
 
 
@@ -92,8 +95,17 @@ def small_row(session: Session) -> Result:
     return result
 
 
+def take_source(folder: str) -> str:
+    """Removes the cache's one entry, whose key ends with the source. See src/runtime/cache.c."""
+    (path,) = Path(folder).rglob("*.wsc")
+    entry = path.read_bytes()
+    path.unlink()
+    key = entry[40 : 40 + int.from_bytes(entry[16:24], "little")]
+    # A comment keeps NVRTC from finding it in a cache of its own.
+    return key[key.index(b"#line") :].decode() + "\n// again"
+
+
 def first_call(session: Session) -> Result:
-    """Against compiling the same kernel through Elementwise, which is one run of the compiler."""
     x, ours, compiling, earlier = ws.ones(1024, ws.float32), [], [], ws.cache_info()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["WARPSMITH_CACHE_DIR"] = folder
@@ -101,7 +113,7 @@ def first_call(session: Session) -> Result:
             start = time.perf_counter()
             ws.fuse(lambda a, b, n=extra: functools.reduce(ws.add, [a] * n, chain(ws, a, b)))(x, x)
             ours.append(time.perf_counter() - start)
-            compiling.append(nvrtc_seconds(session.device, last_source(folder)))
+            compiling.append(nvrtc_seconds(session.device, take_source(folder), BUILTIN_OPTIONS))
         os.environ["WARPSMITH_CACHE_DIR"] = earlier.path
     assert ws.cache_info().compiles == earlier.compiles + BATCHES
     seconds, reference = statistics.median(ours), statistics.median(compiling)

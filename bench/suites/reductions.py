@@ -9,7 +9,7 @@ import numpy as np
 
 from ..libraries import Call, Library
 from ..report import Result
-from ..rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Variant
+from ..rows import FAMILY_ALLOWANCE, Variant
 from ..session import Session, hosts
 
 SMALL = "sum(x), 1,024 elements"
@@ -94,19 +94,14 @@ def large_row(
 
     has_peers = kind == "cpu" or (row.has_peers and not variant.name)
     result = session.compare(name, trial, session.peers * has_peers, None)
-    allowance, key = FAMILY_ALLOWANCE if variant.name else 1, f"{session.device.name} {name}"
-    if kind == "cpu":
-        result.against, result.reference = "NumPy", float(result.peers["NumPy"])
-        result.factor = allowance
-    elif kind == "cuda":
-        results = 1 if row.axis is None else host.shape[1 - row.axis]
-        result.reference = session.bandwidth.floor(host.nbytes, results * result_dtype.itemsize)
-        result.against, result.factor = "floor", row.cuda_target * allowance
-        cuda_seconds[key] = result.seconds
-    elif key in cuda_seconds:
-        result.against, result.reference = "cuda", cuda_seconds[key]
-        result.factor = OPENCL_TARGET * allowance
-    return result
+    return session.judge(
+        result,
+        cuda_seconds,
+        read=host.nbytes,
+        written=(1 if row.axis is None else host.shape[1 - row.axis]) * result_dtype.itemsize,
+        cuda_target=row.cuda_target,
+        allowance=FAMILY_ALLOWANCE if variant.name else 1,
+    )
 
 
 def results(

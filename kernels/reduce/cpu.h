@@ -1,7 +1,10 @@
 // One pass of a reduction on the CPU. A pack is up to WS_WIDTH neighbours, each with its own run
 // and state, so that the loops over a pack vectorise without changing the order of any arithmetic.
 
-enum { WS_RUN_PACKS = 32 };
+// Short runs keep sums accurate.
+#ifndef WS_RUN_PACKS
+#define WS_RUN_PACKS 32
+#endif
 
 // `count` packs of `width` items. The first starts at `place`, which is at `position`.
 struct ws_stretch_t {
@@ -33,7 +36,7 @@ WS_FUNCTION void ws_sweep(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& 
     WS_UNROLL
     for (int deep = 0; deep < depth; deep++)
       run = ws_step(run, ws_read(WS_WITH_BUFFERS(loop), stretch.place, pack + deep, i),
-                    (int)(pack + deep - start) * WS_ALONG_WIDTH);
+                    (int)(pack + deep - start));
     runs[i] = run;
   }
 }
@@ -53,8 +56,8 @@ WS_FUNCTION void ws_fold(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& s
     const ws_i64 position = stretch.position + start * WS_ALONG_WIDTH;
     WS_INDEPENDENT
     for (ws_i64 i = 0; i < stretch.width; i++)
-      states[i] =
-          ws_merge(states[i], ws_close(runs[i], (int)(end - start), position + i * !WS_ACROSS));
+      states[i] = ws_merge(
+          states[i], ws_end_run(loop, runs[i], (int)(end - start), position + i * !WS_ACROSS));
   }
 }
 

@@ -66,7 +66,7 @@ WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_shar
     }
     WS_UNROLL
     for (int slot = 0; slot < WS_SLOTS; slot++) {
-      const ws_state_t closed = ws_close(runs[slot], count, start * WS_ALONG_WIDTH);
+      const ws_state_t closed = ws_end_run(loop, runs[slot], count, start * WS_ALONG_WIDTH);
       states[slot] = WS_ROWS > 1 ? closed : ws_merge(states[slot], closed);
     }
     if (WS_ROWS > 1) break;  // such rows fit one batch
@@ -83,7 +83,7 @@ WS_FUNCTION void ws_gather_tail(WS_BUFFERS const ws_loop_t* loop, const ws_share
     ws_values_t values = {0};
     WS_ITEM_INPUTS(WS_READ_ONE)
     const ws_item_t item = ws_item(&values, loop);
-    *state = ws_merge(*state, ws_close(ws_step(ws_begin(item), item, 0), 1, at));
+    *state = ws_merge(*state, ws_end_run(loop, ws_step(ws_begin(item), item, 0), 1, at));
   }
 }
 

@@ -8,6 +8,7 @@
 //   WS_REAL                 the type of a part; float where it has none
 //   WS_OF(name)             the name of its helper from kernels/math/
 //   WS_RESULT, WS_RESULT_SIZE, WS_HALF_RESULT   a result's stored type, and whether it is float16
+//   WS_OFFSET_UNIT          where it finds positions: how many of them an offset of 1 stands for
 //   WS_VARIANT              which of its reducer's operations this is
 //
 // A reducer works on two levels. A run takes a few neighbouring items, in order, as cheaply as it

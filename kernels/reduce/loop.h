@@ -4,6 +4,7 @@
 // The planner defines:
 //   WS_KEPT_RANK, WS_REDUCED_RANK, WS_ACROSS, WS_WIDTH, WS_DEPTH, WS_ROWS, WS_THREADS
 //   WS_WIDE                   whether positions need 64 bits
+//   WS_TURNED                 whether the reduced loop is out of index order, though that matters
 //   WS_PACKED_RESULTS         whether a pack's results are dense and aligned
 //   WS_INPUT_COUNT, WS_INPUTS(X)   X(n) for each input n
 //   WS_ITEM_INPUTS(X)         the same for those that items follow from
@@ -28,6 +29,7 @@ typedef struct {
   ws_i64 groups, group_shift;
   ws_i64 results, units, units_in_row;
   ws_divisor_t divisor;
+  ws_i64 turned_stride;  // of the reduced loop's axis 0, in index order
   ws_i64 kept_shape[WS_KEPT_RANK], reduced_shape[WS_REDUCED_RANK];
   ws_i64 offsets[WS_OUTPUT + 1];
   ws_i64 kept_strides[WS_OUTPUT + 1][WS_KEPT_RANK];
@@ -77,6 +79,19 @@ WS_FUNCTION ws_place_t ws_advance(const ws_loop_t* loop, ws_place_t place, ws_in
 WS_FUNCTION ws_i64 ws_state_index(const ws_loop_t* loop, ws_i64 result, ws_i64 split,
                                   ws_i64 splits) {
   return WS_ACROSS ? split * loop->results + result : result * splits + split;
+}
+
+// In a turned loop, a run stays within one row, where both orders agree.
+WS_FUNCTION ws_state_t ws_end_run(const ws_loop_t* loop, ws_run_t run, int count, ws_i64 position) {
+  ws_state_t state = ws_close(run, count, position);
+#if WS_TURNED
+  const ws_index_t extent = (ws_index_t)loop->reduced_shape[0],
+                   apart = (ws_index_t)loop->turned_stride;
+  const ws_index_t row = (ws_index_t)state.position / extent,
+                   along = (ws_index_t)state.position - row * extent;
+  state.position = (row / apart * extent + along) * apart + row % apart;
+#endif
+  return state;
 }
 
 WS_FUNCTION ws_item_t ws_item(ws_values_t* values, const ws_loop_t* loop) {

@@ -1,16 +1,43 @@
 // The position of the first best item.
 
-#if WS_ITEM_SIZE < 4
+#define WS_RUN_PACKS 128  // on the CPU
+
+#if defined(WS_CPU_KERNEL) && WS_PARTS == 1 && WS_FLOATING
+
+// GCC vectorises a run only over integers, so real items compete as integers of the same order.
+#if WS_ITEM_SIZE == 8
+typedef ws_i64 ws_best_t;
+#else
 typedef ws_i32 ws_best_t;
+#endif
+typedef ws_best_t ws_offset_t;
+
+#define WS_TOP ((ws_best_t)(~0ul >> (65 - 8 * WS_ITEM_SIZE)))
+
+WS_FUNCTION ws_best_t ws_flip(ws_best_t bits) { return bits ^ (bits < 0 ? WS_TOP : 0); }
+WS_FUNCTION ws_best_t ws_as_best(ws_item_t item) {
+  const ws_best_t bits = ws_bit_cast<ws_best_t>(item + 0);  // which has no negative zero
+  return item != item ? (WS_VARIANT ? ~WS_TOP : WS_TOP) : ws_flip(bits);
+}
+WS_FUNCTION ws_item_t ws_as_item(ws_best_t best) { return ws_bit_cast<ws_item_t>(ws_flip(best)); }
+#define WS_BEATS(a, b) (WS_VARIANT ? (a) < (b) : (a) > (b))
+
+#else
+
+// On the CPU, members of one type vectorise best, and any type can count a run's packs.
+#if defined(WS_CPU_KERNEL) && WS_PARTS == 1
+typedef ws_item_t ws_best_t, ws_offset_t;
+#elif WS_ITEM_SIZE < 4
+typedef ws_i32 ws_best_t, ws_offset_t;
 #else
 typedef ws_item_t ws_best_t;
+typedef ws_i32 ws_offset_t;
 #endif
 
-// Members of one type spare the CPU moves between its integer and floating registers.
-#if defined(WS_CPU_KERNEL) && WS_PARTS == 1
-typedef ws_best_t ws_offset_t;
-#else
-typedef ws_i32 ws_offset_t;
+#define ws_as_best(item) (item)
+#define ws_as_item(best) (best)
+#define WS_BEATS ws_beats
+
 #endif
 
 typedef struct {
@@ -24,21 +51,22 @@ typedef struct {
 } ws_state_t;
 
 WS_FUNCTION ws_run_t ws_begin(ws_item_t first) {
-  const ws_run_t run = {first, 0};
+  const ws_run_t run = {ws_as_best(first), 0};
   return run;
 }
 
 WS_FUNCTION ws_run_t ws_step(ws_run_t run, ws_item_t item, int offset) {
-  const bool wins = ws_beats(item, run.best);
-  run.best = wins ? item : run.best;
+  const ws_best_t own = ws_as_best(item);
+  const bool wins = WS_BEATS(own, run.best);
+  run.best = wins ? own : run.best;
   run.offset = wins ? (ws_offset_t)offset : run.offset;
   return run;
 }
 
 WS_FUNCTION ws_state_t ws_close(ws_run_t run, int count, ws_i64 position) {
   ws_state_t state;
-  state.position = position + (int)run.offset;
-  state.best = run.best;
+  state.position = position + (int)run.offset * WS_OFFSET_UNIT;
+  state.best = ws_as_item(run.best);
   return state;
 }
 

@@ -1,19 +1,6 @@
-// The module itself: its hooks into the library, and the functions that belong to no type.
+// The module itself: its parts, and the functions that belong to no type.
 #include "core.h"
 #include "reduce.h"
-
-static void* release_gil(void) { return PyGILState_Check() ? PyEval_SaveThread() : NULL; }
-
-static void reacquire_gil(void* state) {
-  if (state) PyEval_RestoreThread(state);
-}
-
-static bool warn(const char* message) {
-  const PyGILState_STATE state = PyGILState_Ensure();
-  const bool goes_on = PyErr_WarnFormat(PyExc_RuntimeWarning, 1, "%s", message) == 0;
-  PyGILState_Release(state);
-  return goes_on;
-}
 
 static PyObject* info_report(PyObject* module, PyObject* as_json) {
   char* text;
@@ -69,9 +56,7 @@ PyMODINIT_FUNC PyInit__core(void) {
       reduce_init(module) && reduction_init(module) && fuse_init(module) && records_init(module) &&
       random_init(module) && products_init(module) && sorting_init(module) &&
       indexing_init(module) && scans_init(module) &&
-      PyModule_AddStringConstant(module, "version", ws_version()) == 0 &&
-      ok(ws_set_hooks(&WS_DESC(ws_hooks_t, .block_begin = release_gil, .block_end = reacquire_gil,
-                               .warn = warn))))
+      PyModule_AddStringConstant(module, "version", ws_version()) == 0)
     return module;
   Py_XDECREF(module);
   return NULL;

@@ -8,7 +8,7 @@
 #include "ops/reduce_plan.h"
 #include "runtime/submit.h"
 
-enum { MAX_LOOP_WORDS = 1024, FIXED_LOOP_WORDS = 10 };
+enum { MAX_LOOP_WORDS = 1024, FIXED_LOOP_WORDS = 11 };
 
 static void write_input(const ws_reduce_plan_t* plan, int i, ws_text_t* source) {
   const ws_dtype_t* dtype = plan->job->inputs[i]->layout.dtype;
@@ -44,11 +44,14 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
     if (node->dtype) WS_TRY(ws_device_check_dtype(plan->device, node->dtype));
 
   ws_emit_graph(graph, source);
+  ws_source_define(source, "WS_OFFSET_UNIT",
+                   plan->device->backend->is_host && !kind->is_across ? kind->width : 1);
   ws_reducer_emit(plan->job->reducer, ws_graph_output_dtype(graph, 0), graph->input_count,
                   plan->job->result, source);
   ws_source_define(source, "WS_KEPT_RANK", kind->kept_rank);
   ws_source_define(source, "WS_REDUCED_RANK", kind->reduced_rank);
   ws_source_define(source, "WS_ACROSS", kind->is_across);
+  ws_source_define(source, "WS_TURNED", kind->is_turned);
   ws_source_define(source, "WS_WIDTH", kind->width);
   ws_source_define(source, "WS_DEPTH", kind->depth);
   ws_source_define(source, "WS_ROWS", kind->rows);
@@ -102,8 +105,9 @@ static void write_loop(const ws_reduce_plan_t* plan, const ws_reduce_pass_t* pas
   const ws_loop_t *kept = &plan->kept, *reduced = &plan->reduced;
   const ws_graph_t* graph = plan->job->graph;
   const int64_t fixed[FIXED_LOOP_WORDS] = {
-      is_merging,        pass->length, pass->splits, pass->span,         pass->groups,
-      pass->group_shift, kept->size,   plan->units,  plan->units_in_row, divisor_bits(plan)};
+      is_merging,         pass->length,       pass->splits,       pass->span,
+      pass->groups,       pass->group_shift,  kept->size,         plan->units,
+      plan->units_in_row, divisor_bits(plan), plan->turned_stride};
   words = append(words, fixed, FIXED_LOOP_WORDS);
   words = append(words, kept->shape, kept->rank);
   words = append(words, reduced->shape, reduced->rank);

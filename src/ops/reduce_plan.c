@@ -73,6 +73,18 @@ static void init_loop(const ws_reduce_job_t* job, const ws_layout_t* output, int
                needs_index ? WS_LOOP_INDEX_ORDER : WS_LOOP_MEMORY_ORDER);
 }
 
+// Positions count in index order, which may not be that of memory. Makes the leader's fastest axis
+// the reduced loop's first, and returns its stride in index order; 0 if it is the first already.
+static int64_t turn_loop(ws_loop_t* loop, int leader) {
+  const int fastest = ws_loop_fastest_axis(loop, leader);
+  int64_t stride = fastest > 0;
+  for (int axis = fastest; axis > 0; axis--) {
+    stride *= loop->shape[axis - 1];
+    ws_loop_swap_axes(loop, axis - 1, axis);
+  }
+  return stride;
+}
+
 static bool goes_across(const ws_reduce_plan_t* plan, int leader) {
   const ws_loop_t *kept = &plan->kept, *reduced = &plan->reduced;
   if (kept->size == 1) return false;
@@ -179,8 +191,11 @@ static int64_t choose_lanes(const ws_reduce_plan_t* plan, int64_t steps, int64_t
 static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t length) {
   ws_reduce_kind_t* kind = &plan->kind;
   const int64_t packs = kind->is_across ? length : length / kind->width;
-  const int64_t loads = power_of_two_below(
-      clamp(GPU_FLIGHT_BYTES / (kind->width * plan->item_bytes), GPU_MIN_LOADS, GPU_MAX_LOADS));
+  const int64_t loads =
+      kind->is_turned
+          ? 1
+          : power_of_two_below(clamp(GPU_FLIGHT_BYTES / (kind->width * plan->item_bytes),
+                                     GPU_MIN_LOADS, GPU_MAX_LOADS));
   const int64_t threads = (int64_t)WS_MAX(plan->device->target->compute_units, 1) *
                           GPU_BLOCKS_PER_UNIT * WS_REDUCE_THREADS;
   const int64_t share = clamp(packs * plan->units / threads, loads, GPU_THREAD_PACKS);
@@ -225,18 +240,24 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
   init_loop(job, &output->layout, leader, &plan->kept);
   init_loop(job, NULL, leader, &plan->reduced);
 
+  plan->turned_stride =
+      ws_reducer_finds_position(job->reducer) ? turn_loop(&plan->reduced, leader) : 0;
+  const bool is_across = goes_across(plan, leader);
+  if (is_across && plan->turned_stride) init_loop(job, NULL, leader, &plan->reduced);
+
   const bool is_host = plan->device->backend->is_host;
   const int64_t length = ws_layout_size(job->whole) ? plan->reduced.size : 0;
   ws_reduce_kind_t* kind = &plan->kind;
   *kind = (ws_reduce_kind_t){
       .device = (uint16_t)plan->device->number,
-      .depth = CPU_DEPTH,
+      .depth = (uint8_t)(is_across ? WS_MIN(power_of_two_below(length), CPU_DEPTH) : CPU_DEPTH),
       .rows = 1,
       .reducer = (uint8_t)job->reducer,
       .result = (uint8_t)job->result->code,
       .kept_rank = (uint8_t)plan->kept.rank,
       .reduced_rank = (uint8_t)plan->reduced.rank,
-      .is_across = goes_across(plan, leader),
+      .is_across = is_across,
+      .is_turned = plan->turned_stride && !is_across,
       // Unsigned positions then have room to run past the end.
       .is_wide = is_host || WS_MAX(length, plan->kept.size) > INT32_MAX / 2,
   };

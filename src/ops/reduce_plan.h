@@ -26,7 +26,7 @@ typedef struct ws_reduce_kind_t {
   uint8_t rows;    // units that a GPU thread takes; above 1, each fits one batch of whole packs
   uint8_t reducer, result;
   uint8_t kept_rank, reduced_rank;
-  uint8_t is_across, is_wide, has_packed_results;
+  uint8_t is_across, is_wide, has_packed_results, is_turned;
   ws_reduce_input_kind_t inputs[WS_MAX_OPERANDS];
 } ws_reduce_kind_t;
 
@@ -45,6 +45,7 @@ typedef struct ws_reduce_plan_t {
   int state_size;
   int item_bytes;  // read for each item
   int64_t units, units_in_row;
+  int64_t turned_stride;
   ws_reduce_pass_t first_pass;
   ws_loop_t kept;     // over the inputs, then the output
   ws_loop_t reduced;  // over the inputs; its offsets add to the other's

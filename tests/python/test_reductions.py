@@ -137,6 +137,18 @@ def test_nan_and_infinity(device):
     assert (x.max().item(), x.argmax().item()) == (-np.inf, 0)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "int8"])
+def test_positions_count_in_index_order(device, dtype):
+    host = generator(dtype).integers(-40, 1, (7, 45, 200)).astype(dtype)
+    if dtype == "float32":
+        host[::2] *= np.where(host[::2] == 0, -1, 1)  # both zeros are the maximum
+        host[3, 20:, 150] = np.nan
+    x = ws.asarray(host)
+    for view in (lambda a: a.T[::-1], lambda a: a[:3].transpose(0, 2, 1)):
+        assert_same(view(x).argmax(), view(host).argmax())
+        assert_same(view(x).argmin(), view(host).argmin())
+
+
 def test_empty(device):
     x = ws.empty((0, 3), "float32")
     assert [f(x).item() for f in (ws.sum, ws.prod, ws.all)] == [0, 1, True]
