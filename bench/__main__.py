@@ -4,14 +4,14 @@ import importlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from types import ModuleType
 
 import warpsmith as ws
 
-from . import startup
 from .report import Result, micros, print_cells, print_heading
 from .rows import FAMILY, Variant
 from .session import Session
+
+SUITES = sorted(file.stem for file in (Path(__file__).parent / "suites").glob("[a-z]*.py"))
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -19,9 +19,8 @@ def parse_arguments() -> argparse.Namespace:
         prog="bench", description="Measure Warpsmith against its targets."
     )
     parser.add_argument("--device", action="append", type=ws.Device, help="default: every device")
-    parser.add_argument(
-        "--rows", nargs="+", default=[""], help="parts of rows' names, or small, compile, import"
-    )
+    parser.add_argument("--rows", nargs="+", default=[""], help="parts of rows' names, or small")
+    parser.add_argument("--suites", nargs="+", choices=SUITES, default=SUITES, help="default: all")
     parser.add_argument(
         "--family", action="store_true", help="add other dtypes, odd sizes and misaligned starts"
     )
@@ -32,11 +31,6 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--json", type=Path, help="also write the results here")
     parser.add_argument("--strict", action="store_true", help="exit with 1 if a target is missed")
     return parser.parse_args()
-
-
-def suites() -> list[ModuleType]:
-    files = sorted((Path(__file__).parent / "suites").glob("[a-z]*.py"))
-    return [importlib.import_module(f"{__package__}.suites.{file.stem}") for file in files]
 
 
 def results(arguments: argparse.Namespace) -> Iterator[Result]:
@@ -54,14 +48,11 @@ def results(arguments: argparse.Namespace) -> Iterator[Result]:
                 limit = session.bandwidth
                 print(*(f"{n} {micros(getattr(limit, n))}" for n in ("copy", "read", "fill")), "\n")
             print_heading()
-            for suite in suites():
+            for name in arguments.suites:
+                suite = importlib.import_module(f"{__package__}.suites.{name}")
                 yield from suite.results(session, is_chosen, variants, cuda_seconds)
-            if device.kind == "cuda" and is_chosen("compile"):
-                yield from startup.compile_times(device)
         del session
         device.trim()
-    if is_chosen("import"):
-        yield startup.import_time()
 
 
 def main() -> int:

@@ -7,13 +7,15 @@ import sys
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import warpsmith as ws
 
-from .limits import nvrtc_seconds
-from .report import Result
-from .timing import BATCHES
+from ..limits import nvrtc_seconds
+from ..report import Result
+from ..rows import Variant
+from ..session import Session
+from ..timing import BATCHES
 
 IMPORT = """
 import time, numpy
@@ -74,3 +76,15 @@ def compile_times(device: ws.Device) -> Iterator[Result]:
         1.15,
     )
     yield Result(str(device), "load it from the disk cache", loading, "2 ms", 0.002)
+
+
+def results(
+    session: Session,
+    is_chosen: Callable[[str], bool],
+    variants: list[Variant],
+    cuda_seconds: dict[str, float],
+) -> Iterator[Result]:
+    if session.device.kind == "cuda" and is_chosen("compile a small kernel"):
+        yield from compile_times(session.device)
+    if is_chosen("import, after NumPy"):
+        yield import_time()
