@@ -14,6 +14,9 @@ foreach(source IN LISTS test_sources)
   add_executable(${name} ${source})
   target_include_directories(${name} PRIVATE src)
   target_link_libraries(${name} PRIVATE warpsmith_static m Threads::Threads)
+  if(name STREQUAL "test_failures")  # it makes the library's allocations fail in turn
+    target_link_options(${name} PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
+  endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
