@@ -1,4 +1,238 @@
-// Random numbers.
+// warpsmith.random.Generator.
 #include "core.h"
 
-bool random_init(PyObject* module) { return true; }
+typedef struct generator_object_t {
+  PyObject ob_base;
+  ws_generator_t* generator;
+  ws_device_t* device;  // NULL for the current one
+} generator_object_t;
+
+static generator_object_t* object_of(PyObject* self) { return (generator_object_t*)self; }
+
+// A method's parameters, in NumPy's order: first those of its distribution, then these.
+enum { SIZE, DTYPE, MAX_NAMES = 7 };
+
+typedef struct signature_t {
+  const char* method;
+  ws_distribution_t distribution;
+  int parameter_count, positional;
+  const char* names[MAX_NAMES + 1];
+  int out, device, endpoint;  // counted from size; 0 where there is none
+  double defaults[2];
+} signature_t;
+
+// NumPy's high may be 2**64, which no C integer holds. The integer before it is then the endpoint.
+static bool include_huge_high(PyObject* high, ws_value_t* value, ws_random_desc_t* desc) {
+  if (value->kind != WS_VALUE_HUGE_INT || desc->endpoint) return true;
+  PyObject* one = PyLong_FromLong(1);
+  PyObject* last = one ? PyNumber_Subtract(high, one) : NULL;
+  const bool is_read = last && parse_operand(last, value);
+  Py_XDECREF(one);
+  Py_XDECREF(last);
+  desc->endpoint = true;
+  return is_read;
+}
+
+static bool parse_parameters(const signature_t* signature, PyObject* const* given,
+                             ws_value_t* values, ws_random_desc_t* desc) {
+  const bool is_integers = signature->distribution == WS_RANDOM_INTEGERS;
+  if (is_integers && !given[0]) {
+    PyErr_SetString(PyExc_TypeError, "integers needs its argument 'low'");
+    return false;
+  }
+  const int count = is_integers && !given[1] ? 1 : signature->parameter_count;
+  for (int i = 0; i < count; i++) {
+    values[i] = ws_value_float(signature->defaults[i]);
+    if (given[i] && !parse_operand(given[i], &values[i])) return false;
+  }
+  desc->parameter_count = (size_t)count;
+  desc->parameters = values;
+  return !is_integers || include_huge_high(given[count - 1], &values[count - 1], desc);
+}
+
+static PyObject* draw(const signature_t* signature, PyObject* self, PyObject* const* arguments,
+                      Py_ssize_t count, PyObject* keywords) {
+  if (count > signature->positional)
+    return PyErr_Format(PyExc_TypeError, "%s takes at most %d positional arguments, but got %zd",
+                        signature->method, signature->positional, count);
+  PyObject* given[MAX_NAMES] = {NULL};
+  for (Py_ssize_t i = 0; i < count; i++) given[i] = arguments[i] == Py_None ? NULL : arguments[i];
+  if (!parse_keywords(signature->method, arguments + count, keywords, signature->names, given))
+    return NULL;
+  PyObject* const* options = given + signature->parameter_count;
+  PyObject *out = options[signature->out], *device = options[signature->device];
+  PyObject* endpoint = signature->endpoint ? options[signature->endpoint] : NULL;
+  const int has_endpoint = endpoint ? PyObject_IsTrue(endpoint) : 0;
+  if (out && !is_array(out))
+    return PyErr_Format(PyExc_TypeError, "out must be a warpsmith.Array, not %s",
+                        Py_TYPE(out)->tp_name);
+
+  ws_random_desc_t desc = WS_DESC(ws_random_desc_t, .distribution = signature->distribution,
+                                  .endpoint = has_endpoint > 0, .device = object_of(self)->device);
+  ws_value_t values[2];
+  integers_t shape;
+  if (has_endpoint < 0 || !parse_parameters(signature, given, values, &desc) ||
+      (options[SIZE] && !parse_integers(options[SIZE], &shape)) ||
+      (options[DTYPE] && !parse_dtype(options[DTYPE], &desc.dtype)) ||
+      (device && !parse_device(device, &desc.device)))
+    return NULL;
+  if (options[SIZE]) {
+    desc.ndim = shape.count;
+    desc.shape = shape.items;
+  }
+  ws_generator_t* generator = object_of(self)->generator;
+  ws_array_t* result;
+  if (!out) return made_array(ws_random_draw(generator, &desc, &result), &result);
+  return ok(ws_random_draw_into(generator, &desc, array_of(out))) ? Py_NewRef(out) : NULL;
+}
+
+#define OPTIONS "size", "dtype", "out", "device"
+#define PLAIN(law) \
+  WS_RANDOM_##law, 0, 3, {OPTIONS}, 2, 3, 0, { 0, 0 }
+#define ONE(law, name) \
+  WS_RANDOM_##law, 1, 2, {name, OPTIONS}, 2, 3, 0, { 1, 0 }
+#define TWO(law, first, second) \
+  WS_RANDOM_##law, 2, 3, {first, second, OPTIONS}, 2, 3, 0, { 0, 1 }
+#define BOUNDS                                                                                   \
+  WS_RANDOM_INTEGERS, 2, 5, {"low", "high", "size", "dtype", "endpoint", "out", "device"}, 3, 4, \
+      2, {                                                                                       \
+    0, 0                                                                                         \
+  }
+#define PLAIN_TEXT "size=None, dtype=None, out=None, *, device=None"
+#define OPTIONS_TEXT "size=None, *, dtype=None, out=None, device=None"
+
+#define DRAWS(X)                                                                             \
+  X(random, PLAIN(UNIFORM), PLAIN_TEXT, "Uniform numbers from 0 up to, but never, 1.")       \
+  X(standard_normal, PLAIN(NORMAL), PLAIN_TEXT, "Normal numbers of mean 0 and deviation 1.") \
+  X(standard_exponential, PLAIN(EXPONENTIAL), PLAIN_TEXT, "Exponential numbers of mean 1.")  \
+  X(uniform, TWO(UNIFORM, "low", "high"), "low=0.0, high=1.0, " OPTIONS_TEXT,                \
+    "Uniform numbers from low up to, but never, high.")                                      \
+  X(normal, TWO(NORMAL, "loc", "scale"), "loc=0.0, scale=1.0, " OPTIONS_TEXT,                \
+    "Normal numbers of mean loc and standard deviation scale.")                              \
+  X(exponential, ONE(EXPONENTIAL, "scale"), "scale=1.0, " OPTIONS_TEXT,                      \
+    "Exponential numbers of mean scale.")                                                    \
+  X(poisson, ONE(POISSON, "lam"), "lam=1.0, " OPTIONS_TEXT, "Poisson counts of mean lam.")   \
+  X(integers, BOUNDS,                                                                        \
+    "low, high=None, size=None, dtype=None, endpoint=False, *, out=None, device=None",       \
+    "Equally likely integers from low up to high, or from 0 up to low.")
+
+#define DEFINE(name, members, parameters, doc)                                                    \
+  static PyObject* generator_##name(PyObject* self, PyObject* const* arguments, Py_ssize_t count, \
+                                    PyObject* keywords) {                                         \
+    static const signature_t signature = {#name, members};                                        \
+    return draw(&signature, self, arguments, count, keywords);                                    \
+  }
+DRAWS(DEFINE)
+
+static PyObject* generator_key(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  const ws_value_t high = ws_value_uint(UINT64_MAX);
+  ws_random_desc_t desc =
+      WS_DESC(ws_random_desc_t, .distribution = WS_RANDOM_INTEGERS, .parameter_count = 1,
+              .parameters = &high, .endpoint = true, .dtype = WS_UINT64);
+  PyObject* size = Py_None;
+  integers_t shape = {0};
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O$O&:key", KEYWORDS("size", "device"),
+                                   &size, parse_device, &desc.device) ||
+      (size != Py_None && !parse_integers(size, &shape)))
+    return NULL;
+  desc.ndim = shape.count;
+  desc.shape = shape.items;
+  if (!desc.device) desc.device = object_of(self)->device;
+  ws_array_t* result;
+  return made_array(ws_random_draw(object_of(self)->generator, &desc, &result), &result);
+}
+
+static int parse_natural(PyObject* object, void* out_number) {
+  PyObject* integer = PyNumber_Index(object);
+  if (!integer) return false;
+  *(uint64_t*)out_number = PyLong_AsUnsignedLongLong(integer);
+  Py_DECREF(integer);
+  if (!PyErr_Occurred()) return true;
+  PyErr_Format(PyExc_ValueError, "expected an integer from 0 to 2**64 - 1, not %R", object);
+  return false;
+}
+
+static PyObject* generator_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
+  uint64_t seed, position = 0;
+  ws_device_t* device = NULL;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|O&O&:Generator",
+                                   KEYWORDS("seed", "position", "device"), parse_natural, &seed,
+                                   parse_natural, &position, parse_device, &device))
+    return NULL;
+  generator_object_t* self = object_of(type->tp_alloc(type, 0));
+  if (!self) return NULL;
+  self->device = device;
+  if (!ok(ws_generator_create(seed, &self->generator)) ||
+      !ok(ws_generator_set_position(self->generator, position)))
+    Py_CLEAR(self);
+  return (PyObject*)self;
+}
+
+static void generator_dealloc(PyObject* self) {
+  ws_generator_release(object_of(self)->generator);
+  Py_TYPE(self)->tp_free(self);
+}
+
+static PyObject* generator_reduce(PyObject* self, PyObject* unused) {
+  const generator_object_t* object = object_of(self);
+  return Py_BuildValue("O(KKz)", Py_TYPE(self),
+                       (unsigned long long)ws_generator_seed(object->generator),
+                       (unsigned long long)ws_generator_position(object->generator),
+                       object->device ? ws_device_id(object->device) : NULL);
+}
+
+static PyObject* generator_repr(PyObject* self) {
+  const ws_generator_t* generator = object_of(self)->generator;
+  return PyUnicode_FromFormat("Generator(seed=%llu, position=%llu)",
+                              (unsigned long long)ws_generator_seed(generator),
+                              (unsigned long long)ws_generator_position(generator));
+}
+
+static PyObject* get_seed(PyObject* self, void* unused) {
+  return PyLong_FromUnsignedLongLong(ws_generator_seed(object_of(self)->generator));
+}
+
+static PyObject* get_position(PyObject* self, void* unused) {
+  return PyLong_FromUnsignedLongLong(ws_generator_position(object_of(self)->generator));
+}
+
+static int set_position(PyObject* self, PyObject* value, void* unused) {
+  uint64_t position;
+  if (!value) PyErr_SetString(PyExc_AttributeError, "a generator's position cannot be deleted");
+  return value && parse_natural(value, &position) &&
+                 ok(ws_generator_set_position(object_of(self)->generator, position))
+             ? 0
+             : -1;
+}
+
+#define ENTRY(name, members, parameters, doc)                    \
+  METHOD(#name, generator_##name, METH_FASTCALL | METH_KEYWORDS, \
+         #name "($self, /, " parameters ")\n--\n\n" doc),
+
+static PyMethodDef methods[] = {
+    METHOD("key", generator_key, METH_VARARGS | METH_KEYWORDS,
+           "key($self, /, size=None, *, device=None)\n--\n\n"
+           "Random uint64, for ws_random_start in a kernel or snippet."),
+    METHOD("__reduce__", generator_reduce, METH_NOARGS, NULL),
+    DRAWS(ENTRY){0},
+};
+
+static PyGetSetDef properties[] = {
+    {"seed", get_seed, NULL, "Philox's 64-bit key.", NULL},
+    {"position", get_position, set_position, "How many draws have been made.", NULL},
+    {0},
+};
+
+static PyTypeObject generator_type = {
+    TYPE_HEAD("random.Generator", generator_object_t),
+    .tp_doc =
+        "Generator(seed, position=0, device=None)\n--\n\n"
+        "Random arrays from Philox4x32-10. default_rng makes one from any seed.",
+    .tp_new = generator_new,
+    .tp_dealloc = generator_dealloc,
+    .tp_repr = generator_repr,
+    .tp_methods = methods,
+    .tp_getset = properties,
+};
+
+bool random_init(PyObject* module) { return PyModule_AddType(module, &generator_type) == 0; }
