@@ -37,7 +37,7 @@ WS_API const int64_t* ws_array_strides(const ws_array_t* array);
 WS_API int64_t ws_array_size(const ws_array_t* array);
 // With WS_KEEP_ORDER: whether it is contiguous in some order of its axes.
 WS_API bool ws_array_is_contiguous(const ws_array_t* array, ws_order_t order);
-// False for broadcast views.
+// False for broadcast views, and for memory that another library lent as read-only.
 WS_API bool ws_array_is_writable(const ws_array_t* array);
 
 // ---- Creation ----

@@ -1,5 +1,6 @@
 // warpsmith.Array: its properties and methods.
 #include "records.h"
+#include "namespace.h"
 
 PyObject* from_array(ws_array_t* array) {
   array_object_t* self = PyObject_New(array_object_t, &array_type);
@@ -48,6 +49,37 @@ static PyObject* get_nbytes(PyObject* self, void* unused) {
 static PyObject* get_transposed(PyObject* self, void* unused) {
   ws_array_t* view;
   return made_array(ws_array_transpose(array_of(self), 0, NULL, &view), &view);
+}
+
+static PyObject* get_matrix_transposed(PyObject* self, void* unused) {
+  ws_array_t* view;
+  return made_array(ws_array_matrix_transpose(array_of(self), &view), &view);
+}
+
+// `is_imaginary` is NULL for the real part.
+static PyObject* get_part(PyObject* self, void* is_imaginary) {
+  ws_array_t* view;
+  return made_array((is_imaginary ? ws_array_imag : ws_array_real)(array_of(self), &view), &view);
+}
+
+static int set_part(PyObject* self, PyObject* value, void* is_imaginary) {
+  const char kind = ws_dtype_kind(ws_array_dtype(array_of(self)));
+  if (!value || (is_imaginary && kind != 'c')) {
+    PyErr_SetString(PyExc_TypeError, value ? "only a complex array has an imaginary part to set"
+                                           : "cannot delete a part of an array");
+    return -1;
+  }
+  PyObject* part = get_part(self, is_imaginary);
+  const int result = part ? PyObject_SetItem(part, Py_Ellipsis, value) : -1;
+  Py_XDECREF(part);
+  return result;
+}
+
+static PyObject* get_flags(PyObject* self, void* unused) {
+  const ws_array_t* array = array_of(self);
+  return call_host("Flags", "(NNN)", PyBool_FromLong(ws_array_is_contiguous(array, WS_ROW_MAJOR)),
+                   PyBool_FromLong(ws_array_is_contiguous(array, WS_COLUMN_MAJOR)),
+                   PyBool_FromLong(ws_array_is_writable(array)));
 }
 
 // NumPy's methods take f(2, 3) as f((2, 3)).
@@ -99,14 +131,21 @@ PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_m
 
 static PyObject* array_astype(PyObject* self, PyObject* arguments, PyObject* keywords) {
   ws_array_desc_t desc = {.struct_size = sizeof desc};
-  PyObject* order = Py_None;
+  PyObject *order = Py_None, *casting = NULL;
   int copy = true;
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|O$pO&:astype",
-                                   KEYWORDS("dtype", "order", "copy", "device"), parse_dtype,
-                                   &desc.dtype, &order, &copy, parse_device, &desc.device) ||
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|OU$pO&:astype",
+                                   KEYWORDS("dtype", "order", "casting", "copy", "device"),
+                                   parse_dtype, &desc.dtype, &order, &casting, &copy, parse_device,
+                                   &desc.device) ||
       !parse_order(order, &desc.order))
     return NULL;
   if (!desc.dtype) desc.dtype = WS_FLOAT64;
+  if (casting) {
+    PyObject* checked =
+        call_host("check_cast", "(NNO)", get_dtype(self, NULL), from_dtype(desc.dtype), casting);
+    if (!checked) return NULL;
+    Py_DECREF(checked);
+  }
   const bool changes = desc.dtype != ws_array_dtype(array_of(self)) ||
                        (desc.device && desc.device != ws_array_device(array_of(self)));
   return copy || changes || order != Py_None
@@ -126,9 +165,15 @@ static PyObject* array_duplicate(PyObject* self, PyObject* unused) {
   return convert_array(self, &WS_DESC(ws_array_desc_t, .order = WS_KEEP_ORDER), WS_COPY_ALWAYS);
 }
 
-static PyObject* array_to_device(PyObject* self, PyObject* device) {
+static PyObject* array_to_device(PyObject* self, PyObject* arguments, PyObject* keywords) {
   ws_array_desc_t desc = {.struct_size = sizeof desc};
-  if (!parse_device(device, &desc.device)) return NULL;
+  PyObject* stream = Py_None;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|$O:to_device", KEYWORDS("", "stream"),
+                                   parse_device, &desc.device, &stream))
+    return NULL;
+  if (stream != Py_None)
+    return call_package("warpsmith._methods", "to_device_in",
+                        (PyObject*[]){self, PyTuple_GET_ITEM(arguments, 0), stream}, 3, NULL);
   return desc.device && desc.device != ws_array_device(array_of(self))
              ? convert_array(self, &desc, WS_COPY_ALWAYS)
              : Py_NewRef(self);
@@ -201,6 +246,12 @@ PyObject* array_item(PyObject* self, PyObject* unused) {
   return ok(ws_array_item(array_of(self), &value)) ? from_number(&value) : NULL;
 }
 
+static PyObject* array_item_at(PyObject* self, PyObject* position) {
+  if (!PyTuple_GET_SIZE(position)) return array_item(self, NULL);
+  return call_package("warpsmith._methods", "item_at", (PyObject*[]){self, unwrap_single(position)},
+                      2, NULL);
+}
+
 static PyObject* array_complex(PyObject* self, PyObject* unused) {
   return call_host("to_scalar", "(OO)", self, &PyComplex_Type);
 }
@@ -208,6 +259,7 @@ static PyObject* array_format(PyObject* self, PyObject* specification) {
   return call_host("format_array", "(OO)", self, specification);
 }
 static PyObject* array_repr(PyObject* self) { return call_host("represent", "(O)", self); }
+static PyObject* array_str(PyObject* self) { return call_host("show", "(O)", self); }
 
 static PyGetSetDef properties[] = {
     {"shape", get_shape, .doc = "The extent of each axis."},
@@ -219,6 +271,10 @@ static PyGetSetDef properties[] = {
     {"itemsize", get_itemsize, .doc = "The bytes of one element."},
     {"nbytes", get_nbytes, .doc = "The bytes of all elements."},
     {"T", get_transposed, .doc = "A view with the axes reversed."},
+    {"mT", get_matrix_transposed, .doc = "A view with the last two axes swapped."},
+    {"real", get_part, set_part, .doc = "A view of the real parts."},
+    {"imag", get_part, set_part, .doc = "A view of the imaginary parts.", .closure = "imag"},
+    {"flags", get_flags, .doc = "Whether the array is contiguous, and writeable."},
     {0},
 };
 
@@ -229,16 +285,18 @@ static PyMethodDef methods[] = {
            "Download into a new row-major NumPy array, or into out."),
     METHOD("set", array_set, METH_O,
            "Upload host data by value. It broadcasts, and converts within its kind."),
-    METHOD("item", array_item, METH_NOARGS, "The only element, as a Python number."),
+    METHOD("item", array_item_at, METH_VARARGS,
+           "The only element, or the one at a position, as a Python number."),
     METHOD("fill", array_fill, METH_O, "Set every element."),
     METHOD("copy", array_copy, WITH_KEYWORDS, "A contiguous copy."),
     METHOD("astype", array_astype, WITH_KEYWORDS, "The values as another dtype."),
-    METHOD("to_device", array_to_device, METH_O, "The values on another device."),
+    METHOD("to_device", array_to_device, WITH_KEYWORDS, "The values on another device."),
     METHOD("view", array_view, WITH_KEYWORDS, "The same bytes as another dtype."),
     METHOD("reshape", array_reshape, WITH_KEYWORDS,
            "Another shape: a view if possible, else a copy."),
     METHOD("transpose", array_transpose, METH_VARARGS, "A view with the axes permuted."),
     METHOD("__array__", array_to_numpy, WITH_KEYWORDS, NULL),
+    METHOD("__array_ufunc__", array_ufunc, METH_FASTCALL | METH_KEYWORDS, NULL),
     METHOD("__complex__", array_complex, METH_NOARGS, NULL),
     METHOD("__format__", array_format, METH_O, NULL),
     METHOD("__copy__", array_duplicate, METH_NOARGS, NULL),
@@ -257,6 +315,7 @@ PyTypeObject array_type = {
         "kin.",
     .tp_dealloc = array_dealloc,
     .tp_repr = array_repr,
+    .tp_str = array_str,
     .tp_as_number = &array_number_methods,
     .tp_as_mapping = &array_mapping_methods,
     .tp_as_sequence = &array_sequence_methods,
@@ -267,8 +326,16 @@ PyTypeObject array_type = {
     .tp_methods = methods,
 };
 
+static PyObject* extend_array(PyObject* module, PyObject* members) {
+  if (PyDict_Update(array_type.tp_dict, members) < 0) return NULL;
+  PyType_Modified(&array_type);
+  Py_RETURN_NONE;
+}
+
 bool arrays_init(PyObject* module) {
-  // With this, NumPy leaves operators to us, and never downloads an array to compute on the host.
+  static PyMethodDef functions[] = {
+      METHOD("extend_array", extend_array, METH_O, "Give Array the members of a dict."), {0}};
+  array_sequence_methods.sq_contains = array_contains;
   return PyModule_AddType(module, &array_type) == 0 &&
-         PyDict_SetItemString(array_type.tp_dict, "__array_ufunc__", Py_None) == 0;
+         PyModule_AddFunctions(module, functions) == 0;
 }

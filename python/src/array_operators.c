@@ -1,5 +1,6 @@
 // An Array's operators, and its conversion to Python's numbers.
-#include "core.h"
+#include "namespace.h"
+#include "stand_in.h"
 
 // As try_operand, but host arrays and lists raise: Python would try nothing better with them.
 static int read_side(PyObject* object, ws_value_t* out_value) {
@@ -9,10 +10,22 @@ static int read_side(PyObject* object, ws_value_t* out_value) {
   return parse_operand(object, out_value) ? 1 : -1;
 }
 
+// Left to Python, y += stand_in would bind y to a new object and leave the array as it was.
+static PyObject* update_with_other(ws_op_t op, PyObject* left, PyObject* right) {
+  if (!find_stand_in(&right, 1, NULL)) return Py_NewRef(Py_NotImplemented);
+  PyObject* keywords = Py_BuildValue("(s)", "out");
+  PyObject* result =
+      keywords ? call_stand_in(right, ws_op_name(op), (PyObject*[]){left, right, left}, 2, keywords)
+               : NULL;
+  Py_XDECREF(keywords);
+  return result;
+}
+
 static PyObject* binary(ws_op_t op, PyObject* left, PyObject* right, bool in_place) {
   ws_value_t inputs[2];
   int found = read_side(left, &inputs[0]);
   if (found > 0) found = read_side(right, &inputs[1]);
+  if (!found && in_place) return update_with_other(op, left, right);
   if (found <= 0) return found ? NULL : Py_NewRef(Py_NotImplemented);
   if (in_place) return ok(ws_op_apply_into(op, 2, inputs, array_of(left))) ? Py_NewRef(left) : NULL;
   ws_array_t* result;
@@ -65,7 +78,25 @@ PyObject* array_compare(PyObject* self, PyObject* other, int comparison) {
   static const ws_op_t ops[] = {
       [Py_LT] = WS_OP_LESS,      [Py_LE] = WS_OP_LESS_EQUAL, [Py_EQ] = WS_OP_EQUAL,
       [Py_NE] = WS_OP_NOT_EQUAL, [Py_GT] = WS_OP_GREATER,    [Py_GE] = WS_OP_GREATER_EQUAL};
-  return binary(ops[comparison], self, other, false);
+  const bool is_no_number = other == Py_None || PyUnicode_Check(other) || PyBytes_Check(other);
+  if (!is_no_number || (comparison != Py_EQ && comparison != Py_NE))
+    return binary(ops[comparison], self, other, false);
+  const ws_array_t* array = array_of(self);
+  const ws_array_desc_t desc =
+      WS_DESC(ws_array_desc_t, .device = ws_array_device(array), .ndim = ws_array_ndim(array),
+              .shape = ws_array_shape(array));
+  ws_array_t* result;
+  return made_array(ws_array_full(&desc, ws_value_bool(comparison == Py_NE), &result), &result);
+}
+
+int array_contains(PyObject* self, PyObject* value) {
+  PyObject* matches = array_compare(self, value, Py_EQ);
+  PyObject* any = !matches || is_array(matches) ? NULL : Py_NewRef(Py_False);
+  if (matches && !any) any = PyObject_CallMethod(matches, "any", NULL);
+  const int truth = any ? PyObject_IsTrue(any) : -1;
+  Py_XDECREF(matches);
+  Py_XDECREF(any);
+  return truth;
 }
 
 static int array_bool(PyObject* self) {

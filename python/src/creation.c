@@ -1,5 +1,5 @@
 // Making arrays. warpsmith._creation gives these their public signatures.
-#include "core.h"
+#include "namespace.h"
 
 // The dtype, device and order that each function takes first.
 #define DESC_FORMAT "O&O&O&"
@@ -136,5 +136,5 @@ bool creation_init(PyObject* module) {
                                     ENTRY(empty_like), ENTRY(arange),    ENTRY(linspace),
                                     ENTRY(convert),    ENTRY(from_host), ENTRY(broadcast_to),
                                     ENTRY(load),       ENTRY(save),      {0}};
-  return PyModule_AddFunctions(module, functions) == 0;
+  return PyModule_AddFunctions(module, functions) == 0 && manipulation_init(module);
 }

@@ -1,4 +1,5 @@
 // A function object for each built-in elementwise operation, and result_type.
+#include "namespace.h"
 #include "stand_in.h"
 
 enum { MAX_ARITY = 4 };
@@ -9,7 +10,40 @@ typedef struct function_object_t {
   ws_op_t op;
 } function_object_t;
 
+// Our function for each of NumPy's ufuncs that has been met. warpsmith._dispatch fills it in.
+static PyObject* functions_by_ufunc;
+
 static ws_op_t op_of(PyObject* self) { return ((function_object_t*)self)->op; }
+
+PyObject* call_package(const char* module, const char* name, PyObject* const* arguments,
+                       Py_ssize_t count, PyObject* keywords) {
+  PyObject* imported = PyImport_ImportModule(module);
+  PyObject* function = imported ? PyObject_GetAttrString(imported, name) : NULL;
+  PyObject* result =
+      function ? PyObject_Vectorcall(function, arguments, (size_t)count, keywords) : NULL;
+  Py_XDECREF(imported);
+  Py_XDECREF(function);
+  return result;
+}
+
+// Whether there are keywords other than out.
+static bool has_options(PyObject* keywords) {
+  return keywords && PyTuple_GET_SIZE(keywords) &&
+         (PyTuple_GET_SIZE(keywords) > 1 ||
+          PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(keywords, 0), "out") != 0);
+}
+
+// Calls the method of the class warpsmith._ufuncs.Ufunc that has the rarer parts of NumPy's ufuncs.
+static PyObject* call_ufunc_method(const char* name, PyObject* self, PyObject* const* arguments,
+                                   Py_ssize_t count, PyObject* keywords) {
+  PyObject* ufunc = call_package("warpsmith._ufuncs", "Ufunc", &self, 1, NULL);
+  PyObject* method = ufunc ? PyObject_GetAttrString(ufunc, name) : NULL;
+  PyObject* result =
+      method ? PyObject_Vectorcall(method, arguments, (size_t)count, keywords) : NULL;
+  Py_XDECREF(ufunc);
+  Py_XDECREF(method);
+  return result;
+}
 
 static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_t flags,
                                PyObject* keywords) {
@@ -18,9 +52,13 @@ static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_
   PyObject* stand_in = find_stand_in(arguments, (Py_ssize_t)count, keywords);
   if (stand_in)
     return call_stand_in(stand_in, ws_op_name(op), arguments, (Py_ssize_t)count, keywords);
+  if (op == WS_OP_WHERE && count == 1 && !keywords && is_array(arguments[0]))
+    return PyObject_CallMethod(arguments[0], "nonzero", NULL);
   if (count != arity && count != arity + 1)
     return PyErr_Format(PyExc_TypeError, "%s takes %zu inputs, but got %zu", ws_op_name(op), arity,
                         count);
+  if (has_options(keywords))
+    return call_ufunc_method("call", self, arguments, (Py_ssize_t)count, keywords);
   PyObject* out = count > arity && arguments[arity] != Py_None ? arguments[arity] : NULL;
   if (!parse_keywords(ws_op_name(op), arguments + count, keywords, (const char*[]){"out", NULL},
                       &out))
@@ -45,18 +83,67 @@ static PyObject* function_repr(PyObject* self) {
   return PyUnicode_FromFormat("<warpsmith function %s>", ws_op_name(op_of(self)));
 }
 
+static PyObject* get_arity(PyObject* self, void* unused) {
+  return PyLong_FromSize_t(ws_op_arity(op_of(self)));
+}
+
+static PyObject* get_signature(PyObject* self, void* unused) {
+  return call_ufunc_method("signature", self, NULL, 0, NULL);
+}
+
+#define UFUNC_METHOD(name)                                                                    \
+  static PyObject* ufunc_##name(PyObject* self, PyObject* const* arguments, Py_ssize_t count, \
+                                PyObject* keywords) {                                         \
+    return call_ufunc_method(#name, self, arguments, count, keywords);                        \
+  }
+UFUNC_METHOD(reduce)
+UFUNC_METHOD(accumulate)
+UFUNC_METHOD(outer)
+
+static PyGetSetDef properties[] = {{"__name__", get_name, .doc = NULL},
+                                   {"__signature__", get_signature, .doc = NULL},
+                                   {"nin", get_arity, .doc = "The number of inputs."},
+                                   {0}};
+
+enum { VECTORCALL = METH_FASTCALL | METH_KEYWORDS };
+
+static PyMethodDef methods[] = {
+    METHOD("reduce", ufunc_reduce, VECTORCALL, "Combine the elements along an axis."),
+    METHOD("accumulate", ufunc_accumulate, VECTORCALL, "The running results along an axis."),
+    METHOD("outer", ufunc_outer, VECTORCALL, "Apply to every pair of two arrays' elements."),
+    METHOD("__reduce__", function_reduce, METH_NOARGS, NULL),
+    {0}};
+
 static PyTypeObject function_type = {
     TYPE_HEAD("_core.Function", function_object_t),
     .tp_doc =
         "An elementwise function of arrays and numbers, with NumPy's broadcasting and promotion. "
-        "It takes out=.",
+        "It takes out=, where=, dtype= and casting=.",
     .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL,
     .tp_call = PyVectorcall_Call,
     .tp_vectorcall_offset = offsetof(function_object_t, call),
     .tp_repr = function_repr,
-    .tp_getset = (PyGetSetDef[]){{"__name__", get_name, .doc = NULL}, {0}},
-    .tp_methods = (PyMethodDef[]){METHOD("__reduce__", function_reduce, METH_NOARGS, NULL), {0}},
+    .tp_getset = properties,
+    .tp_methods = methods,
 };
+
+// A NumPy number on the left of an operator arrives here, so a plain call runs no Python.
+PyObject* array_ufunc(PyObject* self, PyObject* const* arguments, Py_ssize_t count,
+                      PyObject* keywords) {
+  const bool is_call = count >= 2 && PyUnicode_Check(arguments[1]) &&
+                       PyUnicode_CompareWithASCIIString(arguments[1], "__call__") == 0;
+  PyObject* function = is_call ? PyDict_GetItem(functions_by_ufunc, arguments[0]) : NULL;
+  const Py_ssize_t inputs = count - 2;
+  bool are_ours = function != NULL;
+  for (Py_ssize_t i = 0; are_ours && i < inputs; i++) {
+    ws_value_t value;
+    const int found = try_operand(arguments[2 + i], &value);
+    if (found < 0) return NULL;
+    are_ours = found;
+  }
+  return are_ours ? PyObject_Vectorcall(function, arguments + 2, (size_t)inputs, keywords)
+                  : call_package("warpsmith._dispatch", "array_ufunc", arguments, count, keywords);
+}
 
 // A dtype stands for a number of that type.
 static bool parse_typed(PyObject* object, ws_value_t* out_value) {
@@ -85,7 +172,9 @@ bool functions_init(PyObject* module) {
   static PyMethodDef functions[] = {METHOD("result_type", result_type, METH_VARARGS,
                                            "The dtype that arrays, dtypes and numbers promote to."),
                                     {0}};
-  bool is_ready = PyModule_AddType(module, &function_type) == 0 &&
+  bool is_ready = (functions_by_ufunc = PyDict_New()) &&
+                  PyModule_AddObjectRef(module, "functions_by_ufunc", functions_by_ufunc) == 0 &&
+                  PyModule_AddType(module, &function_type) == 0 &&
                   PyModule_AddFunctions(module, functions) == 0;
   for (ws_op_t op = 0; is_ready && ws_op_name(op); op++) {
     function_object_t* function = PyObject_New(function_object_t, &function_type);

@@ -1,7 +1,15 @@
 """Run-time compiled kernels and NumPy-style arrays on CUDA, OpenCL and the CPU."""
 
 from . import _core, _runtime
+from . import linalg as linalg
 from . import random as random
+from ._creation import *
+from ._dtypes import *
+from ._elementwise import *
+from ._inspection import *
+from ._joining import *
+from ._manipulation import *
+from ._statistics import *
 from ._arrays import *
 from ._fuse import *
 from ._indexing import *

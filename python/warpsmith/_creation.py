@@ -9,12 +9,35 @@ import numpy as np
 
 from . import _core
 from ._core import Array
-from ._manipulation import checked
+from ._checks import checked
+from ._joining import stack
+from ._manipulation import broadcast_arrays, diagonal
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
     from ._core import DeviceLike, Number, Order, Shape
+
+__all__ = [
+    "arange", "array", "asanyarray", "asarray", "ascontiguousarray", "asfortranarray", "copy",
+    "diag", "empty", "empty_like", "eye", "full", "full_like", "identity", "linspace", "load",
+    "logspace", "meshgrid", "ones", "ones_like", "save", "tri", "tril", "triu", "zeros",
+    "zeros_like",
+]  # fmt: skip
+
+
+def _leads_to_array(obj: object) -> bool:
+    while isinstance(obj, list | tuple) and obj:
+        obj = obj[0]
+    return isinstance(obj, Array)
+
+
+def _stacked(obj: Any, dtype: DTypeLike | None, device: DeviceLike) -> Array:
+    """Nested sequences whose first item is on a device are joined there."""
+    parts: list[Array] = []
+    for item in obj:
+        parts.append(asarray(item, dtype, device=parts[0].device if parts else device))
+    return stack(parts)
 
 
 def asarray(
@@ -33,6 +56,8 @@ def asarray(
         return _core.convert(dtype, device, order or ("K" if fits and not copy else "C"), obj, copy)
     if copy is False:
         raise ValueError("host data cannot reach a device without a copy")
+    if _leads_to_array(obj):
+        return asarray(_stacked(obj, dtype, device), order=order)
     host = np.asarray(obj, dtype)
     if not host.dtype.isnative:
         host = host.astype(host.dtype.newbyteorder("="))
@@ -47,9 +72,19 @@ def array(
     order: Order = None,
     device: DeviceLike = None,
     copy: bool | None = True,
+    ndmin: int = 0,
 ) -> Array:
     """Like asarray, but it copies by default."""
-    return asarray(obj, dtype, order, device=device, copy=copy)
+    result = asarray(obj, dtype, order, device=device, copy=copy)
+    return result[(None,) * (ndmin - result.ndim)] if ndmin > result.ndim else result
+
+
+asanyarray = asarray
+
+
+def copy(x: Array, /, order: Order = None) -> Array:
+    """A contiguous copy."""
+    return checked(x).copy(order)
 
 
 def ascontiguousarray(
@@ -57,6 +92,14 @@ def ascontiguousarray(
 ) -> Array:
     """A row-major contiguous array of at least one dimension, copied only if need be."""
     result = asarray(obj, dtype, "C", device=device)
+    return result if result.ndim else result.reshape(1)
+
+
+def asfortranarray(
+    obj: Any, /, dtype: DTypeLike | None = None, *, device: DeviceLike = None
+) -> Array:
+    """A column-major contiguous array of at least one dimension, copied only if need be."""
+    result = asarray(obj, dtype, "F", device=device)
     return result if result.ndim else result.reshape(1)
 
 
@@ -97,83 +140,150 @@ def ones(
     return _core.full(dtype, device, order, shape, 1.0)
 
 
-def empty_like(
-    x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
-) -> Array:
-    """An array with the shape of x, and by default its dtype and device."""
-    return _core.empty_like(dtype, device, order, checked(x))
+def empty_like(x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, shape: Shape | None = None, device: DeviceLike = None) -> Array:
+    """An array that by default has the shape, dtype and device of x."""
+    if shape is None:
+        return _core.empty_like(dtype, device, order, checked(x))
+    return empty(shape, checked(x).dtype if dtype is None else dtype, order, device=device or x.device)
 
 
-def full_like(
-    x: Array,
-    /,
-    fill_value: Number | Array,
-    dtype: DTypeLike | None = None,
-    order: Order = None,
-    *,
-    device: DeviceLike = None,
-) -> Array:
+def full_like(x: Array, /, fill_value: Number | Array, dtype: DTypeLike | None = None, order: Order = None, *, shape: Shape | None = None, device: DeviceLike = None) -> Array:
     """Like empty_like, filled with one value."""
-    result = _core.empty_like(dtype, device, order, checked(x))
+    result = empty_like(x, dtype, order, shape=shape, device=device)
     result.fill(fill_value)
     return result
 
 
-def zeros_like(
-    x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
-) -> Array:
+def zeros_like(x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, shape: Shape | None = None, device: DeviceLike = None) -> Array:
     """Like empty_like, filled with zeros."""
-    return full_like(x, 0, dtype, order, device=device)
+    return full_like(x, 0, dtype, order, shape=shape, device=device)
 
 
-def ones_like(
-    x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
-) -> Array:
+def ones_like(x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, shape: Shape | None = None, device: DeviceLike = None) -> Array:
     """Like empty_like, filled with ones."""
-    return full_like(x, 1, dtype, order, device=device)
+    return full_like(x, 1, dtype, order, shape=shape, device=device)
+
+
+def _numbers(device: DeviceLike, *bounds: Any) -> tuple[Any, ...]:
+    """The device, then the bounds, which may be arrays of no dimensions such as x.max()."""
+    arrays = [x for x in bounds if isinstance(x, Array)]
+    if any(x.ndim for x in arrays):
+        raise ValueError(f"a range's bounds are numbers, not shapes {[x.shape for x in arrays]}")
+    numbers = (x.get()[()] if isinstance(x, Array) else x for x in bounds)
+    return device or (arrays[0].device if arrays else None), *numbers
 
 
 def arange(
-    start: Number,
-    /,
-    stop: Number | None = None,
-    step: Number = 1,
+    start: Number | Array | None = None,
+    stop: Number | Array | None = None,
+    step: Number | Array | None = 1,
     dtype: DTypeLike | None = None,
     *,
     device: DeviceLike = None,
 ) -> Array:
     """Evenly spaced values from start, up to but without stop."""
     if stop is None:
-        start, stop = 0, start
-    return _core.arange(dtype, device, None, start, stop, step)
+        start, stop = None, start
+    if stop is None:
+        raise TypeError("arange needs a stop")
+    device, first, last, stride = _numbers(
+        device, 0 if start is None else start, stop, 1 if step is None else step
+    )
+    return _core.arange(dtype, device, None, first, last, stride)
 
 
 def linspace(
-    start: Number,
-    stop: Number,
-    /,
+    start: Number | Array,
+    stop: Number | Array,
     num: int = 50,
     endpoint: bool = True,
-    *,
+    retstep: bool = False,
     dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Any:
+    """num evenly spaced values from start to stop, and if `retstep` their spacing too."""
+    device, first, last = _numbers(device, start, stop)
+    values = _core.linspace(dtype, device, None, first, last, num, endpoint)
+    steps = num - endpoint
+    return (values, (last - first) / steps if steps > 0 else np.nan) if retstep else values
+
+
+def logspace(
+    start: Number | Array,
+    stop: Number | Array,
+    num: int = 50,
+    endpoint: bool = True,
+    base: Number = 10.0,
+    dtype: DTypeLike | None = None,
+    *,
     device: DeviceLike = None,
 ) -> Array:
-    """num evenly spaced values from start to stop."""
-    return _core.linspace(dtype, device, None, start, stop, num, endpoint)
+    """base to the power of linspace."""
+    return asarray(_core.pow(base, linspace(start, stop, num, endpoint, device=device)), dtype)
 
 
 def eye(
-    n_rows: int,
-    n_cols: int | None = None,
-    /,
+    N: int,
+    M: int | None = None,
     k: int = 0,
     dtype: DTypeLike | None = None,
     order: Order = None,
     *,
     device: DeviceLike = None,
 ) -> Array:
-    """A matrix with ones on diagonal k."""
-    return _core.eye(dtype, device, order, (n_rows, n_rows if n_cols is None else n_cols), k)
+    """A matrix of N rows and M columns with ones on diagonal k."""
+    return _core.eye(dtype, device, order, (N, N if M is None else M), k)
+
+
+def identity(n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = None) -> Array:
+    """A square matrix with ones on its main diagonal."""
+    return eye(n, dtype=dtype, device=device)
+
+
+def tri(
+    N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, *, device: DeviceLike = None
+) -> Array:
+    """A matrix of N rows and M columns with ones on diagonal k and below it."""
+    return tril(_core.broadcast_to(ones((), dtype, device=device), (N, N if M is None else M)), k)
+
+
+def tril(x: Array, /, k: int = 0) -> Array:
+    """A copy with zeros above diagonal k of each matrix."""
+    return _core.triangle(x, k, False)
+
+
+def triu(x: Array, /, k: int = 0) -> Array:
+    """A copy with zeros below diagonal k of each matrix."""
+    return _core.triangle(x, k, True)
+
+
+def diag(x: Array, /, k: int = 0) -> Array:
+    """A view of a matrix's diagonal k, or the matrix that has a vector there."""
+    if checked(x).ndim == 2:
+        return diagonal(x, k)
+    if x.ndim != 1:
+        raise ValueError(f"diag needs a vector or a matrix, not an array of shape {x.shape}")
+    result = zeros_like(x, shape=(x.size + abs(k),) * 2)
+    _core.diagonal(result, k, 0, 1)[...] = x
+    return result
+
+
+def meshgrid(
+    *arrays: Array, indexing: str = "xy", sparse: bool = False, copy: bool = True
+) -> tuple[Array, ...]:
+    """Each vector along its own axis of a grid. With "xy", the first two axes are swapped."""
+    if indexing not in ("xy", "ij"):
+        raise ValueError(f"indexing must be 'xy' or 'ij', not {indexing!r}")
+    axes = list(range(len(arrays)))
+    if indexing == "xy":
+        axes[:2] = axes[1::-1]
+    grids = tuple(
+        checked(x).reshape([x.size if axis == own else 1 for axis in range(len(arrays))])
+        for x, own in zip(arrays, axes, strict=True)
+    )
+    grids = grids if sparse else broadcast_arrays(*grids)
+    return tuple(grid.copy() for grid in grids) if copy else grids
 
 
 def load(path: str | os.PathLike[str], /, *, device: DeviceLike = None) -> Array:

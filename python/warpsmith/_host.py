@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,8 +16,6 @@ if TYPE_CHECKING:
 
 # No kernel takes this much by value, so a larger object is not copied just to be refused.
 _MAX_ARGUMENT_BYTES = 1 << 16
-# An array's repr shows the values of one this small, and only describes a larger one.
-_MAX_SHOWN = 1000
 
 
 class MemoryInfo(NamedTuple):
@@ -25,6 +24,44 @@ class MemoryInfo(NamedTuple):
     used: int
     cached: int
     total: int
+
+
+class Flags:
+    """What an array's strides allow. It takes NumPy's keys too, as in flags["C_CONTIGUOUS"]."""
+
+    __slots__ = ("_values",)
+    _KEYS = ("C_CONTIGUOUS", "F_CONTIGUOUS", "WRITEABLE")
+
+    def __init__(self, *values: bool) -> None:
+        self._values = values
+
+    @property
+    def c_contiguous(self) -> bool:
+        return self._values[0]
+
+    @property
+    def f_contiguous(self) -> bool:
+        return self._values[1]
+
+    @property
+    def writeable(self) -> bool:
+        return self._values[2]
+
+    contiguous = c_contiguous
+
+    def __getitem__(self, key: str) -> bool:
+        for name, value in zip(self._KEYS, self._values, strict=True):
+            if key in (name, name[0]):
+                return value
+        raise KeyError(f"there is no flag {key!r}; there are {', '.join(self._KEYS)}")
+
+    def __repr__(self) -> str:
+        return "".join(f"  {key} : {self[key]}\n" for key in self._KEYS)
+
+
+def check_cast(source: np.dtype[Any], target: np.dtype[Any], casting: Any) -> None:
+    if not np.can_cast(source, target, casting):
+        raise TypeError(f"cannot cast {source} to {target} by the rule {casting!r}")
 
 
 def check_kind(source: np.dtype[Any], target: np.dtype[Any]) -> None:
@@ -90,11 +127,35 @@ def to_index(array: Array) -> object:
     return array.item()
 
 
+def _corners(array: Array, edge: int) -> NDArray[Any]:
+    """The ends of each long axis, with a gap of one element for NumPy to leave out."""
+    host = np.zeros([min(extent, 2 * edge + 1) for extent in array.shape], array.dtype)
+    ends = [slice(edge), slice(-max(edge, 1), None)]
+    for corner in itertools.product(*(ends if n > 2 * edge else [slice(None)] for n in array.shape)):
+        array[corner].get(out=host[corner])
+    return host
+
+
+def _is_summarised(array: Array) -> bool:
+    return bool(array.ndim and array.size > np.get_printoptions()["threshold"])
+
+
+def _values_text(array: Array, separator: str, prefix: str) -> str:
+    if not _is_summarised(array):
+        return np.array2string(array.get(), separator=separator, prefix=prefix)
+    host = _corners(array, np.get_printoptions()["edgeitems"])
+    return np.array2string(host, separator=separator, prefix=prefix, threshold=0)
+
+
+def show(array: Array) -> str:
+    return _values_text(array, " ", "") if array.ndim else str(array.get())
+
+
 def represent(array: Array) -> str:
-    described = f"dtype={array.dtype}, device='{array.device}')"
-    if not 0 < array.size <= _MAX_SHOWN:
-        return f"Array(shape={array.shape}, {described}"
-    return f"Array({np.array2string(array.get(), separator=', ', prefix='Array(')}, {described}"
+    hides_shape = _is_summarised(array) or (not array.size and array.ndim > 1)
+    shape = f"shape={array.shape}, " if hides_shape else ""
+    values = _values_text(array, ", ", "Array(")
+    return f"Array({values}, {shape}dtype={array.dtype}, device='{array.device}')"
 
 
 def argument_bytes(value: Any) -> tuple[bytes | None, np.dtype[Any] | None]:

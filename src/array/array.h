@@ -15,6 +15,13 @@ struct ws_array_t {
 WS_MUST_CHECK ws_status_t ws_array_wrap(ws_buffer_t* buffer, const ws_layout_t* layout,
                                         bool is_read_only, ws_array_t** out_array);
 
+// Another layout over an array's memory, which is writable if the array is.
+WS_MUST_CHECK static inline ws_status_t ws_array_view(const ws_array_t* array,
+                                                      const ws_layout_t* view,
+                                                      ws_array_t** out_array) {
+  return ws_array_wrap(array->operand.buffer, view, array->operand.is_read_only, out_array);
+}
+
 // A contiguous array with the dtype and shape of `like`, whose strides only WS_KEEP_ORDER reads.
 WS_MUST_CHECK ws_status_t ws_array_allocate(ws_device_t* device, const ws_layout_t* like,
                                             ws_order_t order, ws_array_t** out_array);

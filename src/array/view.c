@@ -8,18 +8,13 @@ static ws_layout_t empty_view(const ws_array_t* array, ws_axes_t* axes) {
   return ws_layout_in(axes, array->operand.layout.dtype, array->operand.layout.offset);
 }
 
-static ws_status_t wrap_view(const ws_array_t* array, const ws_layout_t* view,
-                             ws_array_t** out_array) {
-  return ws_array_wrap(array->operand.buffer, view, array->operand.is_read_only, out_array);
-}
-
 ws_status_t ws_array_index(ws_array_t* array, size_t count, const ws_index_t* indices,
                            ws_array_t** out_array) {
   WS_REQUIRE(array && out_array && (indices || !count));
   ws_axes_t axes;
   ws_layout_t view = empty_view(array, &axes);
   WS_TRY(ws_layout_index(&array->operand.layout, count, indices, &view));
-  return wrap_view(array, &view, out_array);
+  return ws_array_view(array, &view, out_array);
 }
 
 ws_status_t ws_array_transpose(ws_array_t* array, int count, const int64_t* axes,
@@ -28,7 +23,7 @@ ws_status_t ws_array_transpose(ws_array_t* array, int count, const int64_t* axes
   ws_axes_t storage;
   ws_layout_t view = empty_view(array, &storage);
   WS_TRY(ws_layout_transpose(&array->operand.layout, count, axes, &view));
-  return wrap_view(array, &view, out_array);
+  return ws_array_view(array, &view, out_array);
 }
 
 ws_status_t ws_array_broadcast_to(ws_array_t* array, int ndim, const int64_t* shape,
@@ -47,7 +42,7 @@ ws_status_t ws_array_reinterpret(ws_array_t* array, const ws_dtype_t* dtype,
   ws_axes_t axes;
   ws_layout_t view = empty_view(array, &axes);
   WS_TRY(ws_layout_reinterpret(&array->operand.layout, dtype, &view));
-  return wrap_view(array, &view, out_array);
+  return ws_array_view(array, &view, out_array);
 }
 
 ws_status_t ws_array_reshape(ws_array_t* array, int ndim, const int64_t* shape, ws_order_t order,
@@ -60,7 +55,7 @@ ws_status_t ws_array_reshape(ws_array_t* array, int ndim, const int64_t* shape, 
   ws_layout_t view = empty_view(array, &axes);
   WS_TRY(ws_layout_new_shape(source, ndim, shape, order, &view));
   if (copy != WS_COPY_ALWAYS && ws_layout_restride(source, order, &view))
-    return wrap_view(array, &view, out_array);
+    return ws_array_view(array, &view, out_array);
   if (copy == WS_COPY_NEVER)
     return WS_FAIL(WS_ERROR_VALUE, "reshaping shape %s with strides %s to %s needs a copy",
                    WS_SHAPE_TEXT(source), ws_tuple_text(source->ndim, source->strides).text,

@@ -82,19 +82,41 @@ ws_status_t ws_layout_index(const ws_layout_t* source, size_t count, const ws_in
   return WS_OK;
 }
 
+void ws_layout_narrow(ws_layout_t* layout, int axis, int64_t start, int64_t count) {
+  if (count) layout->offset += start * layout->strides[axis];
+  layout->shape[axis] = count;
+}
+
+void ws_layout_reverse(ws_layout_t* layout, int axis) {
+  if (layout->shape[axis] < 2) return;
+  layout->offset += (layout->shape[axis] - 1) * layout->strides[axis];
+  layout->strides[axis] = -layout->strides[axis];
+}
+
+ws_status_t ws_axes_choose(int count, const int64_t* axes, int ndim, uint64_t* out_chosen) {
+  if (count < 0) return WS_FAIL(WS_ERROR_VALUE, "the count of axes, %d, is negative", count);
+  uint64_t chosen = 0;
+  for (int i = 0; i < count; i++) {
+    int axis;
+    WS_TRY(ws_axis_normalize(axes[i], ndim, &axis));
+    if (chosen >> axis & 1)
+      return WS_FAIL(WS_ERROR_VALUE, "axis %d is repeated in %s", axis,
+                     ws_tuple_text(count, axes).text);
+    chosen |= UINT64_C(1) << axis;
+  }
+  *out_chosen = chosen;
+  return WS_OK;
+}
+
 ws_status_t ws_layout_transpose(const ws_layout_t* source, int count, const int64_t* axes,
                                 ws_layout_t* view) {
   if (axes && count != source->ndim)
     return WS_FAIL(WS_ERROR_VALUE, "%d axes do not match an array of shape %s", count,
                    WS_SHAPE_TEXT(source));
-  uint64_t seen = 0;
+  uint64_t chosen;
+  if (axes) WS_TRY(ws_axes_choose(count, axes, source->ndim, &chosen));
   for (int i = 0; i < source->ndim; i++) {
-    int axis = source->ndim - 1 - i;
-    if (axes) WS_TRY(ws_axis_normalize(axes[i], source->ndim, &axis));
-    if (seen >> axis & 1)
-      return WS_FAIL(WS_ERROR_VALUE, "axis %d is repeated in %s", axis,
-                     ws_tuple_text(count, axes).text);
-    seen |= UINT64_C(1) << axis;
+    const int64_t axis = axes ? (axes[i] + source->ndim) % source->ndim : source->ndim - 1 - i;
     ws_layout_add_axis(view, source->shape[axis], source->strides[axis]);
   }
   return WS_OK;

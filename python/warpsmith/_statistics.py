@@ -1,0 +1,180 @@
+"""Reductions that pass over NaNs, and summaries that are a few reductions each."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._checks import axis_index, axis_indices, checked, stored
+from ._elementwise import isclose
+from ._joining import concat
+from ._manipulation import diagonal
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
+
+    from ._core import Array, Operand, Shape
+
+__all__ = [
+    "allclose", "amax", "amin", "array_equal", "average", "diff", "nanargmax", "nanargmin",
+    "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum", "nanvar", "ptp", "trace",
+]  # fmt: skip
+
+amax = _core.max
+amin = _core.min
+
+
+def _without_nan(
+    name: str,
+    x: Array,
+    axis: Shape | None,
+    out: Array | None,
+    keepdims: bool,
+    dtype: DTypeLike | None = None,
+    correction: float = 0,
+) -> Array:
+    return stored(_core.reduce_without_nan(name, x, axis, keepdims, dtype, correction), out)
+
+
+def _either(ddof: float, correction: float | None) -> float:
+    if ddof and correction is not None:
+        raise ValueError("ddof and correction mean the same; give only one")
+    return correction or ddof
+
+
+def nansum(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+    """The sum, with NaN as 0."""
+    return _without_nan("sum", x, axis, out, keepdims, dtype)
+
+
+def nanprod(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+    """The product, with NaN as 1."""
+    return _without_nan("prod", x, axis, out, keepdims, dtype)
+
+
+def nanmean(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+    """The mean of the elements that are not NaN."""
+    return _without_nan("mean", x, axis, out, keepdims, dtype)
+
+
+def nanvar(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, ddof: float = 0, keepdims: bool = False, *, correction: float | None = None) -> Array:
+    """The variance of the elements that are not NaN."""
+    return _without_nan("var", x, axis, out, keepdims, dtype, _either(ddof, correction))
+
+
+def nanstd(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, ddof: float = 0, keepdims: bool = False, *, correction: float | None = None) -> Array:
+    """The standard deviation of the elements that are not NaN."""
+    return _without_nan("std", x, axis, out, keepdims, dtype, _either(ddof, correction))
+
+
+def nanmin(x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+    """The least element that is not NaN, or NaN if there is none."""
+    return _without_nan("min", x, axis, out, keepdims)
+
+
+def nanmax(x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+    """The greatest element that is not NaN, or NaN if there is none."""
+    return _without_nan("max", x, axis, out, keepdims)
+
+
+def nanargmin(x: Array, /, axis: int | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+    """The index of the first least element that is not NaN. It waits for the device."""
+    return _without_nan("argmin", x, axis, out, keepdims)
+
+
+def nanargmax(x: Array, /, axis: int | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+    """The index of the first greatest element that is not NaN. It waits for the device."""
+    return _without_nan("argmax", x, axis, out, keepdims)
+
+
+def ptp(
+    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array:
+    """The greatest element less the least."""
+    return _core.subtract(amax(x, axis, keepdims=keepdims), amin(x, axis, keepdims=keepdims), out=out)
+
+
+def average(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    weights: Array | None = None,
+    returned: bool = False,
+    *,
+    keepdims: bool = False,
+) -> Any:
+    """The weighted mean, and if `returned` the sum of the weights too."""
+    if weights is None:
+        mean = _core.mean(x, axis, keepdims=keepdims)
+        total: Operand = x.size / max(mean.size, 1)
+    else:
+        if checked(weights).shape != checked(x).shape:
+            weights = _along_axes(weights, x.shape, axis)
+        dtype = _core.result_type(x, weights, x if x.dtype.kind in "fc" else np.float64)
+        total = weights.sum(axis, dtype, keepdims=keepdims)
+        mean = (x * weights.astype(dtype, copy=False)).sum(axis, keepdims=keepdims) / total
+    if not returned:
+        return mean
+    return mean, _core.full(mean.dtype, mean.device, None, mean.shape, total)
+
+
+def _along_axes(weights: Array, shape: tuple[int, ...], axis: Shape | None) -> Array:
+    axes = axis_indices(axis, len(shape))
+    if weights.shape != tuple(shape[a] for a in axes):
+        error = TypeError if axis is None else ValueError
+        raise error(f"weights of shape {weights.shape} do not fit axis {axis} of shape {shape}")
+    weights = weights.transpose(sorted(range(len(axes)), key=axes.__getitem__))
+    return weights.reshape([n if a in axes else 1 for a, n in enumerate(shape)])
+
+
+def trace(
+    x: Array,
+    /,
+    offset: int = 0,
+    axis1: int = 0,
+    axis2: int = 1,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
+) -> Array:
+    """The sum along a diagonal."""
+    return diagonal(x, offset, axis1, axis2).sum(-1, dtype, out)
+
+
+def diff(
+    x: Array,
+    /,
+    n: int = 1,
+    axis: int = -1,
+    prepend: Operand | None = None,
+    append: Operand | None = None,
+) -> Array:
+    """The differences of neighbours, taken n times, after adding elements at either end."""
+    if n and checked(x).ndim and (prepend is not None or append is not None):
+        shape = list(x.shape)
+        shape[axis_index(axis, x.ndim)] = 1
+        parts = [
+            part
+            if isinstance(part, _core.Array) and part.ndim
+            else _core.full(None, x.device, None, shape, part)
+            for part in (prepend, x, append)
+            if part is not None
+        ]
+        x = concat(parts, axis)
+    return _core.diff(x, n, axis)
+
+
+def allclose(
+    a: Operand, b: Operand, rtol: Operand = 1e-5, atol: Operand = 1e-8, equal_nan: bool = False
+) -> bool:
+    """Whether isclose holds everywhere. It waits for the device."""
+    return bool(isclose(a, b, rtol, atol, equal_nan).all())
+
+
+def array_equal(a: Operand, b: Operand, /, equal_nan: bool = False) -> bool:
+    """Whether the shapes and all elements are equal. It waits for the device."""
+    if getattr(a, "shape", ()) != getattr(b, "shape", ()):
+        return False
+    equal = _core.equal(a, b)
+    return bool((equal | ((a != a) & (b != b)) if equal_nan else equal).all())
