@@ -1,6 +1,6 @@
 // warpsmith.Array: its properties and methods.
-#include "records.h"
 #include "namespace.h"
+#include "records.h"
 
 PyObject* from_array(ws_array_t* array) {
   array_object_t* self = PyObject_New(array_object_t, &array_type);

@@ -136,5 +136,6 @@ bool creation_init(PyObject* module) {
                                     ENTRY(empty_like), ENTRY(arange),    ENTRY(linspace),
                                     ENTRY(convert),    ENTRY(from_host), ENTRY(broadcast_to),
                                     ENTRY(load),       ENTRY(save),      {0}};
-  return PyModule_AddFunctions(module, functions) == 0 && manipulation_init(module);
+  return PyModule_AddFunctions(module, functions) == 0 && manipulation_init(module) &&
+         dlpack_init(module);
 }

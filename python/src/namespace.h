@@ -4,6 +4,7 @@
 
 #include "core.h"
 
+bool dlpack_init(PyObject* module);
 bool manipulation_init(PyObject* module);
 
 // Calls a function of one of the package's modules, such as "warpsmith._dispatch", as a vectorcall.

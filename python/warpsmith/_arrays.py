@@ -4,7 +4,15 @@ from . import _methods
 from ._core import Array, Elementwise
 from ._errors import CompileError, DeviceUnavailable, Error, KernelFault
 
-__all__ = ["Array", "CompileError", "DeviceUnavailable", "Elementwise", "Error", "KernelFault", "ndarray"]
+__all__ = [
+    "Array",
+    "CompileError",
+    "DeviceUnavailable",
+    "Elementwise",
+    "Error",
+    "KernelFault",
+    "ndarray",
+]
 
 ndarray = Array
 

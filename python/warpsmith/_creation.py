@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._core import Array
 from ._checks import checked
+from ._core import Array
+from ._dlpack import CUDA, from_dlpack
 from ._joining import stack
 from ._manipulation import broadcast_arrays, diagonal
 
@@ -24,6 +25,15 @@ __all__ = [
     "logspace", "meshgrid", "ones", "ones_like", "save", "tri", "tril", "triu", "zeros",
     "zeros_like",
 ]  # fmt: skip
+
+
+def _is_on_a_gpu(obj: Any) -> bool:
+    """Whether it is another library's array in CUDA memory."""
+    return (
+        hasattr(obj, "__dlpack_device__")
+        and not isinstance(obj, np.ndarray)
+        and obj.__dlpack_device__()[0] == CUDA
+    )
 
 
 def _leads_to_array(obj: object) -> bool:
@@ -54,6 +64,8 @@ def asarray(
         fits = dtype is None or np.dtype(dtype) == obj.dtype
         fits = fits and (device is None or _core.Device(device) is obj.device)
         return _core.convert(dtype, device, order or ("K" if fits and not copy else "C"), obj, copy)
+    if _is_on_a_gpu(obj):
+        return asarray(from_dlpack(obj), dtype, order, device=device, copy=copy)
     if copy is False:
         raise ValueError("host data cannot reach a device without a copy")
     if _leads_to_array(obj):
@@ -140,26 +152,61 @@ def ones(
     return _core.full(dtype, device, order, shape, 1.0)
 
 
-def empty_like(x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, shape: Shape | None = None, device: DeviceLike = None) -> Array:
+def empty_like(
+    x: Array,
+    /,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
+) -> Array:
     """An array that by default has the shape, dtype and device of x."""
     if shape is None:
         return _core.empty_like(dtype, device, order, checked(x))
-    return empty(shape, checked(x).dtype if dtype is None else dtype, order, device=device or x.device)
+    return empty(
+        shape, checked(x).dtype if dtype is None else dtype, order, device=device or x.device
+    )
 
 
-def full_like(x: Array, /, fill_value: Number | Array, dtype: DTypeLike | None = None, order: Order = None, *, shape: Shape | None = None, device: DeviceLike = None) -> Array:
+def full_like(
+    x: Array,
+    /,
+    fill_value: Number | Array,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
+) -> Array:
     """Like empty_like, filled with one value."""
     result = empty_like(x, dtype, order, shape=shape, device=device)
     result.fill(fill_value)
     return result
 
 
-def zeros_like(x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, shape: Shape | None = None, device: DeviceLike = None) -> Array:
+def zeros_like(
+    x: Array,
+    /,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
+) -> Array:
     """Like empty_like, filled with zeros."""
     return full_like(x, 0, dtype, order, shape=shape, device=device)
 
 
-def ones_like(x: Array, /, dtype: DTypeLike | None = None, order: Order = None, *, shape: Shape | None = None, device: DeviceLike = None) -> Array:
+def ones_like(
+    x: Array,
+    /,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
+) -> Array:
     """Like empty_like, filled with ones."""
     return full_like(x, 1, dtype, order, shape=shape, device=device)
 
@@ -242,7 +289,12 @@ def identity(n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = Non
 
 
 def tri(
-    N: int, M: int | None = None, k: int = 0, dtype: DTypeLike | None = None, *, device: DeviceLike = None
+    N: int,
+    M: int | None = None,
+    k: int = 0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
 ) -> Array:
     """A matrix of N rows and M columns with ones on diagonal k and below it."""
     return tril(_core.broadcast_to(ones((), dtype, device=device), (N, N if M is None else M)), k)

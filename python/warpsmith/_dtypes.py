@@ -114,7 +114,8 @@ def astype(
 ) -> Array:
     """The values as another dtype."""
     if is_stand_in(x):
-        return _core.cast(x, np.dtype(dtype).type(0))
+        zero: Any = np.zeros((), dtype)[()]
+        return _core.cast(x, zero)
     return checked(x).astype(dtype, copy=copy, device=device)
 
 

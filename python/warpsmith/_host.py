@@ -131,7 +131,9 @@ def _corners(array: Array, edge: int) -> NDArray[Any]:
     """The ends of each long axis, with a gap of one element for NumPy to leave out."""
     host = np.zeros([min(extent, 2 * edge + 1) for extent in array.shape], array.dtype)
     ends = [slice(edge), slice(-max(edge, 1), None)]
-    for corner in itertools.product(*(ends if n > 2 * edge else [slice(None)] for n in array.shape)):
+    for corner in itertools.product(
+        *(ends if n > 2 * edge else [slice(None)] for n in array.shape)
+    ):
         array[corner].get(out=host[corner])
     return host
 

@@ -44,9 +44,7 @@ class Info:
             "indexing": np.dtype("int64"),
         }
 
-    def dtypes(
-        self, *, device: DeviceLike = None, kind: Any = None
-    ) -> dict[str, np.dtype[Any]]:
+    def dtypes(self, *, device: DeviceLike = None, kind: Any = None) -> dict[str, np.dtype[Any]]:
         """The standard's dtypes that the device has; of a kind, as isdtype takes it."""
         supports = _core.Device(device).supports
         return {

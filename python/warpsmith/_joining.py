@@ -96,7 +96,7 @@ def column_stack(arrays: Iterable[Array], /) -> Array:
 
 def append(x: Array, /, values: Any, axis: int | None = None) -> Array:
     """concat of x and an array or a number."""
-    if isinstance(values, int | float | complex | np.generic):
+    if isinstance(values, int | float | complex | np.number | np.bool_):
         values = _core.full(None, checked(x).device, None, (), values)
     return concat((x, values), axis)
 
@@ -106,7 +106,9 @@ def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:
     return tuple(moveaxis(x, axis, 0))
 
 
-def array_split(x: Array, /, indices_or_sections: int | Sequence[int], axis: int = 0) -> list[Array]:
+def array_split(
+    x: Array, /, indices_or_sections: int | Sequence[int], axis: int = 0
+) -> list[Array]:
     """Views of the parts between positions along an axis, or of so many nearly equal parts."""
     axis = axis_index(axis, checked(x).ndim)
     cuts = np.asarray(indices_or_sections)

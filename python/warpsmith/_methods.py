@@ -7,7 +7,7 @@ import operator
 import sys
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _elementwise, _manipulation, _statistics
+from . import _core, _dlpack, _elementwise, _manipulation, _statistics
 
 if TYPE_CHECKING:
     from types import ModuleType
@@ -74,6 +74,8 @@ def install() -> None:
         {
             "__array_function__": array_function,
             "__array_namespace__": array_namespace,
+            "__dlpack__": _dlpack.export,
+            "__dlpack_device__": _dlpack.describe_device,
             "__round__": round_number,
             "clip": _elementwise.clip,
             "conj": conj,

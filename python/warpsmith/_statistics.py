@@ -44,47 +44,96 @@ def _either(ddof: float, correction: float | None) -> float:
     return correction or ddof
 
 
-def nansum(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+def nansum(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+) -> Array:
     """The sum, with NaN as 0."""
     return _without_nan("sum", x, axis, out, keepdims, dtype)
 
 
-def nanprod(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+def nanprod(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+) -> Array:
     """The product, with NaN as 1."""
     return _without_nan("prod", x, axis, out, keepdims, dtype)
 
 
-def nanmean(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+def nanmean(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+) -> Array:
     """The mean of the elements that are not NaN."""
     return _without_nan("mean", x, axis, out, keepdims, dtype)
 
 
-def nanvar(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, ddof: float = 0, keepdims: bool = False, *, correction: float | None = None) -> Array:
+def nanvar(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    correction: float | None = None,
+) -> Array:
     """The variance of the elements that are not NaN."""
     return _without_nan("var", x, axis, out, keepdims, dtype, _either(ddof, correction))
 
 
-def nanstd(x: Array, /, axis: Shape | None = None, dtype: DTypeLike | None = None, out: Array | None = None, ddof: float = 0, keepdims: bool = False, *, correction: float | None = None) -> Array:
+def nanstd(
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    correction: float | None = None,
+) -> Array:
     """The standard deviation of the elements that are not NaN."""
     return _without_nan("std", x, axis, out, keepdims, dtype, _either(ddof, correction))
 
 
-def nanmin(x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+def nanmin(
+    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array:
     """The least element that is not NaN, or NaN if there is none."""
     return _without_nan("min", x, axis, out, keepdims)
 
 
-def nanmax(x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+def nanmax(
+    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array:
     """The greatest element that is not NaN, or NaN if there is none."""
     return _without_nan("max", x, axis, out, keepdims)
 
 
-def nanargmin(x: Array, /, axis: int | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+def nanargmin(
+    x: Array, /, axis: int | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array:
     """The index of the first least element that is not NaN. It waits for the device."""
     return _without_nan("argmin", x, axis, out, keepdims)
 
 
-def nanargmax(x: Array, /, axis: int | None = None, out: Array | None = None, keepdims: bool = False) -> Array:
+def nanargmax(
+    x: Array, /, axis: int | None = None, out: Array | None = None, keepdims: bool = False
+) -> Array:
     """The index of the first greatest element that is not NaN. It waits for the device."""
     return _without_nan("argmax", x, axis, out, keepdims)
 
@@ -93,7 +142,9 @@ def ptp(
     x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
     """The greatest element less the least."""
-    return _core.subtract(amax(x, axis, keepdims=keepdims), amin(x, axis, keepdims=keepdims), out=out)
+    return _core.subtract(
+        amax(x, axis, keepdims=keepdims), amin(x, axis, keepdims=keepdims), out=out
+    )
 
 
 def average(

@@ -32,7 +32,7 @@ def matrix_norm(x: Array, /, *, keepdims: bool = False, ord: float | str = "fro"
 def norm(
     x: Array, ord: float | str | None = None, axis: Shape | None = None, keepdims: bool = False
 ) -> Array:
-    """A vector's norm over one axis, or a matrix's over two. By default, the root of all squares."""
+    """A vector's norm over one axis, or a matrix's over two. By default, the 2-norm of all."""
     axes = axis_indices(axis, checked(x).ndim)
     if len(axes) not in (1, 2) and (ord is not None or axis is not None):
         raise ValueError(f"a norm is over one axis or two, not over {axes} of shape {x.shape}")

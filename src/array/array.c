@@ -59,9 +59,10 @@ ws_status_t ws_array_desc_read(const ws_array_desc_t* desc, ws_device_t* device,
 
 ws_status_t ws_array_check_writable(const ws_array_t* array) {
   if (!array->operand.is_read_only) return WS_OK;
-  return WS_FAIL(WS_ERROR_VALUE,
-                 "the destination is a read-only view, such as a broadcast; write to a copy, or to the "
-                 "array that it came from");
+  return WS_FAIL(
+      WS_ERROR_VALUE,
+      "the destination is a read-only view, such as a broadcast; write to a copy, or to the "
+      "array that it came from");
 }
 
 void ws_array_retain(ws_array_t* array) {

@@ -1,7 +1,7 @@
 // Copies and casts between arrays.
 #include "array/call.h"
 #include "array/fields.h"
-#include "base/system.h"
+#include "array/transfer.h"
 
 ws_status_t ws_array_assign(ws_array_t* destination, ws_value_t source) {
   WS_REQUIRE(destination);
@@ -27,25 +27,6 @@ ws_status_t ws_array_assign(ws_array_t* destination, ws_value_t source) {
     return WS_FAIL(WS_ERROR_VALUE, "could not broadcast an array of shape %s into shape %s",
                    WS_SHAPE_TEXT(&source.as.array->operand.layout), WS_SHAPE_TEXT(&to->layout));
   return ws_elementwise_copy(to, &from);
-}
-
-static char* host_pointer(const ws_array_t* array) {
-  return (char*)array->operand.buffer->memory.handle + array->operand.layout.offset;
-}
-
-// The two have one dtype and shape, and `to` is contiguous.
-static ws_status_t copy_across_devices(ws_array_t* to, const ws_array_t* from) {
-  if (ws_array_device(from)->backend->is_host)
-    return ws_array_set(to, host_pointer(from), ws_array_strides(from));
-  if (ws_array_device(to)->backend->is_host)
-    return ws_array_get(from, host_pointer(to), ws_array_strides(to));
-  const size_t size = (size_t)ws_layout_bytes(&to->operand.layout) + 1;
-  void* staging = ws_pages_allocate(size);
-  ws_status_t status =
-      staging ? ws_array_get(from, staging, ws_array_strides(to)) : WS_FAIL_HOST_MEMORY();
-  if (!status) status = ws_array_set(to, staging, ws_array_strides(to));
-  ws_pages_free(staging, size);
-  return status;
 }
 
 ws_status_t ws_array_convert(ws_array_t* array, const ws_array_desc_t* desc, ws_copy_mode_t copy,
@@ -79,7 +60,7 @@ ws_status_t ws_array_convert(ws_array_t* array, const ws_array_desc_t* desc, ws_
     return status;
   }
   WS_TRY(ws_array_empty_like(array, &given, &result));
-  return ws_array_finish(moves ? copy_across_devices(result, array)
+  return ws_array_finish(moves ? ws_array_copy_across(result, array)
                                : ws_elementwise_copy(&result->operand, &array->operand),
                          result, out_array);
 }

@@ -197,7 +197,7 @@ def test_python_numbers(device):
     x = ws.asarray(3)
     assert (int(x), float(x), complex(x), bool(x), range(9)[x]) == (3, 3.0, 3 + 0j, True, 3)
     assert f"{x:.1f}" == "3.0"
-    assert f"{x}" == repr(x) == f"Array(3, dtype=int64, device='{device}')"
+    assert (f"{x}", repr(x)) == ("3", f"Array(3, dtype=int64, device='{device}')")
     for convert, error in ((bool, ValueError), (float, TypeError)):
         with pytest.raises(error, match=r"\(2,\)"):
             convert(ws.zeros(2))
