@@ -10,6 +10,7 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 PYTEST ?=
 BENCH ?=
+FUZZ_SECONDS ?= 60
 
 ifeq ($(origin PYTHON),undefined)
 PYTHON := $(CURDIR)/.venv/bin/python
@@ -22,7 +23,7 @@ C_FILES = $(shell find include src kernels python/src tests examples bench \
 	-name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp')
 TEST_ENV = WARPSMITH_BUILD=$(abspath $(BUILD)) WARPSMITH_CACHE_DIR=$(abspath $(BUILD))/test-cache
 
-.PHONY: build demo test test-full sanitize bench lint format clean
+.PHONY: build demo test test-full sanitize fuzz bench lint format clean
 
 build: $(TOOLS)
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G "Unix Makefiles" -DWARPSMITH_PYTHON=ON \
@@ -60,6 +61,10 @@ sanitize: $(TOOLS)
 	cmake --build $(BUILD)/sanitize -j $(JOBS) -- --no-print-directory
 	cd $(BUILD)/sanitize && $(TEST_ENV) LSAN_OPTIONS=suppressions=$(CURDIR)/tests/c/leaks.supp \
 		ASAN_OPTIONS=protect_shadow_gap=0 ctest -j $(JOBS) --output-on-failure
+
+# libFuzzer on each parser. It needs clang.
+fuzz:
+	JOBS=$(JOBS) tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 bench: build
 	WARPSMITH_BUILD=$(abspath $(BUILD)) $(PYTHON) -m bench $(BENCH)

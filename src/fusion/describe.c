@@ -333,6 +333,6 @@ ws_status_t ws_fusion_finish(ws_fusion_t* fusion, size_t count, const ws_term_t*
   if (status) return status;
   fusion->is_finished = true;
   ws_map_free(&fusion->known, free);
-  fusion->known = (ws_map_t){0};
+  atomic_init(&fusion->known.table, NULL);
   return WS_OK;
 }
