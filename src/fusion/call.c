@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "fusion/plan.h"
-#include "layout/overlap.h"
 
 enum { LOCAL_WORDS = 512 };
 
@@ -75,9 +74,7 @@ static bool writes_shared_memory(const call_t* call) {
     const ws_operand_t* written = &source_array(call, target)->operand;
     for (int k = 0; k < fusion->array_count; k++) {
       const ws_operand_t* other = &source_array(call, fusion->arrays[k])->operand;
-      if (fusion->arrays[k] != target && other->buffer == written->buffer &&
-          ws_layout_overlaps(&other->layout, &written->layout))
-        return true;
+      if (fusion->arrays[k] != target && ws_operands_overlap(other, written)) return true;
     }
   }
   return false;

@@ -1,6 +1,5 @@
 #include "ops/reduce.h"
 
-#include "layout/overlap.h"
 #include "ops/elementwise.h"
 #include "ops/reduce_plan.h"
 
@@ -33,9 +32,7 @@ static bool can_write_directly(const ws_reduce_job_t* job, const ws_operand_t* o
   if (layout->dtype != ws_reduce_job_output(job) || address_bits & (layout->dtype->alignment - 1))
     return false;
   for (int i = 0; i < ws_reduce_job_input_count(job); i++)
-    if (job->inputs[i]->buffer == output->buffer &&
-        ws_layout_overlaps(&job->inputs[i]->layout, layout))
-      return false;
+    if (ws_operands_overlap(job->inputs[i], output)) return false;
   return true;
 }
 

@@ -2,8 +2,9 @@
 #ifndef WS_RUNTIME_OPERAND_H
 #define WS_RUNTIME_OPERAND_H
 
-#include "layout/layout.h"
+#include "layout/overlap.h"
 #include "runtime/buffer.h"
+#include "runtime/device.h"
 
 typedef struct ws_operand_t {
   ws_buffer_t* buffer;
@@ -14,6 +15,31 @@ typedef struct ws_operand_t {
 // An array starts with its operand, which is all that the layers above arrays know of it.
 static inline const ws_operand_t* ws_array_operand(const ws_array_t* array) {
   return (const ws_operand_t*)array;
+}
+
+// The operand's layout, with its offset counted from the start of `base`. False if the two cannot
+// share memory: only a foreign buffer may lie over another.
+static inline bool ws_operand_within(const ws_operand_t* operand, const ws_buffer_t* base,
+                                     ws_layout_t* out_layout) {
+  const ws_buffer_t* own = operand->buffer;
+  if (own != base && !((own->is_foreign || base->is_foreign) && own->device == base->device &&
+                       own->device->backend->has_addresses))
+    return false;
+  *out_layout = operand->layout;
+  out_layout->offset += (int64_t)(own->memory.address - base->memory.address);
+  return true;
+}
+
+static inline bool ws_operands_overlap(const ws_operand_t* a, const ws_operand_t* b) {
+  ws_layout_t moved;
+  return ws_operand_within(a, b->buffer, &moved) && ws_layout_overlaps(&moved, &b->layout);
+}
+
+// Whether `input`, broadcast to the shape of `output`, has the same bytes at every index.
+static inline bool ws_operands_coincide(const ws_operand_t* input, const ws_operand_t* output) {
+  ws_layout_t moved;
+  return ws_operand_within(input, output->buffer, &moved) &&
+         ws_layout_coincides(&moved, &output->layout);
 }
 
 #endif
