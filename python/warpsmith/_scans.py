@@ -1,3 +1,5 @@
 """Scans."""
 
-__all__: list[str] = []
+from ._core import Scan, cumprod, cumsum, cumulative_prod, cumulative_sum
+
+__all__ = ["Scan", "cumprod", "cumsum", "cumulative_prod", "cumulative_sum"]

@@ -1,0 +1,97 @@
+#include "ops/walk.h"
+
+#include <inttypes.h>
+
+#include "base/embedded.h"
+
+enum { MAX_WALK_WORDS = 1024 };
+
+int64_t ws_walk_address_bits(const ws_loop_t* loop, int operand, int first) {
+  int64_t bits = loop->offsets[operand];
+  for (int axis = first; axis < loop->rank; axis++)
+    if (loop->shape[axis] > 1) bits |= loop->strides[operand][axis];
+  return bits;
+}
+
+void ws_walk_classify(const ws_device_t* device, const ws_loop_t* loop,
+                      const ws_dtype_t* const* dtypes, int fast_axis, int64_t most,
+                      ws_walk_kind_t* out_kind) {
+  out_kind->device = (uint16_t)device->number;
+  out_kind->rank = (uint8_t)loop->rank;
+  out_kind->count = (uint8_t)loop->count;
+  out_kind->fast_axis = (uint8_t)fast_axis;
+  out_kind->is_wide = device->backend->is_host || most > INT32_MAX / 2;
+  for (int i = 0; i < loop->count; i++)
+    out_kind->operands[i] = (ws_walk_operand_t){
+        (uint8_t)dtypes[i]->code, loop->strides[i][fast_axis] == dtypes[i]->size,
+        !(ws_walk_address_bits(loop, i, 0) & (dtypes[i]->alignment - 1))};
+}
+
+const ws_dtype_t* ws_walk_word(int64_t size, int64_t address_bits) {
+  static const ws_dtype_t widest = {WS_DTYPE_RECORD, WS_KIND_RECORD, 16, 16,
+                                    .storage_type = "ws_wide_word_t"};
+  const int64_t bits = size | address_bits;
+  return bits % widest.size ? ws_dtype_find(WS_KIND_UNSIGNED, (int)(bits & -bits)) : &widest;
+}
+
+void ws_walk_emit(const ws_walk_kind_t* kind, const ws_dtype_t* const* dtypes, ws_text_t* source) {
+  ws_source_define(source, "WS_RANK", kind->rank);
+  ws_source_define(source, "WS_OPERANDS", kind->count);
+  ws_source_define(source, "WS_FAST_AXIS", kind->fast_axis);
+  ws_source_define(source, "WS_WIDE", kind->is_wide);
+  ws_text_append(source, "#define WS_DENSE_STRIDE(n) (");
+  for (int i = 0; i < kind->count; i++)
+    if (kind->operands[i].is_dense) ws_text_printf(source, "n == %d ? %d : ", i, dtypes[i]->size);
+  ws_text_append(source, "0)\n");
+  ws_embedded_append(source, "walk/walk.h");
+  for (int i = 0; i < kind->count; i++) {
+    ws_text_printf(source, "#define WS_T %s\n#define WS_N %d\n#define WS_ALIGNED %d\n",
+                   dtypes[i]->storage_type, i, kind->operands[i].is_aligned);
+    ws_embedded_append(source, "walk/operand.h");
+    ws_text_append(source, "#undef WS_T\n#undef WS_N\n#undef WS_ALIGNED\n");
+  }
+}
+
+// The kernel's ws_axis_t: an extent, and how to divide by it by multiplying.
+static int64_t* write_axis(int64_t extent, bool is_wide, int64_t* words) {
+  __extension__ typedef unsigned __int128 wide_t;
+  const int shift = ws_log2_up((uint64_t)extent);
+  const wide_t excess = (UINT64_C(1) << shift) - (uint64_t)extent;
+  *words++ = extent;
+  *words++ = (int64_t)(uint64_t)((excess << (is_wide ? 64 : 32)) / (uint64_t)extent + 1);
+  *words++ = shift;
+  return words;
+}
+
+ws_status_t ws_walk_launch(const ws_walk_launch_t* launch) {
+  ws_device_t* device = launch->device;
+  const ws_loop_t* loop = launch->loop;
+  int64_t walk[MAX_WALK_WORDS], *words = walk;
+  const size_t bytes = (size_t)(3 * loop->rank + loop->count * (1 + loop->rank)) * sizeof walk[0];
+  const size_t limit = WS_MIN(sizeof walk, (size_t)device->target->max_parameter_size);
+  if (bytes + launch->own_size + launch->buffer_count * sizeof(ws_memory_t) > limit)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "%d arrays over %d axes that do not merge need more than the %zu bytes of "
+                   "arguments that %s allows; make some of them contiguous",
+                   loop->count, loop->rank, limit, device->id);
+  if (launch->blocks > device->target->max_grid[0])
+    return WS_FAIL(WS_ERROR_VALUE, "%" PRId64 " elements are more than one kernel on %s can cover",
+                   loop->size, device->id);
+  const size_t key_size =
+      (size_t)((const char*)(launch->kind->operands + loop->count) - (const char*)launch->key);
+  ws_entry_t* entry = ws_map_find(launch->kernels, launch->key, key_size);
+  if (!entry)
+    WS_TRY(ws_builtin_create(device, launch->kernels, launch->key, key_size, launch->write,
+                             launch->context, &entry));
+
+  for (int axis = 0; axis < loop->rank; axis++)
+    words = write_axis(loop->shape[axis], launch->kind->is_wide, words);
+  for (int i = 0; i < loop->count; i++) *words++ = loop->offsets[i];
+  for (int i = 0; i < loop->count; i++)
+    for (int axis = 0; axis < loop->rank; axis++) *words++ = loop->strides[i][axis];
+  launch->arguments[launch->buffer_count] = ws_argument_bytes(walk, bytes);
+  launch->arguments[launch->buffer_count + 1] = ws_argument_bytes(launch->own, launch->own_size);
+  const ws_geometry_t geometry = {.grid = {launch->blocks, 1, 1},
+                                  .block = {device->backend->is_host ? 1 : launch->threads, 1, 1}};
+  return ws_submit_launch(entry, &geometry, launch->buffer_count + 2, launch->arguments);
+}
