@@ -1,12 +1,22 @@
 // warpsmith.Stream.
-#include "core.h"
+#include "stream.h"
 
 typedef struct stream_object_t {
   PyObject ob_base;
   ws_stream_t* stream;
 } stream_object_t;
 
+static PyTypeObject stream_type;
+
 static ws_stream_t* stream_of(PyObject* self) { return ((stream_object_t*)self)->stream; }
+
+int parse_stream(PyObject* object, void* out_stream) {
+  const bool is_stream = Py_IS_TYPE(object, &stream_type);
+  *(ws_stream_t**)out_stream = is_stream ? stream_of(object) : NULL;
+  if (is_stream || object == Py_None) return true;
+  PyErr_Format(PyExc_TypeError, "a stream is a warpsmith.Stream or None, not %R", object);
+  return false;
+}
 
 static PyObject* stream_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   ws_device_t* device = NULL;
@@ -26,6 +36,9 @@ static void stream_dealloc(PyObject* self) {
 static PyObject* get_device(PyObject* self, void* unused) {
   return from_device(ws_stream_device(stream_of(self)));
 }
+static PyObject* get_handle(PyObject* self, void* unused) {
+  return PyLong_FromVoidPtr(ws_stream_handle(stream_of(self)));
+}
 static PyObject* stream_synchronize(PyObject* self, PyObject* unused) {
   return none_if_ok(ws_stream_synchronize(stream_of(self)));
 }
@@ -36,6 +49,18 @@ static PyObject* stream_exit(PyObject* self, PyObject* unused) {
   return none_if_ok(ws_stream_pop(stream_of(self)));
 }
 
+static PyObject* stream_wait(PyObject* self, PyObject* other) {
+  if (wait_for_event(stream_of(self), other)) Py_RETURN_NONE;
+  if (PyErr_Occurred()) return NULL;
+  if (!Py_IS_TYPE(other, &stream_type))
+    return PyErr_Format(PyExc_TypeError, "a stream waits for an Event or a Stream, not %R", other);
+  ws_event_t* event;
+  if (!ok(ws_event_create(stream_of(other), &event))) return NULL;
+  PyObject* result = none_if_ok(ws_stream_wait_event(stream_of(self), event));
+  ws_event_release(event);
+  return result;
+}
+
 static PyTypeObject stream_type = {
     TYPE_HEAD("Stream", stream_object_t),
     .tp_doc =
@@ -44,14 +69,20 @@ static PyTypeObject stream_type = {
     .tp_new = stream_new,
     .tp_dealloc = stream_dealloc,
     .tp_getset =
-        (PyGetSetDef[]){{"device", get_device, .doc = "The device that it queues work for."}, {0}},
+        (PyGetSetDef[]){{"device", get_device, .doc = "The device that it queues work for."},
+ {"handle", get_handle, .doc = "The driver's own CUstream or cl_command_queue; 0 on the cpu."}, {0}},
     .tp_methods =
         (PyMethodDef[]){
             METHOD("synchronize", stream_synchronize, METH_NOARGS, "Wait for the stream's work."),
+            METHOD("wait", stream_wait, METH_O,
+                   "Make later work wait for an event, or for all that another stream holds now."),
             METHOD("__enter__", stream_enter, METH_NOARGS, NULL),
             METHOD("__exit__", stream_exit, METH_VARARGS, NULL),
             {0},
         },
 };
 
-bool streams_init(PyObject* module) { return PyModule_AddType(module, &stream_type) == 0; }
+bool streams_init(PyObject* module) {
+  return PyModule_AddType(module, &stream_type) == 0 && events_init(module) &&
+         recordings_init(module) && PyType_Ready(&array_type) == 0 && transfers_init(module);
+}
