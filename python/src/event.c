@@ -138,9 +138,9 @@ static PyTypeObject timer_type = {
     TYPE_HEAD("Timer", timer_object_t),
     .tp_doc = "What timer() gives.",
     .tp_dealloc = timer_dealloc,
-    .tp_getset = (PyGetSetDef[]){{"seconds", get_seconds,
-                                  .doc = "The time that the work took. Reading it waits."},
-                                 {0}},
+    .tp_getset =
+        (PyGetSetDef[]){
+            {"seconds", get_seconds, .doc = "The time that the work took. Reading it waits."}, {0}},
     .tp_methods =
         (PyMethodDef[]){
             METHOD("__enter__", timer_enter, METH_NOARGS, NULL),

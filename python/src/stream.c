@@ -70,7 +70,9 @@ static PyTypeObject stream_type = {
     .tp_dealloc = stream_dealloc,
     .tp_getset =
         (PyGetSetDef[]){{"device", get_device, .doc = "The device that it queues work for."},
- {"handle", get_handle, .doc = "The driver's own CUstream or cl_command_queue; 0 on the cpu."}, {0}},
+                        {"handle", get_handle,
+                         .doc = "The driver's own CUstream or cl_command_queue; 0 on the cpu."},
+                        {0}},
     .tp_methods =
         (PyMethodDef[]){
             METHOD("synchronize", stream_synchronize, METH_NOARGS, "Wait for the stream's work."),
