@@ -39,6 +39,7 @@ def named_kernel(name, body):
 def fault(wait, how):
     """Prints the one KernelFault."""
     global kept
+    signal.alarm(60)
     device, x, on_cpu = ws.default_device(), ws.zeros(13, ws.int32), ws.ones(1, device="cpu")
     earlier, sound = named_kernel("earlier", "x[i] = 1"), named_kernel("sound", "x[i] = 2")
     wild = named_kernel("wild", "x[i + far] = 3")
