@@ -83,16 +83,11 @@ void ws_check_arm(ws_check_t* check, ws_stream_t* stream) {
   ws_mutex_unlock(&device->lock);
 }
 
-// Takes a check whose replay is done, or that `stream` has waited for, off the device's list.
-static ws_check_t* take_due(const ws_stream_t* stream) {
-  ws_device_t* device = stream->device;
+// Takes a check whose replay is known to be done off the device's list.
+static ws_check_t* take_due(ws_device_t* device) {
   ws_mutex_lock(&device->lock);
   ws_check_t *check = device->checks, *before = NULL;
-  for (; check; before = check, check = check->next)
-    if (check->ticket <= check->stream->completed ||
-        (check->ticket <= ws_stream_joined(stream, check->stream) &&
-         stream->completed >= stream->submitted))
-      break;
+  for (; check && check->ticket > check->stream->completed; check = check->next) before = check;
   if (check) {
     if (before)
       before->next = check->next;
@@ -107,7 +102,7 @@ static ws_check_t* take_due(const ws_stream_t* stream) {
 // Of several errors, the one of the earliest operation is reported. All flags are cleared.
 ws_status_t ws_checks_report(ws_stream_t* stream) {
   ws_status_t found = WS_OK;
-  for (ws_check_t* check; stream->device->checks && (check = take_due(stream));) {
+  for (ws_check_t* check; stream->device->checks && (check = take_due(stream->device));) {
     words_t words;
     ws_status_t status =
         ws_transfer_pageable(stream, WS_DOWNLOAD, check->flag, 0, words, sizeof words);

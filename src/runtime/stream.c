@@ -61,11 +61,20 @@ void ws_stream_release(ws_stream_t* stream) {
 ws_device_t* ws_stream_device(const ws_stream_t* stream) { return stream->device; }
 void* ws_stream_handle(const ws_stream_t* stream) { return stream->queue; }
 
-void ws_stream_complete(ws_stream_t* stream, uint64_t ticket) {
+static void raise_completed(ws_stream_t* stream, uint64_t ticket) {
   uint64_t completed = stream->completed;
   while (completed < ticket &&
          !atomic_compare_exchange_weak(&stream->completed, &completed, ticket))
     continue;
+}
+
+void ws_stream_complete(ws_stream_t* stream, uint64_t ticket) {
+  raise_completed(stream, ticket);
+  ws_mutex_lock(&stream->device->lock);
+  for (int slot = 0; slot < WS_REMEMBERED_JOINS; slot++)
+    if (stream->joined[slot].stream && stream->joined[slot].follower <= ticket)
+      raise_completed(stream->joined[slot].stream, stream->joined[slot].ticket);
+  ws_mutex_unlock(&stream->device->lock);
 }
 
 ws_status_t ws_stream_drain(ws_stream_t* stream) {
@@ -105,9 +114,12 @@ ws_status_t ws_stream_synchronize(ws_stream_t* stream) {
 // that the wait covers all that `other` holds by then.
 ws_status_t ws_stream_join(ws_stream_t* stream, ws_stream_t* other, uint64_t ticket) {
   const int slot = other->number % WS_REMEMBERED_JOINS;
-  if (ticket <= other->completed || ticket <= ws_stream_joined(stream, other)) return WS_OK;
+  if (ticket <= other->completed ||
+      (stream->joined[slot].stream == other && ticket <= stream->joined[slot].ticket))
+    return WS_OK;
   WS_TRY(stream->device->backend->queue_join(stream->device->target, stream->queue, other->queue));
   stream->joined[slot].stream = other;
   stream->joined[slot].ticket = other->submitted;
+  stream->joined[slot].follower = stream->submitted + 1;
   return WS_OK;
 }

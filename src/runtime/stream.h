@@ -18,8 +18,9 @@ struct ws_stream_t {
   _Atomic uint64_t completed;  // at least this ticket is known to be done
   // Under the device's lock: tickets of other streams that this one already waits for.
   struct {
-    const ws_stream_t* stream;
+    ws_stream_t* stream;
     uint64_t ticket;
+    uint64_t follower;  // this stream's first ticket behind the wait
   } joined[WS_REMEMBERED_JOINS];
   // The latest tickets of a user's kernel, and of a command that names an escaped buffer.
   _Atomic uint64_t last_opaque, last_escaped;
@@ -30,12 +31,6 @@ struct ws_stream_t {
 
 // Like ws_stream_create, for a device whose back end has opened it.
 WS_MUST_CHECK ws_status_t ws_stream_acquire(ws_device_t* device, ws_stream_t** out_stream);
-
-// A ticket of `other` that `stream` is known to wait for, or 0. Needs the device's lock.
-static inline uint64_t ws_stream_joined(const ws_stream_t* stream, const ws_stream_t* other) {
-  const int slot = other->number % WS_REMEMBERED_JOINS;
-  return stream->joined[slot].stream == other ? stream->joined[slot].ticket : 0;
-}
 
 // Makes later work on `stream` wait for a ticket of `other`. Needs the device's lock.
 WS_MUST_CHECK ws_status_t ws_stream_join(ws_stream_t* stream, ws_stream_t* other, uint64_t ticket);
@@ -48,7 +43,7 @@ static inline uint64_t ws_stream_advance(ws_stream_t* stream, const char* kernel
   return ticket;
 }
 
-// Notes that a ticket is done.
+// Notes that a ticket is done, and so is all that it waited for. Takes the device's lock.
 void ws_stream_complete(ws_stream_t* stream, uint64_t ticket);
 
 // Waits for the stream's work. The host program can interrupt it.

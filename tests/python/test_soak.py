@@ -1,0 +1,43 @@
+"""Many mixed operations on varying shapes leave the host's and the device's memory flat."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+import warpsmith as ws
+from support import generator
+
+# A round is twenty operations, so the full soak is a million.
+ROUNDS = 50_000 if os.environ.get("WARPSMITH_TEST_FULL") else 1500
+
+
+def resident_bytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+
+
+def do_round(length, stream, pinned):
+    x = ws.asarray(np.ones(length, np.int32))
+    with stream, ws.timer():
+        y = (x + x - x)[1:].copy()
+    with ws.record() as steps:
+        y += y + y
+        y[:4].get_async(pinned)
+    steps.replay(2)
+    stream.wait(ws.Event().record())
+    assert y[-1].item() == pinned[0] == 9
+
+
+def test_memory_stays_flat(device):
+    rng, pinned = generator(), ws.pinned_empty(4, np.int32)
+
+    def soak(rounds):
+        for length in rng.integers(5, 20_000, rounds):
+            do_round(length, ws.Stream(), pinned)
+        return resident_bytes(), *device.memory()[:2]
+
+    host_before, used_before, cached_before = soak(500)
+    host, used, cached = soak(ROUNDS)
+    assert used == used_before
+    assert cached - cached_before < 4 << 20
+    assert host - host_before < 16 << 20
