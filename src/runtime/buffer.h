@@ -31,6 +31,7 @@ typedef struct ws_buffer_t {
   atomic_bool has_escaped;
   // Set if the memory is not the pool's.
   bool is_foreign;
+  bool awaits_all;  // `release` waits for all of the device's work, not just this buffer's
   void (*release)(void* context);
   void* context;
   // Under the device's lock. They outlast a trip through the pool, which makes reuse safe.

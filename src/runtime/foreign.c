@@ -8,28 +8,53 @@
 // A program that never waits keeps at most about this much of others' memory from them.
 enum { MAX_RETIRED_BYTES = 256 << 20, MAX_RETIRED_COUNT = 256 };
 
+static ws_buffer_t* create(ws_device_t* device, int64_t size, void (*release)(void* context),
+                           void* context) {
+  ws_buffer_t* buffer = malloc(sizeof *buffer);
+  if (buffer)
+    *buffer = (ws_buffer_t){.references = 1,
+                            .device = device,
+                            .capacity = size,
+                            .is_foreign = true,
+                            .release = release,
+                            .context = context};
+  return buffer;
+}
+
+static bool has_too_many_retired(const ws_device_t* device) {
+  const ws_buffer_list_t* retired = &device->pool.retired;
+  return retired->bytes > MAX_RETIRED_BYTES || retired->count > MAX_RETIRED_COUNT;
+}
+
 ws_status_t ws_buffer_wrap(ws_device_t* device, ws_memory_t memory, int64_t size,
                            void (*release)(void* context), void* context,
                            ws_buffer_t** out_buffer) {
   WS_TRY(ws_device_open(device));
-  const ws_buffer_list_t* retired = &device->pool.retired;
-  if (retired->bytes > MAX_RETIRED_BYTES || retired->count > MAX_RETIRED_COUNT) {
+  if (has_too_many_retired(device)) {
     WS_TRY(ws_device_wait(device));
     ws_foreign_reap(device);
   }
-  ws_buffer_t* buffer = malloc(sizeof *buffer);
+  ws_buffer_t* buffer = create(device, size, release, context);
   if (!buffer) return WS_FAIL_HOST_MEMORY();
-  *buffer = (ws_buffer_t){.references = 1,
-                          .device = device,
-                          .memory = memory,
-                          .capacity = size,
-                          .size = size,
-                          .is_foreign = true,
-                          .release = release,
-                          .context = context};
+  buffer->memory = memory;
+  buffer->size = size;
   ws_pool_enrol(buffer);
   *out_buffer = buffer;
   return WS_OK;
+}
+
+void ws_device_defer(ws_device_t* device, int64_t size, void (*release)(void* context),
+                     void* context) {
+  if (device->pool.retired.count > MAX_RETIRED_COUNT && ws_device_drain(device))
+    ws_foreign_reap(device);
+  ws_buffer_t* buffer = create(device, size, release, context);
+  if (!buffer) {
+    if (ws_device_drain(device)) release(context);
+    return;
+  }
+  buffer->awaits_all = true;
+  ws_pool_enrol(buffer);
+  ws_buffer_release(buffer);
 }
 
 void ws_buffer_escape(ws_buffer_t* buffer) {
@@ -95,7 +120,8 @@ ws_status_t ws_buffer_take_over(ws_buffer_t* buffer, void* foreign_queue) {
 
 static bool is_idle(const ws_buffer_t* buffer) {
   for (const ws_stream_t* stream = buffer->device->streams; stream; stream = stream->next)
-    if (last_use(buffer, stream) > stream->completed) return false;
+    if ((buffer->awaits_all ? stream->submitted : last_use(buffer, stream)) > stream->completed)
+      return false;
   return true;
 }
 

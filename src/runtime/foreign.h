@@ -22,6 +22,12 @@ WS_MUST_CHECK ws_status_t ws_buffer_wait(ws_buffer_t* buffer);
 // Makes our later work on the buffer wait for what that queue holds now. It may be one of ours.
 WS_MUST_CHECK ws_status_t ws_buffer_take_over(ws_buffer_t* buffer, void* foreign_queue);
 
+// Has `release` called like a foreign buffer's, once the device has done all that it holds now. It
+// does not wait, so a program can end, or go on, while a kernel of its runs. `size` counts the
+// bytes that stay held meanwhile.
+void ws_device_defer(ws_device_t* device, int64_t size, void (*release)(void* context),
+                     void* context);
+
 // Takes a foreign buffer that has lost its last reference.
 void ws_foreign_retire(ws_buffer_t* buffer);
 // Releases the retired buffers whose work is known to be done.

@@ -83,13 +83,19 @@ static ws_status_t pin(allocation_t* allocation) {
 static void unpin(void* context) {
   allocation_t* allocation = context;
   const ws_device_t* device = allocation->device;
-  ws_blocking_begin();  // a driver may wait for the whole device
+  ws_blocking_begin();
   if (device->backend->is_host)
     ws_pages_free(allocation->pinned.data, allocation->size);
   else
     device->backend->unpin(device->target, allocation->pinned);
   ws_blocking_end();
   free(allocation);
+}
+
+// A driver waits for the whole device before it unpins.
+static void unpin_when_idle(void* context) {
+  const allocation_t* allocation = context;
+  ws_device_defer(allocation->device, (int64_t)allocation->size, unpin, context);
 }
 
 ws_status_t ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data) {
@@ -108,8 +114,8 @@ ws_status_t ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data
   }
   void* data = allocation->pinned.data;
   ws_buffer_t* buffer;
-  status = ws_buffer_wrap(device, (ws_memory_t){.handle = data}, (int64_t)size, unpin, allocation,
-                          &buffer);
+  status = ws_buffer_wrap(device, (ws_memory_t){.handle = data}, (int64_t)size, unpin_when_idle,
+                          allocation, &buffer);
   if (status) {
     unpin(allocation);
     return status;

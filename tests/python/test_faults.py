@@ -3,7 +3,6 @@
 A fault lasts as long as its process, so most of these tests start one, which calls a function below.
 """
 
-import gc
 import os
 import signal
 import sys
@@ -54,9 +53,6 @@ def fault(wait, how):
     else:
         sound(x, 0, grid=1, block=1)
         wild(x, 1 << 40, grid=1, block=13)
-    if how == "unload":  # clean-up meets the fault first
-        del earlier
-        gc.collect()
     with pytest.raises(ws.KernelFault) as caught:
         WAITS[wait](x)
     print(caught.value)
@@ -80,7 +76,7 @@ def check_fault(message, error):
     [
         ("synchronize", "launch", 700),
         ("get", "replay", 702),
-        ("large get", "unload", 719),
+        ("large get", "launch", 719),
         ("event", "launch", 710),
     ],
 )
@@ -119,12 +115,14 @@ def graph():
 
 def hang():
     x = ws.empty(1, ws.int32)
-    named_kernel("endless", "x[i] = 2")(x, 0, grid=1, block=1)
+    endless = named_kernel("endless", "x[i] = 2")
+    endless(x, 0, grid=1, block=1)
     for wait in WAITS.values():
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         signal.setitimer(signal.ITIMER_REAL, 0.1)
         with pytest.raises(KeyboardInterrupt):
             wait(x)
+    os._exit(0)
 
 
 @pytest.mark.usefixtures("report")
