@@ -1,0 +1,162 @@
+// warpsmith._adapters: holders of memory, and the functions of warpsmith/address.h.
+#include "compat.h"
+
+static PyObject *enter_name, *exit_name;
+
+PyObject* raise_translated(PyObject* self) {
+  PyObject *type, *error, *traceback;
+  PyErr_Fetch(&type, &error, &traceback);
+  PyErr_NormalizeException(&type, &error, &traceback);
+  PyObject* translated = PyObject_CallMethod(self, "_translate", "(O)", error);
+  if (translated == error) {
+    PyErr_Restore(Py_NewRef(type), Py_NewRef(error), Py_XNewRef(traceback));
+  } else if (translated) {
+    PyErr_SetObject((PyObject*)Py_TYPE(translated), translated);
+  }
+  Py_XDECREF(translated);
+  Py_XDECREF(type);
+  Py_XDECREF(error);
+  Py_XDECREF(traceback);
+  return NULL;
+}
+
+static bool call_stream(PyObject* stream, PyObject* method) {
+  PyObject* result = PyObject_CallMethodNoArgs(stream, method);
+  Py_XDECREF(result);
+  return result != NULL;
+}
+
+bool enter_stream(PyObject* stream) {
+  return !stream || stream == Py_None || call_stream(stream, enter_name);
+}
+
+PyObject* leave_stream(PyObject* stream, PyObject* result) {
+  if (!stream || stream == Py_None) return result;
+  PyObject *type, *error, *traceback;
+  PyErr_Fetch(&type, &error, &traceback);
+  if (!call_stream(stream, exit_name)) Py_CLEAR(result);
+  if (type) PyErr_Restore(type, error, traceback);
+  return result;
+}
+
+static PyObject* get_native(PyObject* self, void* unused) {
+  PyObject* native = ((holder_t*)self)->native;
+  return native ? Py_NewRef(native) : PyObject_CallMethod(self, "_missing", NULL);
+}
+
+static int set_native(PyObject* self, PyObject* value, void* unused) {
+  if (value && !is_array(value)) {
+    PyErr_Format(PyExc_TypeError, "a holder takes a warpsmith.Array, not %s",
+                 Py_TYPE(value)->tp_name);
+    return -1;
+  }
+  Py_XSETREF(((holder_t*)self)->native, Py_XNewRef(value));
+  return 0;
+}
+
+static PyObject* holder_missing(PyObject* self, PyObject* unused) {
+  return PyErr_Format(PyExc_ValueError, "this %s holds no memory", Py_TYPE(self)->tp_name);
+}
+
+static void holder_dealloc(PyObject* self) {
+  Py_XDECREF(((holder_t*)self)->native);
+  Py_TYPE(self)->tp_free(self);
+}
+
+PyTypeObject holder_type = {
+    ADAPTER_HEAD("Holder", holder_t),
+    .tp_flags = Py_TPFLAGS_BASETYPE,
+    .tp_new = PyType_GenericNew,
+    .tp_dealloc = holder_dealloc,
+    .tp_getset = (PyGetSetDef[]){{"_native", get_native, set_native, .doc = NULL}, {0}},
+    .tp_methods = (PyMethodDef[]){METHOD("_missing", holder_missing, METH_NOARGS, NULL), {0}},
+};
+
+static PyObject* address_of(PyObject* module, PyObject* arguments) {
+  PyObject* array;
+  uint64_t address;
+  return PyArg_ParseTuple(arguments, "O!", &array_type, &array) &&
+                 ok(ws_array_address(array_of(array), &address))
+             ? PyLong_FromUnsignedLongLong(address)
+             : NULL;
+}
+
+static PyObject* allocation_of(PyObject* module, PyObject* arguments) {
+  PyObject* array;
+  ws_array_t* bytes;
+  int64_t offset;
+  return PyArg_ParseTuple(arguments, "O!", &array_type, &array) &&
+                 ok(ws_array_allocation(array_of(array), &bytes, &offset))
+             ? Py_BuildValue("NL", from_array(bytes), (long long)offset)
+             : NULL;
+}
+
+typedef struct view_t {
+  ws_array_desc_t desc;
+  integers_t shape, given_strides;
+  const int64_t* strides;
+} view_t;
+
+static bool parse_view(PyObject* shape, PyObject* dtype, PyObject* strides, view_t* view) {
+  view->desc = (ws_array_desc_t){sizeof view->desc, .shape = view->shape.items};
+  view->strides = NULL;
+  if (!parse_integers(shape, &view->shape) || !parse_dtype(dtype, &view->desc.dtype)) return false;
+  view->desc.ndim = view->shape.count;
+  if (!strides || PyUnicode_Check(strides))
+    return !strides || parse_order(strides, &view->desc.order);
+  if (!parse_integers(strides, &view->given_strides)) return false;
+  view->strides = view->given_strides.items;
+  if (view->given_strides.count == view->shape.count) return true;
+  PyErr_Format(PyExc_ValueError, "the strides %R do not go with the shape %R", strides, shape);
+  return false;
+}
+
+static PyObject* overlay(PyObject* module, PyObject* arguments) {
+  PyObject *array, *shape, *dtype, *strides = NULL;
+  long long offset;
+  view_t view;
+  ws_array_t* result;
+  if (!PyArg_ParseTuple(arguments, "O!LOO|O", &array_type, &array, &offset, &shape, &dtype,
+                        &strides) ||
+      !parse_view(shape, dtype, strides, &view))
+    return NULL;
+  return made_array(ws_array_overlay(array_of(array), offset, &view.desc, view.strides, &result),
+                    &result);
+}
+
+static PyObject* view_address(PyObject* arguments, bool borrows) {
+  PyObject *shape, *dtype, *strides = NULL;
+  unsigned long long address;
+  view_t view;
+  ws_array_t* result;
+  if (!PyArg_ParseTuple(arguments, "KOO|O", &address, &shape, &dtype, &strides) ||
+      !parse_view(shape, dtype, strides, &view))
+    return NULL;
+  return made_array(
+      (borrows ? ws_array_borrow : ws_array_at_address)(address, &view.desc, view.strides, &result),
+      &result);
+}
+
+static PyObject* at_address(PyObject* module, PyObject* arguments) {
+  return view_address(arguments, false);
+}
+static PyObject* borrow(PyObject* module, PyObject* arguments) {
+  return view_address(arguments, true);
+}
+
+static PyMethodDef functions[] = {
+    METHOD("address_of", address_of, METH_VARARGS, NULL),
+    METHOD("allocation_of", allocation_of, METH_VARARGS, NULL),
+    METHOD("overlay", overlay, METH_VARARGS, NULL),
+    METHOD("at_address", at_address, METH_VARARGS, NULL),
+    METHOD("borrow", borrow, METH_VARARGS, NULL),
+    {0},
+};
+
+bool compat_init(PyObject* core) {
+  PyObject* module = PyImport_AddModule("warpsmith._adapters");
+  return module && (enter_name = PyUnicode_InternFromString("__enter__")) &&
+         (exit_name = PyUnicode_InternFromString("__exit__")) &&
+         PyModule_AddFunctions(module, functions) == 0 &&
+         PyModule_AddType(module, &holder_type) == 0 && compat_arrays_init(module);
+}

@@ -1,0 +1,36 @@
+// The module warpsmith._adapters: the parts of the PyCUDA and PyOpenCL replacements that lie on the
+// path of an operator or a launch, and raw memory.
+#ifndef WARPSMITH_PYTHON_COMPAT_H
+#define WARPSMITH_PYTHON_COMPAT_H
+
+#include <warpsmith/address.h>
+
+#include "core.h"
+
+#define ADAPTER_HEAD(name, type) TYPE_HEAD("_adapters." name, type)
+
+// The base of everything that stands for device memory.
+typedef struct holder_t {
+  PyObject ob_base;
+  PyObject* native;  // an Array, or NULL
+} holder_t;
+
+extern PyTypeObject holder_type;
+
+// A holder's Array, borrowed. NULL for any other object, and for an empty holder.
+static inline PyObject* held_array(PyObject* object) {
+  return PyObject_TypeCheck(object, &holder_type) ? ((holder_t*)object)->native : NULL;
+}
+
+// Replaces the pending exception with what self._translate makes of it. Returns NULL.
+PyObject* raise_translated(PyObject* self);
+
+// These bracket work for a warpsmith.Stream, which may be NULL or None. The second returns
+// `result`.
+bool enter_stream(PyObject* stream);
+PyObject* leave_stream(PyObject* stream, PyObject* result);
+
+bool compat_init(PyObject* core);
+bool compat_arrays_init(PyObject* module);
+
+#endif

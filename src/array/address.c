@@ -1,0 +1,131 @@
+// Arrays as raw memory.
+#include "warpsmith/address.h"
+
+#include <inttypes.h>
+
+#include "array/array.h"
+#include "runtime/foreign.h"
+
+// The context of borrowed buffers, whose extent says nothing of the memory around them.
+static char borrowed;
+
+// A layout with the bytes that it reaches, counted from its first element.
+typedef struct overlay_t {
+  ws_layout_t layout;
+  ws_axes_t axes;
+  int64_t low, high;
+} overlay_t;
+
+static ws_status_t read_overlay(const ws_array_desc_t* desc, const int64_t* strides,
+                                overlay_t* overlay) {
+  ws_layout_t* layout = &overlay->layout;
+  *layout = ws_layout_in(&overlay->axes, desc->dtype ? desc->dtype : WS_FLOAT64, 0);
+  WS_TRY(ws_shape_check(desc->ndim, desc->shape, layout->dtype));
+  for (int axis = 0; axis < desc->ndim; axis++)
+    ws_layout_add_axis(layout, desc->shape[axis], strides ? strides[axis] : 0);
+  if (!strides) ws_layout_pack(layout, desc->order == WS_KEEP_ORDER ? WS_ROW_MAJOR : desc->order);
+  overlay->low = 0;
+  overlay->high = ws_layout_size(layout) ? layout->dtype->size : 0;
+  for (int axis = 0; axis < layout->ndim && overlay->high; axis++) {
+    int64_t reach, span, *end = layout->strides[axis] < 0 ? &overlay->low : &overlay->high;
+    if (__builtin_mul_overflow(layout->strides[axis], layout->shape[axis] - 1, &reach) ||
+        __builtin_add_overflow(*end, reach, end) ||
+        __builtin_sub_overflow(overlay->high, overlay->low, &span) || span > INT64_MAX / 2)
+      return WS_FAIL(WS_ERROR_VALUE, "shape %s with strides %s spans too many bytes",
+                     WS_SHAPE_TEXT(layout), ws_tuple_text(layout->ndim, layout->strides).text);
+  }
+  return WS_OK;
+}
+
+static ws_status_t place(overlay_t* overlay, ws_buffer_t* buffer, int64_t offset, bool is_read_only,
+                         ws_array_t** out_array) {
+  ws_layout_t* layout = &overlay->layout;
+  if (offset < -overlay->low || offset > buffer->size - overlay->high)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "%" PRId64 " bytes at offset %" PRId64 " do not fit an allocation of %" PRId64
+                   " bytes",
+                   overlay->high - overlay->low, offset, (int64_t)buffer->size);
+  layout->offset = offset;
+  return ws_array_wrap(buffer, layout, is_read_only || ws_layout_repeats(layout), out_array);
+}
+
+static ws_status_t check_addresses(const ws_device_t* device) {
+  return device->backend->has_addresses
+             ? WS_OK
+             : WS_FAIL(WS_ERROR_VALUE, "memory on %s has no addresses", device->id);
+}
+
+ws_status_t ws_array_address(ws_array_t* array, uint64_t* out_address) {
+  WS_REQUIRE(array && out_address);
+  ws_buffer_t* buffer = array->operand.buffer;
+  WS_TRY(check_addresses(buffer->device));
+  ws_buffer_escape(buffer);
+  *out_address = buffer->memory.address + (uint64_t)array->operand.layout.offset;
+  return WS_OK;
+}
+
+ws_status_t ws_array_allocation(ws_array_t* array, ws_array_t** out_bytes, int64_t* out_offset) {
+  WS_REQUIRE(array && out_bytes && out_offset);
+  ws_axes_t axes;
+  ws_layout_t bytes = ws_layout_in(&axes, WS_UINT8, 0);
+  ws_layout_add_axis(&bytes, array->operand.buffer->size, 1);
+  *out_offset = array->operand.layout.offset;
+  return ws_array_view(array, &bytes, out_bytes);
+}
+
+ws_status_t ws_array_overlay(ws_array_t* array, int64_t offset, const ws_array_desc_t* desc,
+                             const int64_t* strides, ws_array_t** out_array) {
+  WS_REQUIRE(array && out_array);
+  const ws_operand_t* operand = &array->operand;
+  ws_array_desc_t given;
+  overlay_t overlay;
+  WS_TRY(ws_array_desc_read(desc, operand->buffer->device, operand->layout.dtype, &given));
+  WS_TRY(read_overlay(&given, strides, &overlay));
+  if (__builtin_add_overflow(offset, operand->layout.offset, &offset)) offset = INT64_MAX;
+  return place(&overlay, operand->buffer, offset, operand->is_read_only, out_array);
+}
+
+static ws_status_t read_addressed(const ws_array_desc_t* desc, const int64_t* strides,
+                                  overlay_t* overlay, ws_device_t** out_device) {
+  ws_array_desc_t given;
+  WS_TRY(ws_array_desc_read(desc, NULL, NULL, &given));
+  WS_TRY(ws_device_or_current(given.device, out_device));
+  WS_TRY(check_addresses(*out_device));
+  WS_TRY(ws_device_open(*out_device));
+  return read_overlay(&given, strides, overlay);
+}
+
+ws_status_t ws_array_at_address(uint64_t address, const ws_array_desc_t* desc,
+                                const int64_t* strides, ws_array_t** out_array) {
+  WS_REQUIRE(out_array);
+  ws_device_t* device;
+  overlay_t overlay;
+  WS_TRY(read_addressed(desc, strides, &overlay, &device));
+  ws_buffer_t* buffer = ws_buffer_find(device, address);
+  const ws_status_t status =
+      buffer && !(buffer->is_foreign && buffer->context == &borrowed)
+          ? place(&overlay, buffer, (int64_t)(address - buffer->memory.address), false, out_array)
+          : WS_FAIL(WS_ERROR_NOT_FOUND, "no live allocation on %s holds the address 0x%" PRIx64,
+                    device->id, address);
+  ws_buffer_release(buffer);
+  return status;
+}
+
+ws_status_t ws_array_borrow(uint64_t address, const ws_array_desc_t* desc, const int64_t* strides,
+                            ws_array_t** out_array) {
+  WS_REQUIRE(out_array);
+  ws_device_t* device;
+  overlay_t overlay;
+  WS_TRY(read_addressed(desc, strides, &overlay, &device));
+  const uint64_t start = (address + (uint64_t)overlay.low) & -(uint64_t)WS_BUFFER_ALIGNMENT;
+  if (!start || start > address)
+    return WS_FAIL(WS_ERROR_VALUE, "there is no memory at the address 0x%" PRIx64, address);
+  const int64_t offset = (int64_t)(address - start);
+  ws_buffer_t* buffer;
+  WS_TRY(ws_buffer_wrap(device, (ws_memory_t){.address = start}, offset + overlay.high, NULL,
+                        &borrowed, &buffer));
+  ws_buffer_escape(buffer);
+  const ws_status_t status = place(&overlay, buffer, offset, false, out_array);
+  ws_buffer_release(buffer);
+  return status;
+}
