@@ -19,40 +19,49 @@ static atomic_bool is_loaded[WS_BACKEND_COUNT];
 // Held while a back end loads or a device opens, which is slow and rare.
 static ws_mutex_t setup_lock = WS_MUTEX_INIT;
 
-static void visit_devices(void (*visit)(ws_device_t* device)) {
-  for (int i = 0; i < WS_BACKEND_COUNT; i++)
-    for (size_t k = 0; is_loaded[i] && k < loaded_backends[i].device_count; k++)
-      visit(&loaded_backends[i].devices[k]);
-}
+// The back ends whose pools this thread holds locked, so that its child finds them whole. The setup
+// lock is not taken: a driver may itself fork while it starts.
+static _Thread_local bool is_held_for_fork[WS_BACKEND_COUNT];
 
-static void lock_pool(ws_device_t* device) { ws_mutex_lock(&device->pool.lock); }
-static void unlock_pool(ws_device_t* device) { ws_mutex_unlock(&device->pool.lock); }
-
-// A fork waits until no other thread is setting up or is inside a pool, so the child finds both
-// whole.
 static void before_fork(void) {
-  ws_mutex_lock(&setup_lock);
-  visit_devices(lock_pool);
+  for (int i = 0; i < WS_BACKEND_COUNT; i++) {
+    is_held_for_fork[i] = is_loaded[i];
+    for (size_t k = 0; is_held_for_fork[i] && k < loaded_backends[i].device_count; k++)
+      ws_mutex_lock(&loaded_backends[i].devices[k].pool.lock);
+  }
 }
 
 static void after_fork(void) {
-  visit_devices(unlock_pool);
-  ws_mutex_unlock(&setup_lock);
+  for (int i = 0; i < WS_BACKEND_COUNT; i++)
+    for (size_t k = 0; is_held_for_fork[i] && k < loaded_backends[i].device_count; k++)
+      ws_mutex_unlock(&loaded_backends[i].devices[k].pool.lock);
 }
 
 // A driver's threads and mappings do not reach a child.
-static void inherit(ws_device_t* device) {
-  ws_mutex_init(&device->lock);
-  if (device->backend->is_host) return;
-  device->is_inherited = true;
-  device->is_usable = false;
+static void start_child(void) {
+  ws_mutex_init(&setup_lock);
+  for (int i = 0; i < WS_BACKEND_COUNT; i++) {
+    ws_loaded_backend_t* loaded = &loaded_backends[i];
+    if (loaded->backend && !is_held_for_fork[i]) {
+      is_loaded[i] = false;
+      *loaded = (ws_loaded_backend_t){0};
+      if (backends[i]->is_host) continue;  // it starts afresh
+      loaded->backend = backends[i];
+      loaded->probe.problem = "the process forked while the driver was starting";
+      loaded->probe.remedy = "Start processes with 'spawn' or 'forkserver'.";
+    }
+    for (size_t k = 0; k < loaded->device_count; k++) {
+      ws_device_t* device = &loaded->devices[k];
+      ws_mutex_init(&device->lock);
+      device->is_inherited = !device->backend->is_host;
+      if (device->is_inherited) device->is_usable = false;
+    }
+  }
 }
-
-static void inherit_all(void) { visit_devices(inherit); }
 
 static void watch_forks(void) {
   ws_process_around_fork(before_fork, after_fork);
-  ws_process_at_fork(inherit_all);
+  ws_process_at_fork(start_child);
 }
 
 static ws_status_t create_devices(ws_loaded_backend_t* loaded) {

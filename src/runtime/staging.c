@@ -138,9 +138,18 @@ static ws_status_t wait_for_turn(const job_t* job) {
   return ws_stream_wait(job->stream);
 }
 
+// A GPU's driver stages the bytes during the call, under the device's lock, so it gets a few at a
+// time.
 static ws_status_t copy_directly(const job_t* job) {
-  WS_TRY(ws_command_run_transfer(job->stream, job->direction, job->buffer, job->offset, job->host,
-                                 job->size));
+  const int64_t piece = job->buffer->device->target->is_gpu ? SLOT_BYTES : job->size;
+  for (int64_t start = 0; start < job->size; start += piece) {
+    const ws_status_t status =
+        ws_command_run_transfer(job->stream, job->direction, job->buffer, job->offset + start,
+                                job->host + start, WS_MIN(piece, job->size - start));
+    if (!status) continue;
+    WS_IGNORE(ws_stream_drain(job->stream));  // earlier pieces still use the caller's memory
+    return status;
+  }
   return ws_stream_drain(job->stream);
 }
 

@@ -131,6 +131,19 @@ def test_the_host_side_of_cuda(name):
     run_quietly(name, WARPSMITH_NUM_THREADS=5, FAKE_CUDA_HANGS=int(name == "hang"), **FAKE)
 
 
+@pytest.mark.usefixtures("report")
+def test_a_driver_that_lacks_entry_points(tmp_path):
+    def lacking(symbol):
+        code = FAKE["WARPSMITH_CUDA_DRIVER"].read_bytes()
+        (tmp_path / "libcuda.so").write_bytes(code.replace(symbol, symbol.upper()))
+        return {**FAKE, "WARPSMITH_CUDA_DRIVER": tmp_path / "libcuda.so"}
+
+    run_quietly("graph", **lacking(b"cuGraphInstantiateWithFlags"))  # replays from the list
+    error = run_script("ws.empty(1)", check=False, **lacking(b"cuEventQuery")).stderr
+    assert "DeviceUnavailable" in error
+    assert "cuEventQuery" in error
+
+
 def fork():
     device, x, on_cpu = ws.default_device(), ws.ones(9), ws.ones(1 << 22, device="cpu")
     with ws.record() as steps:
