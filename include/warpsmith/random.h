@@ -50,4 +50,11 @@ WS_STATUS_API ws_random_draw(ws_generator_t* generator, const ws_random_desc_t* 
 WS_STATUS_API ws_random_draw_into(ws_generator_t* generator, const ws_random_desc_t* desc,
                                   ws_array_t* destination);
 
+// The int64 from 0 to count - 1, in a random order. A NULL device is the current one.
+WS_STATUS_API ws_random_permutation(ws_generator_t* generator, ws_device_t* device, int64_t count,
+                                    ws_array_t** out_array);
+// A new array with the positions along `axis`, which may count from the end, in a random order.
+WS_STATUS_API ws_random_permute(ws_generator_t* generator, ws_array_t* array, int64_t axis,
+                                ws_array_t** out_array);
+
 #endif

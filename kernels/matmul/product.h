@@ -54,7 +54,7 @@ typedef struct {
 } ws_unit_t;
 
 // Divides `*n`, and returns the remainder.
-WS_FUNCTION ws_index_t ws_take(ws_index_t* n, ws_divisor_t divisor) {
+WS_FUNCTION ws_index_t ws_peel(ws_index_t* n, ws_divisor_t divisor) {
   const ws_index_t whole = *n;
 #if WS_WIDE
   *n = whole / divisor.extent;
@@ -66,12 +66,12 @@ WS_FUNCTION ws_index_t ws_take(ws_index_t* n, ws_divisor_t divisor) {
 
 WS_FUNCTION ws_unit_t ws_locate(const ws_job_t* job, ws_index_t number) {
   ws_unit_t unit = {0, 0, 0, 0, 0, 0};
-  unit.column = ws_take(&number, job->across) * (ws_index_t)job->columns;
-  unit.row = ws_take(&number, job->down) * (ws_index_t)job->rows;
+  unit.column = ws_peel(&number, job->across) * (ws_index_t)job->columns;
+  unit.row = ws_peel(&number, job->down) * (ws_index_t)job->rows;
   WS_UNROLL
   for (int axis = 0; axis < WS_RANK; axis++) {
     const ws_index_t index =
-        axis + 1 < WS_RANK ? ws_take(&number, job->axes[axis].divisor) : number;
+        axis + 1 < WS_RANK ? ws_peel(&number, job->axes[axis].divisor) : number;
     unit.a += index * (ws_index_t)job->axes[axis].a;
     unit.b += index * (ws_index_t)job->axes[axis].b;
     unit.c += index * (ws_index_t)job->axes[axis].c;

@@ -142,6 +142,46 @@ static PyObject* generator_key(PyObject* self, PyObject* arguments, PyObject* ke
   return made_array(ws_random_draw(object_of(self)->generator, &desc, &result), &result);
 }
 
+static PyObject* generator_permutation(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  PyObject* x;
+  long long axis = 0;
+  ws_device_t* device = NULL;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|L$O&:permutation",
+                                   KEYWORDS("x", "axis", "device"), &x, &axis, parse_device,
+                                   &device))
+    return NULL;
+  ws_generator_t* generator = object_of(self)->generator;
+  ws_array_t* result;
+  if (is_array(x) && device && device != ws_array_device(array_of(x)))
+    return PyErr_Format(PyExc_ValueError, "permutation got an array on %s, but device is %s",
+                        ws_device_id(ws_array_device(array_of(x))), ws_device_id(device));
+  if (is_array(x))
+    return made_array(ws_random_permute(generator, array_of(x), axis, &result), &result);
+  if (!PyIndex_Check(x) || (is_host_array(x) && !is_zero_dimensional(x)))
+    return PyErr_Format(PyExc_TypeError,
+                        "permutation needs an integer or a warpsmith.Array, not %s; upload host "
+                        "data with warpsmith.asarray",
+                        Py_TYPE(x)->tp_name);
+  const Py_ssize_t count = PyNumber_AsSsize_t(x, PyExc_ValueError);
+  if (count == -1 && PyErr_Occurred()) return NULL;
+  return made_array(
+      ws_random_permutation(generator, device ? device : object_of(self)->device, count, &result),
+      &result);
+}
+
+static PyObject* generator_shuffle(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  PyObject* x;
+  long long axis = 0;
+  ws_array_t* shuffled;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O!|L:shuffle", KEYWORDS("x", "axis"),
+                                   &array_type, &x, &axis) ||
+      !ok(ws_random_permute(object_of(self)->generator, array_of(x), axis, &shuffled)))
+    return NULL;
+  const ws_status_t status = ws_array_assign(array_of(x), ws_value_array(shuffled));
+  ws_array_release(shuffled);
+  return none_if_ok(status);
+}
+
 static int parse_natural(PyObject* object, void* out_number) {
   PyObject* integer = PyNumber_Index(object);
   if (!integer) return false;
@@ -213,6 +253,11 @@ static PyMethodDef methods[] = {
     METHOD("key", generator_key, METH_VARARGS | METH_KEYWORDS,
            "key($self, /, size=None, *, device=None)\n--\n\n"
            "Random uint64, for ws_random_start in a kernel or snippet."),
+    METHOD("permutation", generator_permutation, METH_VARARGS | METH_KEYWORDS,
+           "permutation($self, /, x, axis=0, *, device=None)\n--\n\n"
+           "The integers below x, or a copy of the array x along an axis, in a random order."),
+    METHOD("shuffle", generator_shuffle, METH_VARARGS | METH_KEYWORDS,
+           "shuffle($self, /, x, axis=0)\n--\n\nPuts an array in a random order along an axis."),
     METHOD("__reduce__", generator_reduce, METH_NOARGS, NULL),
     DRAWS(ENTRY){0},
 };

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "layout/number.h"
+#include "runtime/record.h"
 #include "warpsmith/ops.h"
 #include "warpsmith/reduce.h"
 
@@ -129,9 +130,9 @@ static ws_status_t check_integers(const ws_random_desc_t* desc) {
 }
 
 static ws_status_t check_values(const ws_random_desc_t* desc) {
-  for (int i = 0; i < 2; i++)
-    if (is_array(&desc->parameters[i]) && !ws_array_size(desc->parameters[i].as.array))
-      return WS_OK;
+  // A recording cannot read values, and the kernels are safe with any.
+  for (const ws_value_t* value = desc->parameters; value < desc->parameters + 2; value++)
+    if (is_array(value) && (!ws_array_size(value->as.array) || ws_is_recording())) return WS_OK;
   switch (desc->distribution) {
     case WS_RANDOM_UNIFORM: return check_uniform(desc);
     case WS_RANDOM_NORMAL: return check_scale("normal", &desc->parameters[1]);

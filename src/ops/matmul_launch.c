@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/embedded.h"
+#include "codegen/define.h"
 #include "ops/matmul.h"
 #include "ops/matmul_plan.h"
 #include "runtime/submit.h"
@@ -49,23 +50,23 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   const struct {
     const char* name;
     int value;
-  } constants[] = {{"SIZE", dtype->size},
-                   {"RANK", kind->rank},
-                   {"WIDE", kind->is_wide},
-                   {"THREADS", kind->threads},
-                   {"ACROSS", kind->across},
-                   {"ROWS", kind->rows},
-                   {"COLUMNS", kind->columns},
-                   {"DEPTH", kind->depth},
-                   {"K", kind->k},
-                   {"A_WIDTH", kind->widths[WS_A]},
-                   {"B_WIDTH", kind->widths[WS_B]},
-                   {"C_WIDTH", kind->widths[WS_C]},
-                   {"A_ALONG_SUM", kind->is_along_sum[WS_A]},
-                   {"B_ALONG_SUM", kind->is_along_sum[WS_B]},
-                   {"CAPACITY", WS_MATMUL_CPU_CAPACITY}};
+  } constants[] = {{"WS_SIZE", dtype->size},
+                   {"WS_RANK", kind->rank},
+                   {"WS_WIDE", kind->is_wide},
+                   {"WS_THREADS", kind->threads},
+                   {"WS_ACROSS", kind->across},
+                   {"WS_ROWS", kind->rows},
+                   {"WS_COLUMNS", kind->columns},
+                   {"WS_DEPTH", kind->depth},
+                   {"WS_K", kind->k},
+                   {"WS_A_WIDTH", kind->widths[WS_A]},
+                   {"WS_B_WIDTH", kind->widths[WS_B]},
+                   {"WS_C_WIDTH", kind->widths[WS_C]},
+                   {"WS_A_ALONG_SUM", kind->is_along_sum[WS_A]},
+                   {"WS_B_ALONG_SUM", kind->is_along_sum[WS_B]},
+                   {"WS_CAPACITY", WS_MATMUL_CPU_CAPACITY}};
   for (size_t i = 0; i < WS_COUNT_OF(constants); i++)
-    ws_text_printf(source, "#define WS_%s %d\n", constants[i].name, constants[i].value);
+    ws_source_define(source, constants[i].name, constants[i].value);
   ws_embedded_append(source, "matmul/product.h");
   ws_embedded_append(source, files[kind->method]);
   return WS_OK;

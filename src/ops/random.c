@@ -138,8 +138,7 @@ static ws_status_t launch(ws_generator_t* generator, const ws_random_job_t* job,
   size_t count = 1;
   for (int i = 0; i < 2 && kind.rank; i++)
     arguments[count++] = ws_argument_read(job->arrays[job->arrays[i] ? i : !i]->buffer, 0);
-  const uint64_t position = atomic_fetch_add(&generator->position, 1);
-  arguments[count++] = ws_argument_bytes(&position, sizeof position);
+  arguments[count++] = ws_argument_counter(generator->position, 1);
   arguments[count++] = ws_argument_bytes(
       &given, kind.rank ? offsetof(arguments_t, axes) + kind.rank * sizeof given.axes[0]
                         : offsetof(arguments_t, offsets));
