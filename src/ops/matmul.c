@@ -1,7 +1,6 @@
 // A matrix product's simplest form, and who computes it: a reduction, a BLAS, or our own kernels.
 #include "ops/matmul.h"
 
-#include "layout/overlap.h"
 #include "ops/elementwise.h"
 #include "ops/matmul_blas.h"
 #include "ops/stand_in.h"
@@ -104,9 +103,7 @@ static bool is_usable(const ws_product_t* product, int index, const ws_dtype_t* 
   if (operand->layout.dtype != dtype || !ws_operand_is_aligned_to(operand, dtype->size))
     return false;
   for (int i = 0; i < 2 && index == WS_C; i++)
-    if (product->operands[i]->buffer == operand->buffer &&
-        ws_layout_overlaps(&product->operands[i]->layout, &operand->layout))
-      return false;
+    if (ws_operands_overlap(product->operands[i], operand)) return false;
   return !blas || ws_blas_can_address(product, index);
 }
 

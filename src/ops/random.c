@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "layout/overlap.h"
 #include "ops/elementwise.h"
 #include "ops/generator.h"
 #include "ops/stand_in.h"
@@ -149,8 +148,7 @@ static bool can_read_directly(const ws_operand_t* array, const ws_dtype_t* dtype
                               const ws_operand_t* output) {
   const ws_dtype_t* own = array->layout.dtype;
   return (own == dtype || (own == WS_INT64 && dtype == WS_UINT64)) &&
-         ws_operand_is_aligned_to(array, dtype->size) &&
-         !(array->buffer == output->buffer && ws_layout_overlaps(&array->layout, &output->layout));
+         ws_operand_is_aligned_to(array, dtype->size) && !ws_operands_overlap(array, output);
 }
 
 ws_status_t ws_random_run(ws_generator_t* generator, const ws_random_job_t* job,
