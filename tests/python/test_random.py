@@ -54,7 +54,7 @@ def test_philox_gives_its_known_answers(device):
     for counter, (low, high), answer in KNOWN_ANSWERS:
         assert philox(counter, high << 32 | low).tolist() == answer
         io = ws.asarray(np.array(counter, np.uint32))
-        kernel(io, high << 32 | low, size=1)
+        kernel(io, high << 32 | low, grid=1, block=1)
         assert io.get().tolist() == answer
 
 
@@ -268,7 +268,7 @@ NOISE = (
 
 def test_a_kernel_calls_the_generator(device):
     x, n = ws.empty((50000, 6)), ws.empty((50000, 2), "int32")
-    make_kernel(PARAMETERS, DRAWS)(fresh().key(), x, n, size=len(x))
+    make_kernel(PARAMETERS, DRAWS)(fresh().key(), x, n, grid=500, block=100)
     for i, name in enumerate(["random", "standard_normal", "standard_exponential"]):
         assert_follows(x.get()[:, 2 * i : 2 * i + 2].ravel(), CONTINUOUS[name][1])
     assert_counts(np.bincount(n.get()[:, 0]), np.full(6, 1 / 6))
