@@ -14,7 +14,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   WS_SHARED ws_aligned_pack_t staged[WS_THREADS * WS_DEPTH];
 #endif
 
-  WS_UNROLL
+  WS_NO_UNROLL
   for (int pass = 0; pass < WS_DEPTH; pass++) {
     const int step = pass * WS_THREADS + ws_thread();
     if (step * WS_COUNT >= count) break;
