@@ -29,6 +29,7 @@ _METHODS |= {"clip", "round", "conj", "conjugate"}
 class _StandIn:
     def __init__(self, trace: Trace, known: Known | None, term: int = -1) -> None:
         self._trace, self._known, self._term = trace, known, term
+        self._views: dict[str, Placeholder] = {}
 
     def _term_of(self, operand: Any) -> int:
         if not isinstance(operand, _StandIn):
@@ -192,25 +193,17 @@ class Placeholder(_StandIn):
         return (self[i] for i in range(len(self)))
 
     def __getitem__(self, key: object) -> Any:
-        index = _plain_index(key)
-        return self if self._is_whole(index) else self._derive(operator.getitem, index)
+        index = _plain_index(key, self.ndim)
+        if index == (slice(None),) * self.ndim:
+            return self
+        # Equal views are one array, which a kernel can update in place.
+        if repr(index) not in self._views:
+            self._views[repr(index)] = self._derive(operator.getitem, index)
+        return self._views[repr(index)]
 
     def __setitem__(self, key: object, value: object) -> None:
-        # Python ends `x[key] += y` by assigning the view to itself.
-        view = value._known if isinstance(value, Placeholder) else None
-        if value is self and self._is_whole(_plain_index(key)):
-            return
-        if not (
-            view
-            and view.function is operator.getitem
-            and view.operands[0] is self._known
-            and view.operands[1].example == _plain_index(key)
-        ):
+        if self[key] is not value:  # as it is at the end of `x[key] += y`
             self[key].fill(value)
-
-    def _is_whole(self, index: tuple[object, ...]) -> bool:
-        slices = index.count(slice(None))
-        return slices <= self.ndim and len(index) == slices + (... in index)
 
     def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
         raise TypeError(
@@ -256,7 +249,9 @@ def _extent(array: _core.Array, axis: int) -> int:
     return array.shape[axis]
 
 
-def _plain_index(key: object) -> tuple[object, ...]:
+def _plain_index(key: object, ndim: int) -> tuple[object, ...]:
+    """With an item for every axis, and no placeholder."""
+
     def plain(item: Any) -> object:
         if isinstance(item, slice):
             return slice(plain(item.start), plain(item.stop), plain(item.step))
@@ -269,7 +264,10 @@ def _plain_index(key: object) -> tuple[object, ...]:
             "use where(mask, a, b), or index outside the function"
         )
 
-    return tuple(map(plain, key if isinstance(key, tuple) else (key,)))
+    items = list(map(plain, key if isinstance(key, tuple) else (key,)))
+    rest = ndim - sum(item is not None and item is not ... for item in items)
+    at = items.index(...) if ... in items else len(items)
+    return (*items[:at], *[slice(None)] * rest, *items[at + 1 :])
 
 
 def _stand_in(trace: Trace, known: Known) -> object:

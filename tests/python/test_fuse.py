@@ -209,6 +209,11 @@ def test_overlapping_arguments_and_views(device):
         u[::2] += u[-1]
         return u[:, None] - u / u.shape[0]
 
+    def rotate(xp, points):
+        x, y = points[..., 0], points[..., 1]
+        points[:, 0], points[:, 1] = x - y, x + y
+
+    check(rotate, *arrays((9, 2)), steps=1)
     x = ws.arange(5.0)
     assert_same(ws.fuse(twice)(x, x), 3 * np.arange(5.0) + 1)
     check(smooth, *arrays(41))
