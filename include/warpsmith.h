@@ -9,6 +9,7 @@
 #ifndef WARPSMITH_H
 #define WARPSMITH_H
 
+#include "warpsmith/address.h"
 #include "warpsmith/array.h"
 #include "warpsmith/base.h"
 #include "warpsmith/cache.h"

@@ -151,13 +151,18 @@ class Placeholder(_StandIn):
 
     __hash__ = None  # type: ignore[assignment]
 
+    def _describe(self) -> tuple[np.dtype[Any], int]:
+        if self._known:  # which need not become a parameter for this
+            return self._known.example.dtype, self._known.example.ndim
+        return self._trace.fusion.describe(self._term)
+
     @property
     def dtype(self) -> np.dtype[Any]:
-        return self._trace.fusion.describe(self._term_of(self))[0]
+        return self._describe()[0]
 
     @property
     def ndim(self) -> int:
-        return self._trace.fusion.describe(self._term_of(self))[1]
+        return self._describe()[1]
 
     @property
     def shape(self) -> tuple[Any, ...]:
