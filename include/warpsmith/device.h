@@ -49,9 +49,17 @@ typedef struct ws_memory_info_t {
 
 // The caller sets out_info->struct_size.
 WS_STATUS_API ws_device_memory(ws_device_t* device, ws_memory_info_t* out_info);
+// The bytes that the driver has left, after what all programs hold. Where it does not tell, the
+// total less what this process holds.
+WS_STATUS_API ws_device_available_memory(ws_device_t* device, uint64_t* out_bytes);
 WS_STATUS_API ws_device_set_memory_limit(ws_device_t* device, uint64_t limit);
 // Hands cached memory back to the driver.
 WS_STATUS_API ws_device_trim(ws_device_t* device);
+
+// A CUDA context's limits, such as a thread's stack or printf's buffer. `limit` is a CUlimit. Other
+// back ends have none.
+WS_STATUS_API ws_device_get_limit(ws_device_t* device, int limit, size_t* out_value);
+WS_STATUS_API ws_device_set_limit(ws_device_t* device, int limit, size_t value);
 
 // Waits for all work on `device`, or on every device in use if it is NULL.
 WS_STATUS_API ws_device_synchronize(ws_device_t* device);

@@ -7,8 +7,10 @@
 // Page-locked host memory, which `device` copies from and to at full speed and by itself. A NULL
 // device is the current one.
 WS_STATUS_API ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data);
-// Takes what ws_pinned_allocate gave. The memory stays for as long as queued copies and recordings
-// use it.
+// Pins memory of the caller's where it is. OpenCL cannot.
+WS_STATUS_API ws_pinned_register(ws_device_t* device, void* data, size_t size);
+// Undoes either. Allocated memory stays for as long as queued copies and recordings use it. For
+// registered memory this call waits for the device; a recording that uses it must have gone.
 WS_API void ws_pinned_free(void* data);
 
 // Like ws_array_set and ws_array_get, but the copy is only queued on the current stream: leave the

@@ -175,6 +175,33 @@ static PyObject* synchronize(PyObject* module, PyObject* unused) {
   return none_if_ok(ws_device_synchronize(NULL));
 }
 
+static PyObject* available_memory(PyObject* module, PyObject* object) {
+  ws_device_t* device;
+  uint64_t bytes;
+  return parse_device(object, &device) && ok(ws_device_available_memory(device, &bytes))
+             ? PyLong_FromUnsignedLongLong(bytes)
+             : NULL;
+}
+
+static PyObject* get_limit(PyObject* module, PyObject* arguments) {
+  ws_device_t* device;
+  int limit;
+  size_t value;
+  return PyArg_ParseTuple(arguments, "O&i", parse_device, &device, &limit) &&
+                 ok(ws_device_get_limit(device, limit, &value))
+             ? PyLong_FromSize_t(value)
+             : NULL;
+}
+
+static PyObject* set_limit(PyObject* module, PyObject* arguments) {
+  ws_device_t* device;
+  int limit;
+  Py_ssize_t value;
+  return PyArg_ParseTuple(arguments, "O&in", parse_device, &device, &limit, &value)
+             ? none_if_ok(ws_device_set_limit(device, limit, (size_t)value))
+             : NULL;
+}
+
 bool devices_init(PyObject* module) {
   static PyMethodDef functions[] = {
       METHOD("devices", list_devices, METH_NOARGS,
@@ -183,6 +210,9 @@ bool devices_init(PyObject* module) {
              "The device of the enclosing with statement, else WARPSMITH_DEVICE, a CUDA GPU, an "
              "OpenCL GPU, the CPU."),
       METHOD("synchronize", synchronize, METH_NOARGS, "Wait for all work on every device."),
+      METHOD("available_memory", available_memory, METH_O, NULL),
+      METHOD("get_limit", get_limit, METH_VARARGS, NULL),
+      METHOD("set_limit", set_limit, METH_VARARGS, NULL),
       {0},
   };
   return (objects_by_id = PyDict_New()) && PyModule_AddType(module, &device_type) == 0 &&

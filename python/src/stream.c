@@ -10,6 +10,11 @@ static PyTypeObject stream_type;
 
 static ws_stream_t* stream_of(PyObject* self) { return ((stream_object_t*)self)->stream; }
 
+int parse_address(PyObject* object, void* out_address) {
+  *(void**)out_address = PyLong_AsVoidPtr(object);
+  return !PyErr_Occurred();
+}
+
 int parse_stream(PyObject* object, void* out_stream) {
   const bool is_stream = Py_IS_TYPE(object, &stream_type);
   *(ws_stream_t**)out_stream = is_stream ? stream_of(object) : NULL;
@@ -26,6 +31,37 @@ static PyObject* stream_new(PyTypeObject* type, PyObject* arguments, PyObject* k
   PyObject* self = type->tp_alloc(type, 0);
   if (self && !ok(ws_stream_create(device, &((stream_object_t*)self)->stream))) Py_CLEAR(self);
   return self;
+}
+
+// Takes over the stream that a call made, or raises its error.
+static PyObject* made_stream(ws_status_t status, ws_stream_t* const* stream) {
+  if (!ok(status)) return NULL;
+  PyObject* self = stream_type.tp_alloc(&stream_type, 0);
+  if (self)
+    ((stream_object_t*)self)->stream = *stream;
+  else
+    ws_stream_release(*stream);
+  return self;
+}
+
+static PyObject* stream_from_handle(PyObject* type, PyObject* arguments, PyObject* keywords) {
+  void* handle;
+  ws_device_t* device = NULL;
+  ws_stream_t* stream;
+  return PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|O&:from_handle",
+                                     KEYWORDS("", "device"), parse_address, &handle, parse_device,
+                                     &device)
+             ? made_stream(ws_stream_wrap(device, handle, &stream), &stream)
+             : NULL;
+}
+
+static PyObject* stream_of_kind(PyObject* module, PyObject* arguments) {
+  ws_device_t* device;
+  int kind;
+  ws_stream_t* stream;
+  return PyArg_ParseTuple(arguments, "O&i", parse_device, &device, &kind)
+             ? made_stream(ws_stream_create_kind(device, (ws_stream_kind_t)kind, &stream), &stream)
+             : NULL;
 }
 
 static void stream_dealloc(PyObject* self) {
@@ -76,6 +112,9 @@ static PyTypeObject stream_type = {
     .tp_methods =
         (PyMethodDef[]){
             METHOD("synchronize", stream_synchronize, METH_NOARGS, "Wait for the stream's work."),
+            METHOD("from_handle", stream_from_handle, METH_VARARGS | METH_KEYWORDS | METH_CLASS,
+                   "from_handle($type, handle, /, device=None)\n--\n\nA stream over another "
+                   "library's CUstream, which must outlive it."),
             METHOD("wait", stream_wait, METH_O,
                    "Make later work wait for an event, or for all that another stream holds now."),
             METHOD("__enter__", stream_enter, METH_NOARGS, NULL),
@@ -85,6 +124,9 @@ static PyTypeObject stream_type = {
 };
 
 bool streams_init(PyObject* module) {
-  return PyModule_AddType(module, &stream_type) == 0 && events_init(module) &&
+  static PyMethodDef functions[] = {METHOD("stream_of_kind", stream_of_kind, METH_VARARGS, NULL),
+                                    {0}};
+  return PyModule_AddType(module, &stream_type) == 0 &&
+         PyModule_AddFunctions(module, functions) == 0 && events_init(module) &&
          recordings_init(module) && PyType_Ready(&array_type) == 0 && transfers_init(module);
 }

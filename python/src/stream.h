@@ -4,6 +4,7 @@
 
 #include "core.h"
 
+int parse_address(PyObject* object, void* out_address);
 int parse_stream(PyObject* object, void* out_stream);  // None gives NULL
 
 // Makes `stream` wait for an Event. False with no exception if `object` is something else.

@@ -38,6 +38,22 @@ static PyTypeObject pinned_type = {
     .tp_as_buffer = &(PyBufferProcs){.bf_getbuffer = pinned_get_buffer},
 };
 
+static PyObject* register_pinned(PyObject* module, PyObject* arguments) {
+  void* data;
+  Py_ssize_t size;
+  ws_device_t* device;
+  if (!PyArg_ParseTuple(arguments, "O&nO&", parse_address, &data, &size, parse_device, &device))
+    return NULL;
+  return none_if_ok(ws_pinned_register(device, data, (size_t)size));
+}
+
+static PyObject* unregister_pinned(PyObject* module, PyObject* address) {
+  void* data;
+  if (!parse_address(address, &data)) return NULL;
+  ws_pinned_free(data);
+  Py_RETURN_NONE;
+}
+
 // A conversion would make a copy that is not pinned, so the dtype and shape must be the array's.
 static bool check_host(ws_array_t* array, PyObject* host) {
   PyObject* module = PyImport_ImportModule("warpsmith._runtime");
@@ -81,7 +97,13 @@ bool transfers_init(PyObject* module) {
              "returned. Read it once the stream has been waited for."),
       {0},
   };
-  bool is_ready = PyModule_AddType(module, &pinned_type) == 0;
+  static PyMethodDef functions[] = {
+      METHOD("register_pinned", register_pinned, METH_VARARGS, NULL),
+      METHOD("unregister_pinned", unregister_pinned, METH_O, NULL),
+      {0},
+  };
+  bool is_ready =
+      PyModule_AddType(module, &pinned_type) == 0 && PyModule_AddFunctions(module, functions) == 0;
   for (PyMethodDef* method = methods; is_ready && method->ml_name; method++) {
     PyObject* descriptor = PyDescr_NewMethod(&array_type, method);
     is_ready =

@@ -4,7 +4,7 @@
 #define WS_BACKEND_BACKEND_H
 
 #include "backend/code.h"
-#include "warpsmith/device.h"
+#include "warpsmith/stream.h"
 
 // A device as its back end sees it. Each back end's own struct starts with this one.
 typedef struct ws_target_t {
@@ -104,9 +104,15 @@ typedef struct ws_backend_t {
   void (*free)(ws_target_t* target, ws_memory_t memory, size_t size);
   ws_status_t (*pin)(ws_target_t* target, size_t size, ws_pinned_t* out_pinned);
   void (*unpin)(ws_target_t* target, ws_pinned_t pinned);
+  // The next four may be NULL.
+  ws_status_t (*pin_in_place)(ws_target_t* target, void* data, size_t size);
+  void (*unpin_in_place)(ws_target_t* target, void* data);
+  ws_status_t (*available_memory)(ws_target_t* target, uint64_t* out_bytes);
+  // Sets the limit to `*value`, or reads it into there.
+  ws_status_t (*access_limit)(ws_target_t* target, int limit, bool sets, size_t* value);
 
   // Queues run in order, and live as long as the process.
-  ws_status_t (*queue_create)(ws_target_t* target, void** out_queue);
+  ws_status_t (*queue_create)(ws_target_t* target, ws_stream_kind_t kind, void** out_queue);
   ws_status_t (*queue_synchronize)(ws_target_t* target, void* queue);
   // Waits for other libraries' queues too. NULL if they cannot share our memory.
   ws_status_t (*synchronize)(ws_target_t* target);

@@ -164,7 +164,7 @@ static ws_status_t open_locked(ws_device_t* device) {
                    "cannot open %s (%s): %s", device->id, device->target->name, ws_last_error());
   WS_TRY(ws_text_status(&device->identity));
   ws_stream_t* stream;
-  WS_TRY(ws_stream_acquire(device, &stream));
+  WS_TRY(ws_stream_acquire(device, WS_STREAM_INDEPENDENT, &stream));
   device->default_stream = stream;
   device->is_usable = true;
   return WS_OK;
@@ -206,6 +206,28 @@ ws_status_t ws_device_synchronize(ws_device_t* device) {
     }
   }
   return WS_OK;
+}
+
+static ws_status_t access_limit(ws_device_t* device, int limit, bool sets, size_t* value) {
+  if (!device->backend->access_limit)
+    return WS_FAIL(WS_ERROR_VALUE, "only cuda devices have such limits, and %s is none",
+                   device->id);
+  WS_TRY(ws_device_open(device));
+  ws_blocking_begin();
+  const ws_status_t status = device->backend->access_limit(device->target, limit, sets, value);
+  ws_blocking_end();
+  if (status != WS_ERROR_DRIVER) return ws_device_result(device, status);
+  return WS_FAIL(WS_ERROR_VALUE, "%s refuses limit %d: %s", device->id, limit, ws_last_error());
+}
+
+ws_status_t ws_device_get_limit(ws_device_t* device, int limit, size_t* out_value) {
+  WS_REQUIRE(device && out_value);
+  return access_limit(device, limit, false, out_value);
+}
+
+ws_status_t ws_device_set_limit(ws_device_t* device, int limit, size_t value) {
+  WS_REQUIRE(device);
+  return access_limit(device, limit, true, &value);
 }
 
 const char* ws_device_id(const ws_device_t* device) { return device->id; }

@@ -67,6 +67,21 @@ static bool enrol(ws_buffer_t* buffer) {
   return has_room;
 }
 
+// Makes a live buffer of the allocation, or else releases it.
+static ws_status_t adopt(allocation_t* allocation, size_t size, void (*release)(void* context)) {
+  ws_buffer_t* buffer;
+  const ws_status_t status =
+      ws_buffer_wrap(allocation->device, (ws_memory_t){.handle = allocation->pinned.data},
+                     (int64_t)size, release, allocation, &buffer);
+  if (status) {
+    release(allocation);
+    return status;
+  }
+  if (enrol(buffer)) return WS_OK;
+  ws_buffer_release(buffer);
+  return WS_FAIL_HOST_MEMORY();
+}
+
 static ws_status_t pin(allocation_t* allocation) {
   ws_device_t* device = allocation->device;
   if (device->backend->is_host) {
@@ -113,19 +128,48 @@ ws_status_t ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data
                : status;
   }
   void* data = allocation->pinned.data;
-  ws_buffer_t* buffer;
-  status = ws_buffer_wrap(device, (ws_memory_t){.handle = data}, (int64_t)size, unpin_when_idle,
-                          allocation, &buffer);
-  if (status) {
-    unpin(allocation);
-    return status;
-  }
-  if (!enrol(buffer)) {
-    ws_buffer_release(buffer);
-    return WS_FAIL_HOST_MEMORY();
-  }
+  WS_TRY(adopt(allocation, size, unpin_when_idle));
   *out_data = data;
   return WS_OK;
+}
+
+static void unpin_in_place(void* context) {
+  allocation_t* allocation = context;
+  const ws_device_t* device = allocation->device;
+  if (!device->backend->is_host)
+    device->backend->unpin_in_place(device->target, allocation->pinned.data);
+  free(allocation);
+}
+
+static bool overlaps_pinned(char* data, size_t size) {
+  lock_live();
+  const size_t place = count_up_to(data + size - 1);
+  const ws_buffer_t* last = place ? live.buffers[place - 1] : NULL;
+  const bool overlaps = last && last->memory.address + (uint64_t)last->capacity > (uintptr_t)data;
+  unlock_live();
+  return overlaps;
+}
+
+ws_status_t ws_pinned_register(ws_device_t* device, void* data, size_t size) {
+  WS_REQUIRE(data && size);
+  WS_TRY(ws_device_or_current(device, &device));
+  const ws_backend_t* backend = device->backend;
+  if (!backend->is_host && !backend->pin_in_place)
+    return WS_FAIL(WS_ERROR_VALUE, "%s cannot pin existing memory; allocate pinned memory instead",
+                   device->id);
+  if (overlaps_pinned(data, size))
+    return WS_FAIL(WS_ERROR_VALUE, "some of the %zu bytes at %p are pinned already", size, data);
+  WS_TRY(ws_device_open(device));
+  allocation_t* allocation = malloc(sizeof *allocation);
+  if (!allocation) return WS_FAIL_HOST_MEMORY();
+  *allocation = (allocation_t){device, {data, NULL}, size};
+  ws_blocking_begin();
+  const ws_status_t status =
+      backend->is_host ? WS_OK : backend->pin_in_place(device->target, data, size);
+  ws_blocking_end();
+  if (!status) return adopt(allocation, size, unpin_in_place);
+  free(allocation);
+  return ws_device_result(device, status);
 }
 
 void ws_pinned_free(void* data) {
@@ -138,5 +182,6 @@ void ws_pinned_free(void* data) {
     live.count--;
   }
   unlock_live();
+  if (buffer && buffer->release == unpin_in_place) ws_device_drain(buffer->device);
   ws_buffer_release(buffer);
 }

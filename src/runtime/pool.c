@@ -280,6 +280,17 @@ ws_status_t ws_device_memory(ws_device_t* device, ws_memory_info_t* out_info) {
   return ws_desc_write(&info, sizeof info, out_info);
 }
 
+ws_status_t ws_device_available_memory(ws_device_t* device, uint64_t* out_bytes) {
+  WS_REQUIRE(device && out_bytes);
+  WS_TRY(ws_device_open(device));
+  if (device->backend->available_memory)
+    return ws_device_result(device, device->backend->available_memory(device->target, out_bytes));
+  ws_memory_info_t info = {.struct_size = sizeof info};
+  WS_TRY(ws_device_memory(device, &info));
+  *out_bytes = info.total - info.used - info.cached;
+  return WS_OK;
+}
+
 ws_status_t ws_device_set_memory_limit(ws_device_t* device, uint64_t limit) {
   WS_REQUIRE(device);
   ws_pool_t* pool = &device->pool;

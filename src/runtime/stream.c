@@ -8,23 +8,32 @@
 #include "runtime/foreign.h"
 #include "runtime/marker.h"
 
-ws_status_t ws_stream_acquire(ws_device_t* device, ws_stream_t** out_stream) {
+// A stream over another library's queue is FOREIGN. Before and after that it is VACANT, and borrows
+// the default stream's queue.
+enum { FOREIGN = WS_STREAM_LEGACY + 1, VACANT };
+
+ws_status_t ws_stream_acquire(ws_device_t* device, int kind, ws_stream_t** out_stream) {
   for (ws_stream_t* stream = device->streams; stream; stream = stream->next) {
     size_t unused = 0;
-    if (!atomic_compare_exchange_strong(&stream->references, &unused, 1)) continue;
+    if (stream->kind != kind || !atomic_compare_exchange_strong(&stream->references, &unused, 1))
+      continue;
     *out_stream = stream;
     return WS_OK;
   }
   ws_stream_t* stream = calloc(1, sizeof *stream);
   if (!stream) return WS_FAIL_HOST_MEMORY();
-  const ws_status_t status = device->backend->is_host
-                                 ? WS_OK
-                                 : device->backend->queue_create(device->target, &stream->queue);
+  void* queue = kind == VACANT ? device->default_stream->queue : NULL;
+  const ws_status_t status =
+      queue || device->backend->is_host
+          ? WS_OK
+          : device->backend->queue_create(device->target, (ws_stream_kind_t)kind, &queue);
   if (status) {
     free(stream);
     return status;
   }
   stream->references = 1;
+  stream->queue = queue;
+  stream->kind = kind;
   stream->device = device;
   ws_mutex_lock(&device->lock);
   stream->next = device->streams;
@@ -36,10 +45,33 @@ ws_status_t ws_stream_acquire(ws_device_t* device, ws_stream_t** out_stream) {
 }
 
 ws_status_t ws_stream_create(ws_device_t* device, ws_stream_t** out_stream) {
+  return ws_stream_create_kind(device, WS_STREAM_INDEPENDENT, out_stream);
+}
+
+ws_status_t ws_stream_create_kind(ws_device_t* device, ws_stream_kind_t kind,
+                                  ws_stream_t** out_stream) {
   WS_REQUIRE(out_stream);
+  if ((unsigned)kind > WS_STREAM_LEGACY)
+    return WS_FAIL(WS_ERROR_VALUE, "%d is no kind of stream", (int)kind);
   WS_TRY(ws_device_or_current(device, &device));
   WS_TRY(ws_device_open(device));
-  return ws_device_result(device, ws_stream_acquire(device, out_stream));
+  WS_TRY(ws_device_result(device, ws_stream_acquire(device, kind, out_stream)));
+  (*out_stream)->is_shared = kind == WS_STREAM_LEGACY;
+  return WS_OK;
+}
+
+ws_status_t ws_stream_wrap(ws_device_t* device, void* handle, ws_stream_t** out_stream) {
+  WS_REQUIRE(out_stream);
+  WS_TRY(ws_device_or_current(device, &device));
+  if (!device->backend->synchronize)
+    return WS_FAIL(WS_ERROR_VALUE, "only a cuda device can use another library's stream, not %s",
+                   device->id);
+  WS_TRY(ws_device_open(device));
+  WS_TRY(ws_stream_acquire(device, VACANT, out_stream));
+  (*out_stream)->kind = FOREIGN;
+  (*out_stream)->queue = handle;
+  (*out_stream)->is_shared = true;
+  return WS_OK;
 }
 
 ws_status_t ws_stream_get_current(ws_device_t* device, ws_stream_t** out_stream) {
@@ -55,11 +87,22 @@ void ws_stream_retain(ws_stream_t* stream) {
 }
 
 void ws_stream_release(ws_stream_t* stream) {
-  if (stream) ws_refcount_release(&stream->references);
+  if (!stream) return;
+  const bool is_foreign = stream->kind == FOREIGN;
+  if (!ws_refcount_release(&stream->references) || !is_foreign) return;
+  ws_device_t* device = stream->device;
+  if (device->is_usable && ws_stream_drain(stream) == WS_ERROR_KERNEL_FAULT) ws_device_lose(device);
+  stream->is_shared = false;
+  stream->queue = device->default_stream->queue;
+  stream->kind = VACANT;
 }
 
 ws_device_t* ws_stream_device(const ws_stream_t* stream) { return stream->device; }
-void* ws_stream_handle(const ws_stream_t* stream) { return stream->queue; }
+
+void* ws_stream_handle(ws_stream_t* stream) {
+  stream->is_shared = true;
+  return stream->queue;
+}
 
 static void raise_completed(ws_stream_t* stream, uint64_t ticket) {
   uint64_t completed = stream->completed;
@@ -106,6 +149,11 @@ ws_status_t ws_stream_settle(ws_stream_t* stream) {
 
 ws_status_t ws_stream_synchronize(ws_stream_t* stream) {
   WS_REQUIRE(stream);
+  if (stream->is_shared && !stream->device->backend->is_host) {
+    ws_mutex_lock(&stream->device->lock);
+    ws_stream_advance(stream, NULL);  // stands for the others' work
+    ws_mutex_unlock(&stream->device->lock);
+  }
   WS_TRY(ws_stream_wait(stream));
   return ws_stream_settle(stream);
 }

@@ -13,7 +13,9 @@ struct ws_stream_t {
   ws_device_t* device;
   ws_stream_t* next;
   int number;
-  void* queue;
+  _Atomic(void*) queue;
+  atomic_int kind;             // a ws_stream_kind_t, or one of stream.c's own
+  atomic_bool is_shared;       // others may queue work on it, which has no tickets
   _Atomic uint64_t submitted;  // changes under the device's lock
   _Atomic uint64_t completed;  // at least this ticket is known to be done
   // Under the device's lock: tickets of other streams that this one already waits for.
@@ -29,8 +31,9 @@ struct ws_stream_t {
   const char* names[WS_REMEMBERED_NAMES];
 };
 
-// Like ws_stream_create, for a device whose back end has opened it.
-WS_MUST_CHECK ws_status_t ws_stream_acquire(ws_device_t* device, ws_stream_t** out_stream);
+// Like ws_stream_create_kind, for a device whose back end has opened it.
+WS_MUST_CHECK ws_status_t ws_stream_acquire(ws_device_t* device, int kind,
+                                            ws_stream_t** out_stream);
 
 // Makes later work on `stream` wait for a ticket of `other`. Needs the device's lock.
 WS_MUST_CHECK ws_status_t ws_stream_join(ws_stream_t* stream, ws_stream_t* other, uint64_t ticket);

@@ -88,6 +88,22 @@ int cuMemFreeHost(void* data) {
   return SUCCESS;
 }
 
+int cuMemHostRegister_v2(void* data, size_t size, unsigned flags) { return fake_enter(); }
+int cuMemHostUnregister(void* data) { return SUCCESS; }
+
+int cuMemGetInfo_v2(size_t* available, size_t* total) {
+  TRY(cuDeviceTotalMem_v2(total, 0));
+  return ANSWER(available, *total / 2);
+}
+
+static size_t limits[3];
+int cuCtxGetLimit(size_t* value, int limit) {
+  return (unsigned)limit < 3 ? ANSWER(value, limits[limit]) : INVALID_VALUE;
+}
+int cuCtxSetLimit(int limit, size_t value) {
+  return (unsigned)limit < 3 ? ANSWER(&limits[limit], value) : INVALID_VALUE;
+}
+
 static int copy(void* to, const void* from, size_t size) {
   TRY(fake_enter());
   memcpy(to, from, size);

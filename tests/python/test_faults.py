@@ -10,7 +10,7 @@ import sys
 import numpy as np
 import pytest
 from test_nvrtc import FAKE, report  # noqa: F401, the fixture skips where there is no NVRTC
-from test_streams import check_transfers
+from test_streams import INTEROP, check_transfers
 
 import warpsmith as ws
 from support import kernel_source, run_python, run_script
@@ -97,6 +97,11 @@ def staging():
     check_transfers()
 
 
+def interop():
+    for check in INTEROP:
+        check()
+
+
 def graph():
     """The double runs a graph's copies, and gives each of its launches a millisecond."""
     source, result = ws.pinned_empty(8, np.int32), ws.pinned_empty(8, np.int32)
@@ -126,7 +131,7 @@ def hang():
 
 
 @pytest.mark.usefixtures("report")
-@pytest.mark.parametrize("name", ["staging", "graph", "hang"])
+@pytest.mark.parametrize("name", ["staging", "interop", "graph", "hang"])
 def test_the_host_side_of_cuda(name):
     run_quietly(name, WARPSMITH_NUM_THREADS=5, FAKE_CUDA_HANGS=int(name == "hang"), **FAKE)
 

@@ -11,6 +11,7 @@ import pytest
 
 import warpsmith as ws
 from support import ROOT, assert_same, generator, make_kernel, random
+from warpsmith import _core
 
 
 @functools.cache
@@ -99,6 +100,61 @@ def test_independent_work_overlaps(device):
     quick.synchronize()
     assert not busy.done
     assert host[0] == 1
+
+
+def check_other_libraries_streams():
+    device, x = ws.default_device(), ws.asarray(np.zeros(3, np.int32))
+    owner, host = ws.Stream(), ws.pinned_empty(3, np.int32)
+    streams = [_core.stream_of_kind(device, kind) for kind in range(3)]
+    if device.kind == "cuda":
+        streams.append(ws.Stream.from_handle(owner.handle))
+        assert [stream.handle for stream in streams[2:]] == [1, owner.handle]
+    else:
+        with pytest.raises(ValueError, match="only a cuda device"):
+            ws.Stream.from_handle(owner.handle)
+    while streams:
+        x.set(len(streams))
+        with streams[-1]:
+            x.get_async(host)
+        streams.pop().synchronize()
+        assert host[0] == len(streams) + 1
+    ws.synchronize()
+
+
+def check_pinning_in_place():
+    device, host, x = ws.default_device(), np.zeros(5000, np.int32), ws.asarray(np.int32([7, 8]))
+    pin = functools.partial(_core.register_pinned, host.ctypes.data, host.nbytes, device)
+    if device.kind == "opencl":
+        with pytest.raises(ValueError, match="cannot pin existing"):
+            pin()
+        return
+    for _ in range(2):
+        pin()
+        with pytest.raises(ValueError, match="pinned already"):
+            pin()
+        x.get_async(host[-2:])
+        _core.unregister_pinned(host.ctypes.data)
+        assert host[-1] == 8
+    with pytest.raises(ValueError, match="pinned_empty"):
+        x.get_async(host[-2:])
+
+
+def check_driver_figures():
+    device, stack_bytes = ws.default_device(), 0
+    assert 0 < _core.available_memory(device) <= device.memory().total
+    if device.kind == "cuda":
+        _core.set_limit(device, stack_bytes, 1024)
+        assert _core.get_limit(device, stack_bytes) == 1024
+    with pytest.raises(ValueError, match="limit"):
+        _core.set_limit(device, 99, 1)
+
+
+INTEROP = [check_other_libraries_streams, check_pinning_in_place, check_driver_figures]
+
+
+@pytest.mark.parametrize("check", INTEROP)
+def test_working_with_the_driver(device, check):
+    check()
 
 
 def test_pinned_arrays(device):

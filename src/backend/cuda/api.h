@@ -53,10 +53,15 @@ typedef struct ws_cuda_copy_node_t {
   X(int, cuCtxGetCurrent, false, (void**)) \
   X(int, cuCtxSetCurrent, false, (void*)) \
   X(int, cuCtxSynchronize, false, (void)) \
+  X(int, cuCtxGetLimit, false, (size_t*, int)) \
+  X(int, cuCtxSetLimit, false, (int, size_t)) \
+  X(int, cuMemGetInfo_v2, false, (size_t*, size_t*)) \
   X(int, cuMemAlloc_v2, false, (uint64_t*, size_t)) \
   X(int, cuMemFree_v2, false, (uint64_t)) \
   X(int, cuMemHostAlloc, false, (void**, size_t, unsigned)) \
   X(int, cuMemFreeHost, false, (void*)) \
+  X(int, cuMemHostRegister_v2, false, (void*, size_t, unsigned)) \
+  X(int, cuMemHostUnregister, false, (void*)) \
   X(int, cuMemsetD8Async, false, (uint64_t, unsigned char, size_t, void*)) \
   X(int, cuMemcpyHtoDAsync_v2, false, (uint64_t, const void*, size_t, void*)) \
   X(int, cuMemcpyDtoHAsync_v2, false, (void*, uint64_t, size_t, void*)) \
@@ -100,6 +105,8 @@ typedef struct ws_cuda_copy_node_t {
   X(CUDA_ERROR_LAUNCH_FAILED, 719) \
   X(CU_STREAM_NON_BLOCKING, 1) \
   X(CU_EVENT_DISABLE_TIMING, 2) \
+  X(CU_MEMHOSTREGISTER_PORTABLE, 1) \
+  X(CU_MEMHOSTREGISTER_DEVICEMAP, 2) \
   X(CU_MEMORYTYPE_HOST, 1) \
   X(CU_MEMORYTYPE_DEVICE, 2) \
   WS_CUDA_CODE_CONSTANTS(X)

@@ -33,9 +33,42 @@ static void unpin(ws_target_t* target, ws_pinned_t pinned) {
   ws_cuda_leave(earlier, WS_OK);
 }
 
-static ws_status_t queue_create(ws_target_t* target, void** out_queue) {
+static ws_status_t pin_in_place(ws_target_t* target, void* data, size_t size) {
   void* earlier = ws_cuda_enter(target);
-  return ws_cuda_leave(earlier, WS_CUDA(cuStreamCreate, out_queue, WS_CU_STREAM_NON_BLOCKING));
+  return ws_cuda_leave(earlier,
+                       WS_CUDA(cuMemHostRegister_v2, data, size,
+                               WS_CU_MEMHOSTREGISTER_PORTABLE | WS_CU_MEMHOSTREGISTER_DEVICEMAP));
+}
+
+static void unpin_in_place(ws_target_t* target, void* data) {
+  void* earlier = ws_cuda_enter(target);
+  ws_cuda.cuMemHostUnregister(data);
+  ws_cuda_leave(earlier, WS_OK);
+}
+
+static ws_status_t available_memory(ws_target_t* target, uint64_t* out_bytes) {
+  void* earlier = ws_cuda_enter(target);
+  size_t available = 0, total = 0;
+  const ws_status_t status = WS_CUDA(cuMemGetInfo_v2, &available, &total);
+  if (!status) *out_bytes = available;
+  return ws_cuda_leave(earlier, status);
+}
+
+static ws_status_t access_limit(ws_target_t* target, int limit, bool sets, size_t* value) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(
+      earlier, sets ? WS_CUDA(cuCtxSetLimit, limit, *value) : WS_CUDA(cuCtxGetLimit, value, limit));
+}
+
+static ws_status_t queue_create(ws_target_t* target, ws_stream_kind_t kind, void** out_queue) {
+  if (kind == WS_STREAM_LEGACY) {
+    *out_queue = (ws_memory_t){.address = 1}.handle;  // CU_STREAM_LEGACY
+    return WS_OK;
+  }
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier,
+                       WS_CUDA(cuStreamCreate, out_queue,
+                               kind == WS_STREAM_BLOCKING ? 0 : WS_CU_STREAM_NON_BLOCKING));
 }
 
 static ws_status_t queue_synchronize(ws_target_t* target, void* queue) {
@@ -148,6 +181,10 @@ const ws_backend_t ws_cuda_backend = {
     .free = free_memory,
     .pin = pin,
     .unpin = unpin,
+    .pin_in_place = pin_in_place,
+    .unpin_in_place = unpin_in_place,
+    .available_memory = available_memory,
+    .access_limit = access_limit,
     .queue_create = queue_create,
     .queue_synchronize = queue_synchronize,
     .synchronize = synchronize,

@@ -21,7 +21,8 @@ static ws_status_t check_waited(int result, const char* function) {
 #define QUEUE(function, ...) check_queued(ws_opencl.function(__VA_ARGS__), #function)
 #define WAIT(function, ...) check_waited(ws_opencl.function(__VA_ARGS__), #function)
 
-static ws_status_t queue_create(ws_target_t* target, void** out_queue) {
+static ws_status_t queue_create(ws_target_t* target, ws_stream_kind_t kind, void** out_queue) {
+  (void)kind;
   const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
   int result;
   *out_queue = ws_opencl.clCreateCommandQueue(self->context, self->device,
@@ -37,7 +38,8 @@ static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
   if (!self->context)
     self->context = ws_opencl.clCreateContext(properties, 1, &self->device, NULL, NULL, &result);
   WS_TRY(ws_opencl_check(result, "clCreateContext"));
-  return self->mapping_queue ? WS_OK : queue_create(target, &self->mapping_queue);
+  return self->mapping_queue ? WS_OK
+                             : queue_create(target, WS_STREAM_INDEPENDENT, &self->mapping_queue);
 }
 
 static ws_status_t allocate(ws_target_t* target, size_t size, ws_memory_t* out_memory) {
