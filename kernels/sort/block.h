@@ -22,6 +22,20 @@
   type* const name = (type*)name##_room
 #define ws_local_add(word, amount) atomicAdd(word, amount)
 
+// These hide how a pointer was found, which the compiler would otherwise work out for every key.
+template <class T>
+WS_FUNCTION T* ws_settled(T* pointer) {
+  asm("" : "+l"(pointer));
+  __builtin_assume(__isGlobal(pointer));
+  return pointer;
+}
+
+WS_FUNCTION ws_u32* ws_settled_local(ws_u32* words, ws_u32 index) {
+  ws_u32 bytes = 4 * index;
+  asm("" : "+r"(bytes));
+  return (ws_u32*)((char*)words + bytes);
+}
+
 #define WS_SUMS (WS_DIGITS / 32)
 
 // The sum of the earlier threads' values, for the first WS_DIGITS threads. Every thread calls this,
@@ -50,6 +64,8 @@ WS_FUNCTION ws_count_t ws_sum_before(ws_count_t value, ws_count_t* sums) {
   __local type name##_room;         \
   __local type* const name = &name##_room
 #define ws_local_add(word, amount) atomic_add(word, amount)
+#define ws_settled(pointer) (pointer)
+#define ws_settled_local(words, index) ((words) + (index))
 
 #define WS_SUMS (WS_DIGITS + 16)
 

@@ -8,29 +8,37 @@
 #define WS_COUNTER_UNIT 1u
 #define WS_COUNTER_PITCH WS_DIGITS
 
+// The lanes that agree on one bit of the digit. The complement is a product with a -1 that the
+// compiler cannot see, and so runs beside the logic unit, which limits this kernel.
+WS_FUNCTION ws_u32 ws_agreeing(ws_u32 digit, int bit) {
+  ws_u32 lanes, lower, others;
+  asm("mov.u32 %0, %%lanemask_lt; mov.u32 %1, %%lanemask_ge;" : "=r"(lower), "=r"(others));
+  asm volatile(
+      "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;"
+      "  @!p mad.lo.s32 %0, %0, %2, %2; }"
+      : "=r"(lanes)
+      : "r"(digit & 1u << bit), "r"(lower + others));
+  return lanes;
+}
+
 // The lanes with the same digit. A vote for each bit is quicker than the match instruction.
 WS_FUNCTION ws_u32 ws_peers(ws_u32 digit) {
   ws_u32 peers = 0xffffffff;
   WS_UNROLL
-  for (int bit = 0; bit < 8; bit++) {
-    ws_u32 agreeing;
-    asm volatile(
-        "{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, 0xffffffff;"
-        "  @!set not.b32 %0, %0; }"
-        : "=r"(agreeing)
-        : "r"(digit & 1u << bit));
-    peers &= agreeing;
+  for (int bit = 0; bit < 8; bit += 2) {
+    const ws_u32 a = ws_agreeing(digit, bit), b = ws_agreeing(digit, bit + 1);
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(a), "r"(b));  // all three
   }
   return peers;
 }
 
 WS_FUNCTION ws_u32 ws_take_place(ws_u32* counters, ws_u32 digit, ws_u32 lane) {
-  const ws_u32 peers = ws_peers(digit), lower = (1u << lane) - 1;
-  const ws_u32 place = counters[digit] + __popc(peers & lower);
+  const ws_u32 peers = ws_peers(digit), last = 31 - __clz(peers);
+  const ws_u32 before = __popc(peers & ((1u << lane) - 1));
+  ws_u32 first;
+  if (lane == last) first = atomicAdd(&counters[digit], before + 1);
   __syncwarp();
-  if (!(peers & ~lower << 1)) counters[digit] = place + 1;
-  __syncwarp();
-  return place;
+  return __shfl_sync(0xffffffff, first, last) + before;
 }
 
 #else

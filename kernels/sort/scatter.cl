@@ -16,7 +16,7 @@ WS_RESIDENT_KERNEL ws_main(WS_PARAMETERS) {
   WS_BLOCK_MEMORY(ws_tile_t, shared);
   const ws_u32 own = ws_thread(), lane = own % WS_LANES, team = own / WS_LANES;
   const ws_u32 pass = (ws_u32)task.pass, digit = WS_DIGIT_AT(own);
-  WS_LOCAL ws_u32* counters = shared->counters + team * WS_COUNTER_PITCH;
+  WS_LOCAL ws_u32* counters = ws_settled_local(shared->counters, team * WS_COUNTER_PITCH);
 #ifdef __CUDACC_RTC__
   if (own == 0) shared->ticket = (ws_u32)atomicAdd(WS_TICKETS + pass, (ws_count_t)1);
 #endif
@@ -104,20 +104,25 @@ WS_RESIDENT_KERNEL ws_main(WS_PARAMETERS) {
   }
   ws_barrier();
 
-  WS_GLOBAL ws_key_t* keys_to = WS_ARRAY(ws_key_t, keys_out) + row_start;
+  WS_GLOBAL ws_key_t* keys_to = ws_settled(WS_ARRAY(ws_key_t, keys_out) + row_start);
+#if WS_INDEX_SIZE
+  WS_GLOBAL ws_index_t* indices_to = ws_settled(WS_ARRAY(ws_index_t, indices_out) + row_start);
+  WS_GLOBAL ws_u64* wide_to = ws_settled(WS_ARRAY(ws_u64, indices_out) + row_start);
+  const bool writes_keys = task.writes_keys, widens = task.widens_indices;
+#endif
+  const int own_left = size - (int)own;
   WS_EACH_ITEM(k) {
-    const int place = k * WS_THREADS + own;
+    const ws_u32 place = k * WS_THREADS + own;
     const ws_key_t key = shared->keys[place];
     const ws_count_t at = shared->offsets[ws_digit(key, pass)] + place;
+    const bool is_real = k * WS_THREADS < own_left;
 #if WS_INDEX_SIZE
     const ws_index_t index = shared->indices[place];
-    if (place < size && task.writes_keys) keys_to[at] = key;
-    if (place < size && task.widens_indices)
-      (WS_ARRAY(ws_u64, indices_out) + row_start)[at] = index;
-    if (place < size && !task.widens_indices)
-      (WS_ARRAY(ws_index_t, indices_out) + row_start)[at] = index;
+    if (is_real & writes_keys) keys_to[at] = key;
+    if (is_real & widens) wide_to[at] = index;
+    if (is_real & !widens) indices_to[at] = index;
 #else
-    if (place < size) keys_to[at] = key;
+    if (is_real) keys_to[at] = key;
 #endif
   }
 }

@@ -82,7 +82,7 @@ static PyObject* sort_copy(ws_array_t* array, PyObject* arguments, PyObject* key
 }
 
 static PyObject* sort_first_argument(PyObject* arguments, PyObject* keywords, bool gives_indices) {
-  ws_array_t* array;
+  ws_array_t* array = NULL;
   if (!PyTuple_GET_SIZE(arguments))
     return PyErr_Format(PyExc_TypeError, "%s needs an array as its first positional argument",
                         gives_indices ? "argsort" : "sort");

@@ -3,6 +3,7 @@
 #include "layout/overlap.h"
 #include "ops/elementwise.h"
 #include "ops/sort_plan.h"
+#include "runtime/submit.h"
 
 enum { MOST_SCRATCH = 6 };
 
@@ -105,14 +106,6 @@ static ws_status_t sort_whole_rows(const sort_t* sort) {
   return ws_sort_launch(&sort->plan, WS_SORT_ROWS, &task, places);
 }
 
-static ws_status_t clear_work(const sort_t* sort) {
-  const ws_operand_t words = {
-      sort->work.buffer,
-      {WS_UINT32, 1, (int64_t[]){sort->plan.work_bytes / 4}, (int64_t[]){4}, 0},
-      false};
-  return ws_elementwise_fill(&words, &(uint32_t){0});
-}
-
 static ws_status_t sort_batch(const sort_t* sort, int64_t first_row) {
   const ws_sort_plan_t* plan = &sort->plan;
   const int key_size = plan->kind.key_size, index_size = plan->kind.index_size;
@@ -122,7 +115,7 @@ static ws_status_t sort_batch(const sort_t* sort, int64_t first_row) {
   ws_sort_place_t places[WS_SORT_BUFFERS] = {
       [WS_KEYS_IN] = advanced(sort->input, start * key_size), [WS_WORK] = sort->work};
   if (plan->method == WS_SORT_ONE_SWEEP) {
-    WS_TRY(clear_work(sort));
+    WS_TRY(ws_submit_zero(sort->work.buffer, 0, plan->work_bytes));
     WS_TRY(ws_sort_launch(plan, WS_SORT_HISTOGRAM, &task, places));
   }
   for (task.pass = 0; task.pass < key_size; task.pass++) {
