@@ -196,5 +196,5 @@ bool sorting_init(PyObject* module) {
       METHOD("sort", sort_method, FLAGS, "sort($self" OPTIONS "Sort the array in place."),
       METHOD("argsort", argsort_method, FLAGS, "argsort($self" OPTIONS ARGSORT_DOC),
       {0}};
-  return add_functions_and_methods(module, functions, methods);
+  return add_functions_and_methods(module, functions, methods) && searching_init(module);
 }

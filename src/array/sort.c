@@ -3,15 +3,9 @@
 
 #include <inttypes.h>
 
+#include "array/call.h"
 #include "array/sort.h"
-#include "ops/elementwise.h"
 #include "ops/sort.h"
-
-ws_status_t ws_array_check_together(const char* name, const ws_array_t* a, const ws_array_t* b) {
-  if (ws_array_device(a) == ws_array_device(b)) return WS_OK;
-  return WS_FAIL(WS_ERROR_VALUE, "%s got arrays on %s and on %s; move one with to_device", name,
-                 ws_array_device(a)->id, ws_array_device(b)->id);
-}
 
 static ws_status_t read_request(const char* name, const ws_array_t* array, int64_t axis,
                                 const ws_sort_desc_t* desc, int* out_axis, bool* out_descends) {
@@ -127,8 +121,8 @@ static ws_status_t sort_both(const ws_array_t* array, bool descends, const ws_dt
   return ws_array_finish(ws_array_finish(status, indices, out_indices), sorted, out_sorted);
 }
 
-ws_status_t ws_sort_with_indices(const ws_array_t* array, ws_array_t** out_sorted,
-                                 ws_array_t** out_indices) {
+ws_status_t ws_sort_with_indices(const ws_array_t* array, ws_array_t** out_indices,
+                                 ws_array_t** out_sorted) {
   return sort_both(array, false, WS_INT64, out_sorted, out_indices);
 }
 
@@ -170,9 +164,10 @@ static ws_status_t check_payloads(const ws_array_t* keys, size_t count,
                    "sort_by_key needs keys of one axis, but they have shape %s; flatten them, or "
                    "use argsort",
                    WS_SHAPE_TEXT(&keys->operand.layout));
+  ws_device_t* device = ws_array_device(keys);
   for (size_t i = 0; i < count; i++) {
     WS_REQUIRE(payloads[i]);
-    WS_TRY(ws_array_check_together("sort_by_key", keys, payloads[i]));
+    WS_TRY(ws_call_share_device("sort_by_key", payloads[i], &device));
     if (!ws_array_ndim(payloads[i]) || ws_array_shape(payloads[i])[0] != ws_array_size(keys))
       return WS_FAIL(WS_ERROR_VALUE,
                      "sort_by_key: payload %zu has shape %s, but its first axis must have the "
@@ -212,9 +207,10 @@ ws_status_t ws_lexsort(size_t count, ws_array_t* const* keys, int64_t axis,
   WS_REQUIRE(keys && out_indices);
   int along = 0;
   bool descends = false;
+  ws_device_t* device = NULL;
   for (size_t i = 0; i < count; i++) {
     WS_REQUIRE(keys[i]);
-    WS_TRY(ws_array_check_together("lexsort", keys[0], keys[i]));
+    WS_TRY(ws_call_share_device("lexsort", keys[i], &device));
     if (!ws_shape_equal(&keys[0]->operand.layout, &keys[i]->operand.layout))
       return WS_FAIL(WS_ERROR_VALUE, "lexsort needs keys of one shape, but got %s and %s",
                      WS_SHAPE_TEXT(&keys[0]->operand.layout),

@@ -1,15 +1,11 @@
-// What sorting, searching and counting share.
+// Sorting, for the functions that build on it.
 #ifndef WS_ARRAY_SORT_H
 #define WS_ARRAY_SORT_H
 
 #include "array/array.h"
 
-// Fails unless both arrays are on one device. `name` is for messages.
-WS_MUST_CHECK ws_status_t ws_array_check_together(const char* name, const ws_array_t* a,
-                                                  const ws_array_t* b);
-
-// Sorts a one-dimensional array, and gives the int64 positions from which the elements come.
-WS_MUST_CHECK ws_status_t ws_sort_with_indices(const ws_array_t* array, ws_array_t** out_sorted,
-                                               ws_array_t** out_indices);
+// Sorts numbers along one axis, and gives the int64 positions from which they come.
+WS_MUST_CHECK ws_status_t ws_sort_with_indices(const ws_array_t* array, ws_array_t** out_indices,
+                                               ws_array_t** out_sorted);
 
 #endif

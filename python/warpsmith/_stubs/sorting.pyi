@@ -1,7 +1,7 @@
-from collections.abc import Iterable
-from typing import SupportsIndex
+from collections.abc import Iterable, Sequence
+from typing import Literal, SupportsIndex, overload
 
-from .._core import Array
+from .._core import Array, Number, Operand
 
 def sort(
     x: Array,
@@ -29,3 +29,52 @@ def sort_by_key(
 def lexsort(
     keys: Iterable[Array], axis: SupportsIndex = -1, *, descending: bool = False
 ) -> Array: ...
+def searchsorted(
+    x1: Array,
+    x2: Operand | Sequence[Number],
+    /,
+    side: Literal["left", "right"] = "left",
+    sorter: Array | None = None,
+) -> Array: ...
+def isin(
+    x1: Operand | Sequence[Number],
+    x2: Operand | Sequence[Number],
+    /,
+    assume_unique: bool = False,
+    invert: bool = False,
+    *,
+    kind: Literal["sort", "table"] | None = None,
+) -> Array: ...
+@overload
+def unique(  # type: ignore[overload-overlap]
+    x: Array,
+    /,
+    return_index: Literal[False] = False,
+    return_inverse: Literal[False] = False,
+    return_counts: Literal[False] = False,
+    axis: SupportsIndex | None = None,
+    *,
+    equal_nan: bool = True,
+    sorted: bool = True,
+) -> Array: ...
+@overload
+def unique(
+    x: Array,
+    /,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: SupportsIndex | None = None,
+    *,
+    equal_nan: bool = True,
+    sorted: bool = True,
+) -> tuple[Array, ...]: ...
+def bincount(x: Array, /, weights: Array | None = None, minlength: SupportsIndex = 0) -> Array: ...
+def histogram(
+    x: Array,
+    /,
+    bins: SupportsIndex | Array | Sequence[float] = 10,
+    range: Sequence[float] | None = None,
+    density: bool | None = None,
+    weights: Array | None = None,
+) -> tuple[Array, Array]: ...

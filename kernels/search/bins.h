@@ -1,0 +1,58 @@
+// Which bin an element belongs to. WS_EDGE is the type in which it is compared with edges.
+
+#define WS_BINS_OWN 0  // the element is the bin's number
+#define WS_BINS_EVEN 1
+#define WS_BINS_UNEVEN 2
+
+#if WS_WEIGHTED
+typedef double ws_sum_t;
+#else
+typedef ws_u64 ws_sum_t;
+#endif
+
+// As task_t in src/ops/tally.c.
+typedef struct {
+  ws_i64 values_at, weights_at, edges_at, count, span, bins, copies;
+} ws_task_t;
+
+#define WS_PARAMETERS                                                                       \
+  WS_GLOBAL const char *values, WS_GLOBAL const char *weights, WS_GLOBAL const char *edges, \
+      WS_GLOBAL char *sums, const ws_task_t task
+
+#define WS_VALUE_AT(i) ((WS_GLOBAL const WS_STORED*)(values + task.values_at))[i]
+#define WS_WEIGHT_AT(i) ((WS_GLOBAL const WS_WEIGHT*)(weights + task.weights_at))[i]
+
+typedef struct {
+  WS_GLOBAL const WS_EDGE* edges;
+  WS_POSITION count;
+  WS_EDGE first, last, scale;
+} ws_bins_t;
+
+WS_FUNCTION ws_bins_t ws_bins_of(WS_GLOBAL const char* edges, const ws_task_t* task) {
+  ws_bins_t bins = {(WS_GLOBAL const WS_EDGE*)(edges + task->edges_at), (WS_POSITION)task->bins};
+  if (WS_BINNING != WS_BINS_OWN) bins.first = bins.edges[0], bins.last = bins.edges[bins.count];
+  if (WS_BINNING == WS_BINS_EVEN) bins.scale = bins.count / (bins.last - bins.first);
+  return bins;
+}
+
+// The number of bins for an element that is in none.
+WS_FUNCTION WS_POSITION ws_bin_of(const ws_bins_t* bins, WS_STORED stored) {
+#if WS_BINNING == WS_BINS_OWN
+  return (ws_u64)stored < bins->count ? (WS_POSITION)stored : bins->count;
+#else
+  const WS_EDGE value = (WS_EDGE)WS_LOAD(stored);
+  if (!(value >= bins->first && value <= bins->last)) return bins->count;
+  WS_POSITION bin = 0;
+#if WS_BINNING == WS_BINS_EVEN
+  // The edges have the last word, since they and this guess round differently.
+  const WS_EDGE guess = (value - bins->first) * bins->scale;
+  bin = guess < (WS_EDGE)(bins->count - 1) ? (WS_POSITION)guess : bins->count - 1;
+  while (bin > 0 && value < bins->edges[bin]) bin--;
+  while (bin + 1 < bins->count && value >= bins->edges[bin + 1]) bin++;
+#else
+  for (WS_POSITION size = bins->count; size > 1; size -= size / 2)
+    bin += size / 2 & -(WS_POSITION)(value >= bins->edges[bin + size / 2]);
+#endif
+  return bin;
+#endif
+}

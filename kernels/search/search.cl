@@ -1,0 +1,99 @@
+// Binary searches without branches. A thread runs WS_ITEMS of them in step, to overlap their loads.
+
+#if WS_IS_COMPLEX
+typedef struct {
+  ws_key_t real, imag;
+} ws_element_t;
+#else
+typedef ws_key_t ws_element_t;
+#endif
+
+// As task_t in src/ops/search.c.
+typedef struct {
+  ws_i64 sorted_at, values_at, results_at, length, count, flip, is_right, inverts;
+} ws_task_t;
+
+#if WS_IS_COMPLEX
+
+WS_FUNCTION ws_element_t ws_order(ws_element_t x, ws_key_t flip) {
+  const ws_element_t ordered = {ws_ordered(x.real), ws_ordered(x.imag)};
+  return ordered;
+}
+
+WS_FUNCTION int ws_nans(ws_element_t x) {
+  return 2 * (x.real == WS_KEY_ONES) + (x.imag == WS_KEY_ONES);
+}
+
+WS_FUNCTION bool ws_is_before(ws_element_t a, ws_element_t b) {
+  if (ws_nans(a) != ws_nans(b)) return ws_nans(a) < ws_nans(b);
+  return a.real != b.real ? a.real < b.real : a.imag < b.imag;
+}
+
+#else
+
+#define ws_order(x, flip) ((ws_key_t)(ws_ordered(x) ^ (flip)))
+#define ws_nans(x) (WS_KEY_IS_FLOAT && (x) == WS_KEY_ONES)
+#define ws_is_before(a, b) ((a) < (b))
+
+#endif
+
+WS_FUNCTION bool ws_passes(ws_element_t value, ws_element_t element, bool is_right) {
+  return (is_right & !ws_is_before(value, element)) | ws_is_before(element, value);
+}
+
+#define WS_PARAMETERS                                                                  \
+  WS_GLOBAL const char *sorted, WS_GLOBAL const char *values, WS_GLOBAL char *results, \
+      const ws_task_t task
+
+// Takes the values from `first` on, WS_THREADS apart. The sorted array is not empty.
+WS_FUNCTION void ws_search(ws_i64 first, WS_PARAMETERS) {
+  WS_GLOBAL const ws_element_t* elements = (WS_GLOBAL const ws_element_t*)(sorted + task.sorted_at);
+  const ws_key_t flip = (ws_key_t)task.flip;
+  const bool is_right = task.is_right;
+  ws_element_t sought[WS_ITEMS];
+  WS_POSITION at[WS_ITEMS];
+  WS_UNROLL
+  for (int k = 0; k < WS_ITEMS; k++) {
+    const ws_i64 i = first + k * WS_THREADS < task.count ? first + k * WS_THREADS : 0;
+    sought[k] = ws_order(((WS_GLOBAL const ws_element_t*)(values + task.values_at))[i], flip);
+    at[k] = 0;
+  }
+  for (WS_POSITION size = (WS_POSITION)task.length; size > 1; size -= size / 2) {
+    WS_UNROLL
+    for (int k = 0; k < WS_ITEMS; k++) {
+      const ws_element_t middle = ws_order(elements[at[k] + size / 2], flip);
+      at[k] += size / 2 & -(WS_POSITION)ws_passes(sought[k], middle, is_right);
+    }
+  }
+  WS_UNROLL
+  for (int k = 0; k < WS_ITEMS; k++) {
+    const ws_i64 i = first + k * WS_THREADS;
+    if (i >= task.count) continue;
+    const ws_element_t last = ws_order(elements[at[k]], flip);
+#if WS_TESTS_MEMBERS
+    const bool is_equal = !ws_is_before(last, sought[k]) && !ws_is_before(sought[k], last);
+    (results + task.results_at)[i] = (is_equal && !ws_nans(last)) != task.inverts;
+#else
+    ((WS_GLOBAL ws_i64*)(results + task.results_at))[i] =
+        at[k] + ws_passes(sought[k], last, is_right);
+#endif
+  }
+}
+
+#ifdef WS_CPU_KERNEL
+
+static void ws_search_blocks(ws_i64 block, ws_i64 last, WS_PARAMETERS) {
+  for (ws_i64 i = block * WS_BLOCK_VALUES; i < last * WS_BLOCK_VALUES && i < task.count;
+       i += WS_ITEMS)
+    ws_search(i, sorted, values, results, task);
+}
+
+WS_CPU_KERNEL(ws_search_blocks)
+
+#else
+
+WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
+  ws_search((ws_i64)ws_block() * WS_BLOCK_VALUES + ws_thread(), sorted, values, results, task);
+}
+
+#endif

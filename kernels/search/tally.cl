@@ -1,0 +1,77 @@
+// A block counts a span of the elements. Where the bins fit in its memory it counts there first, in
+// several copies if there is room, so that its threads seldom meet at one word.
+
+#if WS_WEIGHTED
+typedef double ws_part_t;
+#else
+typedef ws_u32 ws_part_t;
+#endif
+
+#if defined(__CUDACC_RTC__)
+
+#define ws_add_local(part, amount) atomicAdd(part, amount)
+#define ws_add_global(sum, amount) atomicAdd(sum, (ws_sum_t)(amount))
+
+#elif WS_WEIGHTED
+
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define WS_DEFINE_ADD(name, space)                                                          \
+  WS_FUNCTION void name(space double* sum, double amount) {                                 \
+    volatile space ulong* word = (volatile space ulong*)sum;                                \
+    for (ulong seen = *word, expected = ~seen; seen != expected;)                           \
+      expected = seen, seen = atom_cmpxchg(word, seen, as_ulong(as_double(seen) + amount)); \
+  }
+WS_DEFINE_ADD(ws_add_local, __local)
+WS_DEFINE_ADD(ws_add_global, __global)
+
+#else
+
+#define ws_add_local(part, amount) atomic_add(part, amount)
+
+// 64-bit atomics are an extension, so this carries by hand.
+WS_FUNCTION void ws_add_global(__global ws_u64* sum, uint amount) {
+  __global uint* halves = (__global uint*)sum;
+  if (atomic_add(halves, amount) > ~amount) atomic_inc(halves + 1);
+}
+
+#endif
+
+#define WS_ITEMS 4
+
+WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
+  WS_SHARED ws_part_t parts[WS_LOCAL_BYTES / sizeof(ws_part_t)];
+  const ws_bins_t bins = ws_bins_of(edges, &task);
+  const ws_u32 copies = (ws_u32)task.copies, used = copies * (ws_u32)bins.count;
+  const ws_u32 copy = ws_thread() & (copies - 1);
+  for (ws_u32 i = ws_thread(); i < used; i += WS_THREADS) parts[i] = 0;
+  ws_barrier();
+
+  const ws_i64 start = ws_block() * task.span;
+  const ws_u32 size = (ws_u32)(task.count - start < task.span ? task.count - start : task.span);
+  for (ws_u32 first = ws_thread(); first < size; first += WS_ITEMS * WS_THREADS) {
+    WS_STORED stored[WS_ITEMS];
+    ws_part_t amounts[WS_ITEMS];
+    WS_UNROLL
+    for (int k = 0; k < WS_ITEMS; k++) {
+      const ws_u32 i = first + k * WS_THREADS < size ? first + k * WS_THREADS : first;
+      stored[k] = WS_VALUE_AT(start + i);
+      amounts[k] = WS_WEIGHTED ? (ws_part_t)WS_WEIGHT_AT(start + i) : 1;
+    }
+    WS_UNROLL
+    for (int k = 0; k < WS_ITEMS; k++) {
+      const WS_POSITION bin = ws_bin_of(&bins, stored[k]);
+      if (first + k * WS_THREADS >= size || bin == bins.count) continue;
+      if (copies)
+        ws_add_local(&parts[(ws_u32)bin * copies + copy], amounts[k]);
+      else
+        ws_add_global((WS_GLOBAL ws_sum_t*)sums + bin, amounts[k]);
+    }
+  }
+  ws_barrier();
+
+  for (ws_u32 bin = ws_thread(); bin * copies < used && copies; bin += WS_THREADS) {
+    ws_part_t total = 0;
+    for (ws_u32 i = 0; i < copies; i++) total += parts[bin * copies + ((copy + i) & (copies - 1))];
+    if (total != 0) ws_add_global((WS_GLOBAL ws_sum_t*)sums + bin, total);
+  }
+}
