@@ -1,5 +1,7 @@
 // One pass of a radix sort on the CPU, over some neighbouring keys.
 
+enum { WS_LINE = 64, WS_GROUP = 8 };  // bytes in a line of the cache, and keys moved together
+
 struct ws_source_t {
   const ws_key_t* keys;
   const ws_index_t* indices;  // null: they count up from `first`
@@ -19,6 +21,13 @@ struct ws_target_t {
     if (WS_INDEX_SIZE && indices) indices[at] = index;
     if (WS_INDEX_SIZE && wide_indices) wide_indices[at] = index;
   }
+
+  // The processor does not foresee 256 streams of writes by itself.
+  __attribute__((always_inline)) void prefetch_after(ws_i64 at) const {
+    if (!WS_INDEX_SIZE || keys) __builtin_prefetch((char*)(keys + at) + WS_LINE, 1);
+    if (WS_INDEX_SIZE && indices) __builtin_prefetch((char*)(indices + at) + WS_LINE, 1);
+    if (WS_INDEX_SIZE && wide_indices) __builtin_prefetch((char*)(wide_indices + at) + WS_LINE, 1);
+  }
 };
 
 WS_FUNCTION ws_target_t ws_target_of(char* keys_out, char* indices_out, const ws_task_t& task,
@@ -28,46 +37,30 @@ WS_FUNCTION ws_target_t ws_target_of(char* keys_out, char* indices_out, const ws
           task.widens_indices ? WS_ARRAY(ws_u64, indices_out) + start : nullptr};
 }
 
-// Writing to 256 places at once thrashes the caches, so long passes gather each digit's keys first.
-enum { WS_GATHERED = 32, WS_LONG_PASS = 1 << 14 };
-
-WS_FUNCTION void ws_put_all(ws_target_t to, ws_i64 at, const ws_key_t* keys,
-                            const ws_index_t* indices, ws_u32 size) {
-  if (!WS_INDEX_SIZE || to.keys) __builtin_memcpy(to.keys + at, keys, size * sizeof *keys);
-  if (WS_INDEX_SIZE && to.indices)
-    __builtin_memcpy(to.indices + at, indices, size * sizeof *indices);
-  if (WS_INDEX_SIZE && to.wide_indices)
-    for (ws_u32 i = 0; i < size; i++) to.wide_indices[at + i] = indices[i];
+// A load may be held back until the addresses of all earlier stores are known, so a group of keys
+// finds all its places before it writes to any.
+template <int size>
+WS_FUNCTION void ws_scatter_group(ws_source_t from, ws_i64 first, ws_target_t to, ws_u32 pass,
+                                  ws_count_t* next) {
+  ws_key_t keys[size];
+  ws_index_t indices[size];
+  ws_count_t places[size];
+  WS_UNROLL
+  for (int k = 0; k < size; k++) keys[k] = from.keys[first + k], indices[k] = from.index(first + k);
+  WS_UNROLL
+  for (int k = 0; k < size; k++) places[k] = next[ws_digit(keys[k], pass)]++;
+  WS_UNROLL
+  for (int k = 0; k < size; k++)
+    to.put(places[k], keys[k], indices[k]), to.prefetch_after(places[k]);
 }
 
 // `next` holds where each digit's keys start.
-static __attribute__((noinline)) void ws_scatter(const ws_source_t& source,
-                                                 const ws_target_t& target, ws_u32 pass,
-                                                 ws_count_t* next) {
-  const ws_source_t from = source;
-  const ws_target_t to = target;
-  if (from.size < WS_LONG_PASS) {
-    for (ws_i64 i = 0; i < from.size; i++) {
-      const ws_key_t key = from.keys[i];
-      to.put(next[ws_digit(key, pass)]++, key, from.index(i));
-    }
-    return;
-  }
-  alignas(64) ws_key_t keys[WS_DIGITS][WS_GATHERED];
-  alignas(64) ws_index_t indices[WS_INDEX_SIZE ? WS_DIGITS : 1][WS_GATHERED];
-  ws_u32 held[WS_DIGITS] = {};
-  for (ws_i64 i = 0; i < from.size; i++) {
-    const ws_key_t key = from.keys[i];
-    const ws_u32 digit = ws_digit(key, pass), slot = held[digit];
-    keys[digit][slot] = key;
-    if (WS_INDEX_SIZE) indices[digit][slot] = from.index(i);
-    held[digit] = (slot + 1) % WS_GATHERED;
-    if (__builtin_expect(slot < WS_GATHERED - 1, 1)) continue;
-    ws_put_all(to, next[digit], keys[digit], indices[WS_INDEX_SIZE ? digit : 0], WS_GATHERED);
-    next[digit] += WS_GATHERED;
-  }
-  for (ws_u32 digit = 0; digit < WS_DIGITS; digit++)
-    ws_put_all(to, next[digit], keys[digit], indices[WS_INDEX_SIZE ? digit : 0], held[digit]);
+static __attribute__((noinline)) void ws_scatter(const ws_source_t from, const ws_target_t to,
+                                                 ws_u32 pass, ws_count_t* next) {
+  ws_i64 i = 0;
+  for (; i + WS_GROUP <= from.size; i += WS_GROUP)
+    ws_scatter_group<WS_GROUP>(from, i, to, pass, next);
+  for (; i < from.size; i++) ws_scatter_group<1>(from, i, to, pass, next);
 }
 
 // A pass in which all keys have one digit.

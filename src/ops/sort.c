@@ -1,6 +1,5 @@
 // Where a sort's keys and indices lie from pass to pass. The outputs' memory is used on the way, so
 // that the scratch is one copy of each, whatever the strides.
-#include "layout/overlap.h"
 #include "ops/elementwise.h"
 #include "ops/sort_plan.h"
 #include "runtime/submit.h"
@@ -71,8 +70,7 @@ static ws_status_t find_places(sort_t* sort) {
   const ws_sort_job_t* job = sort->job;
   const ws_sort_plan_t* plan = &sort->plan;
   const bool is_staged = !is_dense(job->input, WS_ROW_MAJOR) ||
-                         (job->keys && job->keys->buffer == job->input->buffer &&
-                          ws_layout_overlaps(&job->keys->layout, &job->input->layout));
+                         (job->keys && ws_operands_overlap(job->keys, job->input));
   if (job->indices) WS_TRY(find_final(sort, job->indices, &sort->indices));
   sort->keys[0] = sort->indices;
   if (job->keys) WS_TRY(find_final(sort, job->keys, &sort->keys[0]));

@@ -46,7 +46,8 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
 // Leaves out what the step's kernel does not depend on.
 static ws_sort_kind_t kind_of(const ws_sort_plan_t* plan, ws_sort_step_t step) {
   ws_sort_kind_t kind = plan->kind;
-  kind.step = plan->device->backend->is_host && step != WS_SORT_ROWS ? WS_SORT_SCATTER : step;
+  kind.step =
+      plan->device->backend->is_host && step != WS_SORT_ROWS ? WS_SORT_SCATTER : (int32_t)step;
   if (kind.step == WS_SORT_SCATTER || kind.step == WS_SORT_ROWS) return kind;
   kind.index_size = kind.resident = 0;
   if (step == WS_SORT_HISTOGRAM) kind.threads = HISTOGRAM_THREADS, kind.items = HISTOGRAM_ITEMS;

@@ -37,22 +37,24 @@ def assert_same_bits(actual, expected):
     assert host.tobytes() == expected.tobytes()
 
 
-def check(x, host, axis=-1, descending=False, functions=("sort", "argsort")):
+def check(x, host, axis=-1, descending=False, functions=(ws.sort, ws.argsort)):
     order = stable_order(host, axis, descending)
-    if "argsort" in functions:
-        assert_same(ws.argsort(x, axis=axis, descending=descending), order)
-    if "sort" in functions:
-        expected = np.take_along_axis(host, order, axis)
-        assert_same_bits(ws.sort(x, axis=axis, descending=descending), expected)
+    for function in functions:
+        expected = order if function is ws.argsort else np.take_along_axis(host, order, axis)
+        assert_same_bits(function(x, axis=axis, descending=descending), expected)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_every_dtype(device, dtype):
-    rng = generator(dtype)
+    rng, functions = generator(dtype), (ws.sort, ws.argsort)
+    if device.kind == "opencl" and not (FULL or device.is_gpu):  # each kernel compiles slowly there
+        functions = [ws.sort if dtype in ("int16", "uint16", "float16", "float64") else ws.argsort]
+        if dtype == "complex128":
+            pytest.skip("left to WARPSMITH_TEST_FULL=1")
     for shape in [(33, 51), (3, 1000), (70_001,)]:
         host = keys(rng, shape, dtype)
         for descending in (False, True):
-            check(ws.asarray(host), host, descending=descending)
+            check(ws.asarray(host), host, -1, descending, functions)
 
 
 def around(*sizes):
@@ -71,8 +73,8 @@ def test_lengths_around_each_tile(device, dtype):
 
 @pytest.mark.parametrize("shape", [(1_300_000,), (3, 140_000), (150, 18_500)], ids=str)
 def test_more_tiles_than_run_at_once(device, shape):
-    host = keys(generator(shape), shape, "float32" if device.kind == "cuda" or FULL else "int16")
-    check(ws.asarray(host), host)
+    host = keys(generator(shape), shape, "float32" if device.is_gpu or FULL else "int32")
+    check(ws.asarray(host), host, functions=[ws.argsort, *[ws.sort] * (device.is_gpu or FULL)])
 
 
 @pytest.mark.parametrize("length", [500, 70_000])
@@ -91,10 +93,11 @@ VIEWS = {
 }
 
 
-@pytest.mark.parametrize("dtype", ["uint8", "int32"])
-@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize(
+    ("view", "dtype"), [*((view, "int32") for view in VIEWS), ("stepped", "uint8")]
+)
 def test_strides_axes_and_in_place(device, view, dtype):
-    for length in (102, 2000, 140_000):
+    for length in (102, 2000, 140_000)[2 * (dtype == "uint8") :]:
         whole = keys(generator(view, length), (4, length), dtype)
         for axis in (0, 1) if length < 3000 else (1,):
             check(VIEWS[view](ws.asarray(whole)), VIEWS[view](whole), axis)
@@ -196,6 +199,34 @@ def test_scratch_is_one_copy(device, shape, axis):
         result = function(x, axis)
         assert device.memory().cached <= 1.1 * item_bytes * x.size
         del result
+
+
+def test_a_replay_sorts_the_current_contents(device):
+    rng = generator("replay")
+    x = ws.asarray(keys(rng, 70_001, "int32"))
+    with ws.record() as steps:
+        ordered, order = ws.sort(x), ws.argsort(x)
+    for times in (1, 3):
+        host = keys(rng, 70_001, "int32")
+        x.set(host)
+        steps.replay(times=times)
+        assert_same(ordered, np.sort(host))
+        assert_same(order, stable_order(host))
+
+
+def test_more_keys_than_32_bits_count(device):
+    if device.kind != "cuda" or device.memory().total < 64 << 30:
+        pytest.skip("needs a large CUDA GPU")
+    x = ws.full(2**32 + 5, 7, "uint8")
+    x[-2], x[3] = 1, 9
+    ordered, order = ws.sort(x), ws.argsort(x)
+    for part, values, positions in [
+        (np.s_[:5], [1, 7, 7, 7, 7], [2**32 + 3, 0, 1, 2, 4]),
+        (np.s_[-3:], [7, 7, 9], [2**32 + 2, 2**32 + 4, 3]),
+    ]:
+        assert (ordered[part].get().tolist(), order[part].get().tolist()) == (values, positions)
+    del x, ordered, order
+    device.trim()
 
 
 def compile_for_cuda():

@@ -46,7 +46,7 @@ def isin(
     kind: Literal["sort", "table"] | None = None,
 ) -> Array: ...
 @overload
-def unique(  # type: ignore[overload-overlap]
+def unique(
     x: Array,
     /,
     return_index: Literal[False] = False,
