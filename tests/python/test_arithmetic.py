@@ -1,35 +1,19 @@
-"""Each built-in operation's values and types, against NumPy."""
+"""Operators, promotion and casts, against NumPy."""
 
 import itertools
 import operator
 
 import numpy as np
 import pytest
+from sampling import sample
 
 import warpsmith as ws
-from support import BINARY, COMPARISONS, DTYPES, UNARY, assert_same, generator, random, special
+from support import COMPARISONS, DTYPES, assert_same, generator, random, special
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
-def dtypes_for(device, name):
-    """Every dtype on a GPU. Elsewhere compiles are slow, so one of each kind, varied by name."""
-    if device.is_gpu:
-        return DTYPES
-    by_kind = itertools.groupby(DTYPES, key=lambda dtype: np.dtype(dtype).kind)
-    return [str(generator(name, str(device), kind).choice(list(group))) for kind, group in by_kind]
-
-
-def ulps_of(name, dtype):
-    """The errors allowed. OpenCL lets pow be 16 units off."""
-    if np.dtype(dtype).kind == "c":
-        return {"pow": 400, "multiply": 4, "square": 4, "divide": 4, "sqrt": 4, "abs": 4}.get(
-            name, 0
-        )
-    return 16 if name == "pow" else 0
-
-
-def compare(name, hosts, ulps=0):
+def compare(name, hosts):
     arrays = [ws.asarray(host) if isinstance(host, np.ndarray) else host for host in hosts]
     try:
         expected = getattr(np, name)(*hosts)
@@ -37,30 +21,7 @@ def compare(name, hosts, ulps=0):
         with pytest.raises(TypeError if isinstance(error, TypeError) else OverflowError):
             getattr(ws, name)(*arrays)
     else:
-        assert_same(getattr(ws, name)(*arrays), expected, ulps)
-
-
-@pytest.mark.parametrize("name", UNARY)
-def test_unary(device, name):
-    for dtype in dtypes_for(device, name):
-        host = np.concatenate([special(dtype), random(generator(name, dtype), 500, dtype)])
-        compare(name, [host], ulps_of(name, dtype))
-
-
-@pytest.mark.parametrize("name", BINARY)
-def test_binary(device, name):
-    for dtype in dtypes_for(device, name):
-        rng, kind = generator(name, dtype), np.dtype(dtype).kind
-        pairs = np.meshgrid(special(dtype), special(dtype))
-        a, b = (np.concatenate([side.ravel(), random(rng, 500, dtype)]) for side in pairs)
-        keep = np.ones(len(a), bool)
-        if name == "pow" and kind in "ic":
-            keep = b >= 0 if kind == "i" else ~np.isnan(a + b)
-        if name == "floor_divide" and kind == "f":
-            keep = ~np.isinf(a)  # see test_where_the_standard_and_numpy_differ
-        if name in ("maximum", "minimum"):
-            keep = (a != 0) | (b != 0)  # which zero NumPy picks depends on the processor
-        compare(name, [a[keep], b[keep]], ulps_of(name, dtype))
+        assert_same(getattr(ws, name)(*arrays), expected)
 
 
 def test_where_the_standard_and_numpy_differ(device):
@@ -76,23 +37,11 @@ def test_result_types_are_numpys():
             assert ws.result_type(*chosen) == np.result_type(*chosen), chosen
 
 
-def test_every_operation_promotes_as_numpy_does(device):
-    """Empty arrays have types but need no kernel, so the whole table is cheap."""
-    empties = [np.empty(0, dtype) for dtype in DTYPES]
-    numbers = [True, 3, 300, 2.5, 1j, np.float32(2), np.uint8(2), np.array(2)[()]]
-    for name, a in itertools.product(BINARY, empties):
-        for b in [*empties, *numbers]:
-            compare(name, [a, b])
-            compare(name, [b, a])
-    for name, a in itertools.product(UNARY, empties):
-        compare(name, [a])
-
-
 @pytest.mark.parametrize("source", DTYPES)
 def test_casts(device, source):
     rng = generator(source)
     host = np.concatenate([special(source), random(rng, 300, source)])
-    for target in dtypes_for(device, source):
+    for target in sample(device, DTYPES, source):
         values = host
         if host.dtype.kind in "fc" and np.dtype(target).kind in "iu":
             values = host[abs(host) < 100]  # beyond an integer's range, C leaves the result open
