@@ -262,6 +262,13 @@ WS_FUNCTION double sin(double x) { return ::sin(x); }
 WS_FUNCTION double cos(double x) { return ::cos(x); }
 WS_FUNCTION double tan(double x) { return ::tan(x); }
 
+// For a slope of at most tan(pi / 8).
+template <class T>
+WS_FUNCTION T small_atan(T slope) {
+  const T square = -slope * slope;
+  return fma(slope * square, series<atanh_term, 1, 9, 20>(square), slope);
+}
+
 template <class T>
 WS_FUNCTION T atan2(T y, T x) {
   const bool is_steep = fabs(y) > fabs(x);
@@ -271,16 +278,22 @@ WS_FUNCTION T atan2(T y, T x) {
   const T scale = large > 1 ? 0.5f : 1;
   const T rise = is_diagonal ? (small - large) * scale : small;
   const T run = is_diagonal ? small * scale + large * scale : large, quotient = rise / run;
-  const T slope = small == large ? 0 : quotient, square = -slope * slope;
-  T angle = fma(slope * square, series<atanh_term, 1, 9, 20>(square), slope);
-  angle += is_diagonal ? T(pi / 4) : 0;
+  T angle = small_atan(small == large ? 0 : quotient) + (is_diagonal ? T(pi / 4) : 0);
   angle = is_steep ? T(pi / 2) - angle : angle;
   return copysign(copysign(T(1), x) < 0 ? T(pi) - angle : angle, y);
 }
 
 template <class T>
 WS_FUNCTION T atan(T x) {
-  return atan2(x, T(1));
+  const T a = fabs(x);
+  const bool is_steep = a > T(2.41421356), is_diagonal = a > T(0.41421356);
+  const T rise = is_steep      ? -1
+                 : is_diagonal ? a - 1
+                               : a,
+          run = is_steep      ? a
+                : is_diagonal ? a + 1
+                              : 1;
+  return copysign(small_atan(rise / run) + T(is_steep ? pi / 2 : is_diagonal ? pi / 4 : 0), x);
 }
 template <class T>
 WS_FUNCTION T asin(T x) {

@@ -2,8 +2,8 @@
 
 // A NaN in any place wins.
 WS_FUNCTION WS_T WS_OF(ws_clip)(WS_T x, WS_T low, WS_T high) {
-  const WS_T raised = (x >= low) | (x != x) ? x : low;
-  return (raised <= high) | (raised != raised) ? raised : high;
+  const WS_T raised = x < low ? low : x, clipped = raised > high ? high : raised;
+  return (low != low) | (high != high) ? NAN : clipped;
 }
 
 // Equal infinities are no distance apart.

@@ -118,6 +118,33 @@ class Array:
         mode: str = "raise",
     ) -> Array: ...
     def repeat(self, repeats: Any, axis: SupportsIndex | None = None) -> Array: ...
+    def sort(
+        self,
+        /,
+        axis: SupportsIndex = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        descending: bool = False,
+        stable: bool | None = True,
+    ) -> None: ...
+    def argsort(
+        self,
+        /,
+        axis: SupportsIndex | None = -1,
+        kind: str | None = None,
+        order: None = None,
+        *,
+        descending: bool = False,
+        stable: bool | None = True,
+    ) -> Array: ...
+    def searchsorted(
+        self,
+        x2: Operand | Sequence[Number],
+        /,
+        side: Literal["left", "right"] = "left",
+        sorter: Array | None = None,
+    ) -> Array: ...
     def nonzero(self) -> tuple[Array, ...]: ...
     def sum(
         self,

@@ -44,6 +44,8 @@ def item_at(x: Array, position: Any) -> Any:
         for extent in reversed(x.shape):
             flat, index = divmod(flat, extent)
             position = (index, *position)
+    if len(position) != x.ndim:
+        raise ValueError(f"an element of shape {x.shape} has {x.ndim} indices, not {len(position)}")
     return x[position].item()
 
 

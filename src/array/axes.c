@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "array/array.h"
-#include "layout/overlap.h"
 #include "layout/view.h"
 #include "warpsmith/manipulate.h"
 
@@ -139,8 +138,7 @@ ws_status_t ws_array_imag(ws_array_t* array, ws_array_t** out_array) {
 }
 
 bool ws_array_overlaps(const ws_array_t* a, const ws_array_t* b) {
-  return a->operand.buffer == b->operand.buffer && ws_array_size(a) && ws_array_size(b) &&
-         ws_layout_overlaps(&a->operand.layout, &b->operand.layout);
+  return ws_array_size(a) && ws_array_size(b) && ws_operands_overlap(&a->operand, &b->operand);
 }
 
 ws_status_t ws_broadcast_shapes(int* ndim, int64_t* shape, int other_ndim, const int64_t* other) {

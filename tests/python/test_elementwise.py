@@ -59,7 +59,7 @@ def random_values(rng, name, dtype):
     return np.concatenate(values).astype(dtype)
 
 
-def is_as_numpy(name, x, y=None, *_):
+def is_as_numpy(name, x, y=None, z=None):
     """Which operands NumPy is the reference for. The others have tests of their own."""
     kind = x.dtype.kind
     if name in ("pow", "float_power") and kind in "ic":
@@ -68,6 +68,8 @@ def is_as_numpy(name, x, y=None, *_):
         return np.isfinite(x) | (y != 0.5)
     if name == "floor_divide" and kind == "f":
         return ~np.isinf(x)
+    if name == "clip" and kind == "c":
+        return ~np.isnan(y) & ~np.isnan(z)
     if name in ("maximum", "minimum", "fmax", "fmin", "clip") and kind in "fc":
         return (x != 0) & (y != 0)  # which zero NumPy picks depends on the processor
     if name == "nextafter" and x.dtype == np.float16:
@@ -92,7 +94,8 @@ def operands(name, dtype):
 
 
 def check_close(name, hosts, actual, expected, errors):
-    wide = [h.astype(WIDER[h.dtype.name if h.dtype.kind in "fc" else "float64"]) for h in hosts]
+    hosts = [h if h.dtype.kind in "fc" else h.astype(expected.dtype) for h in hosts]
+    wide = [host.astype(WIDER[host.dtype.name]) for host in hosts]
     exact = getattr(np, name)(*wide)
     if name == "log1p" and expected.dtype.kind == "c":  # NumPy loses the digits of small values
         z = wide[0]
@@ -107,7 +110,9 @@ def check_close(name, hosts, actual, expected, errors):
         is_right = abs(ours - part(exact)) <= errors * info.eps * size
         is_right |= (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))
         if expected.dtype.kind == "f":
-            is_right &= (theirs != 0) | (np.signbit(ours) == np.signbit(theirs))
+            is_right &= (
+                (theirs != 0) | (name in ABSOLUTE) | (np.signbit(ours) == np.signbit(theirs))
+            )
         else:  # the sign of an infinity beside a NaN is open
             is_right |= np.isinf(ours) & np.isinf(theirs) & np.isnan(rounded)
         wrong = [values[~is_right][:4] for values in (*hosts, actual, rounded)]

@@ -1,0 +1,106 @@
+"""Reductions that pass over NaNs, norms, and other summaries, against NumPy."""
+
+import numpy as np
+import pytest
+from sampling import FULL, sample, sample_dtypes, upload
+
+import warpsmith as ws
+from support import assert_same, generator, random
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+
+AXES = [None, 0, -1, (0, 2)]
+
+
+def assert_close(actual, expected, wide=None):
+    """`wide` is the same result, computed in a wider dtype."""
+    expected = np.asarray(expected)
+    assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
+    tolerance = 16 * np.finfo(expected.dtype).eps if expected.dtype.kind in "fc" else 0
+    expected = expected if wide is None else np.asarray(wide).astype(expected.dtype)
+    np.testing.assert_allclose(actual.get(), expected, float(tolerance), 8 * float(tolerance))
+
+
+def widened(host):
+    return host.astype(np.promote_types(host.dtype, "float64")) if host.dtype.kind in "fc" else host
+
+
+@pytest.mark.parametrize(
+    "name", ["sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax"]
+)
+def test_passing_over_nans(device, name):
+    ours, theirs = getattr(ws, f"nan{name}"), getattr(np, f"nan{name}")
+    for dtype in sample_dtypes(device, name, kinds="ifc") if FULL else ["float32"]:
+        rng = generator(name, dtype)
+        host = (random(rng, (5, 4, 9), "complex64") / 8).astype(dtype)
+        if host.dtype.kind in "fc":
+            host[rng.random(host.shape) < 0.2] = np.nan
+            host[:, 2] = 1 if "arg" in name else np.nan
+        options = {"ddof": 1} if name in ("var", "std") else {}
+        for axis in sample(device, AXES[: 3 if "arg" in name else 4], name, dtype):
+            options["keepdims"] = axis == 0
+            expected, wide = (theirs(h, axis, **options) for h in (host, widened(host)))
+            assert_close(ours(upload(host, name, axis), axis, **options), expected, wide)
+
+
+def test_nothing_but_nans(device):
+    x = ws.full(3, np.nan, ws.float32)
+    assert_same(ws.nansum(x[:0]), np.float32(0))
+    assert_same(ws.nansum(x[0]), np.float32(0))
+    assert_same(ws.nanmax(x), np.float32("nan"))
+    with pytest.raises(ValueError, match="every element is NaN"):
+        ws.nanargmax(x)
+    with pytest.raises(ValueError, match="nanmax has no identity"):
+        ws.nanmax(x[:0])
+    with pytest.raises(TypeError, match="nanmean of float32 cannot have the dtype int64"):
+        ws.nanmean(x, dtype=int)
+
+
+NORMS = [(None, None), (None, 1), ("fro", (2, 0)), (1, (0, 1)), (-np.inf, (-1, 1))]
+NORMS += [(order, -1) for order in (0, 1, 3, -0.5, np.inf, -np.inf)]
+
+
+def test_norm(device):
+    for dtype in sample_dtypes(device, "norm"):
+        host = random(generator(dtype), (5, 4, 9), dtype)
+        host = host % 9 if host.dtype.kind in "iu" else host
+        for order, axis in sample(device, NORMS, dtype, count=3):
+            arguments = order, axis, axis == (0, 1)
+            expected, wide = (np.linalg.norm(h, *arguments) for h in (host, widened(host)))
+            assert_close(np.linalg.norm(upload(host, dtype), *arguments), expected, wide)
+
+
+def test_norms_that_are_refused(device):
+    x = ws.ones((2, 2))
+    with pytest.raises(NotImplementedError, match="singular values"):
+        ws.linalg.norm(x, 2)
+    for arguments in [(x, 3), (x[0], "fro"), (x[None], 1), (x, 1, (0, 0))]:
+        with pytest.raises(ValueError, match=r"norm|repeated"):
+            ws.linalg.norm(*arguments)
+
+
+SUMMARIES = [
+    "xp.ptp(x, 1)", "xp.amax(x), xp.amin(x, 0)", "xp.average(x, 0, returned=True)",
+    "xp.average(x, 1, xp.abs(x[0]))", "xp.average(x, weights=x * x, returned=True, keepdims=True)",
+    "x.trace(), xp.trace(x, -2)",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("call", SUMMARIES)
+def test_summaries(device, call):
+    for dtype in ["int32", "float32", "float64"] if FULL else ["float32"]:
+        host = (3 * random(generator(call), (6, 7), "float64")).astype(dtype)
+        ours = eval(f"[{call}]", {"xp": ws, "x": ws.asarray(host)})
+        theirs = eval(f"[{call}]", {"xp": np, "x": host})
+        for mine, other in zip(ours, theirs, strict=True):
+            pairs = zip(mine, other, strict=True) if isinstance(other, tuple) else [(mine, other)]
+            for pair in pairs:
+                assert_close(*pair)
+
+
+def test_comparing_whole_arrays(device):
+    x = ws.asarray([1, np.nan], ws.float32)
+    assert ws.allclose(x, x + 1e-7, equal_nan=True) is True
+    assert ws.allclose(x, x) is False
+    assert ws.array_equal(x, x, equal_nan=True) is True
+    assert ws.array_equal(x[:1], x[:1, None]) is False
