@@ -64,6 +64,8 @@ def asarray(
         fits = dtype is None or np.dtype(dtype) == obj.dtype
         fits = fits and (device is None or _core.Device(device) is obj.device)
         return _core.convert(dtype, device, order or ("K" if fits and not copy else "C"), obj, copy)
+    if hasattr(type(obj), "__warpsmith_array__"):
+        return asarray(obj.__warpsmith_array__(), dtype, order, device=device, copy=copy)
     if _is_on_a_gpu(obj):
         return asarray(from_dlpack(obj), dtype, order, device=device, copy=copy)
     if copy is False:
