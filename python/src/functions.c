@@ -170,6 +170,7 @@ static PyObject* result_type(PyObject* module, PyObject* arguments) {
 
 bool functions_init(PyObject* module) {
   static PyMethodDef functions[] = {METHOD("result_type", result_type, METH_VARARGS,
+                                           "result_type(*arrays_and_dtypes)\n--\n\n"
                                            "The dtype that arrays, dtypes and numbers promote to."),
                                     {0}};
   bool is_ready = (functions_by_ufunc = PyDict_New()) &&

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sampling import FULL, sample, sample_dtypes, upload
+from sampling import FULL, sample, upload
 
 import warpsmith as ws
 from support import assert_same, generator, random
@@ -30,7 +30,7 @@ def widened(host):
 )
 def test_passing_over_nans(device, name):
     ours, theirs = getattr(ws, f"nan{name}"), getattr(np, f"nan{name}")
-    for dtype in sample_dtypes(device, name, kinds="ifc") if FULL else ["float32"]:
+    for dtype in ["int8", "float16", "float32", "float64", "complex64"] if FULL else ["float32"]:
         rng = generator(name, dtype)
         host = (random(rng, (5, 4, 9), "complex64") / 8).astype(dtype)
         if host.dtype.kind in "fc":
@@ -60,14 +60,14 @@ NORMS = [(None, None), (None, 1), ("fro", (2, 0)), (1, (0, 1)), (-np.inf, (-1, 1
 NORMS += [(order, -1) for order in (0, 1, 3, -0.5, np.inf, -np.inf)]
 
 
-def test_norm(device):
-    for dtype in sample_dtypes(device, "norm"):
+@pytest.mark.parametrize(("order", "axis"), NORMS)
+def test_norm(device, order, axis):
+    for dtype in ["bool", "int16", "float16", "float64", "complex64"] if FULL else ["float32"]:
         host = random(generator(dtype), (5, 4, 9), dtype)
         host = host % 9 if host.dtype.kind in "iu" else host
-        for order, axis in sample(device, NORMS, dtype, count=3):
-            arguments = order, axis, axis == (0, 1)
-            expected, wide = (np.linalg.norm(h, *arguments) for h in (host, widened(host)))
-            assert_close(np.linalg.norm(upload(host, dtype), *arguments), expected, wide)
+        arguments = order, axis, axis == (0, 1)
+        expected, wide = (np.linalg.norm(h, *arguments) for h in (host, widened(host)))
+        assert_close(np.linalg.norm(upload(host, dtype), *arguments), expected, wide)
 
 
 def test_norms_that_are_refused(device):
