@@ -84,7 +84,7 @@ def transfer_rows(session: Session) -> Iterator[Result]:
 
 
 def overlap_row(session: Session) -> Result:
-    """A pinned upload and a kernel that takes as long, on two streams, against one after the other."""
+    """A pinned upload and a kernel that takes as long, on two streams and in turn."""
     host = ws.pinned_empty(min(session.size, TRANSFER_BYTES // 4), np.float32)
     host.fill(1)
     target, x = ws.empty(host.shape, host.dtype), ws.ones(1 << 20, ws.uint32)

@@ -2,6 +2,7 @@
 
 #include "base/hooks.h"
 #include "base/system.h"
+#include "runtime/stream.h"
 
 // No driver's own wait can be interrupted, so ours polls. It stays awake at first, as a GPU's
 // driver would, unless the device needs this processor. Then each nap is a small part of the time

@@ -2,7 +2,7 @@
 #ifndef WS_RUNTIME_MARKER_H
 #define WS_RUNTIME_MARKER_H
 
-#include "runtime/stream.h"
+#include "runtime/device.h"
 
 // Starts as {0}, which counts as reached.
 typedef struct ws_marker_t {

@@ -41,7 +41,8 @@ void ws_schedule_free(const ws_device_t* device, ws_schedule_t* schedule) {
   if (!schedule) return;
   for (size_t i = 0; i < schedule->step_count; i++) {
     const step_t* step = &schedule->steps[i];
-    if (step->chain && device->is_usable) device->backend->chain->free(step->chain);
+    const ws_chain_backend_t* chains = device->backend->chain;
+    if (chains && step->chain && device->is_usable) chains->free(step->chain);
     free(step->patches);
   }
   free(schedule->steps);

@@ -34,6 +34,7 @@ ws_status_t ws_stream_acquire(ws_device_t* device, int kind, ws_stream_t** out_s
   stream->references = 1;
   stream->queue = queue;
   stream->kind = kind;
+  stream->next_pace = WS_PACE;
   stream->device = device;
   ws_mutex_lock(&device->lock);
   stream->next = device->streams;
@@ -140,6 +141,16 @@ ws_status_t ws_stream_wait(ws_stream_t* stream) {
   if (!status) status = ws_marker_wait(&marker);
   ws_marker_clear(&marker);
   return ws_device_result(stream->device, status);
+}
+
+ws_status_t ws_stream_pace_now(ws_stream_t* stream) {
+  const uint64_t due = atomic_exchange(&stream->next_pace, UINT64_MAX);
+  if (due == UINT64_MAX) return WS_OK;
+  ws_marker_t* marker = &stream->pace_marker;
+  ws_status_t status = marker->ticket > stream->completed ? ws_marker_wait(marker) : WS_OK;
+  if (!status) status = ws_marker_place(stream, false, marker);
+  stream->next_pace = status ? due : marker->ticket + WS_PACE;
+  return status;
 }
 
 ws_status_t ws_stream_settle(ws_stream_t* stream) {

@@ -2,9 +2,15 @@
 #ifndef WS_RUNTIME_STREAM_H
 #define WS_RUNTIME_STREAM_H
 
-#include "runtime/device.h"
+#include "runtime/marker.h"
 
-enum { WS_REMEMBERED_JOINS = 8, WS_REMEMBERED_NAMES = 256 };
+enum {
+  WS_REMEMBERED_JOINS = 8,
+  // A driver's queue holds about a thousand commands, and a launch into a full one waits where the
+  // host program's lock cannot be released. So a stream stays within twice this many.
+  WS_PACE = 384,
+  WS_REMEMBERED_NAMES = 1024,
+};
 
 // Streams are never freed: a released one is handed out again. So a buffer may point to the
 // streams that used it without keeping them alive.
@@ -24,6 +30,9 @@ struct ws_stream_t {
     uint64_t ticket;
     uint64_t follower;  // this stream's first ticket behind the wait
   } joined[WS_REMEMBERED_JOINS];
+  // The marker belongs to the thread that has set `next_pace` to the largest ticket.
+  _Atomic uint64_t next_pace;
+  ws_marker_t pace_marker;
   // The latest tickets of a user's kernel, and of a command that names an escaped buffer.
   _Atomic uint64_t last_opaque, last_escaped;
   // Under the device's lock: the kernels of the latest tickets, or NULL. One that is known to be
@@ -44,6 +53,14 @@ static inline uint64_t ws_stream_advance(ws_stream_t* stream, const char* kernel
   stream->names[ticket % WS_REMEMBERED_NAMES] = kernel_name;
   atomic_store_explicit(&stream->submitted, ticket, memory_order_release);
   return ticket;
+}
+
+WS_MUST_CHECK ws_status_t ws_stream_pace_now(ws_stream_t* stream);
+
+// Call before queueing a command, with no lock held. Every WS_PACE tickets, it waits for the place
+// where it last did so. The status is the back end's own.
+WS_MUST_CHECK static inline ws_status_t ws_stream_pace(ws_stream_t* stream) {
+  return stream->submitted < stream->next_pace ? WS_OK : ws_stream_pace_now(stream);
 }
 
 // Notes that a ticket is done, and so is all that it waited for. Takes the device's lock.

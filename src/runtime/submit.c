@@ -15,8 +15,10 @@ static ws_status_t submit(const ws_command_t* command) {
   WS_TRY(ws_device_open(device));
   ws_recording_t* recording = ws_recording_current();
   if (recording) return ws_recording_add(recording, command);
-  ws_stream_t* stream = device->backend->is_host ? NULL : ws_stream_current(device);
-  return ws_device_result(device, ws_command_run(command, stream));
+  if (device->backend->is_host) return ws_command_run(command, NULL);
+  ws_stream_t* stream = ws_stream_current(device);
+  const ws_status_t status = ws_stream_pace(stream);
+  return ws_device_result(device, status ? status : ws_command_run(command, stream));
 }
 
 ws_status_t ws_submit_launch(const ws_entry_t* entry, const ws_geometry_t* geometry, size_t count,

@@ -1,6 +1,6 @@
 """A GPU's faults, forks, and the cuda back end's host side over the driver's test double.
 
-A fault lasts as long as its process, so most of these tests start one, which calls a function below.
+A fault lasts as long as its process, so most of these tests start one to call a function below.
 """
 
 import os

@@ -276,9 +276,14 @@ def interrupt_soon():
     signal.signal(signal.SIGALRM, earlier)
 
 
-@pytest.mark.parametrize(
-    "wait", [lambda x: ws.synchronize(), ws.Array.get], ids=["synchronize", "get"]
-)
+WAITS = {
+    "synchronize": lambda x: ws.synchronize(),
+    "get": ws.Array.get,
+    "a full queue": lambda x: [x.copy() for _ in range(1000)],
+}
+
+
+@pytest.mark.parametrize("wait", WAITS)
 def test_ctrl_c_interrupts_a_wait(device, wait, interrupt_soon):
     if device.kind == "cpu":
         pytest.skip("its work is done when the call returns")
@@ -287,7 +292,7 @@ def test_ctrl_c_interrupts_a_wait(device, wait, interrupt_soon):
     end = ws.Event().record()
     interrupt_soon()
     with pytest.raises(KeyboardInterrupt):
-        wait(y)
+        WAITS[wait](y)
     assert not end.done
     assert y.item() >= 1
 
