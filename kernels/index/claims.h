@@ -29,7 +29,8 @@ WS_FUNCTION void ws_claim(WS_BUFFERS WS_GLOBAL ws_u32* claims, const ws_walk_t* 
   const ws_i64 key = place.at[WS_KEY] + distance;
   const ws_u32 own = (ws_u32)place.at[WS_NUMBER] + 1;
   for (ws_u32 slot = ws_first_slot(key, job);; slot = ws_next_slot(slot, job)) {
-    const ws_u32 held = ws_fill_if_zero(claims + WS_HEAD_WORDS + slot, own);
+    ws_u32 held = claims[WS_HEAD_WORDS + slot];  // if it is stale, it is only too low
+    if (!held) held = ws_fill_if_zero(claims + WS_HEAD_WORDS + slot, own);
     if (!held) return;
     if (ws_keys_share_slots(job) && ws_key_of(WS_WITH_BUFFERS(walk), job, held - 1) != key)
       continue;

@@ -6,7 +6,10 @@ WS_FUNCTION ws_place_t ws_place_of(const ws_walk_t* walk, ws_index_t first, int 
 }
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
-  const ws_index_t first = (ws_index_t)ws_block() * (WS_BATCH * WS_THREADS) + ws_thread();
+  // Claims start from the end, so that an entry which cannot win needs no atomic operation.
+  const ws_index_t share = WS_BATCH * WS_THREADS, last = ((ws_index_t)job.size - 1) / share;
+  const ws_index_t first =
+      (WS_STEP == WS_CLAIM ? last - ws_block() : ws_block()) * share + ws_thread();
   ws_entry_t entries[WS_BATCH];
   bool moves[WS_BATCH];
   WS_UNROLL

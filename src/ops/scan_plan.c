@@ -179,10 +179,9 @@ static void plan_cpu(ws_scan_plan_t* plan) {
 // As many items as fit the registers, in batches of one size. A processor gains nothing by them.
 static uint8_t choose_batch(const ws_scan_plan_t* plan, int items) {
   if (!plan->device->target->is_gpu && plan->device->backend != &ws_cuda_backend) return 1;
-  int bytes = 0;
-  for (int i = 0; i < plan->loop.count - 1; i++)
-    bytes += WS_MAX(plan->operands[i]->layout.dtype->size, 4);
-  return (uint8_t)ws_divide_up(items, ws_divide_up((int64_t)items * bytes, GPU_FLIGHT_BYTES));
+  int64_t bytes = 0;
+  for (int i = 0; i < plan->loop.count - 1; i++) bytes += WS_MAX(plan->dtypes[i]->size, 4);
+  return (uint8_t)ws_divide_up(items, WS_MAX(ws_divide_up(items * bytes, GPU_FLIGHT_BYTES), 1));
 }
 
 static void plan_lines(ws_scan_plan_t* plan) {
