@@ -11,6 +11,8 @@ typedef struct ws_cache_info_t {
   // WARPSMITH_CACHE_DIR, else a folder in the user's cache folder; empty if there is neither.
   // Valid until this thread's next call of ws_cache_info.
   const char* path;
+  // WARPSMITH_CACHE_SIZE, in bytes. Beyond it, the least recently used entries are removed.
+  uint64_t limit;
 } ws_cache_info_t;
 
 // The caller sets out_info->struct_size.
@@ -19,7 +21,7 @@ WS_STATUS_API ws_cache_info(ws_cache_info_t* out_info);
 // Counts the entries on the disk and their bytes.
 WS_STATUS_API ws_cache_usage(uint64_t* out_entries, uint64_t* out_bytes);
 
-// Removes the entries on the disk, and no other file.
+// Removes the entries on the disk and the drafts that stopped processes left, and no other file.
 WS_STATUS_API ws_cache_clear(void);
 
 #endif

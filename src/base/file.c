@@ -8,25 +8,36 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/system.h"
 
+#define DRAFT_PREFIX ".warpsmith-"
+#define DRAFT_SUFFIX ".draft"
+
+enum { DRAFT_SECONDS = 3600, NANOSECONDS = 1000000000 };
+
 static ws_status_t fail(const char* action, const char* path) {
   const int reason = errno;
   ws_error_set("cannot %s '%s': %s", action, path, strerror(reason));
+  ws_error_set_file(reason, path);
   return reason == ENOENT ? WS_ERROR_NO_FILE : WS_ERROR_IO;
+}
+
+static ws_file_info_t summarize(struct stat facts) {
+  return (ws_file_info_t){
+      .size = (uint64_t)facts.st_size,
+      .modified = (int64_t)facts.st_mtim.tv_sec * NANOSECONDS + facts.st_mtim.tv_nsec,
+      .is_regular = S_ISREG(facts.st_mode),
+      .is_private = facts.st_uid == geteuid() && !(facts.st_mode & (S_IWGRP | S_IWOTH)),
+  };
 }
 
 bool ws_file_info(const char* path, ws_file_info_t* out_info) {
   struct stat facts;
   if (stat(path, &facts)) return false;
-  *out_info = (ws_file_info_t){
-      .size = (uint64_t)facts.st_size,
-      .modified = (int64_t)facts.st_mtim.tv_sec * 1000000000 + facts.st_mtim.tv_nsec,
-      .is_regular = S_ISREG(facts.st_mode),
-      .is_private = facts.st_uid == geteuid() && !(facts.st_mode & (S_IWGRP | S_IWOTH)),
-  };
+  *out_info = summarize(facts);
   return true;
 }
 
@@ -65,17 +76,43 @@ ws_status_t ws_file_read_all(const char* path, ws_text_t* content) {
   return status;
 }
 
-// The draft lies beside the file that a link points to, so that renaming it keeps the link.
-static ws_status_t open_draft(ws_file_t* file, mode_t permissions) {
+bool ws_file_read_private(const char* path, uint64_t limit, ws_text_t* content) {
+  // Opening a pipe must not wait.
+  ws_file_t file = {.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), .path = path};
+  struct stat facts;
+  ws_file_info_t info = {0};
+  if (file.descriptor >= 0 && fstat(file.descriptor, &facts) == 0) info = summarize(facts);
+  char* data = info.is_regular && info.is_private && info.size <= limit
+                   ? ws_text_extend(content, info.size)
+                   : NULL;
+  size_t size = 0;
+  const bool is_read = data && !ws_file_read(&file, data, info.size, &size) && size == info.size;
+  ws_file_close(&file);
+  return is_read;
+}
+
+void ws_file_touch(const char* path) { utimensat(AT_FDCWD, path, NULL, 0); }
+
+bool ws_file_is_abandoned_draft(const char* path, const ws_file_info_t* info) {
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  return info->is_regular && ws_string_starts_with(name, DRAFT_PREFIX) &&
+         strcmp(strrchr(name, '.'), DRAFT_SUFFIX) == 0 &&
+         info->modified / NANOSECONDS < time(NULL) - DRAFT_SECONDS;
+}
+
+// A durable draft lies beside the file that a link points to, so that renaming it keeps the link.
+static ws_status_t open_draft(ws_file_t* file, ws_file_mode_t mode) {
+  const mode_t permissions = mode == WS_FILE_DURABLE ? 0666 : 0600;
   static atomic_uint serial;
   char resolved[WS_MAX_PATH];
-  const char* target = realpath(file->path, resolved) ? resolved : file->path;
+  const char* target =
+      mode == WS_FILE_DURABLE && realpath(file->path, resolved) ? resolved : file->path;
   const char* slash = strrchr(target, '/');
   ws_text_append(&file->target, target);
   WS_TRY(ws_text_status(&file->target));
   do {
     ws_text_truncate(&file->draft, 0);
-    ws_text_printf(&file->draft, "%.*s.warpsmith-%ld-%u.draft",
+    ws_text_printf(&file->draft, "%.*s" DRAFT_PREFIX "%ld-%u" DRAFT_SUFFIX,
                    slash ? (int)(slash + 1 - target) : 0, target, (long)getpid(), serial++);
     WS_TRY(ws_text_status(&file->draft));
     file->descriptor = open(file->draft.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
@@ -86,16 +123,16 @@ static ws_status_t open_draft(ws_file_t* file, mode_t permissions) {
 ws_status_t ws_file_create(const char* path, ws_file_mode_t mode, ws_file_t* out_file) {
   *out_file = (ws_file_t){.descriptor = -1, .path = path};
   struct stat old;
-  const bool exists = stat(path, &old) == 0;
+  const bool exists = mode == WS_FILE_DURABLE && stat(path, &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
     out_file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     return out_file->descriptor < 0 ? fail("write", path) : WS_OK;
   }
   if (exists && access(path, W_OK)) return fail("write", path);
-  const ws_status_t status = open_draft(out_file, mode == WS_FILE_DURABLE ? 0666 : 0600);
+  const ws_status_t status = open_draft(out_file, mode);
   if (status)
     ws_file_close(out_file);
-  else if (exists && mode == WS_FILE_DURABLE)
+  else if (exists)
     fchmod(out_file->descriptor, old.st_mode & 0777);
   return status;
 }

@@ -30,8 +30,14 @@ WS_MUST_CHECK ws_status_t ws_file_read(ws_file_t* file, void* data, size_t size,
 // Appends the whole file to `content`.
 WS_MUST_CHECK ws_status_t ws_file_read_all(const char* path, ws_text_t* content);
 
+// So too, if it is a private regular file of at most `limit` bytes. The file that is checked is the
+// one that is read, whatever happens to its name meanwhile.
+bool ws_file_read_private(const char* path, uint64_t limit, ws_text_t* content);
+// Sets the time of modification to now, if it can.
+void ws_file_touch(const char* path);
+
 typedef enum ws_file_mode_t {
-  WS_FILE_SCRATCH,  // for this user alone; may be lost if the power fails
+  WS_FILE_SCRATCH,  // for this user alone; replaces even a link; may be lost if the power fails
   WS_FILE_DURABLE,  // with the usual permissions; on the disk before it replaces the old file
 } ws_file_mode_t;
 
@@ -44,6 +50,9 @@ WS_MUST_CHECK ws_status_t ws_file_commit(ws_file_t* file, ws_file_mode_t mode);
 void ws_file_close(ws_file_t* file);
 // Creates, writes and commits a scratch file.
 WS_MUST_CHECK ws_status_t ws_file_write_all(const char* path, const void* data, size_t size);
+
+// Whether it is what a process left that stopped long ago between creating and committing.
+bool ws_file_is_abandoned_draft(const char* path, const ws_file_info_t* info);
 
 WS_MUST_CHECK ws_status_t ws_file_remove(const char* path);
 

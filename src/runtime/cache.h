@@ -6,7 +6,7 @@
 #include "backend/backend.h"
 #include "warpsmith/cache.h"
 
-// Warns, once, of a folder that is not used because others can write it.
+// Warns, once, of a limit that is no size, and of a folder that others can write.
 WS_MUST_CHECK ws_status_t ws_cache_check_folder(void);
 
 // Fills in an empty image.
