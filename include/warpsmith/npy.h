@@ -4,8 +4,8 @@
 
 #include "warpsmith/array.h"
 
-// Reads format versions 1 to 3, in either order and byte order, into a row-major array. A NULL
-// device is the current one.
+// Reads numbers or records of format versions 1 to 3, in either order and byte order, into a
+// row-major array. A NULL device is the current one.
 WS_STATUS_API ws_npy_load(const char* path, ws_device_t* device, ws_array_t** out_array);
 
 // Writes exactly `path`. If it fails, a file that was there stays whole.

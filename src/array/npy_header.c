@@ -1,108 +1,74 @@
 #include "array/npy_header.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "array/npy_dtype.h"
 #include "base/integer.h"
-#include "base/token.h"
 
-#define MALFORMED() WS_FAIL(WS_ERROR_VALUE, "has a damaged header")
+typedef enum header_key_t { DESCR, FORTRAN_ORDER, SHAPE, KEY_COUNT } header_key_t;
 
-static bool accept(const char** cursor, const char* text) {
-  if (!ws_token_is(ws_token_peek(*cursor), text)) return false;
-  ws_token_next(cursor);
-  return true;
+static ws_status_t parse_key(ws_literal_t* literal, header_key_t* out_key) {
+  static const char* const names[KEY_COUNT] = {"descr", "fortran_order", "shape"};
+  ws_text_t name = {0};
+  const ws_status_t status = ws_literal_read_string(literal, &name);
+  int key = 0;
+  while (key < KEY_COUNT && strcmp(names[key], ws_text_string(&name)) != 0) key++;
+  ws_text_free(&name);
+  WS_TRY(status);
+  *out_key = (header_key_t)key;
+  return key < KEY_COUNT && ws_literal_accept(literal, ":") ? WS_OK : WS_NPY_MALFORMED();
 }
 
-// The content of a string literal; empty if the next token is none.
-static ws_token_t read_string(const char** cursor) {
-  const ws_token_t token = ws_token_next(cursor);
-  const bool is_string = token.length >= 2 && strchr("'\"", *token.start) &&
-                         token.start[token.length - 1] == *token.start;
-  return is_string ? (ws_token_t){token.start + 1, token.length - 2} : (ws_token_t){"", 0};
-}
-
-static ws_status_t parse_dtype(const char** cursor, ws_layout_t* layout, bool* out_is_big_endian) {
-  if (accept(cursor, "["))
-    return WS_FAIL(
-        WS_ERROR_TYPE,
-        "holds records, which are not supported; save each field as an array of its own");
-  const ws_token_t descr = read_string(cursor);
-  if (!descr.length) return MALFORMED();
-  const char* letter = descr.start + (strchr("<>|=", *descr.start) != NULL);
-  if (*letter == 'O')
-    return WS_FAIL(
-        WS_ERROR_TYPE,
-        "holds pickled Python objects, which cannot go to a device; save an array of numbers");
-  char* end;
-  const long size = strtol(letter + 1, &end, 10);
-  for (int code = 0; code < WS_DTYPE_COUNT; code++) {
-    layout->dtype = ws_dtype_from_code((ws_dtype_code_t)code);
-    *out_is_big_endian = *descr.start == '>';
-    if (ws_dtype_kind(layout->dtype) == *letter && layout->dtype->size == size &&
-        end == descr.start + descr.length)
-      return WS_OK;
-  }
-  return WS_FAIL(WS_ERROR_TYPE,
-                 "holds the dtype '%.*s', which is not supported; save bool, integer, float or "
-                 "complex numbers",
-                 (int)WS_MIN(descr.length, 40), descr.start);
-}
-
-static ws_status_t parse_shape(const char** cursor, ws_layout_t* layout) {
-  if (!accept(cursor, "(")) return MALFORMED();
-  for (layout->ndim = 0; !accept(cursor, ")");) {
-    const ws_token_t number = ws_token_next(cursor);
-    const size_t digits = strspn(number.start, "0123456789");  // Python 2 wrote an L after them
-    if (!digits || digits > 18 || digits + (number.start[digits] == 'L') != number.length ||
-        layout->ndim == WS_MAX_RANK)
-      return MALFORMED();
-    ws_layout_add_axis(layout, strtoll(number.start, NULL, 10), 0);
-    if (!accept(cursor, ",") && !ws_token_is(ws_token_peek(*cursor), ")")) return MALFORMED();
-  }
-  return WS_OK;
-}
-
-ws_status_t ws_npy_header_parse(const char* text, ws_layout_t* layout, bool* out_is_big_endian) {
-  bool has_dtype = false, has_order = false, has_shape = false, is_fortran = false;
-  if (!accept(&text, "{")) return MALFORMED();
-  while (!accept(&text, "}")) {
-    const ws_token_t key = read_string(&text);
-    if (!accept(&text, ":")) return MALFORMED();
-    if (ws_token_is(key, "descr")) {
-      WS_TRY(parse_dtype(&text, layout, out_is_big_endian));
-      has_dtype = true;
-    } else if (ws_token_is(key, "shape")) {
-      WS_TRY(parse_shape(&text, layout));
-      has_shape = true;
+ws_status_t ws_npy_header_parse(const char* text, int version, ws_layout_t* layout,
+                                ws_text_t* swaps) {
+  ws_literal_t literal = {text, version >= WS_NPY_UTF8_VERSION};
+  bool has[KEY_COUNT] = {false}, is_fortran = false;
+  if (!ws_literal_accept(&literal, "{")) return WS_NPY_MALFORMED();
+  while (!ws_literal_accept(&literal, "}")) {
+    header_key_t key;
+    WS_TRY(parse_key(&literal, &key));
+    if (has[key]) return WS_NPY_MALFORMED();
+    has[key] = true;
+    if (key == DESCR) {
+      WS_TRY(ws_npy_dtype_parse(&literal, &layout->dtype, swaps));
+    } else if (key == SHAPE) {
+      WS_TRY(ws_literal_read_shape(&literal, WS_MAX_RANK, &layout->ndim, layout->shape));
     } else {
-      is_fortran = accept(&text, "True");
-      has_order = ws_token_is(key, "fortran_order") && (is_fortran || accept(&text, "False"));
-      if (!has_order) return MALFORMED();
+      is_fortran = ws_literal_accept(&literal, "True");
+      if (!is_fortran && !ws_literal_accept(&literal, "False")) return WS_NPY_MALFORMED();
     }
-    accept(&text, ",");
+    if (!ws_literal_end_item(&literal, "}")) return WS_NPY_MALFORMED();
   }
-  if (!has_dtype || !has_order || !has_shape) return MALFORMED();
+  if (!has[DESCR] || !has[FORTRAN_ORDER] || !has[SHAPE]) return WS_NPY_MALFORMED();
   if (ws_shape_check(layout->ndim, layout->shape, layout->dtype))
     return WS_FAIL(WS_ERROR_VALUE, "has a damaged header: %s", ws_last_error());
   ws_layout_pack(layout, is_fortran ? WS_COLUMN_MAJOR : WS_ROW_MAJOR);
   return WS_OK;
 }
 
-void ws_npy_header_write(const ws_layout_t* layout, ws_text_t* header) {
-  enum { PREFIX_SIZE = WS_NPY_MAGIC_SIZE + 4, DATA_ALIGNMENT = 64 };
-  const ws_dtype_t* dtype = layout->dtype;
-  ws_text_write(header, WS_NPY_MAGIC "\1\0\0\0",
-                PREFIX_SIZE);  // version 1.0, and room for the length
-  ws_text_printf(header, "{'descr': '%c%c%d', 'fortran_order': False, 'shape': (",
-                 dtype->size > 1 ? '<' : '|', ws_dtype_kind(dtype), dtype->size);
-  for (int axis = 0; axis < layout->ndim; axis++)
-    ws_text_printf(header, "%s%" PRId64, axis ? ", " : "", layout->shape[axis]);
-  ws_text_append(header, layout->ndim == 1 ? ",), }" : "), }");
-  const int64_t size = ws_round_up((int64_t)header->size + 1, DATA_ALIGNMENT);
-  ws_text_printf(header, "%*s", (int)(size - (int64_t)header->size), "\n");
-  if (header->failed) return;
-  const uint16_t length = (uint16_t)(size - PREFIX_SIZE);
-  memcpy(header->data + PREFIX_SIZE - sizeof length, &length, sizeof length);
+static void write_around(const ws_text_t* dict, ws_text_t* header) {
+  enum { DATA_ALIGNMENT = 64 };
+  char version = dict->size + DATA_ALIGNMENT > UINT16_MAX ? 2 : 1;
+  for (size_t i = 0; i < dict->size; i++)
+    if (dict->data[i] & 0x80) version = WS_NPY_UTF8_VERSION;
+  const size_t length_size = version == 1 ? 2 : 4, prefix = WS_NPY_MAGIC_SIZE + 2 + length_size;
+  const uint32_t length =
+      (uint32_t)(ws_round_up((int64_t)(prefix + dict->size + 1), DATA_ALIGNMENT) - (int64_t)prefix);
+  ws_text_append(header, WS_NPY_MAGIC);
+  ws_text_write(header, (char[]){version, 0}, 2);
+  ws_text_write(header, &length, length_size);
+  ws_text_printf(header, "%-*s\n", (int)length - 1, dict->data);
+}
+
+ws_status_t ws_npy_header_write(const ws_layout_t* layout, ws_text_t* header) {
+  ws_text_t dict = {0};
+  ws_text_append(&dict, "{'descr': ");
+  ws_status_t status = ws_npy_dtype_write(layout->dtype, &dict);
+  ws_text_append(&dict, ", 'fortran_order': False, 'shape': ");
+  ws_literal_write_shape(layout->ndim, layout->shape, &dict);
+  ws_text_append(&dict, ", }");
+  if (!status) status = ws_text_status(&dict);
+  if (!status) write_around(&dict, header);
+  ws_text_free(&dict);
+  return status ? status : ws_text_status(header);
 }

@@ -46,10 +46,25 @@ static ws_status_t refuse_size(void) {
                  WS_MAX_RECORD_SIZE);
 }
 
+static bool is_utf8(const char* text) {
+  static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+  for (const unsigned char* at = (const unsigned char*)text; *at;) {
+    const int more = (*at >= 0xc0) + (*at >= 0xe0) + (*at >= 0xf0);
+    uint32_t code = *at++ & (more ? 0x7fu >> more : 0xffu);
+    for (int i = 0; i < more; i++) {
+      if ((*at & 0xc0) != 0x80) return false;
+      code = code << 6 | (*at++ & 0x3f);
+    }
+    if (code < least[more] || code > (more ? 0x10ffffu : 0x7fu) || code >> 11 == 0xd800 >> 11)
+      return false;
+  }
+  return true;
+}
+
 static ws_status_t check_field(const ws_field_t* field) {
   WS_REQUIRE(field->name && field->dtype && (field->shape || !field->ndim));
-  if (!*field->name || strlen(field->name) > WS_MAX_FIELD_NAME)
-    return WS_FAIL(WS_ERROR_VALUE, "a field's name has 1 to %d bytes, unlike '%.40s'",
+  if (!*field->name || strlen(field->name) > WS_MAX_FIELD_NAME || !is_utf8(field->name))
+    return WS_FAIL(WS_ERROR_VALUE, "a field's name has 1 to %d bytes of UTF-8, unlike '%.40s'",
                    WS_MAX_FIELD_NAME, field->name);
   if (field->ndim < 0 || field->ndim > WS_MAX_FIELD_RANK)
     return WS_FAIL(WS_ERROR_VALUE, "the field '%s' has %d dimensions; the limit is 0 to %d",

@@ -1,7 +1,10 @@
 """.npy files, against NumPy's reader and writer."""
 
+import errno
+
 import numpy as np
 import pytest
+from test_records import RECORDS, assert_records, records
 
 import warpsmith as ws
 from support import DTYPES, assert_same, generator, random, run_script
@@ -29,10 +32,10 @@ def test_unreadable_files_name_the_cause(tmp_path):
         with pytest.raises(error, match=f"x.npy.*{words}"):
             ws.load(path, device="cpu")
 
-    refused(FileNotFoundError, "No such file")
     for host, words in (
         (np.array([{}]), "Python objects"),
-        (np.zeros(1, "i4, f4"), "records"),
+        (np.zeros(1, "i4, O"), "Python objects"),
+        (np.zeros(1, [("name", "S5")]), "S5' in the field name"),
         (np.array(["a"]), "U1"),
     ):
         np.save(path, host)
@@ -62,7 +65,7 @@ import resource
 x = ws.asarray(np.zeros(10000), device="cpu")
 resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 ws.save({str(path)!r}, x)"""
-    assert "OSError: cannot write" in run_script(script, check=False).stderr
+    assert f"OSError: [Errno {errno.EFBIG}]" in run_script(script, check=False).stderr
     assert list(tmp_path.iterdir()) == [path]
     assert np.load(path).tolist() == [1, 2]
 
@@ -72,3 +75,68 @@ def test_saving_adds_the_suffix_and_follows_links(tmp_path):
     (tmp_path / "link.npy").symlink_to("real.npy")
     ws.save(tmp_path / "link", ws.asarray(5, device="cpu"))
     assert np.load(tmp_path / "real.npy") == 5
+
+
+def test_records_in_both_directions(device, tmp_path):
+    path = tmp_path / "x.npy"
+    for name, dtype in RECORDS.items():
+        if name == "offsets":  # NumPy cannot write fields that are out of order
+            continue
+        host = records((3, 4), dtype)
+        ws.save(path, ws.asarray(host))
+        np.testing.assert_array_equal(np.load(path), host, strict=True)
+        for stored in (host.T, host[:0], host[0, 0, ...], host.astype(dtype.newbyteorder(">"))):
+            np.save(path, stored)
+            assert_records(ws.load(path), stored.astype(dtype))
+
+
+@pytest.mark.filterwarnings("ignore:Stored array in format")
+@pytest.mark.parametrize(
+    ("fields", "version"),
+    [
+        ([("it's", "<i2"), ('a "b" \\ \n\t\x01', ">f8"), ("[(", ">c8", (2,))], 1),
+        ([("température", "<f4")], 3),
+        ([("温度\u200b😀", ">u4")], 3),
+        ([(f"a_rather_long_name_{i}", "u1") for i in range(3000)], 2),
+        ([(("a title", "a"), "i1"), ("b", (">i2", (2,)), (3,))], 1),
+    ],
+    ids=["punctuation", "latin-1", "unicode", "long", "titles and nested shapes"],
+)
+def test_records_with_awkward_headers(fields, version, tmp_path):
+    path, host = tmp_path / "x.npy", records(3, fields)
+    np.save(path, host)
+    x = ws.load(path, device="cpu")
+    ws.save(path, x)
+    assert path.read_bytes()[6] == version
+    for result in (x.get(), np.load(path, max_header_size=1 << 20)):
+        assert result.dtype.names == host.dtype.names
+        for name in host.dtype.names:
+            np.testing.assert_array_equal(result[name], host[name])
+
+
+def test_fields_out_of_order_are_not_saved(tmp_path):
+    with pytest.raises(ValueError, match="order of their offsets"):
+        ws.save(tmp_path / "x.npy", ws.empty(1, RECORDS["offsets"], device="cpu"))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_large_file_goes_in_pieces(device, tmp_path):
+    path, host = tmp_path / "x.npy", np.arange(3001 * 3001, dtype="u8").reshape(1, 3001, 3001)
+    ws.save(path, ws.asarray(host)[:, ::-1])
+    assert np.array_equal(np.load(path, mmap_mode="r"), host[:, ::-1])
+    np.save(path, host.T)
+    assert np.array_equal(ws.load(path).get(), host.T)
+    path.unlink()
+
+
+def test_system_errors_are_those_of_open(tmp_path):
+    (tmp_path / "folder.npy").mkdir()
+    x = ws.asarray(1, device="cpu")
+    for name, error, number in (
+        ("missing/é.npy", FileNotFoundError, errno.ENOENT),
+        ("folder.npy", IsADirectoryError, errno.EISDIR),
+    ):
+        for action in (lambda path: ws.load(path, device="cpu"), lambda path: ws.save(path, x)):
+            with pytest.raises(error) as caught:
+                action(tmp_path / name)
+            assert (caught.value.errno, caught.value.filename) == (number, str(tmp_path / name))
