@@ -1,13 +1,14 @@
 """Record and vector dtypes, against NumPy's structured arrays."""
 
 import os
+import re
 import sys
 
 import numpy as np
 import pytest
 
 import warpsmith as ws
-from support import BUILD, LAYOUTS, REQUIRED, generator, make_kernel, random, run_python
+from support import BUILD, LAYOUTS, REQUIRED, ROOT, generator, make_kernel, random, run_python
 
 FULL = bool(os.environ.get("WARPSMITH_TEST_FULL"))
 
@@ -181,6 +182,26 @@ def test_equality_and_choice(device, dtype):
     assert_records(ws.where(ws.asarray(mask), x, y), np.where(mask, a, b))
 
 
+def test_records_move_by_index(device):
+    for dtype in RECORDS.values() if FULL else (PACKED, ws.float4):
+        host = records((300, 2), dtype)
+        x, rng = ws.asarray(host), generator()
+        keys, rows, mask = (
+            rng.integers(-9, 9, 300),
+            rng.permutation(300)[:99],
+            rng.random(300) < 0.3,
+        )
+        assert_records(ws.sort_by_key(ws.asarray(keys), x)[1], host[keys.argsort(kind="stable")])
+        assert_records(x[ws.asarray(rows)], host[rows])
+        assert_records(x[ws.asarray(mask), 1], host[mask, 1])
+        assert_records(ws.concatenate([x, x[::-3]]), np.concatenate([host, host[::-3]]))
+        for a, place in ((x, ws.asarray), (host, np.asarray)):
+            a[place(rows)] = place(records((99, 2), dtype, 1))
+            a[place(mask)] = records(1, dtype, 2)[0]
+            a[place(rows[:5]), 0] = 1
+        assert_records(x, host)
+
+
 STEP = "y = x; y.rgb[2] = x.rgb[0]; y.mass = x.mass * by; y.cell[1] = x.cell[0] / 2"
 
 
@@ -349,6 +370,38 @@ def test_unsupported_records_say_why(dtype, error, words):
         ws.empty(1, dtype, device="cpu")
 
 
+NOT_FOR_RECORDS = (
+    "abs add all argmax argsort clip count_nonzero cumulative_sum dot isnan less logical_and matmul "
+    "max mean nansum negative nonzero searchsorted sort sqrt sum unique_values var"
+)
+
+
+@pytest.mark.parametrize("dtype", [ws.float2, RECORDS["nested"]], ids=["small", "large"])
+def test_arithmetic_refuses_records(device, dtype):
+    x, plain = ws.zeros(4, dtype), ws.zeros(4, "f4")
+    for name in NOT_FOR_RECORDS.split():
+        refusals = []
+        for arguments in ((x,), (x, x), (x, plain)):
+            with pytest.raises(TypeError) as caught:
+                getattr(ws, name)(*arguments)
+            refusals.append(str(caught.value))
+        assert any("float2" in words or "record(" in words for words in refusals), name
+    for misuse in (
+        lambda: x == 1,
+        lambda: x == ws.zeros(4, ws.int2),
+        lambda: float(x[0]),
+        lambda: ws.add(plain, plain, out=x),
+        lambda: ws.sum(plain, dtype=dtype),
+        lambda: ws.arange(3, dtype=dtype),
+        lambda: ws.random.default_rng(0).random(3, dtype=dtype),
+        lambda: ws.fuse(lambda a: a + 1)(x),
+        lambda: ws.Reduction("T x", "T y", "x", "a", "0")(x),
+        lambda: ws.Scan("T x", "T y", "x", "a", "0")(x),
+    ):
+        with pytest.raises(TypeError):
+            misuse()
+
+
 def test_bad_fields_and_names():
     x = ws.zeros(3, ws.float2, device="cpu")
     with pytest.raises(ValueError, match="no field 'z' in float2"):
@@ -373,6 +426,14 @@ def test_bad_fields_and_names():
 def test_the_largest_record_moves(device):
     host = records(3, [("a", "u4", 1 << 18)])
     assert_records(ws.asarray(host)[::-1].copy(), host[::-1])
+
+
+def test_the_manual(cuda_device):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/records.md").read_text(), re.DOTALL)
+    names = {"np": np, "ws": ws}
+    exec("".join(blocks), names)
+    last = names["p"].get()[-1]
+    assert (last["position"]["x"], last["mass"], last["cell"].tolist()) == (2.5, 4, [2, 0])
 
 
 def compile_for_cuda():

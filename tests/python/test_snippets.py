@@ -142,3 +142,11 @@ def test_bad_calls(device):
     with pytest.raises(TypeError, match="output y"):
         function(1)
     assert_same(function(3, out=out), np.float32([3, 3]))
+
+
+def test_complex_values_have_the_elementary_functions(device):
+    z = np.array([0.5 + 0.25j, -1 + 2j, 3 - 0.5j], "complex64")
+    both = ws.Elementwise("T z", "T a, T b", "a = sin(z); b = cadd(acosh(z), cos(z.real))")
+    a, b = both(ws.asarray(z))
+    assert_same(a, np.sin(z), ulps=8)
+    assert_same(b, np.arccosh(z) + np.cos(z.real), ulps=8)
