@@ -208,5 +208,5 @@ void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source) {
   source->failed |= macros.failed;
   ws_text_free(&macros);
   for (ws_node_id_t id = 0; id < graph->node_count; id++)
-    if (graph->nodes[id].kind == WS_NODE_SNIPPET) emit_function(graph, id, source);
+    if (graph->nodes[id].snippet) emit_function(graph, id, source);
 }

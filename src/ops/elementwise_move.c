@@ -38,15 +38,13 @@ static bool is_plain_copy(const ws_layout_t* to, const ws_layout_t* from) {
 
 ws_status_t ws_elementwise_copy(const ws_operand_t* to, const ws_operand_t* from) {
   // Python ends x[::2] += 1 by assigning the view to itself.
-  if (to->buffer == from->buffer && to->layout.dtype == from->layout.dtype &&
-      ws_layout_coincides(&from->layout, &to->layout))
-    return WS_OK;
+  if (to->layout.dtype == from->layout.dtype && ws_operands_coincide(from, to)) return WS_OK;
   if (is_plain_copy(&to->layout, &from->layout)) {
     const int64_t bytes = ws_layout_bytes(&to->layout),
                   distance = ws_abs(to->layout.offset - from->layout.offset);
     // Drivers copy slowly between addresses that are not aligned alike.
     const bool is_quick = to->buffer->device->backend->is_host || distance % 16 == 0;
-    if (is_quick && (to->buffer != from->buffer || distance >= bytes))
+    if (is_quick && !ws_operands_overlap(from, to))
       return ws_submit_copy(to->buffer, to->layout.offset, from->buffer, from->layout.offset,
                             bytes);
   }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "layout/fields.h"
-#include "layout/overlap.h"
 #include "ops/elementwise.h"
 #include "runtime/submit.h"
 
@@ -120,8 +119,7 @@ static ws_status_t cast_fields(const ws_operand_t* to, const ws_operand_t* from)
 ws_status_t ws_record_cast(const ws_operand_t* to, const ws_operand_t* from) {
   WS_TRY(check_cast(from->layout.dtype, to->layout.dtype));
   if (!ws_layout_size(&to->layout)) return WS_OK;
-  if (to->buffer != from->buffer || !ws_layout_overlaps(&from->layout, &to->layout))
-    return cast_fields(to, from);
+  if (!ws_operands_overlap(from, to)) return cast_fields(to, from);
   ws_axes_t axes;
   ws_operand_t copy = {.layout = ws_layout_copy(&from->layout, &axes)};
   copy.layout.offset = 0;

@@ -152,4 +152,12 @@ static inline bool fuzz_cache_entry(const char* data, size_t size) {
   return is_accepted;
 }
 
+// tests/fuzz/run compiles this file once for each target.
+#ifdef FUZZ_TARGET
+int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  FUZZ_TARGET((const char*)data, size);
+  return 0;
+}
+#endif
+
 #endif
