@@ -2,7 +2,8 @@
 //
 // A parameter's code describes what is left of its type once pointers are taken off:
 //   bits 0-7    a letter: NumPy's b, i, u, f or c; h for plain char, v for void, s for any other
-//               type; and in OpenCL, m for an image and p for a sampler
+//               type; and in OpenCL, m for an image and p for a sampler. A binary tells only
+//               the size, which has the letter ?
 //   bits 8-15   lanes, for a vector type; otherwise 1
 //   bits 16-23  how many pointers were taken off
 //   bits 24-31  flags

@@ -25,3 +25,45 @@ void ws_cuda_source_describe(ws_image_t* image, const char* name, const char* sy
   for (size_t i = 0; i < count; i++) ws_text_printf(&image->kernels, "%" PRIu64 "\t\t\t", codes[i]);
   ws_text_append(&image->kernels, "\n");
 }
+
+static void add_header(ws_headers_t* headers, const char* name, const char* content) {
+  if (headers->count == WS_MAX_HEADERS) return;
+  headers->names[headers->count] = name;
+  headers->contents[headers->count++] = content;
+}
+
+static void add_folder(ws_headers_t* headers, const char* folder) {
+  for (const ws_embedded_file_t* file = ws_embedded_files; file->path; file++)
+    if (ws_string_starts_with(file->path, folder))
+      add_header(headers, file->path + strlen(folder), file->content);
+}
+
+void ws_cuda_headers_list(bool with_toolkit, ws_headers_t* out_headers) {
+  static const char* const aliases[][2] = {
+      {"cassert", "#include <assert.h>\n"}, {"cfloat", "#include <float.h>\n"},
+      {"climits", "#include <limits.h>\n"}, {"cmath", "#include <math.h>\n"},
+      {"cstddef", "#include <stddef.h>\n"}, {"cstdint", "#include <stdint.h>\n"},
+      {"cstdio", "#include <stdio.h>\n"},   {"cstdlib", "#include <stdlib.h>\n"},
+      {"cstring", "#include <string.h>\n"}, {"inttypes.h", "#include <stdint.h>\n"}};
+  // What device code needs of these is built in.
+  static const char* const needless[] = {"assert.h", "stdbool.h", "cuda.h",
+                                         "device_launch_parameters.h", "math_functions.h"};
+  static const char* const needless_in_toolkit[] = {"cuda_runtime.h", "cuda_runtime_api.h",
+                                                    "device_functions.h", "vector_functions.h",
+                                                    "vector_types.h"};
+  out_headers->count = 0;
+  add_folder(out_headers, "libc/");
+  for (size_t i = 0; i < WS_COUNT_OF(aliases); i++)
+    add_header(out_headers, aliases[i][0], aliases[i][1]);
+  for (size_t i = 0; i < WS_COUNT_OF(needless); i++) add_header(out_headers, needless[i], "\n");
+  if (!with_toolkit) return;
+  add_folder(out_headers, "toolkit/");
+  for (size_t i = 0; i < WS_COUNT_OF(needless_in_toolkit); i++)
+    add_header(out_headers, needless_in_toolkit[i], "\n");
+}
+
+bool ws_cuda_source_may_include(const ws_source_t* source) {
+  for (size_t i = 0; i < source->options.count; i++)
+    if (strstr(source->options.items[i], "include")) return true;
+  return !source->is_builtin && strstr(source->text, "include");
+}

@@ -12,4 +12,16 @@ void ws_cuda_source_append_probes(ws_text_t* text, const ws_strings_t* kernels);
 void ws_cuda_source_describe(ws_image_t* image, const char* name, const char* symbol, size_t count,
                              const uint64_t* codes);
 
+// The headers that the library supplies, by the names that a source includes.
+enum { WS_MAX_HEADERS = 96 };
+typedef struct ws_headers_t {
+  int count;
+  const char *names[WS_MAX_HEADERS], *contents[WS_MAX_HEADERS];
+} ws_headers_t;
+
+// Lists those of the C library, and if asked, stand-ins for the CUDA toolkit's.
+void ws_cuda_headers_list(bool with_toolkit, ws_headers_t* out_headers);
+
+bool ws_cuda_source_may_include(const ws_source_t* source);
+
 #endif

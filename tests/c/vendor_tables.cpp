@@ -1,5 +1,6 @@
 // Compiles only if the library's tables agree with the vendors' headers. Define CHECK_CUDA or
 // CHECK_OPENCL.
+#include <cstddef>
 #include <type_traits>
 
 // Two types agree if a call passes them alike: both pointers, or integers of one size. What they
@@ -25,6 +26,9 @@ constexpr bool agree(R (*)(A...), S (*)(B...)) {
 #define FUNCTION(result, symbol, optional, parameters) \
   static_assert(agree(decltype(&symbol){}, std::add_pointer_t<result parameters>{}), #symbol);
 #define CONSTANT(name, value) static_assert((name) == (value), #name);
+// Two structs have one size, and a member at one place.
+#define MEMBER(ours, our_member, theirs, their_member) \
+  static_assert(sizeof(ours) == sizeof(theirs) && offsetof(ours, our_member) == offsetof(theirs, their_member), #theirs);
 
 #ifdef CHECK_CUDA
 #include <cuda.h>
@@ -34,6 +38,11 @@ constexpr bool agree(R (*)(A...), S (*)(B...)) {
 WS_CUDA_FUNCTIONS(FUNCTION)
 WS_NVRTC_FUNCTIONS(FUNCTION)
 WS_CUDA_CONSTANTS(CONSTANT)
+MEMBER(ws_cuda_array_shape_t, channels, CUDA_ARRAY3D_DESCRIPTOR, NumChannels)
+MEMBER(ws_cuda_resource_t, as.linear.size, CUDA_RESOURCE_DESC, res.linear.sizeInBytes)
+MEMBER(ws_cuda_sampling_t, flags, CUDA_TEXTURE_DESC, flags)
+MEMBER(ws_cuda_box_copy_t, from.array, CUDA_MEMCPY3D, srcArray)
+MEMBER(ws_cuda_box_copy_t, to.pitch, CUDA_MEMCPY3D, dstPitch)
 #if CUDA_VERSION >= 13000  // older headers lack the newest attributes
 #define ATTRIBUTE(name, value) CONSTANT(CU_DEVICE_ATTRIBUTE_##name, value)
 WS_CUDA_ATTRIBUTES(ATTRIBUTE)
@@ -49,6 +58,8 @@ WS_CUDA_ATTRIBUTES(ATTRIBUTE)
 WS_OPENCL_FUNCTIONS(FUNCTION)
 WS_OPENCL_CONSTANTS(CONSTANT)
 WS_OPENCL_ERRORS(CONSTANT)
+MEMBER(ws_opencl_image_format_t, type, cl_image_format, image_channel_data_type)
+MEMBER(ws_opencl_image_shape_t, buffer, cl_image_desc, buffer)
 #define ATTRIBUTE(name, value) CONSTANT(CL_DEVICE_##name, value)
 WS_OPENCL_NUMBER_ATTRIBUTES(ATTRIBUTE)
 WS_OPENCL_TEXT_ATTRIBUTES(ATTRIBUTE)

@@ -2,12 +2,74 @@
 #ifndef WS_BACKEND_CUDA_CODE_API_H
 #define WS_BACKEND_CUDA_CODE_API_H
 
+#include <stddef.h>
+#include <stdint.h>
+
+// CUDA_ARRAY3D_DESCRIPTOR
+typedef struct ws_cuda_array_shape_t {
+  size_t size[3];  // 0 for an axis that it lacks
+  int format;
+  unsigned channels, flags;
+} ws_cuda_array_shape_t;
+
+// CUDA_RESOURCE_DESC
+typedef struct ws_cuda_resource_t {
+  int kind;
+  union {
+    void* array;
+    struct {
+      uint64_t address;
+      int format;
+      unsigned channels;
+      size_t size;
+    } linear;
+    int reserved[32];
+  } as;
+  unsigned flags;
+} ws_cuda_resource_t;
+
+// CUDA_TEXTURE_DESC
+typedef struct ws_cuda_sampling_t {
+  int address[3], filter;
+  unsigned flags;
+  int unused[21];
+} ws_cuda_sampling_t;
+
+typedef struct ws_cuda_copy_end_t {
+  size_t origin[3], level;
+  int kind;
+  const void* host;
+  uint64_t address;
+  void *array, *reserved;
+  size_t pitch, height;
+} ws_cuda_copy_end_t;
+
+// CUDA_MEMCPY3D
+typedef struct ws_cuda_box_copy_t {
+  ws_cuda_copy_end_t from, to;
+  size_t size[3];  // the first in bytes
+} ws_cuda_box_copy_t;
+
 // clang-format off
 #define WS_CUDA_CODE_FUNCTIONS(X) \
   X(int, cuModuleLoadData, false, (void**, const void*)) \
   X(int, cuModuleUnload, false, (void*)) \
   X(int, cuModuleGetFunction, false, (void**, void*, const char*)) \
-  X(int, cuFuncGetAttribute, false, (int*, int, void*))
+  X(int, cuFuncGetAttribute, false, (int*, int, void*)) \
+  X(int, cuModuleLoadDataEx, false, (void**, const void*, unsigned, int*, void**)) \
+  X(int, cuModuleGetGlobal_v2, false, (uint64_t*, size_t*, void*, const char*)) \
+  X(int, cuModuleGetFunctionCount, true, (unsigned*, void*)) \
+  X(int, cuModuleEnumerateFunctions, true, (void**, unsigned, void*)) \
+  X(int, cuFuncLoad, true, (void*)) \
+  X(int, cuFuncGetName, true, (const char**, void*)) \
+  X(int, cuFuncGetParamInfo, true, (void*, size_t, size_t*, size_t*)) \
+  X(int, cuOccupancyMaxActiveBlocksPerMultiprocessor, false, (int*, void*, int, size_t)) \
+  X(int, cuArray3DCreate_v2, false, (void**, const ws_cuda_array_shape_t*)) \
+  X(int, cuArrayDestroy, false, (void*)) \
+  X(int, cuMemcpy3DAsync_v2, false, (const ws_cuda_box_copy_t*, void*)) \
+  X(int, cuTexObjectCreate, false, (uint64_t*, const ws_cuda_resource_t*, \
+                                    const ws_cuda_sampling_t*, const void*)) \
+  X(int, cuTexObjectDestroy, false, (uint64_t))
 
 #define WS_NVRTC_FUNCTIONS(X) \
   X(int, nvrtcVersion, false, (int*, int*)) \
@@ -31,6 +93,25 @@
   X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0) \
   X(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1) \
   X(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
+  X(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3) \
+  X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4) \
+  X(CU_JIT_ERROR_LOG_BUFFER, 5) \
+  X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6) \
+  X(CU_AD_FORMAT_UNSIGNED_INT8, 1) \
+  X(CU_AD_FORMAT_SIGNED_INT8, 8) \
+  X(CU_AD_FORMAT_HALF, 16) \
+  X(CU_AD_FORMAT_FLOAT, 32) \
+  X(CU_RESOURCE_TYPE_ARRAY, 0) \
+  X(CU_RESOURCE_TYPE_LINEAR, 2) \
+  X(CU_TR_ADDRESS_MODE_WRAP, 0) \
+  X(CU_TR_ADDRESS_MODE_CLAMP, 1) \
+  X(CU_TR_ADDRESS_MODE_MIRROR, 2) \
+  X(CU_TR_ADDRESS_MODE_BORDER, 3) \
+  X(CU_TR_FILTER_MODE_LINEAR, 1) \
+  X(CU_TRSF_READ_AS_INTEGER, 1) \
+  X(CU_TRSF_NORMALIZED_COORDINATES, 2) \
+  X(CU_MEMORYTYPE_DEVICE, 2) \
+  X(CU_MEMORYTYPE_ARRAY, 3) \
   X(NVRTC_ERROR_OUT_OF_MEMORY, 1)
 // clang-format on
 

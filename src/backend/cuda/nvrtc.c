@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "backend/cuda/api.h"
+#include "backend/cuda/ptx.h"
 #include "backend/cuda_source.h"
+#include "base/embedded.h"
 #include "base/file.h"
 #include "base/library.h"
 
@@ -14,6 +16,7 @@ enum { MAX_ARCHITECTURES = 128, MAX_CODES = 1024 };
 static ws_nvrtc_api_t nvrtc;
 static struct {
   const char* path;
+  char headers[WS_MAX_PATH];  // the toolkit's folder of them, or empty
   int major, minor;
   int architectures[MAX_ARCHITECTURES], architecture_count;  // in rising order
 } loaded;
@@ -38,6 +41,21 @@ static void preload_builtins(void) {
   snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d", folder_length(), loaded.path,
            loaded.major, loaded.minor);
   ws_library_open(path);
+}
+
+// Toolkits, conda and NVIDIA's wheels each keep the headers near the library.
+static void find_headers(void) {
+  const char* const places[] = {"../include", "../../cuda_runtime/include",
+                                "../targets/x86_64-linux/include", "../targets/sbsa-linux/include",
+                                "../../include"};
+  for (size_t i = 0; i < WS_COUNT_OF(places); i++) {
+    ws_file_info_t info;
+    snprintf(loaded.headers, sizeof loaded.headers, "%.*s%s/cuda_fp16.h", folder_length(),
+             loaded.path, places[i]);
+    const bool is_there = ws_file_info(loaded.headers, &info);
+    *(is_there ? strrchr(loaded.headers, '/') : loaded.headers) = '\0';
+    if (is_there) return;
+  }
 }
 
 bool ws_nvrtc_load(int driver_major, ws_text_t* log) {
@@ -67,6 +85,7 @@ bool ws_nvrtc_load(int driver_major, ws_text_t* log) {
   ws_text_printf(log, "that is NVRTC %d.%d%s\n", loaded.major, loaded.minor,
                  loaded.major > driver_major ? ", whose output is too new for the driver" : "");
   preload_builtins();
+  find_headers();
   return loaded.major <= driver_major;
 }
 
@@ -87,8 +106,8 @@ ws_status_t ws_nvrtc_check_architecture(int architecture) {
 void ws_nvrtc_identify(int architecture, ws_text_t* identity) {
   ws_file_info_t file = {0};  // patch releases share a version number, but not a size
   ws_file_info(loaded.path, &file);
-  ws_text_printf(identity, "nvrtc %d.%d of %llu bytes, sm_%d", loaded.major, loaded.minor,
-                 (unsigned long long)file.size, architecture);
+  ws_text_printf(identity, "nvrtc %d.%d of %llu bytes, sm_%d, %s", loaded.major, loaded.minor,
+                 (unsigned long long)file.size, architecture, loaded.headers);
 }
 
 static void list_options(int architecture, const ws_source_t* source, ws_strings_t* options) {
@@ -111,6 +130,12 @@ static void list_options(int architecture, const ws_source_t* source, ws_strings
   if (source->is_builtin) {
     ws_strings_add_all(options, 3, (const char*[]){"--fmad=false", "-default-device", "-w"});
     if (100 * loaded.major + loaded.minor >= 1204) ws_strings_add(options, "--minimal");
+  } else if (*loaded.headers) {
+    for (const char* const* below = (const char*[]){"", "/cccl", NULL}; *below; below++) {
+      ws_text_t option = {0};
+      ws_text_printf(&option, "-I%s%s", loaded.headers, *below);
+      ws_strings_add_text(options, &option);
+    }
   }
 }
 
@@ -165,6 +190,13 @@ static ws_status_t run(void* program, const ws_source_t* source, const ws_string
   }
   fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, &image->binary);
   if (!image->binary.size) fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, &image->binary);
+  if (!source->is_builtin) {
+    ws_text_t ptx = {0};
+    fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, &ptx);
+    ws_ptx_list_variables(ws_text_string(&ptx), &image->kernels);
+    image->kernels.failed |= ptx.failed;
+    ws_text_free(&ptx);
+  }
   for (size_t i = 0; i < source->kernels.count; i++)
     WS_TRY(describe(program, source->kernels.items[i], expressions->items + 2 * i, image));
   return WS_OK;
@@ -173,6 +205,9 @@ static ws_status_t run(void* program, const ws_source_t* source, const ws_string
 ws_status_t ws_nvrtc_compile(int architecture, const ws_source_t* source, ws_image_t* image) {
   ws_text_t text = {0};
   ws_strings_t options = {0}, expressions = {0};
+  ws_headers_t headers = {0};
+  if (!source->is_builtin) ws_embedded_append(&text, "cuda/prelude.h");
+  if (ws_cuda_source_may_include(source)) ws_cuda_headers_list(!*loaded.headers, &headers);
   ws_text_append(&text, source->text);
   ws_cuda_source_append_probes(&text, &source->kernels);
   list_options(architecture, source, &options);
@@ -182,7 +217,7 @@ ws_status_t ws_nvrtc_compile(int architecture, const ws_source_t* source, ws_ima
   ws_status_t status =
       text.failed || options.failed || expressions.failed
           ? WS_FAIL_HOST_MEMORY()
-          : NVRTC(nvrtcCreateProgram, &program, text.data, "kernel.cu", 0, NULL, NULL);
+          : NVRTC(nvrtcCreateProgram, &program, text.data, "kernel.cu", headers.count, headers.contents, headers.names);
   if (!status) status = run(program, source, &options, &expressions, image);
   if (program) nvrtc.nvrtcDestroyProgram(&program);
   ws_text_free(&text);

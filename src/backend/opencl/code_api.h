@@ -2,6 +2,21 @@
 #ifndef WS_BACKEND_OPENCL_CODE_API_H
 #define WS_BACKEND_OPENCL_CODE_API_H
 
+#include <stddef.h>
+
+// cl_image_format
+typedef struct ws_opencl_image_format_t {
+  unsigned order, type;
+} ws_opencl_image_format_t;
+
+// cl_image_desc
+typedef struct ws_opencl_image_shape_t {
+  unsigned kind;
+  size_t size[3], layers, row_pitch, slice_pitch;
+  unsigned levels, samples;
+  void* buffer;
+} ws_opencl_image_shape_t;
+
 // clang-format off
 #define WS_OPENCL_CODE_FUNCTIONS(X) \
   X(void*, clCreateProgramWithSource, false, (void*, unsigned, const char**, const size_t*, int*)) \
@@ -15,6 +30,12 @@
   X(int, clGetKernelInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
   X(int, clGetKernelArgInfo, false, (void*, unsigned, unsigned, size_t, void*, size_t*)) \
   X(int, clGetKernelWorkGroupInfo, false, (void*, void*, unsigned, size_t, void*, size_t*)) \
+  X(void*, clCreateImage, false, (void*, uint64_t, const ws_opencl_image_format_t*, \
+                                  const ws_opencl_image_shape_t*, void*, int*)) \
+  X(void*, clCreateSampler, false, (void*, unsigned, unsigned, unsigned, int*)) \
+  X(int, clReleaseSampler, false, (void*)) \
+  X(int, clEnqueueCopyBufferToImage, false, (void*, void*, void*, size_t, const size_t*, \
+                                             const size_t*, unsigned, void* const*, void**)) \
   X(int, clReleaseKernel, false, (void*))
 // clang-format on
 

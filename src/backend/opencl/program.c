@@ -6,6 +6,7 @@
 
 #include "backend/opencl/log.h"
 #include "backend/opencl/signature.h"
+#include "backend/texture.h"
 
 typedef struct kernel_t {
   struct kernel_t* next;
@@ -135,18 +136,21 @@ static ws_status_t find_function(ws_target_t* target, void* module, const char* 
 
   void* device = ((ws_opencl_target_t*)target)->device;
   size_t max_threads = 0, required[3] = {0};
-  uint64_t static_shared = 0;
+  uint64_t static_shared = 0, private_bytes = 0;
   WS_TRY(WS_OPENCL(clGetKernelWorkGroupInfo, handle, device, WS_CL_KERNEL_WORK_GROUP_SIZE,
                    sizeof max_threads, &max_threads, NULL));
   WS_TRY(WS_OPENCL(clGetKernelWorkGroupInfo, handle, device, WS_CL_KERNEL_LOCAL_MEM_SIZE,
                    sizeof static_shared, &static_shared, NULL));
   WS_TRY(WS_OPENCL(clGetKernelWorkGroupInfo, handle, device, WS_CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                    sizeof required, required, NULL));
+  WS_TRY(WS_OPENCL(clGetKernelWorkGroupInfo, handle, device, WS_CL_KERNEL_PRIVATE_MEM_SIZE,
+                   sizeof private_bytes, &private_bytes, NULL));
   *out_function =
       (ws_function_t){handle,
                       (int64_t)max_threads,
                       (int64_t)static_shared,
-                      {(int64_t)required[0], (int64_t)required[1], (int64_t)required[2]}};
+                      {(int64_t)required[0], (int64_t)required[1], (int64_t)required[2]},
+ .registers = -1, .private_bytes = (int64_t)private_bytes};
   return WS_OK;
 }
 
@@ -155,4 +159,5 @@ const ws_code_backend_t ws_opencl_code = {
     .load = load,
     .unload = unload,
     .find_function = find_function,
+    .textures = &ws_opencl_textures,
 };

@@ -1,0 +1,108 @@
+// OpenCL's images and samplers. A 1-D texture is both an image1d_t and an image1d_buffer_t, as far
+// as it fits each, since only the kernel says which it wants.
+#include "backend/texture.h"
+
+#include <inttypes.h>
+
+#include "backend/opencl/driver.h"
+
+static ws_opencl_image_format_t image_format(const ws_texture_format_t* format) {
+  const int channels = format->sampling.channels, width = format->channel_size / 2;
+  const unsigned order = channels == 1 ? WS_CL_R : channels == 2 ? WS_CL_RG : WS_CL_RGBA;
+  if (format->kind == 'f')
+    return (ws_opencl_image_format_t){order, width == 1 ? WS_CL_HALF_FLOAT : WS_CL_FLOAT};
+  const int narrowest = format->sampling.scaled
+                            ? (format->kind == 'u' ? WS_CL_UNORM_INT8 : WS_CL_SNORM_INT8)
+                            : (format->kind == 'u' ? WS_CL_UNSIGNED_INT8 : WS_CL_SIGNED_INT8);
+  return (ws_opencl_image_format_t){order, (unsigned)(narrowest + width)};
+}
+
+static int64_t limit(const ws_opencl_target_t* target, unsigned query) {
+  size_t value = 0;
+  ws_opencl.clGetDeviceInfo(target->device, query, sizeof value, &value, NULL);
+  return (int64_t)value;
+}
+
+static ws_status_t create_image(const ws_opencl_target_t* target, const ws_texture_format_t* format,
+                                unsigned kind, void* buffer, ws_memory_t* out_image) {
+  const ws_opencl_image_format_t texel = image_format(format);
+  ws_opencl_image_shape_t shape = {.kind = kind, .buffer = buffer};
+  for (int axis = 0; axis < format->ndim; axis++) shape.size[axis] = (size_t)format->size[axis];
+  int result;
+  out_image->handle = ws_opencl.clCreateImage(target->context, WS_CL_MEM_READ_ONLY, &texel, &shape,
+                                              NULL, &result);
+  if (result == WS_CL_IMAGE_FORMAT_NOT_SUPPORTED || result == WS_CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "%s has no %d-D images with %d channels of this dtype; every device with images "
+                   "has those with 4",
+                   target->base.name, format->ndim, format->sampling.channels);
+  return ws_opencl_check(result, "clCreateImage");
+}
+
+static ws_status_t create_images(const ws_opencl_target_t* target, ws_raw_texture_t* texture) {
+  static const unsigned kinds[] = {WS_CL_MEM_OBJECT_IMAGE1D, WS_CL_MEM_OBJECT_IMAGE2D,
+                                   WS_CL_MEM_OBJECT_IMAGE3D};
+  const ws_texture_format_t* format = &texture->format;
+  if (format->ndim == 1 &&
+      format->size[0] <= limit(target, WS_CL_DEVICE_IMAGE_MAX_BUFFER_SIZE)) {
+    int result;
+    texture->plain.handle = ws_opencl.clCreateBuffer(
+        target->context, WS_CL_MEM_READ_WRITE, (size_t)ws_texture_bytes(format), NULL, &result);
+    WS_TRY(ws_opencl_check(result, "clCreateBuffer"));
+    WS_TRY(create_image(target, format, WS_CL_MEM_OBJECT_IMAGE1D_BUFFER, texture->plain.handle,
+                        &texture->buffer_object));
+  }
+  for (int axis = 0; axis < format->ndim; axis++) {
+    const int width = format->ndim == 3 ? WS_CL_DEVICE_IMAGE3D_MAX_WIDTH
+                                        : WS_CL_DEVICE_IMAGE2D_MAX_WIDTH;
+    const int64_t most = limit(target, (unsigned)(width + axis));  // height and depth come next
+    if (format->size[axis] <= most) continue;
+    if (texture->buffer_object.handle) return WS_OK;
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "the texture has %" PRId64 " texels along %c; the limit of %s is %" PRId64,
+                   format->size[axis], "xyz"[axis], target -> base.name, most);
+  }
+  return create_image(target, format, kinds[format->ndim - 1], NULL, &texture->object);
+}
+
+static ws_status_t create(ws_target_t* target, ws_raw_texture_t* texture) {
+  static const unsigned modes[] = {[WS_ADDRESS_CLAMP] = WS_CL_ADDRESS_CLAMP_TO_EDGE,
+                                   [WS_ADDRESS_BORDER] = WS_CL_ADDRESS_CLAMP,
+                                   [WS_ADDRESS_WRAP] = WS_CL_ADDRESS_REPEAT,
+                                   [WS_ADDRESS_MIRROR] = WS_CL_ADDRESS_MIRRORED_REPEAT};
+  const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
+  const ws_texture_desc_t* desc = &texture->format.sampling;
+  for (int axis = 1; axis < texture->format.ndim; axis++)
+    if (desc->address[axis] != desc->address[0])
+      return WS_FAIL(WS_ERROR_VALUE, "OpenCL has one address mode for all of a texture's axes");
+  WS_TRY(create_images(self, texture));
+  int result;
+  texture->sampler = ws_opencl.clCreateSampler(
+      self->context, desc->normalized, modes[desc->address[0]],
+      desc->filter == WS_FILTER_LINEAR ? WS_CL_FILTER_LINEAR : WS_CL_FILTER_NEAREST, &result);
+  return ws_opencl_check(result, "clCreateSampler");
+}
+
+static void destroy(ws_target_t* target, ws_raw_texture_t* texture) {
+  (void)target;
+  if (texture->sampler) ws_opencl.clReleaseSampler(texture->sampler);
+  void* const objects[] = {texture->object.handle, texture->buffer_object.handle,
+                           texture->plain.handle};
+  for (size_t i = 0; i < WS_COUNT_OF(objects); i++)
+    if (objects[i]) ws_opencl.clReleaseMemObject(objects[i]);
+}
+
+static ws_status_t fill(ws_target_t* target, void* queue, const ws_raw_texture_t* texture,
+                        ws_memory_t from) {
+  (void)target;
+  const int64_t* size = texture->format.size;
+  const size_t origin[3] = {0}, region[3] = {(size_t)size[0], (size_t)size[1], (size_t)size[2]};
+  if (texture->object.handle)
+    WS_TRY(WS_OPENCL(clEnqueueCopyBufferToImage, queue, from.handle, texture->object.handle, 0,
+                     origin, region, 0, NULL, NULL));
+  if (!texture->plain.handle) return WS_OK;
+  return WS_OPENCL(clEnqueueCopyBuffer, queue, from.handle, texture->plain.handle, 0, 0,
+                   (size_t)ws_texture_bytes(&texture->format), 0, NULL, NULL);
+}
+
+const ws_texture_backend_t ws_opencl_textures = {create, destroy, fill, NULL};
