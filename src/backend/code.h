@@ -40,7 +40,7 @@ typedef struct ws_function_t {
   void* handle;
   int64_t max_threads;
   int64_t static_shared;
-  int64_t required_block[3];  // zeros if any will do
+  int64_t required_block[3];         // zeros if any will do
   int64_t registers, private_bytes;  // of one thread; -1 if unknown
 } ws_function_t;
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "layout/fields.h"
 #include "layout/number.h"
 #include "runtime/module.h"
 #include "runtime/operand.h"
@@ -38,6 +39,22 @@ static bool fits_number(const ws_parameter_t* parameter, const ws_dtype_t* dtype
          (dtype->kind == WS_KIND_BOOL || (parameter->letter == 'h' && dtype->size == 1));
 }
 
+// The compiler tells a struct's size, but its members only if it has the form of a vector.
+static ws_status_t check_record(const ws_parameter_t* parameter, const ws_dtype_t* given) {
+  const ws_dtype_t* wanted = parameter->dtype;
+  if (parameter->lanes == 1 && wanted)
+    return REFUSE_TYPE("is for %s, but got %s; pass a field, or view the records as %s",
+                       wanted->name, given->name, wanted->name);
+  const bool has_size = !parameter->size || parameter->size == given->size;
+  if (has_size && (!wanted || ws_dtype_is_made_of(given, wanted))) return WS_OK;
+  if (wanted)
+    return REFUSE_TYPE("is for vectors of %d %s, but got %s", parameter->lanes, wanted->name,
+                       given->name);
+  return REFUSE_TYPE("is for structs of %" PRId64
+                     " bytes, but got %s; declare the struct with c_declaration",
+                     parameter->size, given->name);
+}
+
 static ws_status_t check_element_type(const ws_parameter_t* parameter, const ws_layout_t* layout) {
   const ws_dtype_t *given = layout->dtype, *wanted = parameter->dtype;
   if (parameter->pointers > 1) {
@@ -47,6 +64,7 @@ static ws_status_t check_element_type(const ws_parameter_t* parameter, const ws_
         "* width + column]",
         given->name);
   }
+  if (ws_dtype_is_record(given)) return check_record(parameter, given);
   if (!wanted) {
     const int64_t row = last_extent(layout) * given->size;
     if (!parameter->size || row == parameter->size ||
@@ -134,7 +152,9 @@ static ws_status_t bind_bytes(const ws_parameter_t* parameter, const ws_value_t*
     return REFUSE_TYPE("is a struct or vector of %" PRId64
                        " bytes, but got %s; pass a NumPy array or record, or bytes, of that size",
                        parameter->size, describe_value(value));
-  if (value->dtype && parameter->dtype && !fits_number(parameter, ws_dtype_real(value->dtype)))
+  if (value->dtype && ws_dtype_is_record(value->dtype))
+    WS_TRY(check_record(parameter, value->dtype));
+  else if (value->dtype && parameter->dtype && !fits_number(parameter, ws_dtype_real(value->dtype)))
     return REFUSE_TYPE("is a vector of %s, but got %s values", parameter->dtype->name,
                        value->dtype->name);
   if (parameter->size && value->as.bytes.size != (size_t)parameter->size)

@@ -27,8 +27,10 @@ constexpr bool agree(R (*)(A...), S (*)(B...)) {
   static_assert(agree(decltype(&symbol){}, std::add_pointer_t<result parameters>{}), #symbol);
 #define CONSTANT(name, value) static_assert((name) == (value), #name);
 // Two structs have one size, and a member at one place.
-#define MEMBER(ours, our_member, theirs, their_member) \
-  static_assert(sizeof(ours) == sizeof(theirs) && offsetof(ours, our_member) == offsetof(theirs, their_member), #theirs);
+#define MEMBER(ours, our_member, theirs, their_member)                            \
+  static_assert(sizeof(ours) == sizeof(theirs) &&                                 \
+                    offsetof(ours, our_member) == offsetof(theirs, their_member), \
+                #theirs);
 
 #ifdef CHECK_CUDA
 #include <cuda.h>

@@ -80,7 +80,8 @@ static ws_status_t describe_function(void* function, const ws_text_t* binary, ws
   ws_text_printf(table, "%s%s\n", symbol, ws_text_string(&rest));
   char* name = NULL;
   const size_t length = ws_string_starts_with(symbol, "_Z") ? strtoul(symbol + 2, &name, 10) : 0;
-  if (length && length < strlen(name) && name[length] != 'I')  // which starts a template's arguments
+  if (length && length < strlen(name) &&
+      name[length] != 'I')  // which starts a template's arguments
     ws_text_printf(table, "%.*s%s\n", (int)length, name, ws_text_string(&rest));
   table->failed |= rest.failed;
   ws_text_free(&rest);

@@ -214,10 +214,10 @@ ws_status_t ws_nvrtc_compile(int architecture, const ws_source_t* source, ws_ima
   list_expressions(&source->kernels, &expressions);
 
   void* program = NULL;
-  ws_status_t status =
-      text.failed || options.failed || expressions.failed
-          ? WS_FAIL_HOST_MEMORY()
-          : NVRTC(nvrtcCreateProgram, &program, text.data, "kernel.cu", headers.count, headers.contents, headers.names);
+  ws_status_t status = text.failed || options.failed || expressions.failed
+                           ? WS_FAIL_HOST_MEMORY()
+                           : NVRTC(nvrtcCreateProgram, &program, text.data, "kernel.cu",
+                                   headers.count, headers.contents, headers.names);
   if (!status) status = run(program, source, &options, &expressions, image);
   if (program) nvrtc.nvrtcDestroyProgram(&program);
   ws_text_free(&text);

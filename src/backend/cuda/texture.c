@@ -34,7 +34,7 @@ static ws_status_t allocate_tiled(const ws_target_t* target, ws_raw_texture_t* t
       return WS_FAIL(WS_ERROR_VALUE,
                      "the texture has %" PRId64 " texels along %c; the limit is %" PRId64 "%s",
                      format->size[axis], "xyz"[axis], most,
-                     format->ndim == 1 ? " with linear filtering or normalized coordinates" : "");
+                     format -> ndim == 1 ? " with linear filtering or normalized coordinates" : "");
     shape.size[axis] = (size_t)format->size[axis];
   }
   WS_TRY(WS_CUDA(cuArray3DCreate_v2, &texture->tiled, &shape));

@@ -150,7 +150,8 @@ static ws_status_t find_function(ws_target_t* target, void* module, const char* 
                       (int64_t)max_threads,
                       (int64_t)static_shared,
                       {(int64_t)required[0], (int64_t)required[1], (int64_t)required[2]},
- .registers = -1, .private_bytes = (int64_t)private_bytes};
+                      .registers = -1,
+                      .private_bytes = (int64_t)private_bytes};
   return WS_OK;
 }
 

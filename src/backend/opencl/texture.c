@@ -29,8 +29,8 @@ static ws_status_t create_image(const ws_opencl_target_t* target, const ws_textu
   ws_opencl_image_shape_t shape = {.kind = kind, .buffer = buffer};
   for (int axis = 0; axis < format->ndim; axis++) shape.size[axis] = (size_t)format->size[axis];
   int result;
-  out_image->handle = ws_opencl.clCreateImage(target->context, WS_CL_MEM_READ_ONLY, &texel, &shape,
-                                              NULL, &result);
+  out_image->handle =
+      ws_opencl.clCreateImage(target->context, WS_CL_MEM_READ_ONLY, &texel, &shape, NULL, &result);
   if (result == WS_CL_IMAGE_FORMAT_NOT_SUPPORTED || result == WS_CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
     return WS_FAIL(WS_ERROR_VALUE,
                    "%s has no %d-D images with %d channels of this dtype; every device with images "
@@ -43,8 +43,7 @@ static ws_status_t create_images(const ws_opencl_target_t* target, ws_raw_textur
   static const unsigned kinds[] = {WS_CL_MEM_OBJECT_IMAGE1D, WS_CL_MEM_OBJECT_IMAGE2D,
                                    WS_CL_MEM_OBJECT_IMAGE3D};
   const ws_texture_format_t* format = &texture->format;
-  if (format->ndim == 1 &&
-      format->size[0] <= limit(target, WS_CL_DEVICE_IMAGE_MAX_BUFFER_SIZE)) {
+  if (format->ndim == 1 && format->size[0] <= limit(target, WS_CL_DEVICE_IMAGE_MAX_BUFFER_SIZE)) {
     int result;
     texture->plain.handle = ws_opencl.clCreateBuffer(
         target->context, WS_CL_MEM_READ_WRITE, (size_t)ws_texture_bytes(format), NULL, &result);
@@ -53,8 +52,8 @@ static ws_status_t create_images(const ws_opencl_target_t* target, ws_raw_textur
                         &texture->buffer_object));
   }
   for (int axis = 0; axis < format->ndim; axis++) {
-    const int width = format->ndim == 3 ? WS_CL_DEVICE_IMAGE3D_MAX_WIDTH
-                                        : WS_CL_DEVICE_IMAGE2D_MAX_WIDTH;
+    const int width =
+        format->ndim == 3 ? WS_CL_DEVICE_IMAGE3D_MAX_WIDTH : WS_CL_DEVICE_IMAGE2D_MAX_WIDTH;
     const int64_t most = limit(target, (unsigned)(width + axis));  // height and depth come next
     if (format->size[axis] <= most) continue;
     if (texture->buffer_object.handle) return WS_OK;
