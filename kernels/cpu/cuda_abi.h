@@ -45,6 +45,10 @@ struct ws_cpu_run_t {
   // Does not return.
   void (*ws_fail)(ws_cpu_run_t* ws_run, unsigned ws_thread, const ws_cpu_site_t* ws_site,
                   const char* ws_what);
+  // These give four channels of 32 bits: floats, or integers if the texture reads as those.
+  void (*ws_sample)(unsigned long long ws_texture, int ws_ndim, float ws_x, float ws_y, float ws_z,
+                    unsigned* ws_channels);
+  void (*ws_fetch)(unsigned long long ws_texture, int ws_index, unsigned* ws_channels);
   // For check mode. `ws_code` is the return address of the call that reports the access.
   void (*ws_access)(ws_cpu_run_t* ws_run, unsigned ws_thread, const void* ws_address,
                     __SIZE_TYPE__ ws_size, int ws_how, const void* ws_code);
@@ -69,15 +73,5 @@ typedef struct ws_cpu_kernel_t {
   const char* ws_name;
   const unsigned long long* ws_signature;  // the length of a list of codes, then the list
 } ws_cpu_kernel_t;
-
-enum { WS_CPU_CLAMP, WS_CPU_BORDER, WS_CPU_WRAP, WS_CPU_MIRROR };
-
-// A cudaTextureObject_t is the address of one.
-typedef struct ws_cpu_texture_t {
-  const char* ws_texels;
-  int ws_size[3], ws_address[3];
-  int ws_channels, ws_channel_size;
-  char ws_kind, ws_is_linear, ws_is_normalized, ws_is_scaled;
-} ws_cpu_texture_t;
 
 #endif

@@ -43,13 +43,8 @@ static ws_status_t allocate_tiled(const ws_target_t* target, ws_raw_texture_t* t
   return WS_OK;
 }
 
-static ws_status_t allocate_plain(const ws_target_t* target, ws_raw_texture_t* texture,
-                                  ws_cuda_resource_t* resource) {
+static ws_status_t allocate_plain(ws_raw_texture_t* texture, ws_cuda_resource_t* resource) {
   const ws_texture_format_t* format = &texture->format;
-  const int64_t most = limit(target, WS_CUDA_MAXIMUM_TEXTURE1D_LINEAR_WIDTH);
-  if (format->size[0] > most)
-    return WS_FAIL(WS_ERROR_VALUE, "the texture has %" PRId64 " texels; the limit is %" PRId64,
-                   format->size[0], most);
   resource->kind = WS_CU_RESOURCE_TYPE_LINEAR;
   resource->as.linear.format = element_format(format);
   resource->as.linear.channels = (unsigned)format->sampling.channels;
@@ -81,7 +76,8 @@ static ws_status_t create(ws_target_t* target, ws_raw_texture_t* texture) {
   const ws_cuda_sampling_t sampling = describe_sampling(format);
   ws_cuda_resource_t resource = {.as.reserved = {0}};
   void* earlier = ws_cuda_enter(target);
-  ws_status_t status = (is_plain ? allocate_plain : allocate_tiled)(target, texture, &resource);
+  ws_status_t status =
+      is_plain ? allocate_plain(texture, &resource) : allocate_tiled(target, texture, &resource);
   if (!status)
     status = WS_CUDA(cuTexObjectCreate, &texture->object.address, &resource, &sampling, NULL);
   return ws_cuda_leave(earlier, status);
