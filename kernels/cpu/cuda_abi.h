@@ -5,10 +5,12 @@
 
 enum { WS_CPU_WARP_SIZE = 32, WS_CPU_RANGES = 8 };
 
-// Whom a thread waits for: its block, the lanes of a mask, or whichever lanes come to that line.
-enum { WS_CPU_WAIT_BLOCK, WS_CPU_WAIT_LANES, WS_CPU_WAIT_CONVERGED };
+// Whom a thread waits for: its block, the lanes of a mask, or whichever lanes come to that line. A
+// step is the last of those before a volatile access, and orders the whole warp's accesses.
+enum { WS_CPU_WAIT_BLOCK, WS_CPU_WAIT_LANES, WS_CPU_WAIT_CONVERGED, WS_CPU_WAIT_STEP };
 
-enum { WS_CPU_READ, WS_CPU_WRITE, WS_CPU_ATOMIC };
+// An exchange is an atomic that can take a lock.
+enum { WS_CPU_READ, WS_CPU_WRITE, WS_CPU_ATOMIC, WS_CPU_EXCHANGE };
 
 typedef struct ws_cpu_site_t {
   const char* ws_file;
@@ -19,7 +21,7 @@ typedef struct ws_cpu_site_t {
 typedef struct ws_cpu_meeting_t {
   const unsigned long long* ws_values;  // what each lane of the warp brought
   unsigned ws_lanes;                    // those that came
-  int ws_threads, ws_votes;  // of a block: those that came, and that brought other than 0
+  int ws_votes;                         // the threads of a block that brought other than 0
 } ws_cpu_meeting_t;
 
 // One worker's share of a launch. A kernel's ws_cpu_entry_t takes this.
@@ -31,19 +33,19 @@ struct ws_cpu_run_t {
 
   // The kernel sets these.
   __INT64_TYPE__ ws_block_number;
-  unsigned ws_extent[3];  // the threads that run in this block
-  void (*ws_run_thread)(ws_cpu_run_t* ws_run, unsigned ws_x, unsigned ws_y, unsigned ws_z);
+  const void* ws_call;
+  void (*ws_run_thread)(const void* ws_call, unsigned ws_x, unsigned ws_y, unsigned ws_z);
   char* ws_shared;  // where this worker has ws_dynamic_shared
 
   // The library's services. A thread is given by its number in the block, with x fastest.
   // After a block's first wait, the library runs that block's later threads.
   const ws_cpu_meeting_t* (*ws_wait)(ws_cpu_run_t* ws_run, unsigned ws_thread, int ws_whom,
                                      unsigned ws_mask, unsigned long long ws_value,
-                                     const ws_cpu_site_t* ws_site);
-  // The thread that waited first has ended. Returns when all have.
+                                     ws_cpu_site_t ws_site);
+  // The thread that waited first has ended, or none has begun. Returns when all have ended.
   void (*ws_finish)(ws_cpu_run_t* ws_run);
   // Does not return.
-  void (*ws_fail)(ws_cpu_run_t* ws_run, unsigned ws_thread, const ws_cpu_site_t* ws_site,
+  void (*ws_fail)(ws_cpu_run_t* ws_run, unsigned ws_thread, ws_cpu_site_t ws_site,
                   const char* ws_what);
   // These give four channels of 32 bits: floats, or integers if the texture reads as those.
   void (*ws_sample)(unsigned long long ws_texture, int ws_ndim, float ws_x, float ws_y, float ws_z,

@@ -1,5 +1,6 @@
 // CUDA's keywords and vector types, for the CPU.
 
+#define WARPSMITH_CPU 1
 #define __CUDACC__ 1
 #define __CUDA_ARCH__ 700
 
@@ -7,6 +8,10 @@
 #define __device__
 #define __host__
 #define __constant__
+// A worker runs one block at a time. The linker puts every extern array at ws_dynamic_shared.
+#define __shared__ thread_local
+#define __maxnreg__(...)
+#define __builtin_assume(...) ((void)0)
 #define __forceinline__ inline __attribute__((always_inline))
 #define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...)
@@ -16,6 +21,9 @@
 typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 #define NULL __null
+
+extern "C" __attribute__((visibility("default"))) const char ws_anchor =
+    0;  // tells where it is loaded
 
 #define WS_VECTORS(name, T)                                          \
   struct name##1 {                                                   \
@@ -52,4 +60,5 @@ struct dim3 {
   unsigned x, y, z;
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
   constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+  constexpr operator uint3() const { return {x, y, z}; }
 };

@@ -1,5 +1,7 @@
 // warpsmith.Module and warpsmith.Kernel, and the special arguments of a launch.
-#include "core.h"
+#include "kernel.h"
+
+#include "texture.h"
 
 enum { MAX_ARGUMENTS = 256 };
 
@@ -23,7 +25,7 @@ typedef struct marked_object_t {
 
 static PyTypeObject strided_type, local_memory_type;
 
-static ws_kernel_t* kernel_of(PyObject* self) { return ((kernel_object_t*)self)->kernel; }
+ws_kernel_t* kernel_of(PyObject* self) { return ((kernel_object_t*)self)->kernel; }
 
 static bool parse_extents(const char* name, PyObject* object, int64_t* out_extents,
                           bool* out_is_empty) {
@@ -38,25 +40,31 @@ static bool parse_extents(const char* name, PyObject* object, int64_t* out_exten
   return true;
 }
 
+static bool parse_block(const char* name, PyObject* block, ws_launch_desc_t* desc) {
+  bool is_empty = false;
+  if (!parse_extents("block", block, desc->block, &is_empty)) return false;
+  if (is_empty)
+    PyErr_Format(PyExc_ValueError, "kernel %s: the block %R has 0 threads", name, block);
+  return !is_empty;
+}
+
 static bool parse_launch(const char* name, PyObject* const* values, PyObject* keywords,
                          ws_launch_desc_t* desc) {
-  enum { GRID, BLOCK, SHARED, OPTIONS };
-  static const char* const names[] = {"grid", "block", "shared", NULL};
+  enum { GRID, BLOCK, SIZE, SHARED, OPTIONS };
+  static const char* const names[] = {"grid", "block", "size", "shared", NULL};
   PyObject* options[OPTIONS] = {NULL};
   if (!parse_keywords(name, values, keywords, names, options)) return false;
-  if (!options[GRID] || !options[BLOCK]) {
-    PyErr_Format(PyExc_TypeError, "a launch of %s needs grid= and block=", name);
+  if (options[SIZE] ? options[GRID] != NULL : !options[GRID] || !options[BLOCK]) {
+    PyErr_Format(PyExc_TypeError, "a launch of %s needs either size=, or grid= and block=", name);
     return false;
   }
-  bool no_blocks = false, no_threads = false;
-  if (!parse_extents("grid", options[GRID], desc->grid, &no_blocks) ||
-      !parse_extents("block", options[BLOCK], desc->block, &no_threads))
+  const int which = options[SIZE] ? SIZE : GRID;
+  int64_t* extents = options[SIZE] ? desc->size : desc->grid;
+  bool is_empty = false;
+  if (!parse_extents(names[which], options[which], extents, &is_empty) ||
+      (options[BLOCK] && !parse_block(name, options[BLOCK], desc)))
     return false;
-  if (no_blocks && desc->grid[0] > 0) desc->grid[0] = 0;  // in C, only x can say so
-  if (no_threads) {
-    PyErr_Format(PyExc_ValueError, "kernel %s: the block %R has 0 threads", name, options[BLOCK]);
-    return false;
-  }
+  if (is_empty && extents[0] > 0) extents[0] = 0;  // in C, only x can say so
   if (options[SHARED]) desc->shared = PyNumber_AsSsize_t(options[SHARED], PyExc_ValueError);
   return desc->shared != -1 || !PyErr_Occurred();
 }
@@ -78,12 +86,17 @@ static bool parse_bytes(PyObject* object, ws_value_t* out_value, PyObject** keep
   return is_parsed;
 }
 
-static bool parse_argument(PyObject* object, ws_value_t* out_value, PyObject** keep) {
+bool parse_kernel_argument(PyObject* object, ws_value_t* out_value, PyObject** keep) {
   const int found = try_operand(object, out_value);
   if (found) return found > 0;
-  if (!Py_IS_TYPE(object, &strided_type) && !Py_IS_TYPE(object, &local_memory_type))
+  if (object == Py_None)
+    *out_value = ws_value_null();
+  else if (Py_IS_TYPE(object, &texture_type))
+    *out_value = ws_value_texture(texture_of(object));
+  else if (Py_IS_TYPE(object, &strided_type) || Py_IS_TYPE(object, &local_memory_type))
+    *out_value = ((marked_object_t*)object)->value;
+  else
     return parse_bytes(object, out_value, keep);
-  *out_value = ((marked_object_t*)object)->value;
   return true;
 }
 
@@ -99,7 +112,7 @@ static PyObject* kernel_call(PyObject* self, PyObject* const* arguments, size_t 
   PyObject* keep = NULL;
   bool is_parsed = parse_launch(ws_kernel_name(kernel), arguments + count, keywords, &desc);
   for (size_t i = 0; i < count && is_parsed; i++)
-    is_parsed = parse_argument(arguments[i], &values[i], &keep);
+    is_parsed = parse_kernel_argument(arguments[i], &values[i], &keep);
   PyObject* result = is_parsed ? none_if_ok(ws_kernel_launch(kernel, &desc, count, values)) : NULL;
   Py_XDECREF(keep);
   return result;
@@ -120,9 +133,47 @@ static PyObject* kernel_repr(PyObject* self) {
   return PyUnicode_FromFormat("<warpsmith.Kernel %s>", ws_kernel_signature(kernel_of(self)));
 }
 
-static PyTypeObject kernel_type = {
+// `member` is the offset of one in ws_kernel_info_t.
+static PyObject* get_fact(PyObject* self, void* member) {
+  ws_kernel_info_t info = {.struct_size = sizeof info};
+  if (!ok(ws_kernel_info(kernel_of(self), &info))) return NULL;
+  int64_t fact;
+  memcpy(&fact, (char*)&info + *(const size_t*)member, sizeof fact);
+  return fact < 0 ? Py_NewRef(Py_None) : PyLong_FromLongLong(fact);
+}
+#define FACT(member, text)                                                                         \
+  {                                                                                                \
+#member, get_fact, .doc = (text), .closure = (size_t[]) { offsetof(ws_kernel_info_t, member) } \
+  }
+
+static PyObject* kernel_occupancy(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  PyObject* block;
+  Py_ssize_t shared = 0;
+  ws_launch_desc_t desc = {.struct_size = sizeof desc};
+  ws_occupancy_t found = {.struct_size = sizeof found};
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|n:occupancy",
+                                   KEYWORDS("block", "shared"), &block, &shared) ||
+      !parse_block(ws_kernel_name(kernel_of(self)), block, &desc))
+    return NULL;
+  desc.shared = shared;
+  if (!ok(ws_kernel_occupancy(kernel_of(self), &desc, &found))) return NULL;
+  return found.blocks < 0 ? Py_NewRef(Py_None) : PyFloat_FromDouble(found.fraction);
+}
+
+static PyObject* kernel_block_for(PyObject* self, PyObject* size) {
+  int64_t extents[3] = {0}, block[3];
+  bool is_empty = false;
+  if (!parse_extents("size", size, extents, &is_empty) ||
+      !ok(ws_kernel_block_for(kernel_of(self), extents, block)))
+    return NULL;
+  return from_integers(3, block);
+}
+
+PyTypeObject kernel_type = {
     TYPE_HEAD("Kernel", kernel_object_t),
-    .tp_doc = "A module's kernel. Launch it with kernel(*arguments, grid=, block=, shared=0).",
+    .tp_doc =
+        "A module's kernel. Launch it with kernel(*arguments, size=, block=None, shared=0), or "
+        "with grid= and block=.",
     .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL,
     .tp_dealloc = kernel_dealloc,
     .tp_call = PyVectorcall_Call,
@@ -132,6 +183,21 @@ static PyTypeObject kernel_type = {
         (PyGetSetDef[]){
             {"name", get_name, .doc = "Its name in the source."},
             {"signature", get_signature, .doc = "Its name and parameters, as text."},
+            FACT(max_threads, "The most threads in a block."),
+            FACT(registers, "The registers of a thread, or None if the device does not tell."),
+            FACT(shared_bytes, "The shared or local memory that it declares."),
+            FACT(private_bytes,
+                 "A thread's arrays and spills, or None if the device does not tell."),
+            {0},
+        },
+    .tp_methods =
+        (PyMethodDef[]){
+            METHOD("occupancy", kernel_occupancy, METH_VARARGS | METH_KEYWORDS,
+                   "occupancy($self, block, shared=0)\n--\n\nThe fraction of a multiprocessor's "
+                   "warps that such blocks fill. None except on a cuda device."),
+            METHOD("block_for", kernel_block_for, METH_O,
+                   "block_for($self, size, /)\n--\n\nThe block that a launch with that size gets "
+                   "by default."),
             {0},
         },
 };
@@ -153,13 +219,26 @@ static PyObject* create_module(PyTypeObject* type, ws_module_desc_t* desc, PyObj
   return self;
 }
 
+static int parse_source(PyObject* object, void* out_desc) {
+  ws_module_desc_t* desc = out_desc;
+  if (PyUnicode_Check(object)) return PyArg_Parse(object, "s", &desc->source);
+  if (!PyBytes_Check(object)) {
+    PyErr_Format(PyExc_TypeError, "a module's source is a str, or bytes for PTX or a cubin, not %s",
+                 Py_TYPE(object)->tp_name);
+    return false;
+  }
+  desc->binary = PyBytes_AS_STRING(object);
+  desc->binary_size = (size_t)PyBytes_GET_SIZE(object);
+  return true;
+}
+
 static PyObject* module_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   ws_module_desc_t desc = {.struct_size = sizeof desc};
   PyObject *options = Py_None, *defines = Py_None, *strings;
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "s|$OOO&z:Module",
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|$OOO&z:Module",
                                    KEYWORDS("source", "options", "defines", "device", "name"),
-                                   &desc.source, &options, &defines, parse_device, &desc.device,
-                                   &desc.name))
+                                   parse_source, &desc, &options, &defines, parse_device,
+                                   &desc.device, &desc.name))
     return NULL;
   PyObject *pair = call_host("compiler_strings", "(OO)", options, defines), *self = NULL;
   if (pair && PyArg_ParseTuple(pair, "O!n", &PyList_Type, &strings, &desc.option_count))
@@ -191,16 +270,45 @@ static PyObject* get_device(PyObject* self, void* unused) {
   return from_device(ws_module_device(module_of(self)));
 }
 
+static PyObject* get_binary(PyObject* self, void* unused) {
+  size_t size;
+  const char* binary = ws_module_binary(module_of(self), &size);
+  return binary ? PyBytes_FromStringAndSize(binary, (Py_ssize_t)size) : Py_NewRef(Py_None);
+}
+
+static PyObject* module_symbol(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  const char* name;
+  const ws_dtype_t* dtype = NULL;
+  ws_array_t* array;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "s|O&:symbol", KEYWORDS("name", "dtype"),
+                                   &name, parse_dtype, &dtype))
+    return NULL;
+  return made_array(ws_module_symbol(module_of(self), name, dtype, &array), &array);
+}
+
 static PyTypeObject module_type = {
     TYPE_HEAD("Module", module_object_t),
     .tp_doc =
         "Module(source, *, options=None, defines=None, device=None, name=None)\n--\n\n"
-        "Compiled CUDA or OpenCL C source. module['name'] is one of its kernels.",
+        "Compiled CUDA or OpenCL C source, or PTX or a cubin. module['name'] is one of its "
+        "kernels.",
     .tp_new = module_new,
     .tp_dealloc = module_dealloc,
     .tp_as_mapping = &(PyMappingMethods){.mp_subscript = module_subscript},
     .tp_getset =
-        (PyGetSetDef[]){{"device", get_device, .doc = "The device that it was compiled for."}, {0}},
+        (PyGetSetDef[]){
+            {"device", get_device, .doc = "The device that it was compiled for."},
+            {"binary", get_binary,
+             .doc = "The cubin or PTX that a cuda device loaded; None for others."},
+            {0},
+        },
+    .tp_methods =
+        (PyMethodDef[]){
+            METHOD("symbol", module_symbol, METH_VARARGS | METH_KEYWORDS,
+                   "symbol($self, name, dtype=None)\n--\n\nAn array over a __constant__ or "
+                   "__device__ variable: as it is declared, or flat if a dtype is given."),
+            {0},
+        },
 };
 
 static PyObject* mark(PyTypeObject* type, ws_value_t value) {
@@ -251,6 +359,7 @@ static PyTypeObject local_memory_type = {
 bool kernels_init(PyObject* module) {
   return PyModule_AddType(module, &module_type) == 0 &&
          PyModule_AddType(module, &kernel_type) == 0 &&
+         PyModule_AddType(module, &texture_type) == 0 &&
          PyModule_AddType(module, &strided_type) == 0 &&
          PyModule_AddType(module, &local_memory_type) == 0;
 }

@@ -1,9 +1,11 @@
 """The warpsmith command."""
 
 import argparse
+import os
+import runpy
 import sys
 
-from . import Error, _core, cache_info
+from . import Device, Error, _core, cache_info
 
 
 def _info(arguments: argparse.Namespace) -> None:
@@ -18,6 +20,31 @@ def _cache(arguments: argparse.Namespace) -> None:
     print(f"{folder}: {'removed ' * arguments.clear}{entries} entries, {size / 2**20:.1f} MiB")
 
 
+def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    """Run a program as `python` would. Its children inherit the choices."""
+    words = arguments.module if arguments.module is not None else arguments.script
+    words = words[1:] if words[:1] == ["--"] else words
+    if not words:
+        parser.error("name a script, or a module with -m")
+    if arguments.check:
+        os.environ["WARPSMITH_CHECK"] = "1"
+    if arguments.device:
+        os.environ["WARPSMITH_DEVICE"] = arguments.device
+        try:
+            Device(arguments.device)
+        except (Error, ValueError) as error:
+            parser.exit(1, f"warpsmith: {error}\n")
+    sys.argv = words
+    if arguments.module is not None:
+        sys.path[0] = os.getcwd()
+        runpy.run_module(words[0], run_name="__main__", alter_sys=True)
+    elif os.path.exists(words[0]):
+        sys.path[0] = os.path.dirname(os.path.realpath(words[0]))
+        runpy.run_path(words[0], run_name="__main__")
+    else:
+        parser.error(f"there is no file {words[0]}")
+
+
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="warpsmith", description="Run your own code on a GPU.")
     parser.add_argument("--version", action="version", version=f"warpsmith {_core.version}")
@@ -28,7 +55,22 @@ def main(argv: list[str] | None = None) -> int:
     cache = commands.add_parser("cache", help="show the cache of compiled kernels")
     cache.add_argument("--clear", action="store_true", help="remove its entries")
     cache.set_defaults(run=_cache)
+    run = commands.add_parser(
+        "run",
+        help="run a Python program",
+        usage="%(prog)s [--device D] [--check] (SCRIPT | -m MODULE) [ARGS]",
+    )
+    run.add_argument("--device", metavar="D", help="the default device: cuda, opencl:1, cpu, ...")
+    run.add_argument("--check", action="store_true", help="report kernels' bugs, with their lines")
+    run.add_argument(
+        "-m", dest="module", nargs=argparse.REMAINDER, help="a module, and its arguments"
+    )
+    run.add_argument("script", nargs=argparse.REMAINDER, help="a script, and its arguments")
+    run.set_defaults(run=None)
     arguments = parser.parse_args(argv)
+    if arguments.run is None:  # the program's own errors keep their tracebacks
+        _run(run, arguments)
+        return 0
     try:
         arguments.run(arguments)
     except (Error, OSError) as error:

@@ -1,5 +1,5 @@
 """Hand-written kernels."""
 
-from ._core import Kernel, LocalMemory, Module, strided
+from ._core import Kernel, LocalMemory, Module, Texture, strided
 
-__all__ = ["Kernel", "LocalMemory", "Module", "strided"]
+__all__ = ["Kernel", "LocalMemory", "Module", "Texture", "strided"]

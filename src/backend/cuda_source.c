@@ -1,6 +1,5 @@
 #include "backend/cuda_source.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/embedded.h"
@@ -20,9 +19,9 @@ void ws_cuda_source_append_probes(ws_text_t* text, const ws_strings_t* kernels) 
 }
 
 void ws_cuda_source_describe(ws_image_t* image, const char* name, const char* symbol, size_t count,
-                             const uint64_t* codes) {
+                             const unsigned long long* codes) {
   ws_text_printf(&image->kernels, "%s\t%s\t", name, symbol);
-  for (size_t i = 0; i < count; i++) ws_text_printf(&image->kernels, "%" PRIu64 "\t\t\t", codes[i]);
+  for (size_t i = 0; i < count; i++) ws_text_printf(&image->kernels, "%llu\t\t\t", codes[i]);
   ws_text_append(&image->kernels, "\n");
 }
 

@@ -10,7 +10,7 @@ void ws_cuda_source_append_probes(ws_text_t* text, const ws_strings_t* kernels);
 
 // Appends a kernel's line to an image's table.
 void ws_cuda_source_describe(ws_image_t* image, const char* name, const char* symbol, size_t count,
-                             const uint64_t* codes);
+                             const unsigned long long* codes);
 
 // The headers that the library supplies, by the names that a source includes.
 enum { WS_MAX_HEADERS = 96 };

@@ -34,14 +34,13 @@ static const char* section_name(const ws_text_t* file, const Elf64_Shdr* section
   return file->data + sections_of(file)[header_of(file)->e_shstrndx].sh_offset + section->sh_name;
 }
 
-const char* ws_elf_section(const ws_text_t* file, const char* name, size_t* out_size) {
+ws_elf_section_t ws_elf_section(const ws_text_t* file, const char* name) {
   const Elf64_Shdr* section = sections_of(file);
-  for (int i = 0; i < header_of(file)->e_shnum; i++, section++) {
-    if (strcmp(section_name(file, section), name) != 0) continue;
-    *out_size = section->sh_size;
-    return file->data + section->sh_offset;
-  }
-  return NULL;
+  for (int i = 0; i < header_of(file)->e_shnum; i++, section++)
+    if (strcmp(section_name(file, section), name) == 0)
+      return (ws_elf_section_t){file->data + section->sh_offset, section->sh_addr,
+                                section->sh_size};
+  return (ws_elf_section_t){0};
 }
 
 bool ws_elf_symbol(const ws_text_t* file, size_t index, ws_elf_symbol_t* out_symbol) {
@@ -65,9 +64,9 @@ bool ws_elf_symbol(const ws_text_t* file, size_t index, ws_elf_symbol_t* out_sym
 }
 
 bool ws_elf_holds_address(const ws_text_t* file, const ws_elf_symbol_t* variable) {
-  size_t size = 0;
-  const Elf64_Rela* relocations = (const void*)ws_elf_section(file, ".rela.dyn", &size);
-  for (size_t i = 0; i < size / sizeof *relocations; i++)
+  const ws_elf_section_t section = ws_elf_section(file, ".rela.dyn");
+  const Elf64_Rela* relocations = section.content;
+  for (size_t i = 0; i < section.size / sizeof *relocations; i++)
     if (relocations[i].r_offset - variable->value < variable->size) return true;
   return false;
 }

@@ -8,8 +8,13 @@
 // need that.
 bool ws_elf_is_whole(const ws_text_t* file);
 
-// The content of the first section of that name, or NULL.
-const char* ws_elf_section(const ws_text_t* file, const char* name, size_t* out_size);
+typedef struct ws_elf_section_t {
+  const void* content;
+  uint64_t address, size;
+} ws_elf_section_t;
+
+// The first section of that name, or zeros.
+ws_elf_section_t ws_elf_section(const ws_text_t* file, const char* name);
 
 typedef struct ws_elf_symbol_t {
   const char* name;

@@ -45,6 +45,10 @@ bool ws_token_is(ws_token_t token, const char* text) {
   return strncmp(token.start, text, token.length) == 0 && text[token.length] == '\0';
 }
 
+bool ws_tokens_equal(ws_token_t a, ws_token_t b) {
+  return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
 bool ws_token_is_identifier(ws_token_t token) {
   return token.length && is_word_character(*token.start) && !is_digit(*token.start);
 }

@@ -16,6 +16,7 @@ ws_token_t ws_token_next(const char** cursor);
 ws_token_t ws_token_peek(const char* cursor);
 
 bool ws_token_is(ws_token_t token, const char* text);
+bool ws_tokens_equal(ws_token_t a, ws_token_t b);
 bool ws_token_is_identifier(ws_token_t token);
 
 bool ws_source_has_token(const char* source, const char* text);

@@ -1,8 +1,7 @@
 #include "runtime/declarations.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-#include "base/token.h"
 
 static bool is_one_of(ws_token_t token, const char* characters) {
   return token.length == 1 && strchr(characters, *token.start);
@@ -81,28 +80,56 @@ static bool read_parameter(const char** cursor, ws_strings_t* parameters) {
   return ws_token_is(token, ",");
 }
 
-void ws_declarations_parameters(const char* source, const char* kernel, ws_strings_t* parameters) {
-  ws_token_t wanted = {"", 0};
+ws_token_t ws_declarations_base_name(const char* kernel) {
+  ws_token_t name = {"", 0};
   for (ws_token_t token; (token = ws_token_next(&kernel)).length && !ws_token_is(token, "<");)
-    wanted = token;
-  bool is_template;
-  for (ws_token_t name; (name = next_kernel(&source, &is_template)).length;) {
-    if (name.length != wanted.length || memcmp(name.start, wanted.start, name.length) != 0)
-      continue;
-    ws_token_next(&source);
-    while (read_parameter(&source, parameters)) continue;
-    return;
-  }
+    name = token;
+  return name;
 }
 
-bool ws_declarations_have_variable(const char* source) {
-  bool is_device = false, is_constant = false;
-  for (ws_token_t token; (token = ws_token_next(&source)).length;) {
-    if (is_device && !is_constant && is_one_of(token, ";=[")) return true;
-    if (is_one_of(token, "(;{}#")) is_device = is_constant = false;
-    is_device |= ws_token_is(token, "__device__");
-    is_constant |= ws_token_is(token, "const") || ws_token_is(token, "constexpr") ||
-                   ws_token_is(token, "__constant__") || ws_token_is(token, "operator");
-  }
+// Moves to the parenthesis after the name in the kernel's next declaration.
+static bool find_kernel(const char** cursor, const char* kernel) {
+  const ws_token_t wanted = ws_declarations_base_name(kernel);
+  bool is_template;
+  for (ws_token_t name; (name = next_kernel(cursor, &is_template)).length;)
+    if (ws_tokens_equal(name, wanted)) return true;
   return false;
+}
+
+void ws_declarations_parameters(const char* source, const char* kernel, ws_strings_t* parameters) {
+  if (!find_kernel(&source, kernel)) return;
+  ws_token_next(&source);
+  while (read_parameter(&source, parameters)) continue;
+}
+
+int ws_declarations_count(const char* source, const char* kernel) {
+  int count = 0;
+  while (find_kernel(&source, kernel)) count++;
+  return count;
+}
+
+// The one token that a macro stands for, if it is defined once and so.
+static ws_token_t expand(const char* source, ws_token_t macro) {
+  ws_token_t value = {"", 0};
+  int definitions = 0;
+  for (ws_token_t token; (token = ws_token_next(&source)).length;) {
+    if (!ws_token_is(token, "define") || !ws_tokens_equal(ws_token_next(&source), macro)) continue;
+    value = ws_token_next(&source);
+    definitions += ws_token_peek(source).start < source + strcspn(source, "\n") ? 2 : 1;
+  }
+  return definitions == 1 ? value : (ws_token_t){"", 0};
+}
+
+long ws_declarations_thread_bound(const char* source, const char* kernel) {
+  const char *end = source, *at = source;
+  if (ws_declarations_count(source, kernel) != 1 || !find_kernel(&end, kernel)) return 0;
+  ws_token_t bound = {"", 0};
+  for (ws_token_t token; (token = ws_token_next(&at)).start < end;) {
+    if (is_one_of(token, ";{}")) bound = (ws_token_t){"", 0};
+    if (!ws_token_is(token, "__launch_bounds__")) continue;
+    ws_token_next(&at);
+    const ws_token_t first = ws_token_next(&at);
+    if (is_one_of(ws_token_peek(at), ",)")) bound = first;
+  }
+  return strtol((ws_token_is_identifier(bound) ? expand(source, bound) : bound).start, NULL, 0);
 }

@@ -4,6 +4,7 @@
 #define WS_RUNTIME_DECLARATIONS_H
 
 #include "base/string_list.h"
+#include "base/token.h"
 
 // Adds each kernel's name, once, to one of the lists.
 void ws_declarations_list(const char* source, ws_strings_t* plain, ws_strings_t* templates);
@@ -12,7 +13,13 @@ void ws_declarations_list(const char* source, ws_strings_t* plain, ws_strings_t*
 // template's instance.
 void ws_declarations_parameters(const char* source, const char* kernel, ws_strings_t* parameters);
 
-// Whether the source declares a __device__ variable that is not constant.
-bool ws_declarations_have_variable(const char* source);
+// "blur" for "filters::blur<float>".
+ws_token_t ws_declarations_base_name(const char* kernel);
+
+// How many declarations of a kernel of that name there are.
+int ws_declarations_count(const char* source, const char* kernel);
+
+// The threads that its __launch_bounds__ allows, if that is a number or a macro for one; else 0.
+long ws_declarations_thread_bound(const char* source, const char* kernel);
 
 #endif

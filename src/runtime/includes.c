@@ -69,15 +69,18 @@ static void read_options(walk_t* walk, const ws_strings_t* options) {
         add_candidates(walk, NULL, value, strlen(value));
 }
 
-bool ws_includes_fingerprint(const ws_source_t* source, ws_text_t* key) {
+static bool append_files(const ws_source_t* source, bool as_hashes, ws_text_t* text) {
   walk_t walk = {.is_certain = true};
   read_options(&walk, &source->options);
   scan(&walk, NULL, source->text);
   for (size_t i = 0; i < walk.files.count && walk.is_certain; i++) {
     ws_text_t content = {0};
     walk.is_certain = i < MAX_FILES && !ws_file_read_all(walk.files.items[i], &content);
-    ws_text_printf(key, "%s %" PRIx64 "\n", walk.files.items[i],
-                   ws_hash(content.data, content.size));
+    if (as_hashes)
+      ws_text_printf(text, "%s %" PRIx64 "\n", walk.files.items[i],
+                     ws_hash(content.data, content.size));
+    else
+      ws_text_printf(text, "%s\n", ws_text_string(&content));
     scan(&walk, walk.files.items[i], ws_text_string(&content));
     ws_text_free(&content);
   }
@@ -85,4 +88,12 @@ bool ws_includes_fingerprint(const ws_source_t* source, ws_text_t* key) {
   ws_strings_free(&walk.folders);
   ws_strings_free(&walk.files);
   return is_certain;
+}
+
+bool ws_includes_fingerprint(const ws_source_t* source, ws_text_t* key) {
+  return append_files(source, true, key);
+}
+
+bool ws_includes_read(const ws_source_t* source, ws_text_t* contents) {
+  return append_files(source, false, contents);
 }

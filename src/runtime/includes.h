@@ -9,4 +9,7 @@
 // must not be cached.
 bool ws_includes_fingerprint(const ws_source_t* source, ws_text_t* key);
 
+// Appends the content of those files instead.
+bool ws_includes_read(const ws_source_t* source, ws_text_t* contents);
+
 #endif

@@ -3,13 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cpu/check.h"
 #include "base/embedded.h"
-#include "base/token.h"
 #include "runtime/declarations.h"
-
-static bool is_cuda(const ws_module_t* module) {
-  return module->device->backend->language == WS_LANGUAGE_CUDA;
-}
+#include "runtime/variables.h"
 
 // A source with neither keyword, whose kernels a header or a macro makes, is left to the compiler.
 static ws_status_t check_language(const ws_module_t* module, const char* source) {
@@ -20,11 +17,11 @@ static ws_status_t check_language(const ws_module_t* module, const char* source)
         ws_token_is(token, "__kernel") ||
         (ws_token_is(token, "kernel") && (ws_token_is(ws_token_peek(source), "void") ||
                                           ws_token_is(ws_token_peek(source), "__attribute__")));
-  if (is_cuda(module) && has_opencl && !has_cuda)
+  if (ws_module_is_cuda(module) && has_opencl && !has_cuda)
     return WS_FAIL(WS_ERROR_VALUE,
                    "this source is OpenCL C, which does not run on %s; choose an opencl device",
                    module->device->id);
-  if (!is_cuda(module) && has_cuda && !has_opencl)
+  if (!ws_module_is_cuda(module) && has_cuda && !has_opencl)
     return WS_FAIL(WS_ERROR_VALUE,
                    "this source is CUDA, which does not run on %s; choose a cuda device or the cpu",
                    module->device->id);
@@ -62,10 +59,9 @@ static ws_status_t read_options(const ws_module_desc_t* desc, ws_module_t* modul
 static ws_status_t read_desc(const ws_module_desc_t* desc, ws_module_t* module) {
   WS_REQUIRE(desc->source && (desc->options || !desc->option_count) &&
              (desc->defines || !desc->define_count));
-  WS_TRY(ws_device_or_current(desc->device, &module->device));
   WS_TRY(check_language(module, desc->source));
 
-  const char* default_name = is_cuda(module) ? "kernel.cu" : "kernel.cl";
+  const char* default_name = ws_module_is_cuda(module) ? "kernel.cu" : "kernel.cl";
   ws_text_append(&module->name, desc->name ? desc->name : default_name);
   if (strstr(desc->source, "ws_random_") || strstr(desc->source, "ws_philox"))
     ws_embedded_append(&module->text, "random/generator.h");
@@ -93,9 +89,16 @@ static ws_status_t compile(const ws_module_t* module, const char* text, ws_strin
                  ws_last_error());
 }
 
+ws_status_t ws_module_compile(const ws_module_t* module, const char* text, const char* kernel,
+                              ws_program_t** out_program) {
+  const ws_strings_t kernels = {.items = (const char*[]){kernel, NULL}, .count = kernel != NULL};
+  return compile(module, text, kernels, out_program);
+}
+
 static ws_status_t compile_first(ws_module_t* module) {
   ws_strings_t guesses = {0};
-  if (is_cuda(module)) ws_declarations_list(module->text.data, &guesses, &module->templates);
+  if (ws_module_is_cuda(module))
+    ws_declarations_list(module->text.data, &guesses, &module->templates);
   ws_status_t status = guesses.failed || module->templates.failed
                            ? WS_FAIL_HOST_MEMORY()
                            : compile(module, module->text.data, guesses, &module->program);
@@ -106,6 +109,28 @@ static ws_status_t compile_first(ws_module_t* module) {
   return status;
 }
 
+static bool is_ptx(const char* source) {
+  return ws_token_is(ws_token_next(&source), ".") && ws_token_is(ws_token_next(&source), "version");
+}
+
+static ws_status_t build(const ws_module_desc_t* desc, ws_module_t* module) {
+  WS_TRY(ws_device_or_current(desc->device, &module->device));
+  if (desc->binary && desc->source)
+    return WS_FAIL(WS_ERROR_VALUE, "a module takes a source or a binary, not both");
+  if (!desc->binary && !(desc->source && is_ptx(desc->source))) {
+    WS_TRY(read_desc(desc, module));
+    WS_TRY(compile_first(module));
+    return ws_variables_link(module, module->program, NULL);
+  }
+  if (desc->option_count || desc->define_count)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "PTX or a cubin is compiled already, and takes no options or defines");
+  ws_text_append(&module->name, desc->name ? desc->name : "the binary");
+  WS_TRY(ws_text_status(&module->name));
+  return ws_program_load(module->device, desc->binary ? desc->binary : desc->source,
+                         desc->binary ? desc->binary_size : strlen(desc->source), &module->program);
+}
+
 ws_status_t ws_module_create(const ws_module_desc_t* desc, ws_module_t** out_module) {
   WS_REQUIRE(out_module);
   ws_module_desc_t given;
@@ -113,8 +138,8 @@ ws_status_t ws_module_create(const ws_module_desc_t* desc, ws_module_t** out_mod
   ws_module_t* module = calloc(1, sizeof *module);
   if (!module) return WS_FAIL_HOST_MEMORY();
   module->references = 1;
-  ws_status_t status = read_desc(&given, module);
-  if (!status) status = compile_first(module);
+  ws_mutex_init(&module->lock);
+  const ws_status_t status = build(&given, module);
   if (status)
     ws_module_release(module);
   else
@@ -125,8 +150,7 @@ ws_status_t ws_module_create(const ws_module_desc_t* desc, ws_module_t** out_mod
 static void free_kernel(void* value) {
   ws_kernel_t* kernel = value;
   ws_signature_free(&kernel->signature);
-  ws_entry_free(kernel->entry);
-  ws_entry_free(kernel->offset_entry);
+  for (int i = 0; i < WS_VARIANT_COUNT; i++) ws_variant_free(kernel->variants[i]);
   free(kernel);
 }
 
@@ -137,6 +161,8 @@ void ws_module_retain(ws_module_t* module) {
 void ws_module_release(ws_module_t* module) {
   if (!module || !ws_refcount_release(&module->references)) return;
   ws_map_free(&module->kernels, free_kernel);
+  ws_variables_free(module);
+  ws_mutex_destroy(&module->lock);
   ws_program_release(module->program);
   ws_strings_free(&module->templates);
   ws_strings_free(&module->options);
@@ -146,6 +172,12 @@ void ws_module_release(ws_module_t* module) {
 }
 
 ws_device_t* ws_module_device(const ws_module_t* module) { return module->device; }
+
+const void* ws_module_binary(const ws_module_t* module, size_t* out_size) {
+  const bool is_loadable = module->device->backend->code->load_foreign;
+  *out_size = is_loadable ? module->program->binary.size : 0;
+  return is_loadable ? module->program->binary.data : NULL;
+}
 
 static ws_status_t fail_not_found(const ws_module_t* module, const char* name) {
   ws_strings_t names = {0};
@@ -157,37 +189,41 @@ static ws_status_t fail_not_found(const ws_module_t* module, const char* name) {
   for (size_t i = 0; i < module->templates.count; i++)
     ws_text_printf(&message, "; the template %s needs its arguments, as in %s<float>",
                    module->templates.items[i], module->templates.items[i]);
-  if (is_cuda(module) && ws_source_has_token(module->text.data, "namespace"))
+  if (ws_module_is_cuda(module) && ws_source_has_token(ws_text_string(&module->text), "namespace"))
     ws_text_append(&message, "; one in a namespace needs its qualified name");
   ws_strings_free(&names);
   return WS_FAIL_WITH_TEXT(WS_ERROR_NOT_FOUND, &message);
 }
 
-// Each program has its own variables, so only one may serve a module whose kernels can write some.
-static ws_status_t claim_variables(ws_module_t* module, const ws_program_t* program,
-                                   const char* name) {
-  if (!is_cuda(module) || !ws_declarations_have_variable(module->text.data)) return WS_OK;
-  const ws_program_t* owner = NULL;
-  if (atomic_compare_exchange_strong(&module->variable_owner, &owner, program) || owner == program)
-    return WS_OK;
-  return WS_FAIL(WS_ERROR_VALUE,
-                 "the kernel %s is compiled apart from one already in use, and would not share the "
-                 "module's __device__ variables with it; declare both as plain kernels, or pass "
-                 "the data as an argument",
-                 name);
+static ws_status_t prepare_kernel(ws_kernel_t* kernel, ws_program_t* program, const char* line) {
+  ws_module_t* module = kernel->module;
+  const char* source = ws_module_is_cuda(module) ? module->text.data : NULL;
+  ws_signature_t* signature = &kernel->signature;
+  WS_TRY(ws_signature_parse(line, source, signature));
+  ws_variant_t* variant;
+  WS_TRY(ws_variant_create(module, program, signature->symbol, signature->name, &variant));
+  kernel->variants[0] = variant;
+  kernel->entry = variant->entry;
+  const ws_backend_t* backend = module->device->backend;
+  kernel->is_direct = !variant->link_count && !backend->code->clips_blocks && !ws_is_check_mode();
+  // The host's compiler knows nothing of launch bounds.
+  const long bound = backend->is_host ? ws_declarations_thread_bound(source, signature->name) : 0;
+  ws_function_t* function = &variant->entry->function;
+  if (bound > 0) function->max_threads = WS_MIN(function->max_threads, bound);
+  return WS_OK;
 }
 
 static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const char* name,
                               ws_kernel_t** out_kernel) {
   const char* line = ws_signature_find(ws_text_string(&program->kernels), name);
   if (!line) return fail_not_found(module, name);
-  WS_TRY(claim_variables(module, program, name));
+  if (ws_module_is_binary(module) && ws_signature_find(strchr(line, '\n'), name))
+    return WS_FAIL(WS_ERROR_NOT_FOUND, "%s has several kernels '%s'; name one by its symbol",
+                   module->name.data, name);
   ws_kernel_t* kernel = calloc(1, sizeof *kernel);
   if (!kernel) return WS_FAIL_HOST_MEMORY();
   kernel->module = module;
-  ws_status_t status =
-      ws_signature_parse(line, is_cuda(module) ? module->text.data : NULL, &kernel->signature);
-  if (!status) status = ws_entry_create(program, kernel->signature.symbol, name, &kernel->entry);
+  const ws_status_t status = prepare_kernel(kernel, program, line);
   if (status) {
     free_kernel(kernel);
     return status;
@@ -195,6 +231,26 @@ static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const 
   WS_TRY(ws_map_add(&module->kernels, name, strlen(name), free_kernel, (void**)&kernel));
   *out_kernel = kernel;
   return WS_OK;
+}
+
+// The source compiles by itself, so the name is to blame, unless the log points into the source.
+static ws_status_t explain_name(const ws_module_t* module, const char* name) {
+  const bool has_arguments = strchr(name, '<');
+  const int declarations = ws_declarations_count(module->text.data, name);
+  if (!has_arguments && declarations > 1 && !strchr(name, ':'))
+    return WS_FAIL(
+        WS_ERROR_NOT_FOUND,
+        "%s has several kernels '%s'; give them different names, or make them one template",
+        module->name.data, name);
+  if (!has_arguments || !declarations) return fail_not_found(module, name);
+  const char *log = strchr(ws_last_error(), '\n'), *error = log ? strstr(log, "error") : NULL;
+  if (!error) return WS_ERROR_COMPILE;
+  const char* line = error;
+  while (line[-1] != '\n') line--;
+  if (ws_string_starts_with(line, module->name.data) || !(error = strstr(error, ": ")))
+    return WS_ERROR_COMPILE;
+  return WS_FAIL(WS_ERROR_COMPILE, "%s has no instance '%s'; check the template's arguments%.*s",
+                 module->name.data, name, (int)strcspn(error, "\n"), error);
 }
 
 ws_status_t ws_module_kernel(ws_module_t* module, const char* name, ws_kernel_t** out_kernel) {
@@ -207,13 +263,14 @@ ws_status_t ws_module_kernel(ws_module_t* module, const char* name, ws_kernel_t*
   if (!ws_token_is_identifier(ws_token_peek(name)) || strpbrk(name, "\t\r\n;") ||
       ws_strings_contain(&module->templates, name))
     return fail_not_found(module, name);
-  if (!is_cuda(module) || ws_signature_find(ws_text_string(&module->program->kernels), name))
+  if (!ws_module_is_cuda(module) || ws_module_is_binary(module) ||
+      ws_signature_find(ws_text_string(&module->program->kernels), name))
     return add_kernel(module, module->program, name, out_kernel);
 
   ws_program_t* program;
-  WS_TRY(compile(module, module->text.data,
-                 (ws_strings_t){.items = (const char*[]){name, NULL}, .count = 1}, &program));
-  const ws_status_t status = add_kernel(module, program, name, out_kernel);
+  ws_status_t status = ws_module_compile(module, module->text.data, name, &program);
+  if (status) return status == WS_ERROR_COMPILE ? explain_name(module, name) : status;
+  status = add_kernel(module, program, name, out_kernel);
   ws_program_release(program);
   return status;
 }
@@ -221,43 +278,10 @@ ws_status_t ws_module_kernel(ws_module_t* module, const char* name, ws_kernel_t*
 const char* ws_kernel_name(const ws_kernel_t* kernel) { return kernel->signature.name; }
 const char* ws_kernel_signature(const ws_kernel_t* kernel) { return kernel->signature.text.data; }
 
-static void write_offset_kernel(const ws_signature_t* signature, ws_text_t* text) {
-  ws_source_restart_lines(text, "offsets");
-  ws_text_append(text, "__kernel void ws_with_offsets(");
-  for (size_t i = 0; i < signature->count; i++)
-    ws_text_printf(text, "%s%s ws_%zu", i ? ", " : "", signature->parameters[i].type, i);
-  for (size_t i = 0; i < signature->count; i++)
-    if (signature->parameters[i].pointers && !signature->parameters[i].is_local)
-      ws_text_printf(text, ", long ws_offset_%zu", i);
-  ws_text_printf(text, ") {\n  %s(", signature->name);
-  for (size_t i = 0; i < signature->count; i++) {
-    const ws_parameter_t* parameter = &signature->parameters[i];
-    if (i) ws_text_append(text, ", ");
-    if (parameter->pointers && !parameter->is_local)  // the type starts with its address space
-      ws_text_printf(text, "(%s)((%.*s char*)ws_%zu + ws_offset_%zu)", parameter->type,
-                     (int)strcspn(parameter->type, " "), parameter->type, i, i);
-    else
-      ws_text_printf(text, "ws_%zu", i);
-  }
-  ws_text_append(text, ");\n}\n");
-}
-
-ws_status_t ws_kernel_offset_entry(ws_kernel_t* kernel, const ws_entry_t** out_entry) {
-  if (!kernel->offset_entry) {
-    ws_text_t text = {0};
-    ws_text_append(&text, kernel->module->text.data);
-    write_offset_kernel(&kernel->signature, &text);
-    ws_program_t* program = NULL;
-    ws_entry_t *entry = NULL, *none = NULL;
-    ws_status_t status = ws_text_status(&text);
-    if (!status) status = compile(kernel->module, text.data, (ws_strings_t){0}, &program);
-    if (!status)
-      status = ws_entry_create(program, "ws_with_offsets", kernel->signature.name, &entry);
-    ws_program_release(program);
-    ws_text_free(&text);
-    WS_TRY(status);
-    if (!atomic_compare_exchange_strong(&kernel->offset_entry, &none, entry)) ws_entry_free(entry);
-  }
-  *out_entry = kernel->offset_entry;
-  return WS_OK;
+ws_status_t ws_kernel_info(const ws_kernel_t* kernel, ws_kernel_info_t* out_info) {
+  WS_REQUIRE(kernel);
+  const ws_function_t* function = &kernel->entry->function;
+  const ws_kernel_info_t info = {sizeof info, function->max_threads, function->registers,
+                                 function->static_shared, function->private_bytes};
+  return ws_desc_write(&info, sizeof info, out_info);
 }

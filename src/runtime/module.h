@@ -6,27 +6,75 @@
 #include "runtime/signature.h"
 #include "warpsmith/module.h"
 
+typedef struct ws_variable_t ws_variable_t;
+typedef struct ws_link_t ws_link_t;
+
 struct ws_module_t {
   ws_refcount_t references;
   ws_device_t* device;
   ws_text_t name;
-  ws_text_t text;  // the defines, then the source
+  ws_text_t text;  // the defines, then the source; empty for a binary
   ws_strings_t options;
   ws_strings_t templates;  // names of the kernels that are templates
   ws_program_t* program;
-  _Atomic(const ws_program_t*) variable_owner;  // only compared
-  ws_map_t kernels;                             // by name
+  ws_map_t kernels;  // by name
+  // Held, inside ws_blocking_begin, to add a variable, and while a launch works on copies of some.
+  ws_mutex_t lock;
+  _Atomic(ws_variable_t*) variables;
 };
+
+// A kernel is compiled again, on first use, for launches that need more than its source says.
+// Such a variant takes the kernel's arguments, and then those that its flags add, in this order.
+enum {
+  // OpenCL passes whole buffers. This adds a byte offset for each pointer to one.
+  WS_VARIANT_OFFSETS = 1,
+  // Surplus threads end at once. This adds a uint4: the threads that run in the last block along
+  // each axis.
+  WS_VARIANT_GUARDED = 2,
+  WS_VARIANT_CHECKED = 4,  // CUDA source, instrumented for the cpu; stands alone
+  WS_VARIANT_COUNT,
+};
+
+typedef struct ws_variant_t {
+  ws_entry_t* entry;
+  size_t link_count;
+  ws_link_t* links;  // one for each variable of its program
+  bool has_copies;
+} ws_variant_t;
 
 struct ws_kernel_t {
   ws_module_t* module;
   ws_signature_t signature;
-  ws_entry_t* entry;
-  _Atomic(ws_entry_t*) offset_entry;
+  const ws_entry_t* entry;  // that of variant 0
+  bool is_direct;           // a launch of whole blocks needs only that entry
+  _Atomic(ws_variant_t*) variants[WS_VARIANT_COUNT];
+  atomic_int cooperation;  // 0 until known; see ws_kernel_cooperates
+  atomic_bool is_uncheckable, has_warned;
 };
 
-// OpenCL passes whole buffers, so views need a second kernel, compiled on first use. It takes the
-// kernel's arguments, then a byte offset for each pointer to a buffer, and calls the kernel.
-WS_MUST_CHECK ws_status_t ws_kernel_offset_entry(ws_kernel_t* kernel, const ws_entry_t** out_entry);
+static inline bool ws_module_is_cuda(const ws_module_t* module) {
+  return module->device->backend->language == WS_LANGUAGE_CUDA;
+}
+
+static inline bool ws_module_is_binary(const ws_module_t* module) { return !module->text.size; }
+
+// Compiles `text` with the module's options, and describes `kernel` if it is not NULL.
+WS_MUST_CHECK ws_status_t ws_module_compile(const ws_module_t* module, const char* text,
+                                            const char* kernel, ws_program_t** out_program);
+
+// ---- variant.c ----
+
+// Without a module, the variant's variables are its own.
+WS_MUST_CHECK ws_status_t ws_variant_create(ws_module_t* module, ws_program_t* program,
+                                            const char* symbol, const char* name,
+                                            ws_variant_t** out_variant);
+void ws_variant_free(ws_variant_t* variant);
+WS_MUST_CHECK ws_status_t ws_kernel_variant(ws_kernel_t* kernel, int flags,
+                                            const ws_variant_t** out_variant);
+
+// ---- cooperation.c ----
+
+// Whether the kernel may hold a barrier or a warp operation, so that its blocks must be whole.
+WS_MUST_CHECK ws_status_t ws_kernel_cooperates(ws_kernel_t* kernel, bool* out_cooperates);
 
 #endif

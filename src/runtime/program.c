@@ -7,6 +7,7 @@
 #include "base/embedded.h"
 #include "base/hooks.h"
 #include "runtime/cache.h"
+#include "runtime/foreign.h"
 #include "runtime/includes.h"
 
 static void append_list(ws_text_t* key, const ws_strings_t* list) {
@@ -19,8 +20,8 @@ static void append_list(ws_text_t* key, const ws_strings_t* list) {
 // source.
 static bool write_key(const ws_device_t* device, const ws_source_t* source, ws_text_t* key) {
   ws_text_printf(key, "warpsmith %s %s %d\n%s", ws_version(),
-                 source->is_builtin ? "" : ws_embedded_fingerprint, source->is_builtin,
-                 device->identity.data);
+                 source->is_builtin ? "" : ws_embedded_fingerprint,
+                 source->is_builtin + 2 * source->is_checked, device->identity.data);
   append_list(key, &source->options);
   append_list(key, &source->kernels);
   const bool is_certain = ws_includes_fingerprint(source, key);
@@ -53,23 +54,22 @@ static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
     if (!status && is_cacheable && image.binary.size) ws_cache_store(&key, &image);
   }
   program->kernels = image.kernels;
-  ws_text_free(&image.binary);
+  if (source->is_builtin) ws_text_free(&image.binary);
+  program->binary = image.binary;
   ws_text_free(&key);
   return status;
 }
 
-ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
-                              ws_program_t** out_program) {
+static ws_status_t start(ws_device_t* device, ws_program_t** out_program) {
   WS_TRY(ws_device_open(device));
-  WS_TRY(ws_cache_check_folder());
-  ws_program_t* program = calloc(1, sizeof *program);
-  if (!program) return WS_FAIL_HOST_MEMORY();
-  program->references = 1;
-  program->device = device;
-  program->is_builtin = source->is_builtin;
-  ws_blocking_begin();
-  const ws_status_t status = build(program, source);
-  ws_blocking_end();
+  if (!(*out_program = calloc(1, sizeof **out_program))) return WS_FAIL_HOST_MEMORY();
+  (*out_program)->references = 1;
+  (*out_program)->device = device;
+  return WS_OK;
+}
+
+static ws_status_t finish(ws_status_t status, ws_program_t* program, ws_program_t** out_program) {
+  status = ws_device_result(program->device, status);
   if (status)
     ws_program_release(program);
   else
@@ -77,14 +77,51 @@ ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
   return status;
 }
 
-void ws_program_release(ws_program_t* program) {
-  if (!program || !ws_refcount_release(&program->references)) return;
-  if (program->module) {
-    WS_IGNORE(ws_device_synchronize(program->device));
+ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
+                              ws_program_t** out_program) {
+  WS_TRY(ws_cache_check_folder());
+  ws_program_t* program;
+  WS_TRY(start(device, &program));
+  program->is_builtin = source->is_builtin;
+  ws_blocking_begin();
+  const ws_status_t status = build(program, source);
+  ws_blocking_end();
+  return finish(status, program, out_program);
+}
+
+ws_status_t ws_program_load(ws_device_t* device, const void* binary, size_t size,
+                            ws_program_t** out_program) {
+  if (!device->backend->code->load_foreign)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "PTX and cubins run only on cuda devices, not on %s; pass the source",
+                   device->id);
+  ws_program_t* program;
+  WS_TRY(start(device, &program));
+  ws_text_write(&program->binary, binary, size);
+  ws_status_t status = ws_text_status(&program->binary);
+  ws_blocking_begin();
+  if (!status)
+    status = device->backend->code->load_foreign(device->target, &program->binary,
+                                                 &program->kernels, &program->module);
+  ws_blocking_end();
+  return finish(status ? status : ws_text_status(&program->kernels), program, out_program);
+}
+
+static void free_program(void* context) {
+  ws_program_t* program = context;
+  if (program->module)
     program->device->backend->code->unload(program->device->target, program->module);
-  }
+  ws_text_free(&program->binary);
   ws_text_free(&program->kernels);
   free(program);
+}
+
+void ws_program_release(ws_program_t* program) {
+  if (!program || !ws_refcount_release(&program->references)) return;
+  if (program->module)
+    ws_device_defer(program->device, 0, free_program, program);
+  else
+    free_program(program);
 }
 
 // Reports of faults and traces name kernels whose modules are gone, so names are never freed.
@@ -103,8 +140,10 @@ ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, const cha
                             ws_entry_t** out_entry) {
   WS_TRY(intern(&name));
   ws_function_t function;
-  WS_TRY(program->device->backend->code->find_function(program->device->target, program->module,
-                                                       symbol, &function));
+  ws_device_t* device = program->device;
+  WS_TRY(ws_device_open(device));
+  WS_TRY(ws_device_result(device, device->backend->code->find_function(
+                                      device->target, program->module, symbol, &function)));
   ws_entry_t* entry = malloc(sizeof *entry);
   if (!entry) return WS_FAIL_HOST_MEMORY();
   ws_refcount_retain(&program->references);

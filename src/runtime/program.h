@@ -11,6 +11,7 @@ typedef struct ws_program_t {
   void* module;
   bool is_builtin;
   ws_text_t kernels;  // the image's table
+  ws_text_t binary;   // not kept for a built-in one
 } ws_program_t;
 
 // A kernel that can be launched. It holds a reference to its program.
@@ -24,7 +25,10 @@ typedef struct ws_entry_t {
 // the compiler's log.
 WS_MUST_CHECK ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
                                             ws_program_t** out_program);
-// The last release waits for the device.
+// Loads code that a user compiled.
+WS_MUST_CHECK ws_status_t ws_program_load(ws_device_t* device, const void* binary, size_t size,
+                                          ws_program_t** out_program);
+// After the last release, it is unloaded once the device has done what it holds.
 void ws_program_release(ws_program_t* program);
 
 WS_MUST_CHECK ws_status_t ws_entry_create(ws_program_t* program, const char* symbol,

@@ -5,7 +5,6 @@
 
 #include "cuda/signature.h"
 #include "runtime/declarations.h"
-#include "runtime/submit.h"
 
 static const char* next_line(const char* line) {
   line += strcspn(line, "\n");
@@ -20,10 +19,18 @@ const char* ws_signature_find(const char* table, const char* kernel) {
 
 void ws_signature_list(const char* table, ws_strings_t* names) {
   for (const char* line = table; *line; line = next_line(line)) {
+    if (*line == '.') continue;  // a variable
     ws_text_t name = {0};
     ws_text_write(&name, line, strcspn(line, "\t\n"));
     if (!ws_strings_contain(names, ws_text_string(&name))) ws_strings_add_text(names, &name);
     ws_text_free(&name);
+  }
+}
+
+void ws_signature_list_symbols(const char* table, const char* name, ws_strings_t* symbols) {
+  for (const char* line = table; (line = ws_signature_find(line, name)); line = next_line(line)) {
+    const char* symbol = line + strlen(name) + 1;
+    ws_strings_add_span(symbols, symbol, strcspn(symbol, "\t\n"));
   }
 }
 
@@ -50,6 +57,8 @@ static ws_parameter_t decode(uint64_t code) {
 void ws_parameter_write(const ws_parameter_t* parameter, ws_text_t* text) {
   if (*parameter->type) {
     ws_text_append(text, parameter->type);
+  } else if (parameter->letter == '?') {
+    ws_text_printf(text, "%d bytes", (int)parameter->size);
   } else {
     const char* opaque = parameter->letter == 'v' ? "void" : "struct";
     ws_text_append(text, parameter->dtype ? parameter->dtype->name : opaque);
@@ -73,9 +82,9 @@ ws_status_t ws_signature_parse(const char* line, const char* cuda_source,
   signature->name = fields[0];
   signature->symbol = fields[1];
   const size_t count = signature->fields.count / PER_PARAMETER;
-  if (count > WS_MAX_ARGUMENTS)
+  if (count > WS_MAX_PARAMETERS)
     return WS_FAIL(WS_ERROR_VALUE, "the kernel %s has %zu parameters; the limit is %d",
-                   signature->name, count, WS_MAX_ARGUMENTS);
+                   signature->name, count, WS_MAX_PARAMETERS);
   if (!(signature->parameters = calloc(count + 1, sizeof *signature->parameters)))
     return WS_FAIL_HOST_MEMORY();
   signature->count = count;
@@ -89,6 +98,8 @@ ws_status_t ws_signature_parse(const char* line, const char* cuda_source,
         signature->declared.count == 2 * count ? signature->declared.items + 2 * i : own + 1;
     ws_parameter_t* parameter = &signature->parameters[i];
     *parameter = decode(strtoull(own[0], NULL, 10));
+    const bool follows_image = i && parameter->letter == 'p' && parameter[-1].letter == 'm';
+    parameter->value = follows_image ? parameter[-1].value : signature->value_count++;
     parameter->type = words[0];
     parameter->name = words[1];
     if (i) ws_text_append(&signature->text, ", ");
@@ -96,6 +107,14 @@ ws_status_t ws_signature_parse(const char* line, const char* cuda_source,
   }
   ws_text_append(&signature->text, ")");
   return ws_text_status(&signature->text);
+}
+
+bool ws_signatures_agree(const ws_signature_t* a, const ws_signature_t* b) {
+  for (size_t i = 0; i < a->count && a->count == b->count; i++)
+    if (a->parameters[i].size != b->parameters[i].size ||
+        a->parameters[i].pointers != b->parameters[i].pointers)
+      return false;
+  return a->count == b->count;
 }
 
 void ws_signature_free(ws_signature_t* signature) {

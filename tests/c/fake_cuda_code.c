@@ -45,7 +45,7 @@ int cuArray3DCreate_v2(void** array, const ws_cuda_array_shape_t* shape) {
   return ANSWER(array, &handle);
 }
 int cuArrayDestroy(void* array) { return SUCCESS; }
-int cuMemcpy3DAsync_v2(const ws_cuda_box_copy_t* copy, void* stream) { return SUCCESS; }
+int cuMemcpy3DAsync_v2(const void* copy, void* stream) { return SUCCESS; }
 int cuTexObjectCreate(uint64_t* object, const ws_cuda_resource_t* resource,
                       const ws_cuda_sampling_t* sampling, const void* view) {
   return ANSWER(object, 1);

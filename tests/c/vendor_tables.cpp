@@ -43,8 +43,11 @@ WS_CUDA_CONSTANTS(CONSTANT)
 MEMBER(ws_cuda_array_shape_t, channels, CUDA_ARRAY3D_DESCRIPTOR, NumChannels)
 MEMBER(ws_cuda_resource_t, as.linear.size, CUDA_RESOURCE_DESC, res.linear.sizeInBytes)
 MEMBER(ws_cuda_sampling_t, flags, CUDA_TEXTURE_DESC, flags)
-MEMBER(ws_cuda_box_copy_t, from.array, CUDA_MEMCPY3D, srcArray)
-MEMBER(ws_cuda_box_copy_t, to.pitch, CUDA_MEMCPY3D, dstPitch)
+MEMBER(ws_cuda_copy_node_t, from.array, CUDA_MEMCPY3D, srcArray)
+MEMBER(ws_cuda_copy_node_t, to.pitch, CUDA_MEMCPY3D, dstPitch)
+static_assert(sizeof(ws_cuda_kernel_node_t) == sizeof(CUDA_KERNEL_NODE_PARAMS_v1));
+static_assert(sizeof(ws_cuda_memset_node_t) == sizeof(CUDA_MEMSET_NODE_PARAMS_v1));
+MEMBER(ws_cuda_copy_node_t, to.address, CUDA_MEMCPY3D, dstDevice)
 #if CUDA_VERSION >= 13000  // older headers lack the newest attributes
 #define ATTRIBUTE(name, value) CONSTANT(CU_DEVICE_ATTRIBUTE_##name, value)
 WS_CUDA_ATTRIBUTES(ATTRIBUTE)
@@ -59,6 +62,7 @@ WS_CUDA_ATTRIBUTES(ATTRIBUTE)
 #include "backend/opencl/api.h"
 WS_OPENCL_FUNCTIONS(FUNCTION)
 WS_OPENCL_CONSTANTS(CONSTANT)
+WS_OPENCL_QUEUE_CONSTANTS(CONSTANT)
 WS_OPENCL_ERRORS(CONSTANT)
 MEMBER(ws_opencl_image_format_t, type, cl_image_format, image_channel_data_type)
 MEMBER(ws_opencl_image_shape_t, buffer, cl_image_desc, buffer)

@@ -63,7 +63,7 @@ BAD_ARGUMENTS = [
     (lambda x: (x.astype(float), 1), TypeError, r"kernel k.*float \*a.*float32.*float64.*astype"),
     (lambda x: (3, 1), TypeError, r"kernel k.*float \*a\) is a pointer, but got an int.*asarray"),
     (lambda x: (x.get(), 1), TypeError, r"kernel k.*float \*a.*host array.*float32.*asarray"),
-    (lambda x: (None, 1), TypeError, r"float \*a"),
+    (lambda x: (x, None), TypeError, r"int n.*null pointer"),
     (lambda x: (x,), TypeError, r"k\((global )?float \*a, int n\) takes 2 arguments, but got 1"),
     (lambda x: (x, 1, 1), TypeError, r"int n\) takes 2 arguments, but got 3"),
     (lambda x: (x.T, 1), ValueError, r"float \*a.*ascontiguousarray.*strided"),
@@ -253,8 +253,6 @@ def test_each_module_has_its_own_variables(cuda_device):
     for module, calls in ((first, 1), (first, 2), (second, 1)):
         module["remember"](x, **ONE)
         assert x.item() == calls
-    with pytest.raises(ValueError, match="would not share"):
-        first["scale<int>"]
 
 
 def test_an_overloaded_name_spoils_no_other(cuda_device):
@@ -267,10 +265,6 @@ def test_an_overloaded_name_spoils_no_other(cuda_device):
 
 def test_dynamic_shared_memory(cuda_device):
     body = "extern __shared__ int s[]; s[20000 + i] = x[i]; __syncthreads(); x[i] = s[20003 - i]"
-    if cuda_device.kind == "cpu":
-        with pytest.raises(ws.CompileError, match="barriers do not run on the cpu"):
-            make_kernel("int *x", body)
-        return
     x = ws.arange(4, dtype=ws.int32)
     make_kernel("int *x", body)(x, grid=1, block=4, shared=80016)
     assert_same(x, np.int32([3, 2, 1, 0]))

@@ -11,6 +11,8 @@ import sys
 import numpy as np
 import pytest
 from test_kernels import BAD_ARGUMENTS, CUDA, ONE, check_resolved_types
+from test_modules import HEADERS, MINE, VARIABLES, WHERE_CUDA
+from test_textures import CUDA as SAMPLE
 
 import warpsmith as ws
 from support import BINARY, BUILD, DTYPES, LAYOUTS, REQUIRED, UNARY, run_python
@@ -62,6 +64,22 @@ def sources():
         ws.Module("__global__ void k() {\n nowhere; }", defines={"N": 1})
 
 
+def modules():
+    module, x = ws.Module(WHERE_CUDA), ws.empty(1, "int32")
+    module["mark"](x, x, size=1001)
+    module = ws.Module(VARIABLES)
+    assert module.symbol("table").dtype == np.float32
+    module["look_up<int>"](x, size=7, block=4)
+    texture = ws.Texture(ws.empty((4, 4, 2), "float32"), channels=2)
+    ws.Module(SAMPLE)["sample<float2, 2>"](None, None, texture, size=1001)
+    ws.Module(HEADERS.replace('#include "mine.h"', MINE))["k"](None, 1, **ONE)
+    kernel = ws.Module(module.binary)["scale"]
+    assert kernel.signature == "scale(8 bytes, 4 bytes)"
+    kernel(x, 1.5, size=96)
+    with pytest.raises(ValueError, match="whole cubin"):
+        ws.Module(module.binary[:-100])
+
+
 @pytest.fixture(scope="module")
 def report():
     found = json.loads(
@@ -73,7 +91,7 @@ def report():
 
 
 @pytest.mark.parametrize(
-    ("name", "programs"), [("operations", 150), ("layouts", 35), ("sources", 7)]
+    ("name", "programs"), [("operations", 150), ("layouts", 35), ("sources", 7), ("modules", 9)]
 )
 def test_generated_cuda_compiles(report, name, programs):
     assert int(run_python(__file__, name, **FAKE).stdout) >= programs

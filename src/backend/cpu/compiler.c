@@ -1,5 +1,6 @@
 #include "backend/cpu/compiler.h"
 
+#include <fenv.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,7 +8,6 @@
 #include "backend/cuda_source.h"
 #include "base/embedded.h"
 #include "base/file.h"
-#include "base/library.h"
 #include "base/process.h"
 #include "base/system.h"
 
@@ -76,13 +76,18 @@ bool ws_cpu_compiler_find(ws_text_t* path, ws_text_t* log) {
   return false;
 }
 
-ws_status_t ws_cpu_compiler_identify(const char* compiler, ws_text_t* identity) {
+ws_status_t ws_cpu_compiler_identify(ws_cpu_compiler_t* compiler, ws_text_t* identity) {
+  const char* path = compiler->path.data;
   ws_file_info_t file = {0};
-  ws_file_info(compiler, &file);
-  ws_text_printf(identity, "%s %" PRIu64 " %" PRId64 "\n", compiler, file.size, file.modified);
+  ws_file_info(path, &file);
+  ws_text_printf(identity, "%s %" PRIu64 " %" PRId64 "\n", path, file.size, file.modified);
   for (size_t i = 0; i < WS_COUNT_OF(common_flags); i++) ws_text_append(identity, common_flags[i]);
+  const size_t start = identity->size;
   bool succeeded;  // the path may be a wrapper's, which stays as it is when the compiler changes
-  return ws_process_run((const char*[]){compiler, "--version", NULL}, identity, &succeeded);
+  WS_TRY(ws_process_run((const char*[]){path, "--version", NULL}, identity, &succeeded));
+  WS_TRY(ws_text_status(identity));
+  compiler->is_clang = strstr(identity->data + start, "clang version");
+  return WS_OK;
 }
 
 static bool is_gpu_option(const char* option) {
@@ -110,80 +115,212 @@ static void add_user_option(ws_strings_t* command, const char* option) {
     ws_strings_add(command, option);
 }
 
-static void write_cuda_program(const ws_source_t* source, ws_text_t* text) {
-  const char* files[] = {"cpu/abi.h", "cpu/entry.h", "cpu/libm.h", "cpu/cuda_types.h",
-                         "cpu/cuda_builtins.h"};
-  for (size_t i = 0; i < WS_COUNT_OF(files); i++) ws_embedded_append(text, files[i]);
-  ws_text_append(text, source->text);
-  if (!source->kernels.count) return;
-  ws_cuda_source_append_probes(text, &source->kernels);
-  ws_embedded_append(text, "cpu/cuda_launch.h");
-  for (size_t i = 0; i < source->kernels.count; i++)
-    ws_text_printf(text, "WS_CUDA_ENTRY(%zu, &::%s)\n", i, source->kernels.items[i]);
+// One compile, in a folder of its own.
+typedef struct build_t {
+  const ws_cpu_compiler_t* compiler;
+  const ws_source_t* source;
+  const char* folder;
+  // Old code counts on a warp's lanes running in step, and says so with volatile shared memory.
+  bool is_in_step;
+  ws_strings_t command;
+} build_t;
+
+#define ADD(build, ...)                                                              \
+  ws_strings_add_all(&(build)->command, WS_COUNT_OF(((const char*[]){__VA_ARGS__})), \
+                     (const char*[]){__VA_ARGS__})
+
+typedef struct path_t {
+  char text[WS_MAX_PATH];
+} path_t;
+
+static path_t path_of(const build_t* build, const char* name) {
+  path_t path;
+  snprintf(path.text, sizeof path.text, "%s/%s", build->folder, name);
+  return path;
 }
 
-static ws_status_t run_compiler(const char* compiler, const ws_source_t* source, const char* folder,
-                                ws_text_t* binary) {
-  char input[WS_MAX_PATH], output[WS_MAX_PATH];
-  snprintf(input, sizeof input, "%s/kernel.cpp", folder);
-  snprintf(output, sizeof output, "%s/kernel.so", folder);
-  ws_strings_t command = {0};
-  ws_strings_add(&command, compiler);
-  ws_strings_add_all(&command, WS_COUNT_OF(common_flags), common_flags);
-  ws_strings_add(&command, source->is_builtin ? "-ffp-contract=off" : "-iquote.");
-  for (size_t i = 0; i < source->options.count; i++) {
-    const char* option = source->options.items[i];
-    const bool is_value = i && *option != '-' && is_gpu_option(source->options.items[i - 1]);
-    if (!is_value) add_user_option(&command, option);
-  }
-  ws_strings_add_all(&command, 3, (const char*[]){input, "-o", output});
-  ws_strings_add_all(&command, WS_COUNT_OF(link_flags), link_flags);
+// Frees the text.
+static ws_status_t write_file(const build_t* build, const char* name, ws_text_t* text) {
+  ws_status_t status = ws_text_status(text);
+  if (!status) status = ws_file_write_all(path_of(build, name).text, text->data, text->size);
+  ws_text_free(text);
+  return status;
+}
 
-  ws_text_t text = {0}, log = {0};
-  if (source->is_builtin)
-    ws_text_append(&text, source->text);
-  else
-    write_cuda_program(source, &text);
+static void begin_command(build_t* build) {
+  ADD(build, build->compiler->path.data);
+  ws_strings_add_all(&build->command, WS_COUNT_OF(common_flags), common_flags);
+}
+
+// Ends the command with its output, runs it, and reads that.
+static ws_status_t run(build_t* build, const char* name, ws_text_t* content) {
+  const path_t output = path_of(build, name);
+  ADD(build, "-o", output.text);
+  ws_text_t log = {0};
   bool succeeded = false;
-  ws_status_t status = text.failed || command.failed
-                           ? WS_FAIL_HOST_MEMORY()
-                           : ws_file_write_all(input, text.data, text.size);
-  if (!status) status = ws_process_run(command.items, &log, &succeeded);
-  if (!status && succeeded) status = ws_file_read_all(output, binary);
+  ws_status_t status = ws_strings_status(&build->command);
+  if (!status) status = ws_process_run(build->command.items, &log, &succeeded);
+  if (!status && succeeded) status = ws_file_read_all(output.text, content);
   if (!succeeded ? !status : status == WS_ERROR_NO_FILE)
     status = WS_FAIL(WS_ERROR_COMPILE, "%s",
                      log.size ? log.data : "the C++ compiler failed, and printed nothing");
-  ws_strings_free(&command);
-  ws_text_free(&text);
+  ws_strings_free(&build->command);
   ws_text_free(&log);
   return status;
 }
 
-static void describe_kernels(ws_library_t* library, const ws_strings_t* kernels,
-                             ws_image_t* image) {
-  for (size_t i = 0; i < kernels->count; i++) {
-    char symbol[64];
-    snprintf(symbol, sizeof symbol, "ws_signature_%zu", i);
-    const uint64_t* const* signature = ws_library_symbol(library, symbol);
-    const uint64_t count = signature ? (*signature)[0] : 0;  // of a list that starts with 1
-    snprintf(symbol, sizeof symbol, "ws_entry_%zu", i);
-    if (count) ws_cuda_source_describe(image, kernels->items[i], symbol, count - 1, *signature + 2);
-  }
+static ws_status_t link_library(build_t* build, const char* input, ws_text_t* binary) {
+  ADD(build, path_of(build, input).text);
+  ws_strings_add_all(&build->command, WS_COUNT_OF(link_flags), link_flags);
+  return run(build, "kernel.so", binary);
 }
 
-ws_status_t ws_cpu_compile(const char* compiler, const ws_source_t* source, ws_image_t* image,
-                           void** out_module) {
+static bool is_instrumented(const build_t* build) {
+  return build->source->is_checked || build->is_in_step;
+}
+
+static ws_status_t write_headers(const build_t* build) {
+  ws_headers_t headers;
+  ws_cuda_headers_list(true, &headers);
+  for (int i = 0; i < headers.count; i++) {
+    ws_text_t text = {0};
+    ws_text_printf(&text, "#line 1 \"" WS_CPU_HEADER_PREFIX "%s\"\n%s", headers.names[i],
+                   headers.contents[i]);
+    WS_TRY(write_file(build, headers.names[i], &text));
+  }
+  return WS_OK;
+}
+
+static ws_status_t write_cuda_program(const build_t* build) {
+  const ws_source_t* source = build->source;
+  ws_text_t text = {0};
+  ws_text_printf(&text,
+                 "#define WS_ROUND_ZERO %d\n#define WS_ROUND_UP %d\n#define WS_ROUND_DOWN %d\n",
+                 FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD);
+  if (is_instrumented(build)) ws_text_append(&text, "#define WS_INSTRUMENTED\n");
+  if (source->is_checked) ws_text_append(&text, "#define WS_CHECK\n");
+  const char* const files[] = {"cpu/abi.h",  "cpu/cuda_abi.h",   "cpu/entry.h",
+                               "cpu/libm.h", "cpu/cuda_types.h", "cpu/cuda_threads.h"};
+  for (size_t i = 0; i < WS_COUNT_OF(files); i++) ws_embedded_append(&text, files[i]);
+  if (is_instrumented(build)) ws_embedded_append(&text, "cpu/cuda_hooks.h");
+  ws_embedded_append(&text, "cpu/cuda_memory.h");
+  ws_embedded_append(&text, "cpu/cuda_math.h");
+  ws_embedded_append(&text, "cpu/cuda_intrinsics.h");
+  ws_text_append(&text, source->text);
+  ws_cuda_source_append_probes(&text, &source->kernels);
+  if (source->kernels.count) ws_embedded_append(&text, "cpu/cuda_launch.h");
+  for (size_t i = 0; i < source->kernels.count; i++) {
+    ws_text_printf(&text, "WS_CUDA_ENTRY(%zu, ", i);
+    ws_text_quote(&text, source->kernels.items[i]);
+    ws_text_printf(&text, ", &::%s)\n", source->kernels.items[i]);
+  }
+  return write_file(build, "kernel.cpp", &text);
+}
+
+static void add_instrumentation(build_t* build) {
+  const bool is_clang = build->compiler->is_clang;
+  if (is_instrumented(build))
+    ADD(build, "-fsanitize=thread", is_clang ? "-mllvm" : "--param",
+        is_clang ? "-tsan-instrument-func-entry-exit=0" : "tsan-instrument-func-entry-exit=0");
+  if (build->is_in_step)
+    ADD(build, is_clang ? "-mllvm" : "--param",
+        is_clang ? "-tsan-distinguish-volatile" : "tsan-distinguish-volatile=1");
+  // Optimisation would merge accesses of different lines, and move them out of their order.
+  if (is_instrumented(build))
+    ADD(build, is_clang ? "-O0" : "-Og", "-fno-inline", "-fno-stack-protector");
+  if (build->source->is_checked)
+    ADD(build, "-fsanitize=alignment", "-g", "-gdwarf-4", "-gz=none", "-fdata-sections",
+        "-fno-builtin-printf");
+}
+
+static ws_status_t compile_cuda(build_t* build, ws_text_t* object) {
+  const ws_strings_t* options = &build->source->options;
+  WS_TRY(write_cuda_program(build));
+  begin_command(build);
+  ADD(build, "-c", "-iquote.", "-nostdinc");
+  if (!build->compiler->is_clang) ADD(build, "-fno-extern-tls-init");
+  for (size_t i = 0; i < options->count; i++) {
+    const bool is_value = i && *options->items[i] != '-' && is_gpu_option(options->items[i - 1]);
+    if (!is_value) add_user_option(&build->command, options->items[i]);
+  }
+  add_instrumentation(build);
+  ADD(build, "-I", build->folder, path_of(build, "kernel.cpp").text);
+  WS_TRY(run(build, "kernel.o", object));
+  return ws_elf_is_whole(object) ? WS_OK
+                                 : WS_FAIL(WS_ERROR_COMPILE, "the C++ compiler made no ELF object");
+}
+
+// Each extern __shared__ array is an undefined variable of a thread. This defines them at one
+// place.
+static void write_dynamic_shared(const ws_text_t* object, int gap, ws_text_t* assembly) {
+  ws_elf_symbol_t symbol;
+  for (size_t i = 0; ws_elf_symbol(object, i, &symbol); i++) {
+    if (symbol.is_defined || !symbol.is_thread_local) continue;
+    if (!assembly->size)
+      ws_text_printf(assembly, ".section .tbss.ws, \"awT\", %%nobits\n.balign 1024\n.space %d\n",
+                     gap + 1024);
+    ws_text_printf(assembly, ".globl %s\n.hidden %s\n%s:\n", symbol.name, symbol.name, symbol.name);
+  }
+  if (assembly->size)
+    ws_text_printf(assembly, ".space %d\n.section .note.GNU-stack, \"\", %%progbits\n",
+                   WS_CPU_MAX_SHARED + gap);
+}
+
+static ws_status_t link_cuda(build_t* build, ws_text_t* object, ws_text_t* binary) {
+  ws_elf_symbol_t symbol;
+  if (build->source->is_checked) {
+    for (size_t i = 0; ws_elf_symbol(object, i, &symbol); i++)
+      if (!symbol.is_defined && strcmp(symbol.name, "malloc") == 0)
+        return WS_FAIL(WS_ERROR_COMPILE, "its source allocates memory with malloc or new");
+    ws_elf_space_variables(object, WS_CPU_GAP);
+    WS_TRY(ws_file_write_all(path_of(build, "kernel.o").text, object->data, object->size));
+  }
+  ws_text_t assembly = {0};
+  write_dynamic_shared(object, build->source->is_checked ? WS_CPU_GAP : 0, &assembly);
+  begin_command(build);
+  if (assembly.size || assembly.failed) {
+    WS_TRY(write_file(build, "shared.s", &assembly));
+    ADD(build, path_of(build, "shared.s").text);
+  }
+  return link_library(build, "kernel.o", binary);
+}
+
+static ws_status_t build_cuda(build_t* build, ws_text_t* binary) {
+  const char* text = build->source->text;
+  if (ws_cuda_source_may_include(build->source)) WS_TRY(write_headers(build));
+  build->is_in_step =
+      ws_source_has_token(text, "volatile") && ws_source_has_token(text, "__shared__");
+  ws_text_t object = {0};
+  ws_status_t status = compile_cuda(build, &object);
+  if (status == WS_ERROR_COMPILE && strstr(ws_last_error(), "tsan-distinguish-volatile")) {
+    build->is_in_step = false;  // GCC before 11
+    status = compile_cuda(build, &object);
+  }
+  if (!status) status = link_cuda(build, &object, binary);
+  ws_text_free(&object);
+  return status;
+}
+
+static ws_status_t build_builtin(build_t* build, ws_text_t* binary) {
+  const char* text = build->source->text;
+  WS_TRY(ws_file_write_all(path_of(build, "kernel.cpp").text, text, strlen(text)));
+  begin_command(build);
+  ADD(build, "-ffp-contract=off");
+  for (size_t i = 0; i < build->source->options.count; i++)
+    add_user_option(&build->command, build->source->options.items[i]);
+  return link_library(build, "kernel.cpp", binary);
+}
+
+ws_status_t ws_cpu_compile(const ws_cpu_compiler_t* compiler, const ws_source_t* source,
+                           ws_text_t* binary) {
   ws_text_t folder = {0};
   ws_status_t status = ws_folder_create_temporary(&folder);
   if (!status) {
-    status = run_compiler(compiler, source, folder.data, &image->binary);
+    build_t build = {.compiler = compiler, .source = source, .folder = folder.data};
+    status = (source->is_builtin ? build_builtin : build_cuda)(&build, binary);
+    ws_strings_free(&build.command);
     ws_folder_remove(folder.data);
   }
   ws_text_free(&folder);
-  WS_TRY(status);
-  ws_library_t* library;
-  WS_TRY(ws_library_load_bytes(image->binary.data, image->binary.size, &library));
-  describe_kernels(library, &source->kernels, image);
-  *out_module = library;
-  return WS_OK;
+  return status;
 }

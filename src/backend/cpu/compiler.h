@@ -2,7 +2,7 @@
 #ifndef WS_BACKEND_CPU_COMPILER_H
 #define WS_BACKEND_CPU_COMPILER_H
 
-#include "backend/backend.h"
+#include "backend/cpu/code.h"
 
 #define WS_CPU_COMPILER_REMEDY \
   "Install a C++ compiler (Debian: g++), or name one with WARPSMITH_CXX."
@@ -10,10 +10,12 @@
 // Appends the compiler's path, if there is one, and logs what was tried.
 bool ws_cpu_compiler_find(ws_text_t* path, ws_text_t* log);
 
-ws_status_t ws_cpu_compiler_identify(const char* compiler, ws_text_t* identity);
+// Also sets is_clang.
+ws_status_t ws_cpu_compiler_identify(ws_cpu_compiler_t* compiler, ws_text_t* identity);
 
-// Makes a shared library. Each kernel's symbol is a ws_cpu_entry_t.
-ws_status_t ws_cpu_compile(const char* compiler, const ws_source_t* source, ws_image_t* image,
-                           void** out_module);
+// Makes a shared library. A built-in kernel's symbol is a ws_cpu_entry_t. CUDA source has a
+// ws_cpu_kernel_t for each of source->kernels, named ws_kernel_0 and so on.
+ws_status_t ws_cpu_compile(const ws_cpu_compiler_t* compiler, const ws_source_t* source,
+                           ws_text_t* binary);
 
 #endif

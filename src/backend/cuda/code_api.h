@@ -35,21 +35,6 @@ typedef struct ws_cuda_sampling_t {
   int unused[21];
 } ws_cuda_sampling_t;
 
-typedef struct ws_cuda_copy_end_t {
-  size_t origin[3], level;
-  int kind;
-  const void* host;
-  uint64_t address;
-  void *array, *reserved;
-  size_t pitch, height;
-} ws_cuda_copy_end_t;
-
-// CUDA_MEMCPY3D
-typedef struct ws_cuda_box_copy_t {
-  ws_cuda_copy_end_t from, to;
-  size_t size[3];  // the first in bytes
-} ws_cuda_box_copy_t;
-
 // clang-format off
 #define WS_CUDA_CODE_FUNCTIONS(X) \
   X(int, cuModuleLoadData, false, (void**, const void*)) \
@@ -66,7 +51,7 @@ typedef struct ws_cuda_box_copy_t {
   X(int, cuOccupancyMaxActiveBlocksPerMultiprocessor, false, (int*, void*, int, size_t)) \
   X(int, cuArray3DCreate_v2, false, (void**, const ws_cuda_array_shape_t*)) \
   X(int, cuArrayDestroy, false, (void*)) \
-  X(int, cuMemcpy3DAsync_v2, false, (const ws_cuda_box_copy_t*, void*)) \
+  X(int, cuMemcpy3DAsync_v2, false, (const void*, void*)) \
   X(int, cuTexObjectCreate, false, (uint64_t*, const ws_cuda_resource_t*, \
                                     const ws_cuda_sampling_t*, const void*)) \
   X(int, cuTexObjectDestroy, false, (uint64_t))
@@ -110,7 +95,6 @@ typedef struct ws_cuda_box_copy_t {
   X(CU_TR_FILTER_MODE_LINEAR, 1) \
   X(CU_TRSF_READ_AS_INTEGER, 1) \
   X(CU_TRSF_NORMALIZED_COORDINATES, 2) \
-  X(CU_MEMORYTYPE_DEVICE, 2) \
   X(CU_MEMORYTYPE_ARRAY, 3) \
   X(NVRTC_ERROR_OUT_OF_MEMORY, 1)
 // clang-format on

@@ -166,7 +166,7 @@ static ws_status_t describe(void* program, const char* name, const char* const* 
   WS_TRY(NVRTC(nvrtcGetLoweredName, program, expressions[0], &symbol));
   WS_TRY(NVRTC(nvrtcGetLoweredName, program, expressions[1], &signature));
   // In a mangled name, "Ly" starts an unsigned long long literal.
-  uint64_t codes[MAX_CODES];
+  unsigned long long codes[MAX_CODES];
   size_t count = 0;
   for (const char* at = strstr(signature, "ws_codes");
        at && (at = strstr(at + 1, "Ly")) && count < MAX_CODES;)

@@ -101,11 +101,11 @@ static ws_status_t copy(ws_target_t* target, void* queue, const ws_raw_texture_t
                                  is_fill ? address : texture->plain.address,
                                  (size_t)ws_texture_bytes(format), queue));
   const size_t row = (size_t)ws_texture_row_bytes(format), rows = (size_t)format->size[1];
-  const ws_cuda_copy_end_t tiled = {.kind = WS_CU_MEMORYTYPE_ARRAY, .array = texture->tiled};
+  const ws_cuda_copy_end_t tiled = {.memory_type = WS_CU_MEMORYTYPE_ARRAY, .array = texture->tiled};
   const ws_cuda_copy_end_t plain = {
-      .kind = WS_CU_MEMORYTYPE_DEVICE, .address = address, .pitch = row, .height = rows};
-  const ws_cuda_box_copy_t box = {
-      is_fill ? plain : tiled, is_fill ? tiled : plain, {row, rows, (size_t)format->size[2]}};
+      .memory_type = WS_CU_MEMORYTYPE_DEVICE, .address = address, .pitch = row, .height = rows};
+  const ws_cuda_copy_node_t box = {is_fill ? plain : tiled, is_fill ? tiled : plain, row, rows,
+                                   (size_t)format->size[2]};
   return ws_cuda_leave(earlier, WS_CUDA(cuMemcpy3DAsync_v2, &box, queue));
 }
 
