@@ -1,3 +1,3 @@
 // What nvcc gives every source, and NVRTC lacks.
-#define INFINITY __builtin_huge_valf()
-#define NAN __builtin_nanf("")
+#define INFINITY (1.0f / 0.0f)
+#define NAN (0.0f / 0.0f)
