@@ -80,7 +80,11 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
     b += WS_DEPTH * job.b.row;
     ws_fetch(a_tile, a, ws_within(done + WS_DEPTH, unit.length, WS_DEPTH), a_share);
     ws_fetch(b_tile, b, ws_within(done + WS_DEPTH, unit.length, WS_DEPTH), b_share);
+#if WS_DEPTH > 8
 #pragma unroll 8
+#else
+    WS_NO_UNROLL
+#endif
     for (int k = 0; k < WS_DEPTH; k++) {
       ws_a_run_t left[WS_ROWS / WS_A_RUN];
       ws_b_run_t right[WS_COLUMNS / WS_B_RUN];

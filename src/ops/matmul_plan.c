@@ -99,8 +99,10 @@ static void plan_tiled(const ws_product_t* product, ws_matmul_plan_t* plan) {
   kind->method = WS_MATMUL_TILED;
   kind->across = n <= 8 && m > 16 ? 4 : m <= 8 && n > 16 ? THREADS / 4 : 16;
   const int down = THREADS / kind->across;
-  // Larger tiles read less, as long as there are enough of them.
-  int most = kind->across != 16 ? 2 : size == 4 ? 8 : 4;
+  // Larger tiles read less, as long as there are enough of them. OpenCL on a CPU takes many seconds
+  // to compile a large or deep one.
+  const bool is_gpu = product->device->target->is_gpu;
+  int most = kind->across != 16 ? 2 : size == 4 && is_gpu ? 8 : 4;
   if (most == 8 && count_units(product, 128, 128) < processors) most = 4;
   if (most == 4 && count_units(product, 64, 64) * ws_divide_up(product->k, 256) < processors)
     most = 2;
@@ -109,6 +111,7 @@ static void plan_tiled(const ws_product_t* product, ws_matmul_plan_t* plan) {
   plan->rows = (int64_t)down * kind->rows;
   plan->columns = (int64_t)kind->across * kind->columns;
   kind->depth = kind->rows * kind->columns > 4 && size == 4 ? 16 : 128 / size;
+  if (!is_gpu) kind->depth = 4;
   kind->is_along_sum[WS_A] =
       is_along_sum(ws_column_stride(product, WS_A), ws_row_stride(product, WS_A));
   kind->is_along_sum[WS_B] =
@@ -134,7 +137,7 @@ static void plan_cpu(const ws_product_t* product, ws_matmul_plan_t* plan) {
   ws_matmul_kind_t* kind = &plan->kind;
   const int64_t m = product->m, n = product->n, k = product->k;
   kind->threads = 1;
-  if (k <= WS_SHORT_SUM && n <= 8 && product->count * m * n >= MANY_RESULTS) {
+  if (k <= WS_SHORT_SUM && n < 16 && product->count * m * n >= MANY_RESULTS) {
     kind->method = WS_MATMUL_CPU_DIRECT;
     kind->k = (int)k;
     plan->columns = kind->columns = (int)n;

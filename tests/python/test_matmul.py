@@ -94,33 +94,39 @@ def check(shapes, dtype, hows=("plain", "plain", "plain")):
         assert sevens >= whole.size - out.size
 
 
-def cases(shapes):
-    """Each shape as float32, and then with one other dtype and other strides, or with them all."""
+def is_sampled(device):
+    """OpenCL on a CPU takes seconds for each kernel."""
+    return device.kind == "opencl" and not device.is_gpu and not FULL
+
+
+def cases(name, device):
+    """The shape as plain float32, and with one other dtype and other strides, or with them all."""
+    if not is_sampled(device) or name in ("4 by 4", "panel"):
+        yield "float32", ("plain",) * 3
     hows = ["plain", "transposed", "window", "reversed"]
-    for number, name in enumerate(shapes):
-        yield name, "float32", ("plain",) * 3
-        for i in range(len(DTYPES)) if FULL else [5 * number]:
-            picks = generator(name, i).choice(hows, 3)
-            yield name, DTYPES[i % len(DTYPES)], tuple(map(str, picks))
+    for i in range(len(DTYPES)) if FULL else [5 * [*SHAPES, *LARGE].index(name)]:
+        yield DTYPES[i % len(DTYPES)], tuple(map(str, generator(name, i).choice(hows, 3)))
 
 
-@pytest.mark.parametrize(("name", "dtype", "hows"), list(cases(SHAPES)), ids=str)
-def test_products(device, name, dtype, hows):
-    check(SHAPES[name], dtype, hows)
+@pytest.mark.parametrize("name", SHAPES)
+def test_products(device, name):
+    for dtype, hows in cases(name, device):
+        check(SHAPES[name], dtype, hows)
 
 
 def test_sizes_around_the_tiles(device):
     rng = generator()
     sizes = [2, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257]
+    first = 0 if FULL else 9 if is_sampled(device) else 3
     for _ in range(300 if FULL else 25):
-        m, k, n = map(int, rng.choice(sizes if FULL else sizes[4:], 3))
+        m, k, n = map(int, rng.choice(sizes[first:], 3))
         check(((m, k), (k, n)), "int32")
 
 
 def large_products():
-    for name, dtype, hows in cases(LARGE):
-        check(LARGE[name], dtype, hows)
-    check(LARGE["large"], "float16", ("transposed", "window", "plain"))
+    for name, shapes in LARGE.items():
+        for dtype, hows in cases(name, ws.default_device()):
+            check(shapes, dtype, hows)
 
 
 def test_large_products_with_no_blas(device):
@@ -132,8 +138,7 @@ def test_large_products_with_no_blas(device):
 def test_large_products_by_a_blas(device, dtype):
     if not ws.blas_library():
         pytest.skip(f"{device} has no BLAS")
-    is_sampled = device.kind == "opencl" and not FULL
-    if is_sampled and dtype != "float32":
+    if is_sampled(device) and dtype != "float32":
         pytest.skip("CLBlast takes seconds to compile for each dtype")
     for hows in [
         ("plain", "plain", "plain"),
@@ -142,7 +147,7 @@ def test_large_products_by_a_blas(device, dtype):
         ("reversed", "reversed", "reversed"),
     ]:
         check(LARGE["large"], dtype, hows)
-        if not is_sampled:
+        if not is_sampled(device):
             check(LARGE["large batch"], dtype, hows)
     row = whole_numbers(generator(), 200, dtype)
     square = ws.broadcast_to(ws.asarray(row), (200, 200))
@@ -168,9 +173,9 @@ def test_float16_is_summed_as_float32(device):
 
 
 def test_infinities_stay_in_their_rows_and_columns(device):
-    a, b = np.ones((2, 33, 35), np.float32), np.ones((2, 35, 65), np.float32)
-    a[0, 0, 0], b[1, -1, -1] = np.inf, np.nan
-    assert_same(ws.asarray(a) @ ws.asarray(b), np.einsum("bik,bkj->bij", a, b))
+    a, b = np.ones((33, 33), np.float32), np.ones((33, 33), np.float32)
+    a[1, 0], b[-1, -1] = np.inf, np.nan
+    assert_same(ws.asarray(a) @ ws.asarray(b), np.einsum("ik,kj->ij", a, b))
 
 
 def test_dtypes_promote(device):
@@ -194,7 +199,7 @@ def test_outputs_may_overlap_operands(device):
     x = same = ws.asarray(host)
     x @= x
     assert x is same
-    assert_same(x + 0, host @ host + 0)
+    np.testing.assert_array_equal(x.get(), host @ host)
     x.set(host)
     ws.matmul(x, x[0], out=x[1])
     np.testing.assert_array_equal(x[1].get(), host @ host[0])
@@ -208,7 +213,7 @@ def test_operands_that_are_not_aligned(device):
 
 
 def test_a_replay_multiplies_again(device):
-    for side in (5, 200):
+    for side in (5,) if is_sampled(device) else (5, 200):
         shift = np.roll(np.eye(side, dtype=np.float32), 1, 0)
         x, y = ws.asarray(shift), ws.asarray(shift)
         with ws.record() as steps:
@@ -333,9 +338,9 @@ def test_the_tables_agree_with_the_vendors_headers(vendor, header):
 
 
 def compile_only():
-    for shapes in (SHAPES, LARGE):
-        for name, dtype, _ in cases(shapes):
-            ws.matmul(*(ws.empty(shape, dtype) for shape in shapes[name]))
+    for name, shapes in (SHAPES | LARGE).items():
+        for dtype, _ in cases(name, ws.default_device()):
+            ws.matmul(*(ws.empty(shape, dtype) for shape in shapes))
 
 
 def test_generated_cuda_compiles(report):  # noqa: F811

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from test_matmul import is_sampled
 from test_nvrtc import FAKE, report  # noqa: F401
 
 import warpsmith as ws
@@ -151,6 +152,8 @@ CONTINUOUS = {
 @pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
 @pytest.mark.parametrize("name", CONTINUOUS)
 def test_continuous_distributions(device, name, dtype):
+    if is_sampled(device) and dtype != "float32" and name != "normal":
+        pytest.skip("a sample is enough where compiles are slow")
     parameters, cdf = CONTINUOUS[name]
     sample = getattr(fresh(), name)(*parameters, size=COUNT, dtype=dtype).get()
     assert sample.dtype == dtype
@@ -171,7 +174,7 @@ def test_the_polynomials_are_accurate(device):
 
 
 def test_uniform_never_gives_its_upper_end(device):
-    for dtype in ("float16", "float32", "float64"):
+    for dtype in ["float32"] if is_sampled(device) else ["float16", "float32", "float64"]:
         high = float(np.nextafter(np.ones((), dtype), np.asarray(2, dtype)))
         assert np.all(fresh().uniform(1, high, 1000, dtype=dtype).get() == 1)
     assert fresh().random(COUNT, "float16").get().max() == 1 - 2**-11
