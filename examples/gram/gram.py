@@ -1,4 +1,4 @@
-"""The Gram matrix of each frame of a (points, frames, features) array: out[i] = g[:, i] @ g[:, i].T.
+"""Gram matrices of a (points, frames, features) array: out[i] = g[:, i] @ g[:, i].T.
 
 Both operands are views of one array, which matmul reads in place. It is checked and timed against
 NumPy.

@@ -3,11 +3,16 @@
 import operator
 import os
 from collections.abc import Iterable
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from ._core import Device, Generator
 
 __all__ = ["Generator", "default_rng"]
+
+
+def _words(seed: Any) -> list[int]:
+    is_sequence = isinstance(seed, Iterable) and getattr(seed, "ndim", None) != 0
+    return [operator.index(word) for word in (seed if is_sequence else [seed])]
 
 
 def _key(words: list[int]) -> int:
@@ -36,8 +41,7 @@ def default_rng(
     if seed is None:
         seed = int.from_bytes(os.urandom(8), "little")
     try:
-        is_sequence = isinstance(seed, Iterable) and getattr(seed, "ndim", 1)
-        words = [operator.index(word) for word in (seed if is_sequence else [seed])]  # type: ignore[arg-type, union-attr]
+        words = _words(seed)
     except TypeError:
         raise TypeError(
             f"a seed must be an integer or a sequence of integers, not {seed!r}"

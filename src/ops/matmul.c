@@ -54,7 +54,7 @@ static void simplify(const ws_operand_t* a, const ws_operand_t* b, const ws_oper
   ws_loop_t batch;
   ws_loop_init(&batch, 3, (const ws_layout_t*[]){batches, batches + 1, batches + 2}, WS_C,
                WS_LOOP_MEMORY_ORDER);
-  bool is_kept[WS_MAX_RANK];
+  bool is_kept[WS_MAX_RANK] = {false};
   for (int axis = 0; axis < batch.rank; axis++)
     is_kept[axis] = batch.shape[axis] > 1 && !fold(&batch, axis, WS_A, matrices) &&
                     !fold(&batch, axis, WS_B, matrices);

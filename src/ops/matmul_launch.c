@@ -29,10 +29,10 @@ typedef struct job_t {
 } job_t;
 
 static divisor_t make_divisor(int64_t extent) {
-  if (extent > INT32_MAX) return (divisor_t){.extent = extent};
+  if (extent <= 1 || extent > INT32_MAX) return (divisor_t){.extent = extent};
   const int shift = ws_log2_up((uint64_t)extent);
   const int64_t excess = (INT64_C(1) << shift) - extent;
-  return (divisor_t){extent, excess ? (uint32_t)((excess << 32) / extent + 1) : 0, (uint32_t)shift};
+  return (divisor_t){extent, (uint32_t)((excess << 32) / extent + 1), (uint32_t)shift};
 }
 
 static ws_status_t write_source(const void* context, ws_text_t* source) {

@@ -2,6 +2,7 @@
 
 enum {
   THREADS = 256,
+  LONG_SUM = 2 * THREADS,  // enough terms for a block to share
   PANEL_THREADS = 128,
   PANEL_BYTES = 512,  // of each staged column of A
   PACK_BYTES = 16,
@@ -125,9 +126,9 @@ static void plan_gpu(const ws_product_t* product, ws_matmul_plan_t* plan) {
   plan->kind.threads = THREADS;
   if (k <= WS_SHORT_SUM && is_large && m >= 16 && n > 32)
     plan_panel(product, plan);
-  else if (k <= WS_SHORT_SUM || (k < 2 * THREADS && m * n <= 64))
+  else if (k <= WS_SHORT_SUM || (k < LONG_SUM && m * n <= 64))
     plan_direct(product, is_large, plan);
-  else if (k >= 2 * THREADS && m <= 8 && n <= 8)
+  else if (k >= LONG_SUM && m <= 8 && n <= 8)
     plan_deep(product, plan);
   else
     plan_tiled(product, plan);

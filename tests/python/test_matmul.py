@@ -123,6 +123,28 @@ def test_sizes_around_the_tiles(device):
         check(((m, k), (k, n)), "int32")
 
 
+def scrambled(rng, host):
+    """The values on the device, with their axes in any order and direction in memory."""
+    order = rng.permutation(host.ndim) if rng.random() < 0.5 else np.arange(host.ndim)
+    flips = tuple(np.s_[:: rng.choice([1, 1, 1, -1])] for _ in host.shape)
+    stored = ws.asarray(host[flips].transpose(order).copy())
+    return stored.transpose(np.argsort(order).tolist())[flips]
+
+
+def test_batches_that_broadcast_on_any_strides(device):
+    rng = generator()
+    for _ in range(2000 if FULL else 150):
+        m, k, n = rng.choice([1, 2, 5, 20] if FULL or device.kind == "cpu" else [1, 2, 5], 3)
+        batch = rng.integers(1, 4, rng.integers(0, 4))
+        a, b = (
+            whole_numbers(rng, (*np.where(rng.random(len(batch)) < 0.5, batch, 1), *last), "f4")
+            for last in [(m, k), (k, n)]
+        )
+        out = scrambled(rng, np.full_like(a @ b, np.nan))
+        ws.matmul(scrambled(rng, a), scrambled(rng, b), out=out)
+        np.testing.assert_array_equal(out.get(), a @ b)
+
+
 def large_products():
     for name, shapes in LARGE.items():
         for dtype, hows in cases(name, ws.default_device()):
