@@ -1,13 +1,14 @@
 """Record and vector dtypes, against NumPy's structured arrays."""
 
 import os
+import re
 import sys
 
 import numpy as np
 import pytest
 
 import warpsmith as ws
-from support import BUILD, LAYOUTS, REQUIRED, generator, make_kernel, random, run_python
+from support import BUILD, LAYOUTS, REQUIRED, ROOT, generator, make_kernel, random, run_python
 
 FULL = bool(os.environ.get("WARPSMITH_TEST_FULL"))
 
@@ -297,6 +298,24 @@ def test_a_reduction_reads_records(device, dtype):
         assert_records(top(ws.asarray(host), axis=axis), host[name].max(axis).astype("f8"))
 
 
+@pytest.mark.parametrize(
+    ("dtype", "offsets", "size"), [(ALIGNED, [0, 8, 16], 24), (PACKED, [0, 3, 11], 15)]
+)
+def test_a_kernel_agrees_on_the_layout(device, dtype, offsets, size):
+    body = f"""thing x = a[i], y; double by = 3; {STEP}; a[i] = y;
+        at[0] = (char *)x.rgb - (char *)&x; at[1] = (char *)&x.mass - (char *)&x;
+        at[2] = (char *)x.cell - (char *)&x; at[3] = sizeof x"""
+    prefix = ws.c_declaration(dtype, "thing")
+    host = records(64, dtype)
+    x, at = ws.asarray(host), ws.zeros(4, "i4")
+    kernel = make_kernel("GLOBAL thing *a, GLOBAL int *at", body, prefix)
+    kernel(x, at, grid=2, block=32)
+    assert at.get().tolist() == [*offsets, size]
+    assert_records(x, stepped(host, 3))
+    with pytest.raises(TypeError, match=f"{size} bytes"):
+        kernel(ws.zeros(64, ws.float3), at, grid=2, block=32)
+
+
 @some_records("nested", "nested packed", "offsets")
 def test_declarations_place_every_member(device, dtype):
     def places(dtype, path, offset):
@@ -319,6 +338,18 @@ def test_declarations_place_every_member(device, dtype):
         at, grid=1, block=1
     )
     assert at.get().tolist() == [offset for _, offset in members]
+
+
+def test_kernels_take_vectors(device):
+    host = records(32, ws.float4)
+    x = ws.asarray(host)
+    kernel = make_kernel("GLOBAL float4 *v, float4 by", "v[i].y = v[i].w * by.z")
+    kernel(x, np.array((0, 0, 2, 0), ws.float4), grid=1, block=32)
+    host["y"] = 2 * host["w"]
+    assert_records(x, host)
+    for wrong in (ws.int4, ws.float3):
+        with pytest.raises(TypeError, match="vectors of 4 float32"):
+            kernel(ws.zeros(32, wrong), np.zeros(4, "f4"), grid=1, block=32)
 
 
 @pytest.mark.parametrize(
@@ -395,6 +426,14 @@ def test_bad_fields_and_names():
 def test_the_largest_record_moves(device):
     host = records(3, [("a", "u4", 1 << 18)])
     assert_records(ws.asarray(host)[::-1].copy(), host[::-1])
+
+
+def test_the_manual(cuda_device):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/records.md").read_text(), re.DOTALL)
+    names = {"np": np, "ws": ws}
+    exec("".join(blocks), names)
+    last = names["p"].get()[-1]
+    assert (last["position"]["x"], last["mass"], last["cell"].tolist()) == (2.5, 4, [2, 0])
 
 
 def compile_for_cuda():
