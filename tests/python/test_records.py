@@ -267,6 +267,18 @@ def test_snippets_on_any_layout(device, dtype, layout):
     assert_records(z, expected)
 
 
+def test_snippets_on_wide_records_at_any_address(device):
+    dtype = np.dtype([("a", "f4"), ("b", "i2", 22)])
+    host = records(700, dtype)
+    expected = host.copy()
+    expected["b"][:, 21] = host["b"][:, 0]
+    copy_one = ws.Elementwise("T x", "T y", "y = x; y.b[21] = x.b[0]")
+    for start in (0, 4):
+        x = ws.zeros(host.nbytes + start, "u1")[start:].view(dtype)
+        x.set(host)
+        assert_records(copy_one(x), expected)
+
+
 def test_snippets_name_vectors_and_take_single_records(device):
     host = records(100, ws.float4)
     flatten = ws.Elementwise(
