@@ -5,7 +5,7 @@ import os
 import runpy
 import sys
 
-from . import Device, Error, _core, cache_info
+from . import Device, Error, _core, cache_info, compat
 
 
 def _info(arguments: argparse.Namespace) -> None:
@@ -34,6 +34,7 @@ def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None
             Device(arguments.device)
         except (Error, ValueError) as error:
             parser.exit(1, f"warpsmith: {error}\n")
+    compat.install()
     sys.argv = words
     if arguments.module is not None:
         sys.path[0] = os.getcwd()

@@ -6,6 +6,7 @@
 
 #include "array/array.h"
 #include "layout/fields.h"
+#include "runtime/submit.h"
 
 enum { MAX_EXTENT = 1 << 28 };
 
@@ -83,12 +84,36 @@ static ws_status_t check_sampling(const ws_texture_desc_t* desc) {
   return WS_OK;
 }
 
+// Spreads packed texels out to the raw texture's width.
+static ws_status_t fill_wider(ws_texture_t* texture, ws_buffer_t* packed) {
+  const ws_texture_format_t* format = &texture->raw.format;
+  const int64_t used = (int64_t)texture->channels * format->channel_size,
+                width = (int64_t)format->sampling.channels * format->channel_size,
+                bytes = ws_texture_bytes(format);
+  ws_layout_t layout = {WS_UINT8, 2, (int64_t[]){bytes / width, used}, (int64_t[]){used, 1}, 0};
+  ws_buffer_t* wide;
+  WS_TRY(ws_buffer_allocate(texture->device, bytes, &wide));
+  ws_array_t *from = NULL, *to = NULL;
+  ws_status_t status = ws_array_wrap(packed, &layout, true, &from);
+  layout.strides[0] = width;
+  if (!status) status = ws_array_wrap(wide, &layout, false, &to);
+  if (!status) status = ws_submit_zero(wide, 0, bytes);
+  if (!status) status = ws_array_assign(to, ws_value_array(from));
+  if (!status) status = ws_texture_fill(texture, wide);
+  ws_array_release(from);
+  ws_array_release(to);
+  ws_buffer_release(wide);
+  return status;
+}
+
 static ws_status_t fill(ws_texture_t* texture, ws_array_t* array) {
   ws_array_t* packed;
   WS_TRY(ws_array_convert(array, &WS_DESC(ws_array_desc_t, .order = WS_ROW_MAJOR),
                           array->operand.layout.offset ? WS_COPY_ALWAYS : WS_COPY_IF_NEEDED,
                           &packed));
-  const ws_status_t status = ws_texture_fill(texture, packed->operand.buffer);
+  const ws_status_t status = texture->channels == texture->raw.format.sampling.channels
+                                 ? ws_texture_fill(texture, packed->operand.buffer)
+                                 : fill_wider(texture, packed->operand.buffer);
   ws_array_release(packed);
   return status;
 }
@@ -123,6 +148,7 @@ ws_status_t ws_texture_set(ws_texture_t* texture, ws_array_t* array) {
                    texture->dtype->name, layout->dtype->name);
   const ws_texture_format_t* own = &texture->raw.format;
   ws_texture_format_t given = *own;
+  given.sampling.channels = texture->channels;
   WS_TRY(read_shape(layout, &given));
   if (given.ndim != own->ndim || memcmp(given.size, own->size, sizeof own->size) != 0)
     return WS_FAIL(WS_ERROR_VALUE,

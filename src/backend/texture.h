@@ -34,6 +34,7 @@ typedef struct ws_raw_texture_t {
 
 struct ws_texture_backend_t {
   // Fills in a texture that has only its format. It must be destroyed even on failure.
+  // WS_ERROR_TYPE says that the device lacks texels of that format.
   ws_status_t (*create)(ws_target_t* target, ws_raw_texture_t* texture);
   // No queued work uses it.
   void (*destroy)(ws_target_t* target, ws_raw_texture_t* texture);

@@ -23,6 +23,14 @@ static ws_status_t wrap(ws_texture_t* texture, ws_memory_t object, ws_buffer_t**
   return WS_OK;
 }
 
+static ws_status_t create_again(ws_texture_t* texture, int channels) {
+  ws_raw_texture_t fresh = {.format = texture->raw.format};
+  fresh.format.sampling.channels = channels;
+  backend_of(texture)->destroy(texture->device->target, &texture->raw);
+  texture->raw = fresh;
+  return backend_of(texture)->create(texture->device->target, &texture->raw);
+}
+
 ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtype_t* dtype,
                                 const ws_texture_format_t* format, ws_texture_t** out_texture) {
   WS_TRY(ws_device_open(device));
@@ -31,13 +39,12 @@ ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtype_t* dtype,
   texture->references = texture->holders = 1;
   texture->device = device;
   texture->dtype = dtype;
+  texture->channels = format->sampling.channels;
   texture->raw.format = *format;
   ws_status_t status = backend_of(texture)->create(device->target, &texture->raw);
-  if (status == WS_ERROR_MEMORY && !(status = ws_device_trim(device))) {
-    backend_of(texture)->destroy(device->target, &texture->raw);
-    texture->raw = (ws_raw_texture_t){.format = *format};
-    status = backend_of(texture)->create(device->target, &texture->raw);
-  }
+  if (status == WS_ERROR_TYPE && texture->channels < 4) status = create_again(texture, 4);
+  if (status == WS_ERROR_MEMORY && !(status = ws_device_trim(device)))
+    status = create_again(texture, texture->raw.format.sampling.channels);
   if (!status) status = wrap(texture, texture->raw.object, &texture->object);
   if (!status) status = wrap(texture, texture->raw.buffer_object, &texture->buffer_object);
   if (status)
@@ -101,9 +108,7 @@ ws_status_t ws_texture_download(ws_texture_t* texture, ws_device_t* cpu, ws_text
 
 ws_device_t* ws_texture_device(const ws_texture_t* texture) { return texture->device; }
 const ws_dtype_t* ws_texture_dtype(const ws_texture_t* texture) { return texture->dtype; }
-int ws_texture_channels(const ws_texture_t* texture) {
-  return texture->raw.format.sampling.channels;
-}
+int ws_texture_channels(const ws_texture_t* texture) { return texture->channels; }
 int ws_texture_ndim(const ws_texture_t* texture) { return texture->raw.format.ndim; }
 const int64_t* ws_texture_size(const ws_texture_t* texture) { return texture->raw.format.size; }
 

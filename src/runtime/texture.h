@@ -11,6 +11,7 @@ struct ws_texture_t {
   ws_refcount_t references, holders;
   ws_device_t* device;
   const ws_dtype_t* dtype;
+  int channels;  // the raw texture has 4 where the device lacks a format with fewer
   ws_raw_texture_t raw;
   ws_buffer_t *object, *buffer_object;  // either may be NULL
 };

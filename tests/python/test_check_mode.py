@@ -63,7 +63,7 @@ BUGS = {
     ),
     "write_too_early": (
         "__shared__ float s[64];\n for (int k = 0; k < 2; k++) {\n s[t] = a[t]; // !\n"
-        "__syncthreads();\n b[t] += s[63 - t]; }",
+        "__syncthreads();\n b[t] += s[(t + 1) % 64]; }",
         r"race .* it writes .* read at",
     ),
     "two_writers": (

@@ -15,7 +15,7 @@ from test_modules import HEADERS, MINE, VARIABLES, WHERE_CUDA
 from test_textures import CUDA as SAMPLE
 
 import warpsmith as ws
-from support import BINARY, BUILD, DTYPES, LAYOUTS, REQUIRED, UNARY, run_python
+from support import BINARY, BUILD, DTYPES, LAYOUTS, REQUIRED, ROOT, UNARY, run_python
 
 FAKE = {"WARPSMITH_CUDA_DRIVER": BUILD / "libfake_cuda.so", "WARPSMITH_DEVICE": "cuda"}
 
@@ -73,6 +73,8 @@ def modules():
     texture = ws.Texture(ws.empty((4, 4, 2), "float32"), channels=2)
     ws.Module(SAMPLE)["sample<float2, 2>"](None, None, texture, size=1001)
     ws.Module(HEADERS.replace('#include "mine.h"', MINE))["k"](None, 1, **ONE)
+    for path in (ROOT / "tests" / "kernels").iterdir():
+        ws.Module(path.read_text())
     kernel = ws.Module(module.binary)["scale"]
     assert kernel.signature == "scale(8 bytes, 4 bytes)"
     kernel(x, 1.5, size=96)

@@ -230,7 +230,8 @@ static void add_instrumentation(build_t* build) {
     ADD(build, is_clang ? "-O0" : "-Og", "-fno-inline", "-fno-stack-protector");
   if (build->source->is_checked)
     ADD(build, "-fsanitize=alignment", "-g", "-gdwarf-4", "-gz=none", "-fdata-sections",
-        "-fno-builtin-printf");
+        "-fno-builtin-printf", "-fno-builtin-memcpy", "-fno-builtin-memmove",
+        "-fno-builtin-memset");
 }
 
 static ws_status_t compile_cuda(build_t* build, ws_text_t* object) {

@@ -1,5 +1,6 @@
-// Finding races on shared memory. Each place remembers its latest write and two reads. Two accesses
-// by different threads race if one writes, and no barrier or warp operation lies between them.
+// Finding races on shared memory. Each place remembers its latest write, its latest atomic and two
+// reads. Two accesses by different threads race if one writes, and no barrier or warp operation
+// lies between them.
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,7 @@ typedef struct access_t {
 } access_t;
 
 typedef struct cell_t {
-  access_t write, reads[2];
+  access_t write, atomic, reads[2];
 } cell_t;
 
 typedef struct conflict_t {
@@ -154,6 +155,7 @@ static inline void note_read(const ws_races_t* races, cell_t* cell, const access
 static const access_t* find_conflict(const ws_races_t* races, const cell_t* cell,
                                      const access_t* access) {
   if (conflicts(races, &cell->write, access)) return &cell->write;
+  if (conflicts(races, &cell->atomic, access)) return &cell->atomic;
   for (int i = 0; i < 2 && access->how != WS_CPU_READ; i++)
     if (conflicts(races, &cell->reads[i], access)) return &cell->reads[i];
   return NULL;
@@ -189,6 +191,6 @@ void ws_races_access(ws_cpu_worker_t* worker, const ws_shared_array_t* array, in
     if (how == WS_CPU_READ)
       note_read(races, cell, &access);
     else
-      cell->write = access;
+      *(how == WS_CPU_WRITE ? &cell->write : &cell->atomic) = access;
   }
 }

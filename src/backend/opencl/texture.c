@@ -31,11 +31,10 @@ static ws_status_t create_image(const ws_opencl_target_t* target, const ws_textu
   int result;
   out_image->handle =
       ws_opencl.clCreateImage(target->context, WS_CL_MEM_READ_ONLY, &texel, &shape, NULL, &result);
-  if (result == WS_CL_IMAGE_FORMAT_NOT_SUPPORTED || result == WS_CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
-    return WS_FAIL(WS_ERROR_VALUE,
-                   "%s has no %d-D images with %d channels of this dtype; every device with images "
-                   "has those with 4",
-                   target->base.name, format->ndim, format->sampling.channels);
+  if (result == WS_CL_IMAGE_FORMAT_NOT_SUPPORTED || result == WS_CL_INVALID_OPERATION ||
+      result == WS_CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
+    return WS_FAIL(WS_ERROR_TYPE, "%s has no %d-D images of this dtype", target->base.name,
+                   format->ndim);
   return ws_opencl_check(result, "clCreateImage");
 }
 
