@@ -165,6 +165,7 @@ ws_status_t ws_recording_add(ws_recording_t* recording, const ws_command_t* comm
   if (!copy) return WS_FAIL_HOST_MEMORY();
   recording->commands[recording->command_count++] = copy;
   recording->is_opaque |= command->is_opaque;
+  recording->has_calls |= command->kind == WS_COMMAND_CALL;
   if (command->name) add_name(recording, command->name);
   return WS_OK;
 }
@@ -183,8 +184,8 @@ void ws_recording_retain(ws_recording_t* recording) {
 
 void ws_recording_release(ws_recording_t* recording) {
   if (!recording || !ws_refcount_release(&recording->references)) return;
-  ws_schedule_free(recording->device, recording->once);
-  ws_schedule_free(recording->device, recording->unrolled);
+  for (int i = 0; i < WS_SCHEDULE_COUNT; i++)
+    ws_schedule_free(recording->device, recording->schedules[i]);
   for (size_t i = 0; i < recording->command_count; i++) free_command(recording->commands[i]);
   for (size_t i = 0; i < recording->buffer_count; i++)
     ws_buffer_release(recording->buffers[i].buffer);

@@ -7,7 +7,7 @@
 #include "runtime/flag.h"
 #include "warpsmith/record.h"
 
-enum { WS_MAX_RECORDED_NAMES = 32 };
+enum { WS_MAX_RECORDED_NAMES = 32, WS_SCHEDULE_COUNT = 6 };
 
 struct ws_recording_t {
   ws_refcount_t references;
@@ -24,7 +24,7 @@ struct ws_recording_t {
   size_t buffer_count, buffer_capacity;
   ws_check_t** checks;
   size_t check_count, check_capacity;
-  bool is_opaque;
+  bool is_opaque, has_calls;
   const char* names[WS_MAX_RECORDED_NAMES];  // of its first kernels
   int name_count;
 
@@ -35,7 +35,7 @@ struct ws_recording_t {
 
   // Held during a pass, and while chains are made.
   ws_mutex_t lock;
-  struct ws_schedule_t *once, *unrolled;  // made when first needed
+  struct ws_schedule_t* schedules[WS_SCHEDULE_COUNT];  // for 1, 4, 16... passes; made when needed
 };
 
 // How many recordings have begun and not ended, on any thread.

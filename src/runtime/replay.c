@@ -8,9 +8,10 @@
 #include "runtime/record.h"
 
 enum {
-  // A short recording is also chained this long, with copies of itself, since the gap between two
+  // A short recording is also chained with copies of itself, up to this length, since the gap
+  // between two
   // chains is that of several links.
-  UNROLLED_COMMANDS = 512,
+  UNROLLED_COMMANDS = 1024,
   // A long replay gets at most twice this far ahead of the device. Some drivers queue without
   // bound, and a wait is where it can be interrupted.
   COMMANDS_AHEAD = 1 << 15,
@@ -116,15 +117,17 @@ static ws_status_t plan(const ws_recording_t* recording, ws_schedule_t* schedule
 // The schedule with the most passes, up to `times`. Needs the recording's lock.
 static ws_status_t choose_schedule(ws_recording_t* recording, int64_t times,
                                    const ws_schedule_t** out_schedule) {
-  const size_t count = recording->command_count;
-  const int64_t most = (int64_t)(UNROLLED_COMMANDS / count);
-  const bool unrolls = most > 1 && times >= most && recording->device->backend->chain &&
-                       (recording->unrolled || chain_end(recording, 0, count) == count);
-  ws_schedule_t** kept = unrolls ? &recording->unrolled : &recording->once;
+  const bool unrolls = recording->device->backend->chain && !recording->has_calls;
+  const int64_t most =
+      unrolls ? WS_MIN(times, (int64_t)(UNROLLED_COMMANDS / recording->command_count)) : 1;
+  int level = 0;
+  int64_t passes = 1;
+  for (; level + 1 < WS_SCHEDULE_COUNT && 4 * passes <= most; passes *= 4) level++;
+  ws_schedule_t** kept = &recording->schedules[level];
   if (!*kept) {
     ws_schedule_t* schedule = calloc(1, sizeof *schedule);
     if (!schedule) return WS_FAIL_HOST_MEMORY();
-    schedule->passes = unrolls ? most : 1;
+    schedule->passes = passes;
     const ws_status_t status = plan(recording, schedule);
     if (status) {
       ws_schedule_free(recording->device, schedule);

@@ -127,7 +127,6 @@ def hang():
         signal.setitimer(signal.ITIMER_REAL, 0.1)
         with pytest.raises(KeyboardInterrupt):
             wait(x)
-    os._exit(0)
 
 
 @pytest.mark.usefixtures("report")

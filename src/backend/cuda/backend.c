@@ -159,11 +159,10 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
                           const ws_geometry_t* geometry, ws_raw_arguments_t arguments) {
   void* earlier = ws_cuda_enter(target);
   const int64_t *grid = geometry->grid, *block = geometry->block;
-  ws_status_t status = ws_cuda_allow_shared(target, function, geometry->shared);
-  if (!status)
-    status = WS_CUDA(cuLaunchKernel, function->handle, (unsigned)grid[0], (unsigned)grid[1],
-                     (unsigned)grid[2], (unsigned)block[0], (unsigned)block[1], (unsigned)block[2],
-                     (unsigned)geometry->shared, queue, arguments.values, NULL);
+  const ws_status_t status =
+      WS_CUDA(cuLaunchKernel, function->handle, (unsigned)grid[0], (unsigned)grid[1],
+              (unsigned)grid[2], (unsigned)block[0], (unsigned)block[1], (unsigned)block[2],
+              (unsigned)geometry->shared, queue, arguments.values, NULL);
   return ws_cuda_leave(earlier, status);
 }
 

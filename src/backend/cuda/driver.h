@@ -44,14 +44,4 @@ static inline ws_status_t ws_cuda_leave(void* earlier, ws_status_t status) {
 // Calls the driver, in a context that is already current, and evaluates to a status.
 #define WS_CUDA(function, ...) ws_cuda_check(ws_cuda.function(__VA_ARGS__), #function)
 
-// Lets a kernel have more shared memory than a block gets unasked, if the launch needs that.
-static inline ws_status_t ws_cuda_allow_shared(const ws_target_t* target,
-                                               const ws_function_t* function, int64_t dynamic) {
-  if (dynamic + function->static_shared <= ((const ws_cuda_target_t*)target)->default_shared)
-    return WS_OK;
-  return WS_CUDA(cuFuncSetAttribute, function->handle,
-                 WS_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                 (int)(target->max_shared - function->static_shared));
-}
-
 #endif

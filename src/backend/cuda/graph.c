@@ -78,8 +78,7 @@ static ws_status_t set_launch(void* self, void** link, const ws_function_t* func
   if (*link)
     return ws_cuda_leave(
         earlier, WS_CUDA(cuGraphExecKernelNodeSetParams, chain->executable, *link, &launch));
-  ws_status_t status = ws_cuda_allow_shared(&chain->target->base, function, geometry->shared);
-  if (!status) status = WS_CUDA(cuGraphAddKernelNode, link, AFTER_LAST(chain), &launch);
+  const ws_status_t status = WS_CUDA(cuGraphAddKernelNode, link, AFTER_LAST(chain), &launch);
   chain->last = *link;
   return ws_cuda_leave(earlier, status);
 }
