@@ -22,8 +22,8 @@ static int64_t element(const ws_array_t* array, int index) {
   return host[index];
 }
 
-// The kernel adds its second argument to x[0].
-static ws_entry_t* compile_adder(void) {
+// One launch, as a pattern for others. Its kernel adds its second argument to x[0].
+static ws_recording_t* record_adder(void) {
   const char* text =
       device->backend->language == WS_LANGUAGE_OPENCL
           ? "kernel void add(global long *x, long v) { x[0] += v; }"
@@ -38,19 +38,15 @@ static ws_entry_t* compile_adder(void) {
   OK(ws_kernel_launch(kernel, &WS_DESC(ws_launch_desc_t, .grid = {1}, .block = {1}), 2,
                       (ws_value_t[]){ws_value_array(x), ws_value_int(0)}));
   OK(ws_recording_end(recording));
-  ws_entry_t* entry = malloc(sizeof *entry);
-  CHECK(entry != NULL);
-  *entry = *recording->commands[0]->launch.entry;
-  ws_refcount_retain(&entry->program->references);
-  ws_recording_release(recording);
   ws_array_release(x);
   ws_module_release(module);
-  return entry;
+  return recording;
 }
 
-static void add(const ws_entry_t* adder, ws_buffer_t* to, ws_argument_t value) {
-  const ws_geometry_t one = {.grid = {1, 1, 1}, .block = {1, 1, 1}};
-  OK(ws_submit_launch(adder, &one, 2, (ws_argument_t[]){ws_argument_write(to, 0), value}));
+static void add(const ws_command_t* adder, ws_buffer_t* to, ws_argument_t value) {
+  ws_argument_t arguments[WS_MAX_ARGUMENTS] = {ws_argument_write(to, 0), value};
+  for (size_t i = 2; i < adder->count; i++) arguments[i] = adder->arguments[i];
+  OK(ws_submit_launch(adder->launch.entry, adder->launch.geometry, adder->count, arguments));
 }
 
 static void test_zero(void) {
@@ -80,7 +76,7 @@ static ws_status_t copy_to_middle(ws_target_t* target, void* queue, void* const*
                                (ws_place_t){*memory, 0}, *size);
 }
 
-static void test_counters_and_calls(const ws_entry_t* adder) {
+static void test_counters_and_calls(const ws_command_t* adder) {
   ws_array_t* x = ascending();
   ws_counter_t* counter;
   OK(ws_counter_create(100, &counter));
@@ -111,7 +107,7 @@ static ws_status_t explain(const int64_t* words, const void* context) {
   return WS_FAIL(WS_ERROR_INDEX, "%s %d", (const char*)context, (int)words[0]);
 }
 
-static ws_status_t add_to_flag(const ws_entry_t* adder, ws_argument_t value) {
+static ws_status_t add_to_flag(const ws_command_t* adder, ws_argument_t value) {
   ws_buffer_t* flag;
   OK(ws_flag_create(device, &flag));
   add(adder, flag, value);
@@ -120,7 +116,7 @@ static ws_status_t add_to_flag(const ws_entry_t* adder, ws_argument_t value) {
   return status;
 }
 
-static void test_flags(const ws_entry_t* adder) {
+static void test_flags(const ws_command_t* adder) {
   REFUSED(add_to_flag(adder, ws_argument_bytes(&(int64_t){7}, 8)), WS_ERROR_INDEX, "bad 7");
   OK(add_to_flag(adder, ws_argument_bytes(&(int64_t){0}, 8)));
 
@@ -149,7 +145,7 @@ static void test_flags(const ws_entry_t* adder) {
 
 static void count_release(void* context) { ++*(int*)context; }
 
-static void test_foreign(const ws_entry_t* adder) {
+static void test_foreign(const ws_command_t* adder) {
   ws_array_t* owner = ascending();
   OK(ws_device_synchronize(device));
   int releases = 0;
@@ -178,12 +174,13 @@ static void test_foreign(const ws_entry_t* adder) {
 
 static void test_all(void) {
   OK(ws_device_current(&device));
-  ws_entry_t* adder = compile_adder();
+  ws_recording_t* pattern = record_adder();
+  const ws_command_t* adder = pattern->commands[0];
   test_zero();
   test_counters_and_calls(adder);
   test_flags(adder);
   test_foreign(adder);
-  ws_entry_free(adder);
+  ws_recording_release(pattern);
 }
 
 int main(void) {
