@@ -5,6 +5,7 @@ import os
 import statistics
 import tempfile
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -101,8 +102,8 @@ def take_source(folder: str) -> str:
     entry = path.read_bytes()
     path.unlink()
     key = entry[40 : 40 + int.from_bytes(entry[16:24], "little")]
-    # A comment keeps NVRTC from finding it in a cache of its own.
-    return key[key.index(b"#line") :].decode() + "\n// again"
+    # Another name keeps NVRTC from finding the result in a cache of its own.
+    return key[key.index(b"#line") :].decode().replace("ws_main", f"k{uuid.uuid4().hex}")
 
 
 def first_call(session: Session) -> Result:

@@ -30,7 +30,11 @@ WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_shar
 
   for (ws_index_t next = share->first; next < share->end;) {
     const ws_index_t start = next;
+    // NVIDIA's OpenCL compiler loses runs between batches unless they start out defined.
+    const ws_item_t nothing = {0};
     ws_run_t runs[WS_SLOTS];
+    WS_UNROLL
+    for (int slot = 0; slot < WS_SLOTS; slot++) runs[slot] = ws_begin(nothing);
     int count = 0;
     WS_NO_UNROLL
     for (int batch = 0; batch < WS_BATCHES && next < share->end; batch++) {
@@ -48,18 +52,19 @@ WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_shar
       for (int deep = 0; deep < WS_DEPTH; deep++, next += share->lanes) {
         // Choosing, where a branch would do, keeps the compiler from delaying the loads.
         const bool exists = deep == 0 || next < share->end;
-        ws_run_t longer[WS_SLOTS];
         WS_UNROLL
-        for (int element = 0; element < WS_ROWS * WS_WIDTH; element++) {
-          const int row = element / WS_WIDTH, i = element % WS_WIDTH;
-          const int slot = WS_ACROSS ? i : row, within = WS_ACROSS ? 0 : i;
-          ws_values_t values = {0};
-          WS_ITEM_INPUTS(WS_TAKE)
-          const ws_item_t item = ws_item(&values, loop);
-          if (batch == 0 && deep == 0 && within == 0) runs[slot] = ws_begin(item);
-          if (within == 0) longer[slot] = runs[slot];
-          longer[slot] = ws_step(longer[slot], item, (int)(next - start) * WS_ALONG_WIDTH + within);
-          if (within == WS_ALONG_WIDTH - 1 && exists) runs[slot] = longer[slot];
+        for (int slot = 0; slot < WS_SLOTS; slot++) {
+          ws_run_t run = runs[slot];
+          WS_UNROLL
+          for (int within = 0; within < WS_ALONG_WIDTH; within++) {
+            const int row = WS_ACROSS ? 0 : slot, i = WS_ACROSS ? slot : within;
+            ws_values_t values = {0};
+            WS_ITEM_INPUTS(WS_TAKE)
+            const ws_item_t item = ws_item(&values, loop);
+            if (batch == 0 && deep == 0 && within == 0) run = ws_begin(item);
+            run = ws_step(run, item, (int)(next - start) * WS_ALONG_WIDTH + within);
+          }
+          if (exists) runs[slot] = run;
         }
         count += exists ? WS_ALONG_WIDTH : 0;
       }

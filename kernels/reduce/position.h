@@ -1,5 +1,32 @@
 // The position of the first best item.
 
+typedef struct {
+  ws_i64 position;
+  ws_item_t best;
+} ws_state_t;
+
+#if WS_ITEM_SIZE < 4 && !defined(WS_CPU_KERNEL)
+
+// A run is the item above 16 bits of its offset, so that one comparison settles both.
+typedef ws_u32 ws_run_t;
+
+#define WS_BIAS ((ws_item_t)-1 < 0 ? 1 << (8 * WS_ITEM_SIZE - 1) : 0)
+
+WS_FUNCTION ws_run_t ws_begin(ws_item_t first) { return WS_VARIANT ? ~0u : 0; }
+
+WS_FUNCTION ws_run_t ws_step(ws_run_t run, ws_item_t item, int offset) {
+  const ws_u32 own = ((ws_u32)(item + WS_BIAS) << 16) + (WS_VARIANT ? offset : 0xffff - offset);
+  return WS_VARIANT ? min(run, own) : max(run, own);
+}
+
+WS_FUNCTION ws_state_t ws_close(ws_run_t run, int count, ws_i64 position) {
+  const ws_state_t state = {position + ((WS_VARIANT ? run : ~run) & 0xffff),
+                            (ws_item_t)((run >> 16) - WS_BIAS)};
+  return state;
+}
+
+#else
+
 #define WS_RUN_PACKS 128  // on the CPU
 
 #if defined(WS_CPU_KERNEL) && WS_PARTS == 1 && WS_FLOATING
@@ -27,8 +54,6 @@ WS_FUNCTION ws_item_t ws_as_item(ws_best_t best) { return ws_bit_cast<ws_item_t>
 // On the CPU, members of one type vectorise best, and any type can count a run's packs.
 #if defined(WS_CPU_KERNEL) && WS_PARTS == 1
 typedef ws_item_t ws_best_t, ws_offset_t;
-#elif WS_ITEM_SIZE < 4
-typedef ws_i32 ws_best_t, ws_offset_t;
 #else
 typedef ws_item_t ws_best_t;
 typedef ws_i32 ws_offset_t;
@@ -44,11 +69,6 @@ typedef struct {
   ws_best_t best;
   ws_offset_t offset;
 } ws_run_t;
-
-typedef struct {
-  ws_i64 position;
-  ws_item_t best;
-} ws_state_t;
 
 WS_FUNCTION ws_run_t ws_begin(ws_item_t first) {
   const ws_run_t run = {ws_as_best(first), 0};
@@ -69,6 +89,8 @@ WS_FUNCTION ws_state_t ws_close(ws_run_t run, int count, ws_i64 position) {
   state.best = ws_as_item(run.best);
   return state;
 }
+
+#endif
 
 WS_FUNCTION ws_state_t ws_identity(void) {
   const ws_state_t state = {0x7fffffffffffffff, ws_worst()};

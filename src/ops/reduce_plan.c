@@ -10,6 +10,7 @@ enum {
   GPU_MAX_LOADS = 8,
   GPU_STATE_BYTES = 128,    // that a thread keeps in registers
   GPU_THREAD_PACKS = 32,    // a thread's share of a large input
+  GPU_ACROSS_PACKS = 64,    // the same, going across
   GPU_THREAD_STATES = 64,   // and of the states to merge
   GPU_BLOCKS_PER_UNIT = 4,  // below this many for each compute unit, shares shrink
   GPU_MIN_COLUMNS = 16,     // units side by side in a block that goes across
@@ -198,11 +199,13 @@ static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t leng
                                      GPU_MIN_LOADS, GPU_MAX_LOADS));
   const int64_t threads = (int64_t)WS_MAX(plan->device->target->compute_units, 1) *
                           GPU_BLOCKS_PER_UNIT * WS_REDUCE_THREADS;
-  const int64_t share = clamp(packs * plan->units / threads, loads, GPU_THREAD_PACKS);
+  const int64_t share = clamp(packs * plan->units / threads, loads,
+                              kind->is_across ? GPU_ACROSS_PACKS : GPU_THREAD_PACKS);
   int64_t lanes = choose_lanes(plan, packs, share, GPU_MIN_COLUMNS);
   // Up to a warp, lanes cost little and make for longer reads. Two read whole sectors.
   if (!kind->is_across && packs > 2)
-    lanes = WS_MAX(lanes, clamp(power_of_two_above(ws_divide_up(packs, loads)), 2, 32));
+    lanes =
+        WS_MAX(lanes, clamp(power_of_two_above(ws_divide_up(packs, loads)), packs < 8 ? 2 : 4, 32));
 
   kind->depth = (uint8_t)loads;
   const int64_t for_lane = ws_divide_up(packs, lanes);
@@ -214,7 +217,7 @@ static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t leng
                                    power_of_two_below(GPU_STATE_BYTES / plan->state_size));
   }
   // A second launch pays only where one thread would have much to do.
-  const int64_t splits = for_lane <= GPU_THREAD_PACKS
+  const int64_t splits = for_lane <= WS_MAX(share, GPU_THREAD_PACKS)
                              ? 1
                              : WS_MIN(ws_divide_up(for_lane, share), most_splits(plan, length));
   return make_pass(plan, length, packs, splits, lanes * kind->depth, WS_REDUCE_THREADS / lanes);

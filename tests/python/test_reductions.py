@@ -47,6 +47,8 @@ def check(name, x, host, **options):
     scale = getattr(np, name)(np.abs(wide), **options) if name in ("sum", "mean") else abs(exact)
     ulps = 1 if expected.dtype == np.float16 else 64 if expected.real.itemsize == 8 else 8
     ulps *= 50 if name == "prod" and expected.dtype != np.float16 else 1
+    # A few items at a time are measured from their first, which may be far from the rest.
+    ulps *= 4 if name in ("var", "std") and expected.dtype != np.float16 else 1
     info = np.finfo(expected.dtype)
     assert np.all(abs(actual.get() - exact) <= ulps * info.eps * scale + info.smallest_subnormal)
 
