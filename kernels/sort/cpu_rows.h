@@ -6,27 +6,49 @@ typedef ws_i64 ws_lane_t;
 #else
 typedef ws_i32 ws_lane_t;
 #endif
+#ifdef __AVX512F__
+typedef ws_lane_t ws_lanes_t __attribute__((vector_size(64)));
+#elif defined(__AVX2__)
 typedef ws_lane_t ws_lanes_t __attribute__((vector_size(32)));
+#else
+typedef ws_lane_t ws_lanes_t __attribute__((vector_size(16)));
+#endif
 enum { WS_LANES = sizeof(ws_lanes_t) / sizeof(ws_lane_t) };
 
 // A key's place is the number of keys that come before it. That takes no branch, and vectorises.
+// This finds the places of `count` vectors of keys from `first` on; a true comparison is -1.
+template <int count>
+WS_FUNCTION void ws_find_places(const ws_lane_t* ordered, int first, int size, ws_lane_t* out) {
+  const int end = WS_LEAST(first + count * WS_LANES, size);
+  ws_lanes_t own[count], places[count], lanes;
+  for (int lane = 0; lane < WS_LANES; lane++) lanes[lane] = lane;
+  WS_UNROLL
+  for (int v = 0; v < count; v++) {
+    const int start = first + v * WS_LANES, stop = WS_LEAST(start + WS_LANES, size);
+    own[v] = *(const ws_lanes_t*)(ordered + start);
+    places[v] = ws_lanes_t{} + start;
+    for (int i = first; i < start; i++) places[v] += own[v] < ordered[i];
+    for (int i = start; i < stop; i++)
+      places[v] -= (own[v] > ordered[i]) | ((own[v] == ordered[i]) & (lanes > i - start));
+    for (int i = stop; i < end; i++) places[v] -= own[v] > ordered[i];
+  }
+  for (int i = 0; i < first; i++)
+    for (int v = 0; v < count; v++) places[v] += own[v] < ordered[i];
+  for (int i = end; i < size; i++)
+    for (int v = 0; v < count; v++) places[v] -= own[v] > ordered[i];
+  for (int v = 0; v < count; v++) ((ws_lanes_t*)(out + first))[v] = places[v];
+}
+
 WS_FUNCTION void ws_sort_by_ranks(const ws_key_t* keys, int size, ws_key_t flip, ws_target_t to) {
-  alignas(32) ws_lane_t ordered[WS_ITEMS + WS_LANES];
+  alignas(ws_lanes_t) ws_lane_t ordered[WS_ITEMS + WS_LANES], places[WS_ITEMS + WS_LANES];
   const ws_lane_t sign = (ws_lane_t)1 << (8 * sizeof(ws_lane_t) - 1);
   for (int i = 0; i < size; i++) ordered[i] = (ws_key_t)(ws_ordered(keys[i]) ^ flip) ^ sign;
   __builtin_memset(ordered + size, 0, sizeof(ws_lanes_t));
-  ws_lanes_t lanes;
-  for (int lane = 0; lane < WS_LANES; lane++) lanes[lane] = lane;
-  for (int first = 0; first < size; first += WS_LANES) {
-    const ws_lanes_t own = *(const ws_lanes_t*)(ordered + first);
-    const int end = WS_LEAST(first + WS_LANES, size);
-    ws_lanes_t places = ws_lanes_t{} + first;
-    _Pragma("GCC unroll 4") for (int i = 0; i < first; i++) places += own < ordered[i];
-    for (int i = first; i < end; i++)
-      places -= (own > ordered[i]) | ((own == ordered[i]) & (lanes > i - first));
-    _Pragma("GCC unroll 4") for (int i = end; i < size; i++) places -= own > ordered[i];
-    for (int i = first; i < end; i++) to.put(places[i - first], keys[i], i);
-  }
+  int first = 0;
+  for (; first + 4 * WS_LANES <= size; first += 4 * WS_LANES)
+    ws_find_places<4>(ordered, first, size, places);
+  for (; first < size; first += WS_LANES) ws_find_places<1>(ordered, first, size, places);
+  for (int i = 0; i < size; i++) to.put(places[i], keys[i], i);
 }
 
 // Passes alternate between the two spare targets so that the last but one writes the second.

@@ -24,4 +24,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   ws_barrier();
   for (ws_u32 i = ws_thread(); i < WS_KEY_SIZE * WS_DIGITS; i += WS_THREADS)
     if (counts[i]) atomicAdd(WS_HISTOGRAM(row, 0) + i, (ws_count_t)counts[i]);
+  const ws_u32 pass = ws_thread();
+  if (pass < WS_KEY_SIZE && counts[pass * WS_DIGITS + ws_digit(from[-start], pass)] != size)
+    WS_VARIES[pass] = 1;
 }

@@ -1,11 +1,13 @@
 // CUDA: how a tile learns where its digits go from the tiles before it, within one launch.
 //
-// `work` starts as zeros. It holds a line of tickets, one for each pass; then for each row, a
-// histogram for each pass and a line for each tile. A tile's word for a digit is first its own
+// `work` starts as zeros. Its first line has, for each pass, a ticket and whether any row's
+// keys differ in that digit. Then each row has a histogram for each pass and a line for each tile.
+// A tile's word for a digit is first its own
 // count and then where the next tile starts, under two bits of state. Each pass moves the states on
 // by two, so what one pass leaves means "not yet" to the next, and nothing is cleared between them.
 
 #define WS_TICKETS WS_ARRAY(ws_count_t, work)
+#define WS_VARIES (WS_TICKETS + WS_DIGITS / 2)
 #define WS_HISTOGRAM(row, pass) \
   (WS_TICKETS + (1 + (row) * (WS_KEY_SIZE + task.tiles) + (pass)) * WS_DIGITS)
 #define WS_PROGRESS(row, tile) WS_HISTOGRAM(row, WS_KEY_SIZE + (tile))
@@ -13,7 +15,14 @@
 #define WS_STATE_UNIT ((ws_count_t)1 << (8 * sizeof(ws_count_t) - 2))
 #define WS_COUNTED 1
 #define WS_PLACED 2
-#define WS_WINDOW 4  // words that are asked for at once
+#define WS_WINDOW 2  // words that are asked for at once
+
+// Two passes in a row that would move nothing can be left out together: the keys and the states are
+// then where the next pass expects them. The first pass always runs, and with indices the last.
+WS_FUNCTION bool ws_is_idle(const ws_count_t* varies, ws_u32 pass) {
+  const ws_u32 first = WS_INDEX_SIZE ? (pass - 1) | 1 : pass & ~1u;
+  return first > 0 && first < WS_KEY_SIZE - 1 && !(varies[first] | varies[first + 1]);
+}
 
 WS_FUNCTION void ws_publish(ws_count_t* word, ws_u32 pass, ws_u32 state, ws_count_t value) {
   *(volatile ws_count_t*)word = (2 * pass + state) * WS_STATE_UNIT + value;

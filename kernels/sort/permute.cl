@@ -1,5 +1,6 @@
-// Moves items of any size: item i of the result is item indices[i] of the source, both counted
-// within a row of `length` items. An item is `units` pieces of WS_UNIT_SIZE bytes.
+// Moves items of any size: item i of the result is item indices[i] of the source, or with WS_UNDOES
+// the other way round. Both count within a row of `length` items. An item is `units` pieces of
+// WS_UNIT_SIZE bytes.
 
 #if WS_UNIT_SIZE < 16
 typedef WS_UNIT ws_unit_t;
@@ -18,13 +19,19 @@ typedef struct {
   WS_GLOBAL const char *from, WS_GLOBAL const char *indices, WS_GLOBAL char *to, \
       const ws_task_t task
 
-WS_FUNCTION WS_GLOBAL const ws_unit_t* ws_find(WS_GLOBAL const char* from,
-                                               WS_GLOBAL const char* indices, const ws_task_t* task,
-                                               WS_POSITION item) {
-  ws_i64 index = ((WS_GLOBAL const WS_INDEX*)(indices + task->indices_at))[item];
-  if (WS_HAS_ROWS) index += item - item % (WS_POSITION)task->length;
-  return (WS_GLOBAL const ws_unit_t*)(from + task->from_at + index * task->stride);
+WS_FUNCTION ws_i64 ws_partner(WS_GLOBAL const char* indices, const ws_task_t* task,
+                              WS_POSITION item) {
+  const ws_i64 index = ((WS_GLOBAL const WS_INDEX*)(indices + task->indices_at))[item];
+  return WS_HAS_ROWS ? index + (item - item % (WS_POSITION)task->length) : index;
 }
+
+#define WS_SOURCE(item)                                                                   \
+  ((WS_GLOBAL const ws_unit_t*)(from + task.from_at +                                     \
+                                (WS_UNDOES ? (item) : ws_partner(indices, &task, item)) * \
+                                    task.stride))
+#define WS_TARGET(item)                      \
+  ((WS_GLOBAL ws_unit_t*)(to + task.to_at) + \
+   (WS_UNDOES ? ws_partner(indices, &task, item) : (item)) * units)
 
 #ifdef WS_CPU_KERNEL
 
@@ -33,10 +40,11 @@ static void ws_permute(ws_i64 first, ws_i64 last, WS_PARAMETERS) {
   const ws_i64 share = (WS_BLOCK_UNITS + units - 1) / units, items = task.count / units;
   const ws_i64 end = last * share < items ? last * share : items;
   for (ws_i64 item = first * share; item < end; item++) {
-    if (item + ahead < end) __builtin_prefetch(ws_find(from, indices, &task, item + ahead));
-    const ws_unit_t* source = ws_find(from, indices, &task, item);
-    for (ws_i64 i = 0; i < units; i++)
-      ((ws_unit_t*)(to + task.to_at))[item * units + i] = source[i];
+    if (item + ahead < end)
+      __builtin_prefetch(WS_UNDOES ? WS_TARGET(item + ahead) : WS_SOURCE(item + ahead));
+    const ws_unit_t* source = WS_SOURCE(item);
+    ws_unit_t* target = WS_TARGET(item);
+    for (ws_i64 i = 0; i < units; i++) target[i] = source[i];
   }
 }
 
@@ -54,12 +62,13 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   WS_UNROLL
   for (int k = 0; k < WS_ITEMS; k++) {
     const WS_POSITION i = first + k * WS_THREADS < last ? first + k * WS_THREADS : last;
-    moved[k] = ws_find(from, indices, &task, i / units)[i % units];
+    moved[k] = WS_SOURCE(i / units)[i % units];
   }
   WS_UNROLL
-  for (int k = 0; k < WS_ITEMS; k++)
-    if (first + k * WS_THREADS <= last)
-      ((WS_GLOBAL ws_unit_t*)(to + task.to_at))[first + k * WS_THREADS] = moved[k];
+  for (int k = 0; k < WS_ITEMS; k++) {
+    const WS_POSITION i = first + k * WS_THREADS;
+    if (i <= last) WS_TARGET(i / units)[i % units] = moved[k];
+  }
 }
 
 #endif

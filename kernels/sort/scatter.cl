@@ -19,6 +19,7 @@ WS_RESIDENT_KERNEL ws_main(WS_PARAMETERS) {
   WS_LOCAL ws_u32* counters = ws_settled_local(shared->counters, team * WS_COUNTER_PITCH);
 #ifdef __CUDACC_RTC__
   if (own == 0) shared->ticket = (ws_u32)atomicAdd(WS_TICKETS + pass, (ws_count_t)1);
+  if (ws_is_idle(WS_VARIES, pass)) return;
 #endif
   WS_UNROLL
   for (int i = 0; i < WS_DIGITS; i += WS_LANES) counters[i + lane] = 0;

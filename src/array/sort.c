@@ -37,7 +37,7 @@ static ws_status_t allocate_as(const ws_operand_t* like, const ws_dtype_t* dtype
 static ws_status_t permute(const ws_operand_t* rows, const ws_array_t* order, ws_array_t** array) {
   ws_array_t* moved;
   WS_TRY(allocate_as(rows, rows->layout.dtype, &moved));
-  const ws_status_t status = ws_permute_run(&moved->operand, rows, &order->operand);
+  const ws_status_t status = ws_permute_run(&moved->operand, rows, &order->operand, false);
   ws_array_release(*array);
   *array = moved;
   return status;

@@ -3,6 +3,7 @@
 
 #include "array/sort.h"
 #include "array/steps.h"
+#include "ops/sort.h"
 #include "warpsmith/indexing.h"
 #include "warpsmith/manipulate.h"
 #include "warpsmith/reduce.h"
@@ -87,8 +88,8 @@ static ws_array_t* run_numbers(ws_steps_t* steps, ws_array_t* marks, ws_array_t*
   ws_array_t* numbers = WS_STEP(steps, ws_scan, WS_SCAN_SUM, marks, NULL);
   ws_array_t* inverse =
       WS_STEP(steps, ws_array_empty_like, order, &WS_DESC(ws_array_desc_t, .ndim = 0));
-  WS_STEP_DO(steps, ws_put_along_axis(inverse, order, ws_value_array(numbers), &first_axis,
-                                      WS_BOUNDS_CLIP));
+  WS_STEP_DO(steps, ws_permute_run(ws_array_operand(inverse), ws_array_operand(numbers),
+                                   ws_array_operand(order), true));
   return inverse;
 }
 

@@ -7,7 +7,7 @@
 enum { THREADS = 256, GPU_BLOCK_UNITS = 4 * THREADS, CPU_BLOCK_UNITS = 1 << 14, LARGEST_UNIT = 16 };
 
 typedef struct kind_t {
-  int32_t device, unit_size, index_size, has_units, has_rows, is_wide, block_units;
+  int32_t device, unit_size, index_size, has_units, has_rows, is_wide, block_units, undoes;
 } kind_t;
 
 typedef struct task_t {
@@ -23,17 +23,17 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_text_printf(source,
                  "#define WS_UNIT_SIZE %d\n#define WS_UNIT ws_u%d\n#define WS_INDEX ws_u%d\n"
                  "#define WS_POSITION ws_u%d\n#define WS_HAS_UNITS %d\n#define WS_HAS_ROWS %d\n"
-                 "#define WS_THREADS %d\n#define WS_BLOCK_UNITS %d\n",
+                 "#define WS_THREADS %d\n#define WS_BLOCK_UNITS %d\n#define WS_UNDOES %d\n",
                  kind->unit_size, 8 * kind->unit_size, 8 * kind->index_size,
                  kind->is_wide ? 64 : 32, kind->has_units, kind->has_rows, THREADS,
-                 kind->block_units);
+                 kind->block_units, kind->undoes);
   ws_embedded_append(source, "sort/permute.cl");
   return WS_OK;
 }
 
 // The source's items are contiguous in themselves, and `stride` bytes apart.
 static ws_status_t launch(const ws_operand_t* to, const ws_operand_t* from, int64_t stride,
-                          const ws_operand_t* indices) {
+                          const ws_operand_t* indices, bool undoes) {
   static ws_map_t kernels;
   ws_device_t* device = to->buffer->device;
   const bool is_host = device->backend->is_host;
@@ -50,7 +50,8 @@ static ws_status_t launch(const ws_operand_t* to, const ws_operand_t* from, int6
                        indices->layout.dtype->size,
                        task.units > 1,
                        task.length<items, task.count> INT32_MAX,
-                       is_host ? CPU_BLOCK_UNITS : GPU_BLOCK_UNITS};
+                       is_host ? CPU_BLOCK_UNITS : GPU_BLOCK_UNITS,
+                       undoes};
   ws_entry_t* entry = ws_map_find(&kernels, &kind, sizeof kind);
   if (!entry)
     WS_TRY(ws_builtin_create(device, &kernels, &kind, sizeof kind, write_source, &kind, &entry));
@@ -64,7 +65,7 @@ static ws_status_t launch(const ws_operand_t* to, const ws_operand_t* from, int6
 }
 
 ws_status_t ws_permute_run(const ws_operand_t* to, const ws_operand_t* from,
-                           const ws_operand_t* indices) {
+                           const ws_operand_t* indices, bool undoes) {
   const int64_t bytes = ws_layout_bytes(&to->layout);
   if (!bytes) return WS_OK;
   const ws_layout_t* source = &from->layout;
@@ -72,15 +73,15 @@ ws_status_t ws_permute_run(const ws_operand_t* to, const ws_operand_t* from,
   const ws_layout_t item = {source->dtype, source->ndim - outer, source->shape + outer,
                             source->strides + outer, 0};
   if (outer == 1 && ws_layout_is_contiguous(&item, WS_ROW_MAJOR))
-    return launch(to, from, source->strides[0], indices);
+    return launch(to, from, source->strides[0], indices, undoes);
   if (ws_layout_is_contiguous(source, WS_ROW_MAJOR))
-    return launch(to, from, ws_layout_bytes(&item), indices);
+    return launch(to, from, ws_layout_bytes(&item), indices, undoes);
 
   ws_operand_t packed = {.layout = to->layout};
   packed.layout.offset = 0;
   WS_TRY(ws_buffer_allocate(to->buffer->device, bytes, &packed.buffer));
   ws_status_t status = ws_elementwise_copy(&packed, from);
-  if (!status) status = launch(to, &packed, ws_layout_bytes(&item), indices);
+  if (!status) status = launch(to, &packed, ws_layout_bytes(&item), indices, undoes);
   ws_buffer_release(packed.buffer);
   return status;
 }

@@ -22,8 +22,9 @@ void ws_sort_emit_key(const ws_dtype_t* dtype, ws_text_t* source);
 uint64_t ws_sort_key_flip(const ws_dtype_t* dtype);
 
 // to[..., i, ...] = from[..., indices[..., i], ...], where the indices' axes are the first of the
-// other two. `indices` is int64 or uint32, and in range; it and `to` are row-major.
+// other two. With `undoes`, the indices apply to `to` instead. `indices` is int64 or uint32, and in
+// range; it and `to` are row-major.
 WS_MUST_CHECK ws_status_t ws_permute_run(const ws_operand_t* to, const ws_operand_t* from,
-                                         const ws_operand_t* indices);
+                                         const ws_operand_t* indices, bool undoes);
 
 #endif

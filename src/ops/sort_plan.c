@@ -3,7 +3,6 @@
 enum {
   // On a GPU
   MERGE_THREADS = 256,
-  SWEEP_THREADS = 384,
   LOOK_BACK_LIMIT = (1 << 30) - (1 << 16),  // what 30 bits count, less a tile's padding
   MOST_SPANS = 512,                         // in a row; one thread adds them up
   LONGEST_SPAN = 1 << 30,                   // its counts have 32 bits
@@ -81,7 +80,8 @@ static int most_items(const ws_sort_plan_t* plan, int64_t fixed_bytes) {
   const int words = (kind->key_size + 3) / 4 + kind->index_size / 4;
   const int64_t room = (plan->device->target->max_shared - fixed_bytes) /
                        ((int64_t)kind->threads * (kind->key_size + kind->index_size));
-  return (int)WS_MAX(1, WS_MIN(room, words == 1 ? 24 : words == 2 ? 16 : 12));
+  const int pairs = plan->method == WS_SORT_ONE_SWEEP ? 24 : 16;
+  return (int)WS_MAX(1, WS_MIN(room, words == 1 ? 24 : 2 * pairs / words));
 }
 
 static void plan_radix(ws_sort_plan_t* plan) {
@@ -90,8 +90,8 @@ static void plan_radix(ws_sort_plan_t* plan) {
   const int64_t units = plan->device->target->compute_units;
   const bool is_cuda = plan->device->backend == &ws_cuda_backend;
   plan->method = is_cuda ? WS_SORT_ONE_SWEEP : WS_SORT_THREE_STEPS;
-  kind->threads = is_cuda ? SWEEP_THREADS : WS_SORT_DIGITS;
-  kind->resident = kind->key_size + kind->index_size > 4 ? 2 : 3;
+  kind->threads = !is_cuda ? WS_SORT_DIGITS : kind->index_size || kind->key_size > 4 ? 384 : 512;
+  kind->resident = 2;
   // As ws_tile_t in kernels/sort/scatter.cl.
   const int64_t counters =
       is_cuda ? kind->threads / 32 * WS_SORT_DIGITS : kind->threads / 16 * (WS_SORT_DIGITS + 1);

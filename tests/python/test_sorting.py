@@ -64,8 +64,11 @@ def around(*sizes):
 @pytest.mark.parametrize("dtype", ["uint8", "float16", "int32", "float64"] if FULL else ["int32"])
 def test_lengths_around_each_tile(device, dtype):
     rng = generator(dtype)
-    short = [*range(1, 20), *around(34, 48, 96, 192, 17 * 128, 17 * 256, 17 * 512, 17 * 1024)]
-    tiles = [threads * items for threads in (256, 384) for items in (6, 8, 9, 12, 16, 18, 24)]
+    short = [
+        *range(1, 20),
+        *around(32, 34, 48, 64, 96, 192, 17 * 128, 17 * 256, 17 * 512, 17 * 1024),
+    ]
+    tiles = [threads * items for threads in (256, 384, 512) for items in (8, 12, 16, 18, 24)]
     for length in [*short, *around(1 << 14, 1 << 16, *(3 * tile for tile in tiles))]:
         host = keys(rng, (max(1, 9000 // length), length), dtype)
         check(ws.asarray(host), host, descending=length % 2 == 1)
@@ -83,6 +86,15 @@ def test_patterns(device, length):
     for host in (ramp, -ramp, ramp * 0 - 7, ramp % 3 << 16, ramp % 256 * 257, ramp[::-1] // 9):
         check(ws.asarray(host), host)
         check(ws.asarray(host)[::-1], host[::-1], descending=True)
+
+
+def test_bytes_that_never_differ(device):
+    rng = generator("bytes")
+    for mask in (0xFF, 0xFFFF, 0xFF0000FF, 0xFF_0000_0000, 0xFF00_0000_00FF_0000 >> 1, 0):
+        host = (random(rng, (2, 40_000), "int64") & mask) + np.array([[0], [0x11 << 40]])
+        check(
+            ws.asarray(host), host, functions=[ws.argsort, *[ws.sort] * (device.kind != "opencl")]
+        )
 
 
 VIEWS = {
@@ -180,6 +192,16 @@ def test_sort_by_key(device, length):
             assert_same_bits(actual, source[order])
     (alone,) = ws.sort_by_key(ws.asarray(host))
     assert_same(alone, np.sort(host))
+
+
+def test_record_payloads(device):
+    rng = generator("records")
+    dtype = np.dtype([("a", "uint8", 3), ("b", "float64"), ("c", "int16", 2)])
+    host, payload = keys(rng, 150, "int32"), random(rng, 150 * 15, "uint8").view(dtype)
+    _, moved = ws.sort_by_key(ws.asarray(host), ws.asarray(payload))
+    assert_same_bits(moved, payload[stable_order(host)])
+    with pytest.raises(TypeError, match="sort"):
+        ws.sort(moved)
 
 
 def test_lexsort(device):
