@@ -180,15 +180,20 @@ static ws_status_t allocate_new(ws_device_t* device, ws_buffer_t* buffer) {
   return ws_device_result(device, status);
 }
 
-static ws_status_t fail_out_of_memory(ws_device_t* device, int64_t size) {
+ws_status_t ws_pool_fail(ws_device_t* device, const char* what) {
   ws_memory_info_t info = {.struct_size = sizeof info};
   WS_TRY(ws_device_memory(device, &info));
   const bool is_limited = info.limit < info.total;
   return WS_FAIL(WS_ERROR_MEMORY,
-                 "cannot allocate %" PRId64 " bytes on %s: %" PRIu64 " are used, %" PRIu64
-                 " cached, and %" PRIu64 " allowed%s",
-                 size, device->id, info.used, info.cached, is_limited ? info.limit : info.total,
+                 "%s on %s: %" PRIu64 " bytes are used, %" PRIu64 " cached, and %" PRIu64
+                 " allowed%s",
+                 what, device->id, info.used, info.cached, is_limited ? info.limit : info.total,
                  is_limited ? " by its memory limit" : ", less what other programs hold");
+}
+
+static ws_status_t fail_out_of_memory(ws_device_t* device, int64_t size) {
+  ws_error_set("cannot allocate %" PRId64 " bytes", size);
+  return ws_pool_fail(device, ws_last_error());
 }
 
 static ws_status_t grow(ws_device_t* device, int64_t size, bool trim_first,

@@ -38,6 +38,9 @@ typedef struct ws_pool_t {
 
 void ws_pool_init(ws_pool_t* pool);
 
+// WS_ERROR_MEMORY, with a message that adds the device's accounts to `what`.
+WS_MUST_CHECK ws_status_t ws_pool_fail(ws_device_t* device, const char* what);
+
 // A buffer is enrolled once it is whole, and then ends with ws_pool_forget, which frees the struct.
 void ws_pool_enrol(ws_buffer_t* buffer);
 void ws_pool_forget(ws_buffer_t* buffer);

@@ -10,7 +10,7 @@ import sys
 import numpy as np
 import pytest
 from test_nvrtc import FAKE, report  # noqa: F401, the fixture skips where there is no NVRTC
-from test_streams import INTEROP, check_transfers
+from test_streams import INTEROP, check_interrupted, check_transfers
 
 import warpsmith as ws
 from support import kernel_source, run_python, run_script
@@ -123,10 +123,7 @@ def hang():
     endless = named_kernel("endless", "x[i] = 2")
     endless(x, 0, grid=1, block=1)
     for wait in WAITS.values():
-        signal.signal(signal.SIGALRM, signal.default_int_handler)
-        signal.setitimer(signal.ITIMER_REAL, 0.1)
-        with pytest.raises(KeyboardInterrupt):
-            wait(x)
+        check_interrupted(wait, x)
 
 
 @pytest.mark.usefixtures("report")

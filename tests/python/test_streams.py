@@ -267,13 +267,20 @@ def test_other_threads_run_during_a_wait(device):
     assert any(0.3 < (moment - start) / (end - start) < 0.7 for moment in ticks)
 
 
-@pytest.fixture
-def interrupt_soon():
-    """A signal that does what Ctrl-C does."""
+def check_interrupted(function, *arguments):
+    """Calls it with a signal on the way that does what Ctrl-C does."""
+
+    def call():
+        signal.setitimer(signal.ITIMER_REAL, 0.02)
+        function(*arguments)
+
     earlier = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    yield lambda: signal.setitimer(signal.ITIMER_REAL, 0.02)
-    signal.setitimer(signal.ITIMER_REAL, 0)
-    signal.signal(signal.SIGALRM, earlier)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            call()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, earlier)
 
 
 WAITS = {
@@ -284,27 +291,23 @@ WAITS = {
 
 
 @pytest.mark.parametrize("wait", WAITS)
-def test_ctrl_c_interrupts_a_wait(device, wait, interrupt_soon):
+def test_ctrl_c_interrupts_a_wait(device, wait):
     if device.kind == "cpu":
         pytest.skip("its work is done when the call returns")
     spin, x, y = spinner(device), ones(), ws.zeros(1, ws.int32)
     spin(y, x, 1)
     end = ws.Event().record()
-    interrupt_soon()
-    with pytest.raises(KeyboardInterrupt):
-        WAITS[wait](y)
+    check_interrupted(WAITS[wait], y)
     assert not end.done
     assert y.item() >= 1
 
 
-def test_ctrl_c_interrupts_a_replay(device, interrupt_soon):
+def test_ctrl_c_interrupts_a_replay(device):
     x = ones()
     with ws.record() as steps:
         x += 1
         x -= 1
-    interrupt_soon()
-    with pytest.raises(KeyboardInterrupt):
-        steps.replay(10**12)
+    check_interrupted(steps.replay, 10**12)
     assert x.item() == 1
 
 
