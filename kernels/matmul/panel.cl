@@ -3,6 +3,9 @@
 //   WS_K        the length of the sums
 //   WS_ACROSS   threads along a row
 //   WS_C_WIDTH  WS_COLUMNS if a thread's columns are neighbours and written at once, else 1
+//
+// A write that covers part of a memory sector is slow. So a block takes every period-th row, all of
+// which are misaligned alike, and starts its columns early enough to align them.
 
 #define WS_CHUNKS ((WS_K + WS_COLUMNS - 1) / WS_COLUMNS)
 
@@ -26,23 +29,31 @@ WS_FUNCTION void ws_write(WS_GLOBAL WS_RESULT* to, ws_c_pack_t pack) {
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   WS_SHARED ws_chunk_t staged[WS_ROWS][WS_CHUNKS];
   const ws_unit_t unit = ws_locate(&job, ws_block());
-  const int rows = ws_within(unit.row, job.m, (int)job.rows);
-  const int columns = ws_within(unit.column, job.n, WS_ACROSS * WS_COLUMNS);
-  const int first = ws_thread() % WS_ACROSS * WS_C_WIDTH, step = WS_C_WIDTH > 1 ? 1 : WS_ACROSS;
-  WS_GLOBAL const WS_T* a = all_a + job.a.offset + (unit.a + WS_AT(job.a, unit.row, 0));
-  WS_GLOBAL const WS_T* b = all_b + job.b.offset + (unit.b + WS_AT(job.b, 0, unit.column));
-  WS_GLOBAL WS_RESULT* c =
-      all_c + job.c.offset + (unit.c + WS_AT(job.c, unit.row, unit.column + first));
+  const ws_index_t period = (ws_index_t)job.period, tile = unit.row / (ws_index_t)job.rows;
+  const ws_index_t top = (tile & -period) * (ws_index_t)job.rows + (tile & (period - 1));
+  const int rows = ws_within(0, ((ws_index_t)job.m - top + period - 1) / period, (int)job.rows);
+  const ws_i64 start = job.c.offset + (unit.c + WS_AT(job.c, top, 0));
+  const int step = WS_C_WIDTH > 1 ? 1 : WS_ACROSS;
+  const ws_index_t first = unit.column + (int)(ws_thread() % WS_ACROSS * WS_C_WIDTH) -
+                           (int)(start & (job.alignment - 1));
+  WS_GLOBAL const WS_T* a = all_a + job.a.offset + (unit.a + WS_AT(job.a, top, 0));
+  WS_GLOBAL const WS_T* b = all_b + job.b.offset + unit.b;
+  WS_GLOBAL WS_RESULT* c = all_c + start + WS_AT(job.c, 0, first);
 
   WS_SUM held[WS_COLUMNS][WS_K];
+  bool exists[WS_COLUMNS];
   WS_UNROLL
   for (int j = 0; j < WS_COLUMNS; j++) {
-    const int column = first + j * step < columns ? first + j * step : 0;
+    const ws_index_t column = first + j * step;
+    exists[j] = column >= 0 && column < (ws_index_t)job.n;
     WS_UNROLL
-    for (int k = 0; k < WS_K; k++) held[j][k] = ws_widen(b[WS_AT(job.b, k, column)]);
+    for (int k = 0; k < WS_K; k++)
+      held[j][k] = ws_widen(b[WS_AT(job.b, k, exists[j] ? column : 0)]);
   }
+#pragma unroll 4
   for (int i = ws_thread(); i < rows * WS_K; i += WS_THREADS)
-    ((WS_LOCAL WS_SUM*)staged[i / WS_K])[i % WS_K] = ws_widen(a[WS_AT(job.a, i / WS_K, i % WS_K)]);
+    ((WS_LOCAL WS_SUM*)staged[i / WS_K])[i % WS_K] =
+        ws_widen(a[WS_AT(job.a, i / WS_K * period, i % WS_K)]);
   ws_barrier();
 
   for (int row = ws_thread() / WS_ACROSS; row < rows; row += WS_THREADS / WS_ACROSS) {
@@ -60,12 +71,16 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
           if (k < WS_K) sums[j] = ws_add_product(sums[j], left.elements[i], held[j][k]);
       }
     }
-    WS_UNROLL
-    for (int j = 0; j < WS_COLUMNS; j += WS_C_WIDTH) {
+    WS_GLOBAL WS_RESULT* to = c + WS_AT(job.c, row * period, 0);
+    if (WS_C_WIDTH == WS_COLUMNS && exists[0] && exists[WS_COLUMNS - 1]) {
       ws_c_pack_t pack;
       WS_UNROLL
-      for (int i = 0; i < WS_C_WIDTH; i++) pack.elements[i] = ws_narrow(sums[j + i]);
-      if (first + j * step < columns) ws_write(c + WS_AT(job.c, row, j * step), pack);
+      for (int j = 0; j < WS_C_WIDTH; j++) pack.elements[j] = ws_narrow(sums[j]);
+      ws_write(to, pack);
+    } else {
+      WS_UNROLL
+      for (int j = 0; j < WS_COLUMNS; j++)
+        if (exists[j]) to[WS_AT(job.c, 0, j * step)] = ws_narrow(sums[j]);
     }
   }
 }

@@ -32,6 +32,7 @@ typedef struct {
   ws_i64 span, split;
   ws_i64 rows, columns;  // of a unit
   ws_i64 units, units_in_block;
+  ws_i64 period, alignment;  // see panel.cl
   ws_divisor_t across, down;
   ws_matrix_t a, b, c;
   struct {
@@ -144,7 +145,7 @@ WS_FUNCTION WS_SUM ws_add_product(WS_SUM sum, WS_SUM a, WS_SUM b) {
 }
 
 // A type of `count` neighbouring elements, which move as one.
-#define WS_PACK(name, type, count) \
-  typedef struct {                 \
-    type elements[count];          \
-  } __attribute__((aligned(sizeof(type) * (count)))) name
+#define WS_PACK(name, type, count)                                  \
+  typedef struct __attribute__((aligned(sizeof(type) * (count)))) { \
+    type elements[count];                                           \
+  } name

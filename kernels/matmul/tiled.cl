@@ -80,7 +80,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
     b += WS_DEPTH * job.b.row;
     ws_fetch(a_tile, a, ws_within(done + WS_DEPTH, unit.length, WS_DEPTH), a_share);
     ws_fetch(b_tile, b, ws_within(done + WS_DEPTH, unit.length, WS_DEPTH), b_share);
-#if WS_DEPTH > 8
+#if WS_DEPTH > 4
 #pragma unroll 8
 #else
     WS_NO_UNROLL

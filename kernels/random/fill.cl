@@ -1,9 +1,9 @@
 // A draw on a GPU. A thread makes WS_DEPTH packs, and neighbouring threads make neighbouring ones.
 // WS_ALIGNED says whether the results start at a multiple of a pack's size.
 
-typedef union {
+typedef struct __attribute__((aligned(WS_SIZE * WS_COUNT))) {
   ws_pack_t pack;
-} __attribute__((aligned(WS_SIZE * WS_COUNT))) ws_aligned_pack_t;
+} ws_aligned_pack_t;
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   const ws_i64 first = (ws_i64)ws_block() * (WS_THREADS * WS_DEPTH);

@@ -8,9 +8,10 @@
 //   WS_ARRAY_0, WS_ARRAY_1  whether each parameter is an array
 //   WS_RANK               the axes over which those arrays are walked, or 0
 
-typedef struct {
+typedef union {
   WS_P value;
-} __attribute__((aligned(8))) ws_scalar_t;
+  ws_u64 room;
+} ws_scalar_t;
 
 // src/ops/random.c writes this.
 typedef struct {

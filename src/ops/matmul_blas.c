@@ -10,7 +10,7 @@
 enum {
   // Multiplications. With fewer in a matrix, or in a call on a GPU, our kernels are as fast.
   LARGE_MATRIX = 1 << 18,
-  LARGE_CALL = 1 << 22,
+  LARGE_CALL = 1 << 25,
   SKINNY = 8,
 };
 

@@ -17,7 +17,7 @@ typedef struct divisor_t {
 
 // The kernel's ws_job_t.
 typedef struct job_t {
-  int64_t m, n, k, span, split, rows, columns, units, units_in_block;
+  int64_t m, n, k, span, split, rows, columns, units, units_in_block, period, alignment;
   divisor_t across, down;
   struct {
     int64_t offset, row, column;
@@ -96,8 +96,10 @@ static int write_job(const ws_product_t* product, const ws_matmul_plan_t* plan, 
                  .rows = plan->rows,
                  .columns = plan->columns,
                  .units_in_block = plan->units_in_block,
-                 .across = make_divisor(ws_divide_up(product->n, plan->columns)),
-                 .down = make_divisor(ws_divide_up(product->m, plan->rows))};
+                 .period = plan->period,
+                 .alignment = plan->alignment,
+                 .across = make_divisor(plan->across),
+                 .down = make_divisor(plan->down)};
   job->units = job->across.extent * job->down.extent * plan->splits * product->count;
   for (int i = 0; i < 3; i++) {
     const ws_layout_t* layout = &product->operands[i]->layout;

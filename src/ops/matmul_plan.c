@@ -6,6 +6,7 @@ enum {
   PANEL_THREADS = 128,
   PANEL_BYTES = 512,  // of each staged column of A
   PACK_BYTES = 16,
+  SECTOR_BYTES = 32,
   // With fewer results, a kernel compiled for the length of its sums would never repay the compile.
   MANY_RESULTS = 1 << 12,
   CPU_BLOCK_WORK = 1 << 18,  // multiplications
@@ -63,6 +64,29 @@ static void plan_direct(const ws_product_t* product, bool is_large, ws_matmul_pl
   plan->units_in_block = (int64_t)THREADS * kind->depth;
 }
 
+// Sets how a panel aligns its writes, and returns how many columns early a row may start.
+static int64_t align_panel(const ws_product_t* product, ws_matmul_plan_t* plan) {
+  ws_matmul_kind_t* kind = &plan->kind;
+  const ws_layout_t* c = &product->operands[WS_C]->layout;
+  kind->widths[WS_C] = 1;
+  if (ws_column_stride(product, WS_C) != 1) return 0;
+  // A long period would leave a block too few rows to repay its loads.
+  for (int64_t alignment = SECTOR_BYTES / c->dtype->size; alignment >= kind->columns;
+       alignment /= 2) {
+    const int64_t period =
+        alignment >> __builtin_ctzll((uint64_t)(ws_row_stride(product, WS_C) | alignment));
+    if (period > 1 && product->m < 32 * period) continue;
+    kind->widths[WS_C] = kind->columns;
+    plan->period = period;
+    plan->alignment = alignment;
+    int64_t starts = c->offset / c->dtype->size | alignment;
+    for (int axis = 0; axis <= product->rank; axis++)
+      starts |= ws_product_stride(product, WS_C, axis);
+    return alignment - (starts & -starts);
+  }
+  return 0;
+}
+
 static void plan_panel(const ws_product_t* product, ws_matmul_plan_t* plan) {
   ws_matmul_kind_t* kind = &plan->kind;
   kind->method = WS_MATMUL_PANEL;
@@ -70,14 +94,16 @@ static void plan_panel(const ws_product_t* product, ws_matmul_plan_t* plan) {
   kind->k = (int)product->k;
   kind->rows = PANEL_BYTES / sum_size(product);
   kind->columns = PACK_BYTES / sum_size(product);
-  kind->across = power_above(ws_divide_up(product->n, kind->columns), 16, PANEL_THREADS);
-  kind->widths[WS_C] = has_packs(product, WS_C, kind->columns) ? kind->columns : 1;
+  const int64_t breadth = product->n + align_panel(product, plan);
+  const int64_t height = ws_divide_up(product->m, plan->period);
+  kind->across = power_above(ws_divide_up(breadth, kind->columns), 16, PANEL_THREADS);
   plan->columns = (int64_t)kind->across * kind->columns;
+  plan->across = ws_divide_up(breadth, plan->columns);
+  const int64_t blocks_wanted = INT64_C(8) * product->device->target->compute_units;
   int64_t rows = kind->rows;
-  while (rows > 8 && count_units(product, rows, plan->columns) <
-                         INT64_C(8) * product->device->target->compute_units)
-    rows /= 2;
-  plan->rows = ws_divide_up(product->m, ws_divide_up(product->m, rows));
+  while (rows > 8 && count_units(product, rows, plan->columns) < blocks_wanted) rows /= 2;
+  plan->rows = ws_divide_up(height, ws_divide_up(height, rows));
+  plan->down = ws_divide_up(height, plan->rows) * plan->period;
 }
 
 static void plan_deep(const ws_product_t* product, ws_matmul_plan_t* plan) {
@@ -111,7 +137,8 @@ static void plan_tiled(const ws_product_t* product, ws_matmul_plan_t* plan) {
   kind->columns = power_above(ws_divide_up(n, kind->across), 1, most);
   plan->rows = (int64_t)down * kind->rows;
   plan->columns = (int64_t)kind->across * kind->columns;
-  kind->depth = kind->rows * kind->columns > 4 && size == 4 ? 16 : 128 / size;
+  const int results = kind->rows * kind->columns;
+  kind->depth = results > 32 ? 8 : results > 4 && size == 4 ? 16 : 128 / size;
   if (!is_gpu) kind->depth = 4;
   kind->is_along_sum[WS_A] =
       is_along_sum(ws_column_stride(product, WS_A), ws_row_stride(product, WS_A));
@@ -124,7 +151,7 @@ static void plan_gpu(const ws_product_t* product, ws_matmul_plan_t* plan) {
   const int64_t m = product->m, n = product->n, k = product->k;
   const bool is_large = product->count * m * n >= MANY_RESULTS;
   plan->kind.threads = THREADS;
-  if (k <= WS_SHORT_SUM && is_large && m >= 16 && n > 32)
+  if (k <= WS_SHORT_SUM && is_large && n > (m < 16 ? 255 : 32))
     plan_panel(product, plan);
   else if (k <= WS_SHORT_SUM || (k < LONG_SUM && m * n <= 64))
     plan_direct(product, is_large, plan);
@@ -160,10 +187,17 @@ static void plan_cpu(const ws_product_t* product, ws_matmul_plan_t* plan) {
 }
 
 void ws_matmul_plan(const ws_product_t* product, ws_matmul_plan_t* out_plan) {
-  *out_plan = (ws_matmul_plan_t){
-      .kind.device = product->device, .units_in_block = 1, .splits = 1, .span = product->k};
+  *out_plan = (ws_matmul_plan_t){.kind.device = product->device,
+                                 .units_in_block = 1,
+                                 .period = 1,
+                                 .alignment = 1,
+                                 .splits = 1,
+                                 .span = product->k};
   if (product->device->backend->is_host)
     plan_cpu(product, out_plan);
   else
     plan_gpu(product, out_plan);
+  if (out_plan->kind.method == WS_MATMUL_PANEL) return;
+  out_plan->down = ws_divide_up(product->m, out_plan->rows);
+  out_plan->across = ws_divide_up(product->n, out_plan->columns);
 }

@@ -62,8 +62,10 @@ typedef struct ws_matmul_kind_t {
 typedef struct ws_matmul_plan_t {
   ws_matmul_kind_t kind;
   int64_t rows, columns;  // of a unit
+  int64_t down, across;   // units in a matrix
   int64_t units_in_block;
-  int64_t splits, span;  // each sum is made in `splits` parts of at most `span` terms
+  int64_t period, alignment;  // of a panel
+  int64_t splits, span;       // each sum is made in `splits` parts of at most `span` terms
 } ws_matmul_plan_t;
 
 // From here on, the operands have one dtype, are aligned to its size, and c overlaps neither of

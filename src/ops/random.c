@@ -11,9 +11,15 @@
 
 enum {
   THREADS = 256,
-  GPU_DEPTH = 4,     // packs for a thread
   CPU_DEPTH = 4096,  // packs for a block
 };
+
+// Packs for a thread. More of them spread the cost of its start, and fewer keep writes in order.
+static const int gpu_depths[] = {[WS_RANDOM_UNIFORM] = 2,
+                                 [WS_RANDOM_NORMAL] = 8,
+                                 [WS_RANDOM_EXPONENTIAL] = 4,
+                                 [WS_RANDOM_INTEGERS] = 4,
+                                 [WS_RANDOM_POISSON] = 1};
 
 // What selects a kernel. It has no padding.
 typedef struct kind_t {
@@ -49,7 +55,7 @@ static uint8_t pack_count(ws_distribution_t distribution, int size) {
 
 static int depth(const kind_t* kind) {
   if (kind->device->backend->is_host) return CPU_DEPTH;
-  return kind->distribution == WS_RANDOM_POISSON ? 1 : GPU_DEPTH;
+  return gpu_depths[kind->distribution];
 }
 
 static ws_status_t write_source(const void* context, ws_text_t* source) {

@@ -27,6 +27,8 @@ SHAPES = {
     "small with long sums": ((300, 4, 40), (300, 40, 4)),
     "panel": ((3, 133, 10), (3, 10, 516)),
     "odd panel": ((2, 70, 7), (2, 7, 41)),
+    "shifted panel": ((2, 261, 7), (2, 7, 509)),
+    "columns": ((3, 3), (3, 5001)),
     "deep": ((3, 20011), (20011, 7)),
     "batched deep": ((5, 2, 600), (5, 600, 2)),
     "tiles": ((2, 33, 35), (2, 35, 65)),
@@ -39,8 +41,8 @@ SHAPES = {
     "broadcast": ((3, 1, 5, 6), (4, 6, 7)),
 }
 LARGE = {
-    "large": ((257, 130), (130, 140)),
-    "large batch": ((2, 1, 70, 65), (15, 65, 72)),
+    "large": ((257, 400), (400, 340)),
+    "large batch": ((2, 1, 130, 129), (15, 129, 136)),
     "many tiles": ((1540, 40), (40, 1540)),
 }
 
@@ -171,13 +173,13 @@ def test_large_products_by_a_blas(device, dtype):
         check(LARGE["large"], dtype, hows)
         if not is_sampled(device):
             check(LARGE["large batch"], dtype, hows)
-    row = whole_numbers(generator(), 200, dtype)
-    square = ws.broadcast_to(ws.asarray(row), (200, 200))
+    row = whole_numbers(generator(), 330, dtype)
+    square = ws.broadcast_to(ws.asarray(row), (330, 330))
     np.testing.assert_array_equal((square @ square).get(), reference(square.get(), square.get()))
 
 
 def test_float32_keeps_its_precision_unless_asked(device):
-    a, b = (generator(i).standard_normal((256, 256), np.float32) for i in range(2))
+    a, b = (generator(i).standard_normal((384, 384), np.float32) for i in range(2))
     exact = a.astype(np.float64) @ b
 
     def error(**options):
@@ -235,7 +237,7 @@ def test_operands_that_are_not_aligned(device):
 
 
 def test_a_replay_multiplies_again(device):
-    for side in (5,) if is_sampled(device) else (5, 200):
+    for side in (5,) if is_sampled(device) else (5, 330):
         shift = np.roll(np.eye(side, dtype=np.float32), 1, 0)
         x, y = ws.asarray(shift), ws.asarray(shift)
         with ws.record() as steps:
