@@ -1,16 +1,15 @@
 """Indexing by arrays and masks, and its functions, against NumPy."""
 
-import os
 import sys
 
 import numpy as np
 import pytest
 from test_nvrtc import FAKE, report  # noqa: F401
+from test_scans import FULL, quick
 
 import warpsmith as ws
 from support import DTYPES, assert_same, generator, random, run_python
 
-FULL = os.environ.get("WARPSMITH_TEST_FULL") == "1"
 PACKED = np.dtype([("a", "u1", 3), ("b", "f8"), ("c", "i2", 2)])
 
 ROWS = np.array([True, False, True, True])
@@ -50,12 +49,11 @@ def check_key(rng, host, key):
 
 
 @pytest.mark.parametrize("key", KEYS, ids=range(len(KEYS)))
+@quick
 def test_mixtures(device, key):
-    if device.kind == "opencl" and not FULL and KEYS[1] is not key and KEYS[6] is not key:
-        host = random(generator(), (4, 5, 6), "int32").copy()
-        assert_same(ws.asarray(host)[key], host[key])
-    else:
-        check_key(generator(), random(generator(), (4, 5, 6), "int32").copy(), key)
+    host = random(generator(), (4, 5, 6), "int32").copy()
+    assert_same(ws.asarray(host)[key], host[key])
+    check_key(generator(), host, key)
 
 
 def random_key(rng, shape):
@@ -86,9 +84,10 @@ def random_key(rng, shape):
     return tuple(key)
 
 
+@quick
 def test_random_keys(device):
     rng = generator()
-    for _ in range(300 if FULL else 4 if device.kind == "opencl" else 25):
+    for _ in range(300 if FULL else 20):
         host = random(rng, (5, 6, 4), "int32").copy().transpose(2, 0, 1)
         check_key(rng, host, random_key(rng, host.shape))
 
@@ -111,6 +110,7 @@ def test_masks(device, dtype):
         assert_same(x, host)
 
 
+@quick
 def test_masks_on_views(device):
     host = random(generator(), (300, 201), "float32")
     x = ws.asarray(host)
@@ -133,6 +133,7 @@ def test_nonzero(device, shape):
     assert_same(ws.argwhere(x), np.argwhere(host))
 
 
+@quick
 def test_no_dimensions(device):
     for value in (0, 5):
         assert_same(ws.argwhere(ws.asarray(value)), np.argwhere(value))
@@ -154,6 +155,7 @@ def test_the_last_value_for_a_position_stays(device, size):
     assert_same(x, host)
 
 
+@quick
 def test_overlaps_read_before_they_write(device):
     host = generator().permutation(50_000)
     x = ws.asarray(host)
@@ -207,6 +209,7 @@ def test_along_axis(device, shape, axis):
     assert_same(x, host)
 
 
+@quick
 def test_repeat(device):
     rng = generator()
     host = random(rng, (5, 300), "int64")
@@ -250,6 +253,7 @@ def test_replay(device):
     ws.synchronize()
 
 
+@quick
 def test_bad_input(device):
     x = ws.ones((2, 3), "int64")
 

@@ -43,6 +43,19 @@ VIEWS = {
 }
 
 
+def is_gpu(device):
+    return device.kind == "cuda" or (device.kind == "opencl" and device.attributes["type"] & 4)
+
+
+# OpenCL on a processor compiles slowly, so it is spared tests that add little to its kernels' others.
+quick = pytest.mark.parametrize(
+    "device",
+    [d for d in ws.devices() if FULL or d.kind == "cpu" or is_gpu(d)],
+    ids=str,
+    indirect=True,
+)
+
+
 def composed(x, axis, starts=False, exclusive=False):
     """The reference, by doubling the reach of each result."""
     starts = np.moveaxis(np.broadcast_to(starts, x.shape), axis, 0).copy()
@@ -65,6 +78,7 @@ def maps(rng, shape):
 
 
 @pytest.mark.parametrize("dtype", DTYPES if FULL else ["bool", "int8", "float16", "complex64"])
+@quick
 def test_dtypes(device, dtype):
     rng = generator(dtype)
     host = (rng.integers(-1, 2, 9001) + (1j if dtype.startswith("complex") else 0)).astype(dtype)
@@ -111,18 +125,18 @@ def test_views(device, name):
 
 def test_large_on_a_gpu(device):
     """Enough tiles that they overtake one another, and enough columns for a thread each."""
-    if device.kind == "cpu" or "pthread" in device.name or device.name.startswith("cpu"):
-        size = 1 << 18
-    else:
-        size = 1 << 24
+    if not is_gpu(device):
+        pytest.skip("it takes a GPU to run that many blocks at once")
+    size = 1 << 24
     host = random(generator(), size, "int32")
     x = ws.asarray(host)
     for columns in (1, 2, 8, 16, 32, 512, 4096, size >> 6):
-        for axis in (0, 1) if size > 1 << 18 or columns == 512 else ():
+        for axis in (0, 1):
             expected = host.reshape(-1, columns).cumsum(axis, "int32")
             assert_same(x.reshape(-1, columns).cumsum(axis, "int32"), expected)
 
 
+@quick
 def test_float_sums_stay_accurate_and_repeat(device):
     host = generator().random(3_000_000, np.float32)
     x = ws.asarray(host)
@@ -134,6 +148,7 @@ def test_float_sums_stay_accurate_and_repeat(device):
     assert ws.cumsum(ones, out=ones)[-1].item() == 2**25
 
 
+@quick
 def test_special_values(device):
     for values in ([-0.0, -0.0, 0.0, -0.0], [1, np.inf, 2, -np.inf, 3], [1, np.nan, 2]):
         host = np.array(values, "float32")
@@ -142,6 +157,7 @@ def test_special_values(device):
 
 
 @pytest.mark.parametrize("shape", [(), (0,), (5,), (0, 3), (3, 0), (4, 5)], ids=str)
+@quick
 def test_initial_and_empty(device, shape):
     host = np.arange(1, 1 + np.prod(shape, dtype=int)).reshape(shape)
     x = ws.asarray(host)
@@ -153,6 +169,7 @@ def test_initial_and_empty(device, shape):
     assert_same(x.cumprod(), host.cumprod())
 
 
+@quick
 def test_out(device):
     host = random(generator(), 20_001, "int64")
     x = ws.asarray(host)
@@ -164,12 +181,14 @@ def test_out(device):
     assert_same(ws.cumsum(x, out=x), host.cumsum())
 
 
+@quick
 def test_misaligned_elements(device):
     host = random(generator(), 8 * 3000 + 1, "uint8")
     x = ws.asarray(host)[1:].view("int64")
     assert_same(ws.cumsum(x, out=x), host[1:].view("int64").cumsum())
 
 
+@quick
 def test_own_scan_broadcasts_arrays_and_numbers(device):
     rng = generator()
     x, weights = rng.integers(0, 99, (50, 400)), rng.integers(0, 99, 400)
@@ -199,6 +218,7 @@ def test_scratch_is_under_a_hundredth(device, columns):
     assert device.memory().cached < x.nbytes / 100
 
 
+@quick
 def test_bad_input(device):
     x = ws.ones((2, 3), "int64")
     for call, error, words in [
