@@ -5,6 +5,7 @@
 //   WS_INPUTS(X)      X(n) for each of the graph's inputs
 //   WS_SOURCES(X)     the same, and then for the segments
 //   WS_SEGMENTS(X)    X(n) for the segments, if WS_SEGMENTED
+//   WS_HALF_TILE      whether a tile can hold its items and results as float16
 //   WS_EXCLUSIVE, WS_THREADS, WS_COLUMNS, WS_RUN, WS_BATCH, WS_LOOKS, WS_TURNED_IN, WS_TURNED_OUT
 
 #define WS_OUTPUT (WS_OPERANDS - 1)
@@ -46,8 +47,8 @@ WS_FUNCTION ws_state_t ws_state_of(ws_raw_t raw, const ws_job_t* job) {
   return WS_ITEM_OF(&raw.values);
 }
 
-WS_FUNCTION void ws_write(WS_GLOBAL char* target, ws_place_t place, ws_state_t state) {
-  *(WS_GLOBAL ws_result_t*)(target + place.at[WS_OUTPUT]) = WS_AS_RESULT(state);
+WS_FUNCTION void ws_write(WS_GLOBAL char* target, ws_place_t place, ws_result_t result) {
+  *(WS_GLOBAL ws_result_t*)(target + place.at[WS_OUTPUT]) = result;
 }
 
 WS_FUNCTION ws_place_t ws_locate(const ws_walk_t* walk, ws_index_t first_row, int row,

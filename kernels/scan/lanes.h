@@ -30,13 +30,19 @@ WS_FUNCTION ws_piece_t ws_shuffle_up(ws_piece_t piece, int distance) {
   return piece;
 }
 
-WS_FUNCTION ws_piece_t ws_scan_lanes(ws_piece_t own, ws_piece_t* exchange, ws_piece_t* out_whole) {
-  const int within = ws_thread() % WS_WARP, warp = ws_thread() / WS_WARP;
+// What this lane and the earlier ones of its warp make.
+WS_FUNCTION ws_piece_t ws_scan_warp(ws_piece_t own) {
   WS_UNROLL
   for (int distance = WS_COLUMNS; distance < WS_WARP; distance *= 2) {
     const ws_piece_t earlier = ws_shuffle_up(own, distance);
-    if (within >= distance) own = ws_join(earlier, own);
+    if (ws_thread() % WS_WARP >= distance) own = ws_join(earlier, own);
   }
+  return own;
+}
+
+WS_FUNCTION ws_piece_t ws_scan_lanes(ws_piece_t own, ws_piece_t* exchange, ws_piece_t* out_whole) {
+  const int within = ws_thread() % WS_WARP, warp = ws_thread() / WS_WARP;
+  own = ws_scan_warp(own);
   if (within >= WS_WARP - WS_COLUMNS) exchange[warp * WS_COLUMNS + ws_column()] = own;
   const ws_piece_t in_warp = ws_shuffle_up(own, WS_COLUMNS % WS_WARP);
   ws_barrier();

@@ -1,9 +1,22 @@
 // A scan on a GPU, a tile at a time. A tile passes through the block's memory, so that it is read
 // and written in the order of each operand's memory, while each thread scans a run of one column.
-// Runs are one longer than a power of two, which keeps the threads on different banks.
+// The planner chooses a run's length so that the threads stay on different banks.
 
 #define WS_ROWS (WS_LANES * WS_RUN)
 #define WS_PITCH (WS_COLUMNS + ((WS_TURNED_IN || WS_TURNED_OUT) && WS_COLUMNS >= 16))
+
+// How the tile holds an item, and later its result.
+#if WS_HALF_TILE
+typedef ws_u16 ws_held_t;
+#define ws_hold ws_f32_to_f16
+#define ws_unhold ws_f16_to_f32
+#define WS_HELD_RESULT(held) (held)
+#else
+typedef ws_state_t ws_held_t;
+#define ws_hold(state) (state)
+#define ws_unhold(held) (held)
+#define WS_HELD_RESULT(held) WS_AS_RESULT(held)
+#endif
 
 // The part of a tile that exists.
 typedef struct {
@@ -33,7 +46,7 @@ WS_FUNCTION ws_place_t ws_find(const ws_walk_t* walk, ws_extent_t extent, ws_cel
 
 // All loads of a batch are in flight at once.
 WS_FUNCTION void ws_load_tile(WS_BUFFERS const ws_walk_t* walk, const ws_job_t* job,
-                              ws_extent_t extent, bool is_full, WS_LOCAL ws_state_t* tile,
+                              ws_extent_t extent, bool is_full, WS_LOCAL ws_held_t* tile,
                               WS_LOCAL ws_u8* segments) {
   WS_UNROLL_RUN
   for (int first = 0; first < WS_RUN; first += WS_BATCH) {
@@ -49,19 +62,21 @@ WS_FUNCTION void ws_load_tile(WS_BUFFERS const ws_walk_t* walk, const ws_job_t* 
       if (first + i >= WS_RUN) continue;
       const ws_cell_t cell = ws_cell(first + i, WS_TURNED_IN);
       const bool exists = ws_exists(cell, extent, is_full);
-      tile[cell.row * WS_PITCH + cell.column] = exists ? ws_state_of(raws[i], job) : ws_identity();
+      tile[cell.row * WS_PITCH + cell.column] =
+          ws_hold(exists ? ws_state_of(raws[i], job) : ws_identity());
       if (WS_SEGMENTED) segments[cell.row * WS_COLUMNS + cell.column] = exists && raws[i].is_head;
     }
   }
 }
 
 WS_FUNCTION void ws_store_tile(WS_GLOBAL char* target, const ws_walk_t* walk, ws_extent_t extent,
-                               bool is_full, WS_LOCAL const ws_state_t* tile) {
+                               bool is_full, WS_LOCAL const ws_held_t* tile) {
   WS_UNROLL_RUN
   for (int i = 0; i < WS_RUN; i++) {
     const ws_cell_t cell = ws_cell(i, WS_TURNED_OUT);
     if (ws_exists(cell, extent, is_full))
-      ws_write(target, ws_find(walk, extent, cell), tile[cell.row * WS_PITCH + cell.column]);
+      ws_write(target, ws_find(walk, extent, cell),
+               WS_HELD_RESULT(tile[cell.row * WS_PITCH + cell.column]));
   }
 }
 
@@ -80,25 +95,27 @@ WS_FUNCTION ws_u64 ws_find_heads(const ws_job_t* job, ws_index_t first_row,
   return heads;
 }
 
-WS_FUNCTION ws_piece_t ws_fold_run(WS_LOCAL const ws_state_t* run, ws_u64 heads) {
-  ws_piece_t piece = {run[0], heads != 0};
+WS_FUNCTION ws_piece_t ws_fold_run(WS_LOCAL const ws_held_t* run, ws_u64 heads) {
+  ws_piece_t piece = {ws_unhold(run[0]), heads != 0};
   WS_UNROLL_RUN
-  for (int i = 1; i < WS_RUN; i++)
-    piece.state = heads >> i & 1 ? run[i * WS_PITCH] : ws_merge(piece.state, run[i * WS_PITCH]);
+  for (int i = 1; i < WS_RUN; i++) {
+    const ws_state_t item = ws_unhold(run[i * WS_PITCH]);
+    piece.state = heads >> i & 1 ? item : ws_merge(piece.state, item);
+  }
   return piece;
 }
 
 // The run's own total stays apart from `before`, which might be large enough to swallow each item.
-WS_FUNCTION void ws_scan_run(WS_LOCAL ws_state_t* run, ws_u64 heads, ws_state_t before) {
+WS_FUNCTION void ws_scan_run(WS_LOCAL ws_held_t* run, ws_u64 heads, ws_state_t before) {
   ws_piece_t own = ws_no_piece();
   ws_state_t latest = before;
   WS_UNROLL_RUN
   for (int i = 0; i < WS_RUN; i++) {
-    const ws_piece_t item = {run[i * WS_PITCH], (ws_u32)(heads >> i) & 1};
-    if (WS_EXCLUSIVE) run[i * WS_PITCH] = item.has_head ? ws_identity() : latest;
+    const ws_piece_t item = {ws_unhold(run[i * WS_PITCH]), (ws_u32)(heads >> i) & 1};
+    if (WS_EXCLUSIVE) run[i * WS_PITCH] = ws_hold(item.has_head ? ws_identity() : latest);
     own = ws_join(own, item);
     latest = ws_carry(before, own);
-    if (!WS_EXCLUSIVE) run[i * WS_PITCH] = latest;
+    if (!WS_EXCLUSIVE) run[i * WS_PITCH] = ws_hold(latest);
   }
 }
 
@@ -113,7 +130,7 @@ WS_FUNCTION ws_piece_t ws_fold_totals(WS_GLOBAL const ws_piece_t* totals, const 
 }
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
-  WS_SHARED ws_state_t tile[WS_ROWS * WS_PITCH];
+  WS_SHARED ws_held_t tile[WS_ROWS * WS_PITCH];
   WS_SHARED ws_u8 segments[WS_SEGMENTED ? WS_ROWS * WS_COLUMNS : 1];
   WS_SHARED ws_piece_t exchange[WS_EXCHANGE];
 #if WS_LOOKS
@@ -130,7 +147,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   const ws_index_t end = ws_least(extent.first_row + (ws_index_t)job.span, (ws_index_t)job.rows);
   const bool writes = WS_LOOKS || !job.leaves_totals;
   WS_GLOBAL ws_piece_t* totals = (WS_GLOBAL ws_piece_t*)scratch + extent.first_column + ws_column();
-  WS_LOCAL ws_state_t* run = tile + ws_lane() * WS_RUN * WS_PITCH + ws_column();
+  WS_LOCAL ws_held_t* run = tile + ws_lane() * WS_RUN * WS_PITCH + ws_column();
 
   // Some OpenCL compilers do badly with a barrier under a condition.
   ws_piece_t carried = ws_no_piece();

@@ -5,12 +5,13 @@ enum {
   SCRATCH_RATIO = 110,
 
   CUDA_THREADS = 256,
-  OPENCL_THREADS = 128,    // whose tile fits the least local memory that OpenCL promises
-  GPU_RUN_BYTES = 128,     // and one item more
-  GPU_SHORT_RUN = 9,       // for few rows
-  GPU_FLIGHT_BYTES = 144,  // of registers that a thread loads at once
-  GPU_STRIP_BYTES = 128,   // of a tile's row
-  GPU_SECTOR_BYTES = 32,   // the least that a tile's row should have
+  OPENCL_THREADS = 128,       // whose tile fits the least local memory that OpenCL promises
+  GPU_RUN_BYTES = 128,        // and one item more
+  CUDA_LONG_RUN_BYTES = 160,  // the same for a single column, whose tiles wait longest
+  GPU_SHORT_RUN = 9,          // for few rows
+  GPU_FLIGHT_BYTES = 168,     // of registers that a thread loads at once
+  GPU_STRIP_BYTES = 128,      // of a tile's row
+  GPU_SECTOR_BYTES = 32,      // the least that a tile's row should have
   GPU_MAX_COLUMNS = 32,
   GPU_BLOCKS_PER_UNIT = 16,
   GPU_LANE_TOTALS = 64,      // that a thread folds in a second pass, at most
@@ -156,7 +157,7 @@ static int64_t most_scratch(const ws_scan_plan_t* plan) {
 static void split_portably(ws_scan_plan_t* plan, int64_t granule, int64_t blocks,
                            int64_t most_splits, int64_t padded_columns) {
   const int64_t wanted = ws_divide_up(blocks, plan->strips), length = plan->length;
-  if (length <= 2 * granule || plan->rows / length * 4 >= wanted) {
+  if (length <= 2 * granule || plan->rows / length * 5 >= wanted) {
     set_splits(plan, WS_SCAN_UNLINKED, WS_MAX(granule / length, 1) * length);
     return;
   }
@@ -212,6 +213,16 @@ static bool try_chain(ws_scan_plan_t* plan) {
   return true;
 }
 
+// An odd number of 32-bit words keeps the threads on different banks; beside other columns, that
+// must be one item more than a power of two. A thread's heads fit 64 bits.
+static uint8_t choose_run(const ws_scan_plan_t* plan, int64_t columns) {
+  const int size = WS_MAX(plan->state_size, 4);
+  if (plan->job->segments) return (uint8_t)(GPU_RUN_BYTES / 2 / size + 1);
+  if (ws_scan_is_in_halves(plan->job)) return (uint8_t)(GPU_RUN_BYTES / 2 - 2);
+  const bool is_long = columns == 1 && plan->device->backend == &ws_cuda_backend;
+  return (uint8_t)((is_long ? CUDA_LONG_RUN_BYTES : GPU_RUN_BYTES) / size + 1);
+}
+
 static void plan_tiles(ws_scan_plan_t* plan) {
   ws_scan_kind_t* kind = &plan->kind;
   const bool is_cuda = plan->device->backend == &ws_cuda_backend;
@@ -220,7 +231,7 @@ static void plan_tiles(ws_scan_plan_t* plan) {
       WS_MIN((int64_t)1 << ws_log2_up((uint64_t)plan->columns), GPU_STRIP_BYTES / size);
   kind->threads = is_cuda ? CUDA_THREADS : OPENCL_THREADS;
   const int64_t lanes = kind->threads / columns;
-  kind->run = (uint8_t)(GPU_RUN_BYTES / size / (plan->job->segments ? 2 : 1) + 1);
+  kind->run = choose_run(plan, columns);
   if (plan->rows <= lanes * GPU_SHORT_RUN * 2 && plan->device->target->is_gpu)
     kind->run = WS_MIN(kind->run, GPU_SHORT_RUN);
   kind->batch = choose_batch(plan, kind->run);

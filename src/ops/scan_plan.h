@@ -52,6 +52,11 @@ void ws_scan_plan(const ws_scan_job_t* job, const ws_operand_t* output, ws_scan_
 WS_MUST_CHECK ws_status_t ws_scan_launch(const ws_scan_plan_t* plan, ws_buffer_t* scratch,
                                          bool leaves_totals);
 
+// Whether the items are float16 too, although they are combined as float32.
+static inline bool ws_scan_is_in_halves(const ws_scan_job_t* job) {
+  return job->items.result == WS_FLOAT16 && job->items.reducer != WS_REDUCER_CUSTOM;
+}
+
 // A sum's state is its item, with no compensation.
 static inline ws_reducer_t ws_scan_state_reducer(ws_reducer_t reducer) {
   return reducer == WS_REDUCER_SUM ? WS_REDUCER_CUSTOM : reducer;

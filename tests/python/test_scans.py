@@ -104,7 +104,7 @@ def test_exclusive_segments(device, shape, axis):
 
 
 def test_sizes_around_tiles(device):
-    tiles = [128 * 9, 256 * 9, 4096, 128 * 33, 256 * 33, 2 * 256 * 33, 3 * 256 * 33, 1 << 17]
+    tiles = [128 * 9, 256 * 9, 4096, 128 * 33, 256 * 41, 2 * 256 * 41, 33 * 256 * 41, 1 << 17]
     host = random(generator(), 3 * (max(tiles) + 1), "int32")
     x = ws.asarray(host)
     for size in [1, 2, 33, *(tile + off for tile in tiles for off in (-1, 0, 1))]:
@@ -123,6 +123,12 @@ def test_views(device, name):
     assert_same(ws.cumsum(x, axis), np.cumsum(host, axis))
 
 
+@pytest.mark.parametrize("shape", [(200_000, 1), (3000, 40)], ids=str)
+def test_float16_accumulates_in_float32(device, shape):
+    host = (generator().random(shape) < 0.2).astype("float16")
+    assert_same(ws.cumsum(ws.asarray(host), 0), host.cumsum(0, "float64").astype("float16"))
+
+
 def test_large_on_a_gpu(device):
     """Enough tiles that they overtake one another, and enough columns for a thread each."""
     if not is_gpu(device):
@@ -130,10 +136,15 @@ def test_large_on_a_gpu(device):
     size = 1 << 24
     host = random(generator(), size, "int32")
     x = ws.asarray(host)
-    for columns in (1, 2, 8, 16, 32, 512, 4096, size >> 6):
-        for axis in (0, 1):
-            expected = host.reshape(-1, columns).cumsum(axis, "int32")
-            assert_same(x.reshape(-1, columns).cumsum(axis, "int32"), expected)
+    for columns, axis in [(1, 0), (2, 0), (16, 0), (200, 0), (1 << 17, 0), (1 << 17, 1)]:
+        rows = size // columns
+        table = host[: rows * columns].reshape(rows, columns)
+        actual = x[: table.size].reshape(table.shape).cumsum(axis, "int32")
+        assert np.array_equal(np.diff(actual.get(), axis=axis, prepend=np.int32(0)), table)
+    values = x.astype("float32")
+    for shape in [(size,), (size // 8, 8)]:
+        first = values.reshape(shape).cumsum(0)
+        assert all(ws.all(values.reshape(shape).cumsum(0) == first) for _ in range(5))
 
 
 @quick
@@ -255,6 +266,8 @@ def compile_for_cuda():
     x = ws.empty((40, 1 << 16), "uint64").T
     compose(x, axis=0, exclusive=True, segments=ws.empty(x.shape, bool))
     ws.cumsum(ws.empty((1 << 16, 64), "uint8"), 0)
+    ws.cumsum(ws.empty(1 << 20, "float16"))
+    ws.cumsum(ws.empty(1 << 20, "complex128"))
 
 
 def test_generated_cuda_compiles(report):  # noqa: F811
