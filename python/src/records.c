@@ -142,6 +142,10 @@ PyObject* view_as(PyObject* self, PyObject* dtype) {
                     &view);
 }
 
+PyObject* record_operand(PyObject* self, PyObject* object) {
+  return is_array(object) ? Py_NewRef(object) : CALL_RECORDS("operand", "OO", self, object);
+}
+
 PyObject* record_item(PyObject* self) { return CALL_RECORDS("item", "(O)", self); }
 
 static PyObject* c_declaration(PyObject* module, PyObject* arguments, PyObject* keywords) {

@@ -37,6 +37,10 @@ bool assign_object(ws_array_t* array, PyObject* object);
 // Array.view. A dtype with a shape, such as (float32, 4), adds its axes at the end.
 PyObject* view_as(PyObject* self, PyObject* dtype);
 
+// What to compare an Array of records with: a NumPy record or a tuple becomes an Array on its
+// device, and anything else is itself.
+PyObject* record_operand(PyObject* self, PyObject* object);
+
 // Array.item for records: a tuple.
 PyObject* record_item(PyObject* self);
 

@@ -81,6 +81,15 @@ def upload_like(host: Any, like: _core.Array) -> _core.Array:
     return _core.from_host(like.dtype, like.device, None, np.asarray(host, like.dtype))
 
 
+def operand(array: _core.Array, value: object) -> object:
+    if isinstance(value, tuple):
+        return upload_like(value, array)
+    record = one_record(value, None)
+    if record is None:
+        return value
+    return _core.from_host(record[1], array.device, None, np.frombuffer(*record).reshape(()))
+
+
 def view_with_axes(array: _core.Array, dtype: DTypeLike) -> _core.Array | None:
     """The view as a dtype that has a shape, or None if it has none."""
     target = np.dtype(dtype)

@@ -86,15 +86,24 @@ static void build_snippet(ws_graph_t* graph, const void* context) {
 
 static ws_status_t explain_compile_error(const ws_elementwise_t* function,
                                          const ws_graph_t* graph) {
+  ws_text_t message = {0};
+  ws_text_printf(&message, "%s does not compile:\n%s", function->name.data, ws_last_error());
   bool has_complex = false;
-  for (int i = 0; i < graph->node_count; i++)
-    has_complex |= graph->nodes[i].dtype && graph->nodes[i].dtype->kind == WS_KIND_COMPLEX;
-  return WS_FAIL(
-      WS_ERROR_COMPILE, "%s does not compile:\n%s%s", function->name.data, ws_last_error(),
-      has_complex ? "\nOperators do not apply to complex values. Use cadd(a, b) for +, csub for -, "
-                    "cmul for *, cdiv for /, "
-                    "cneg, cpow, cequal, conj, z.real, z.imag and make_complex(like, real, imag)."
-                  : "");
+  for (int i = 0; i < graph->node_count; i++) {
+    const ws_dtype_t* dtype = graph->nodes[i].dtype;
+    int first = 0;
+    while (graph->nodes[first].dtype != dtype) first++;
+    has_complex |= dtype && dtype->kind == WS_KIND_COMPLEX;
+    if (dtype && first == i && ws_dtype_is_record(dtype))
+      ws_text_printf(&message, "\n%s is %s, a struct: it has members, but no operators.",
+                     dtype->compute_type, dtype->name);
+  }
+  if (has_complex)
+    ws_text_append(&message,
+                   "\nOperators do not apply to complex values. Use cadd(a, b) for +, csub for -, "
+                   "cmul for *, cdiv for /, cneg, cpow, cequal, conj, z.real, z.imag and "
+                   "make_complex(like, real, imag).");
+  return WS_FAIL_WITH_TEXT(WS_ERROR_COMPILE, &message);
 }
 
 // Calls with an array in place of the record that is input `index`.

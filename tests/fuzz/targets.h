@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "array/npy_header.h"
+#include "backend/cuda/ptx.h"
 #include "base/hash.h"
 #include "codegen/snippet.h"
 #include "runtime/cache.h"
@@ -105,11 +106,24 @@ static inline bool fuzz_declarations(const char* data, size_t size) {
     ws_strings_t parameters = {0};
     ws_declarations_parameters(source, kernels.items[i], &parameters);
     HOLD(parameters.count % 2 == 0);
+    HOLD(ws_declarations_count(source, kernels.items[i]) > 0);
+    (void)ws_declarations_thread_bound(source, kernels.items[i]);
     ws_strings_free(&parameters);
   }
   const bool is_accepted = kernels.count > 0;
   ws_strings_free(&kernels);
   free(source);
+  return is_accepted;
+}
+
+static inline bool fuzz_ptx(const char* data, size_t size) {
+  char* ptx = exact_string(data, size);
+  ws_text_t table = {0};
+  ws_ptx_list_variables(ptx, &table);
+  const bool is_accepted = ws_ptx_parameter_is_float(ptx, "k", 1) && table.size;
+  HOLD(!table.size || table.data[table.size - 1] == '\n');
+  ws_text_free(&table);
+  free(ptx);
   return is_accepted;
 }
 

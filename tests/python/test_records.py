@@ -288,6 +288,8 @@ def test_snippets_name_vectors_and_take_single_records(device):
     assert q.dtype == ws.float2
     assert (q["x"] == 2 * host["x"]).all()
     assert (q["y"] == 4 * host["w"]).all()
+    with pytest.raises(ws.CompileError, match="is float4, a struct"):
+        ws.Elementwise("T p", "T q", "q = p + p")(ws.asarray(host))
     with pytest.raises(TypeError, match="p is float4, but got float32"):
         flatten(ws.zeros((5, 4), "f4"), ws.zeros(5, ws.float2))
 
