@@ -36,13 +36,13 @@ struct ws_runner {
     const auto ws_call = [=]() WS_UNSEEN { ws_kernel(ws_arguments...); };
     ws_run->ws_call = &ws_call;
     ws_run->ws_run_thread = ws_thread<decltype(ws_call)>;
-    ws_gridDim = ws_grid;
-    ws_blockDim = ws_block;
     for (long ws_number = ws_first; ws_number < ws_last; ws_number++) {
       const uint3 ws_extent = {ws_at.x + 1 == ws_grid.x ? ws_tail.x : ws_block.x,
                                ws_at.y + 1 == ws_grid.y ? ws_tail.y : ws_block.y,
                                ws_at.z + 1 == ws_grid.z ? ws_tail.z : ws_block.z};
       ws_run->ws_block_number = ws_number;
+      ws_gridDim = ws_grid;  // for each block, or the compiler would doubt it after a call
+      ws_blockDim = ws_block;
       ws_blockIdx = ws_at;
       ws_has_waited = false;
       const int ws_start = int(ws_at.x * ws_block.x);
@@ -53,7 +53,7 @@ struct ws_runner {
       for (unsigned ws_z = 0; ws_z < ws_extent.z; ws_z++)
         for (unsigned ws_y = 0; ws_y < ws_extent.y; ws_y++)
           for (int ws_x = ws_start; ws_x < ws_start + int(ws_extent.x); ws_x++) {
-            ws_threadIdx = {unsigned(ws_x) - ws_at.x * ws_block.x, ws_y, ws_z};
+            ws_threadIdx = {unsigned(ws_x - ws_start), ws_y, ws_z};
             ws_kernel(ws_arguments...);
             if (!ws_has_waited) continue;
             ws_run->ws_finish(ws_run);
