@@ -44,6 +44,50 @@ static PyObject* get_native(PyObject* self, void* unused) {
   return native ? Py_NewRef(native) : PyObject_CallMethod(self, "_missing", NULL);
 }
 
+static bool parse_bytes(PyObject* object, ws_value_t* out_value, PyObject** keep) {
+  PyObject *bytes, *dtype, *pair = call_host("argument_bytes", "(O)", object);
+  if (pair && !*keep) *keep = PyList_New(0);
+  const bool is_parsed = pair && *keep && PyList_Append(*keep, pair) == 0 &&
+                         PyArg_ParseTuple(pair, "OO", &bytes, &dtype);
+  if (is_parsed) {
+    *out_value = bytes == Py_None
+                     ? ws_value_bytes(NULL, 0)
+                     : ws_value_bytes(PyBytes_AS_STRING(bytes), (size_t)PyBytes_GET_SIZE(bytes));
+    out_value->dtype = dtype == Py_None ? NULL : find_dtype(dtype);
+  }
+  Py_XDECREF(pair);
+  return is_parsed;
+}
+
+static bool parse_held(PyObject* object, ws_value_t* out_value, PyObject** keep) {
+  if (object == Py_None) return true;
+  if (PyObject_TypeCheck(object, &holder_type)) {
+    PyObject* native = held_array(object);
+    if (native) return try_operand(native, out_value);
+    Py_XDECREF(get_native(object, NULL));
+    return !PyErr_Occurred();
+  }
+  const int found = try_operand(object, out_value);
+  return found ? found > 0 : parse_bytes(object, out_value, keep);
+}
+
+bool parse_held_arguments(PyObject* const* objects, size_t count, ws_value_t* out_values,
+                          PyObject** keep) {
+  bool is_parsed = true;
+  for (size_t i = 0; i < count; i++) {
+    out_values[i] = (ws_value_t){.kind = WS_VALUE_NULL};
+    is_parsed = is_parsed && parse_held(objects[i], &out_values[i], keep);
+    if (out_values[i].kind == WS_VALUE_ARRAY) ws_array_retain(out_values[i].as.array);
+  }
+  return is_parsed;
+}
+
+void release_held_arguments(const ws_value_t* values, size_t count, PyObject* keep) {
+  for (size_t i = 0; i < count; i++)
+    if (values[i].kind == WS_VALUE_ARRAY) ws_array_release(values[i].as.array);
+  Py_XDECREF(keep);
+}
+
 static int set_native(PyObject* self, PyObject* value, void* unused) {
   if (value && !is_array(value)) {
     PyErr_Format(PyExc_TypeError, "a holder takes a warpsmith.Array, not %s",
@@ -158,5 +202,6 @@ bool compat_init(PyObject* core) {
   return module && (enter_name = PyUnicode_InternFromString("__enter__")) &&
          (exit_name = PyUnicode_InternFromString("__exit__")) &&
          PyModule_AddFunctions(module, functions) == 0 &&
-         PyModule_AddType(module, &holder_type) == 0 && compat_arrays_init(module);
+         PyModule_AddType(module, &holder_type) == 0 && compat_arrays_init(module) &&
+         compat_indexed_init(module);
 }

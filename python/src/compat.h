@@ -30,7 +30,14 @@ PyObject* raise_translated(PyObject* self);
 bool enter_stream(PyObject* stream);
 PyObject* leave_stream(PyObject* stream, PyObject* result);
 
+// Reads holders, None, Arrays, numbers, and objects with bytes. The values stay valid, whatever
+// other threads do, until release_held_arguments, which must follow even on failure.
+bool parse_held_arguments(PyObject* const* objects, size_t count, ws_value_t* out_values,
+                          PyObject** keep);
+void release_held_arguments(const ws_value_t* values, size_t count, PyObject* keep);
+
 bool compat_init(PyObject* core);
 bool compat_arrays_init(PyObject* module);
+bool compat_indexed_init(PyObject* module);
 
 #endif

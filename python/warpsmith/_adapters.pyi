@@ -4,6 +4,7 @@ from typing import Any, Self
 from numpy.typing import DTypeLike
 
 from ._core import Array, Shape, Stream
+from .compat._types import Declaration
 
 class Holder:
     _native: Array  # reading it after a del calls _missing
@@ -59,6 +60,39 @@ class ArrayBase(Holder):
     def __pos__(self) -> Self: ...
     def __abs__(self) -> Self: ...
     def __invert__(self) -> Self: ...
+
+# Start, stop and step.
+_Range = tuple[int, int, int] | None
+
+class Indexed:
+    """See warpsmith/indexed.h. Subclasses define _translate, and _call for a call with keywords."""
+
+    def __init__(
+        self,
+        parameters: tuple[Declaration, ...],
+        body: str,
+        options: tuple[str, ...],
+        *,
+        preamble: str | None = None,
+        name: str | None = None,
+        index_type: str | None = None,
+        result_type: str | None = None,
+        result_dtype: DTypeLike | None = None,
+        combine: str | None = None,
+        identity: str | None = None,
+    ) -> None: ...
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any: ...
+    def _run(self, arguments: tuple[Any, ...], range: _Range, /) -> None: ...
+    def _reduce(self, arguments: tuple[Any, ...], range: _Range, out: Array, /) -> None: ...
+    def _scan(
+        self,
+        arguments: tuple[Any, ...],
+        range: _Range,
+        out: Array,
+        exclusive: bool,
+        segments: Array | None = None,
+        /,
+    ) -> None: ...
 
 # Strides may also be the order "C" or "F". Addresses are those of the default device.
 _Strides = Sequence[int] | str

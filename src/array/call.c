@@ -1,7 +1,5 @@
 #include "array/call.h"
 
-#include "layout/overlap.h"
-
 ws_status_t ws_argument_key(const ws_value_t* value, ws_argument_key_t* out_key) {
   if (ws_value_is_number(value)) {
     const ws_operand_type_t type = ws_number_type(value);
@@ -47,8 +45,7 @@ static ws_status_t check_output(const call_t* call, ws_array_t* const* outputs, 
     return WS_FAIL(WS_ERROR_VALUE, "%s: the output has shape %s, but the result has shape %s",
                    call->name, WS_SHAPE_TEXT(&output->layout), WS_SHAPE_TEXT(&call->common));
   for (int i = 0; i < index; i++)
-    if (outputs[i] && outputs[i]->operand.buffer == output->buffer &&
-        ws_layout_overlaps(&outputs[i]->operand.layout, &output->layout))
+    if (outputs[i] && ws_operands_overlap(&outputs[i]->operand, output))
       return WS_FAIL(WS_ERROR_VALUE, "%s: outputs %d and %d overlap", call->name, i + 1, index + 1);
   return WS_OK;
 }

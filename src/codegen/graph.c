@@ -6,6 +6,13 @@
 #include "base/integer.h"
 #include "base/vector.h"
 
+#define ADDRESS                                                                \
+  {                                                                            \
+    WS_DTYPE_UINT64, WS_KIND_UNSIGNED, 4, 1, "address", "u64", "ws_address_t", \
+        .compute_type = "ws_u64"                                               \
+  }
+const ws_dtype_t ws_read_address = ADDRESS, ws_write_address = ADDRESS;
+
 ws_status_t ws_graph_create(ws_graph_t** out_graph) {
   *out_graph = calloc(1, sizeof **out_graph);
   return *out_graph ? WS_OK : WS_FAIL_HOST_MEMORY();
@@ -37,6 +44,7 @@ static bool has_room_for_operand(ws_graph_t* graph) {
 
 ws_node_id_t ws_graph_input(ws_graph_t* graph, const ws_dtype_t* dtype) {
   if (!has_room_for_operand(graph)) return 0;
+  graph->has_addresses |= ws_is_address(dtype);
   return add(graph, (ws_node_t){WS_NODE_INPUT, dtype, .number = graph->input_count++}, 0, NULL);
 }
 

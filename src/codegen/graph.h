@@ -10,6 +10,14 @@
 
 enum { WS_MAX_SCALAR_BYTES = WS_MAX_OPERANDS * WS_MAX_NUMBER_SIZE };
 
+// The value of an input of these types is its element's address, through which a snippet may read,
+// or also write. Such an output is not stored. The size only steers the planners.
+extern const ws_dtype_t ws_read_address, ws_write_address;
+
+static inline bool ws_is_address(const ws_dtype_t* dtype) {
+  return dtype == &ws_read_address || dtype == &ws_write_address;
+}
+
 typedef enum ws_node_kind_t {
   WS_NODE_INPUT,   // an element of input `number`
   WS_NODE_SCALAR,  // the value at byte `number` of the call's scalars
@@ -42,7 +50,7 @@ typedef struct ws_graph_t {
   int input_count, output_count;
   ws_node_id_t outputs[WS_MAX_OPERANDS];
   int scalar_bytes;
-  bool uses_index;
+  bool uses_index, has_addresses;
   ws_map_t kernels;  // what planners have compiled for it
 } ws_graph_t;
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "layout/overlap.h"
 #include "ops/elementwise_plan.h"
 #include "runtime/program.h"
 
@@ -38,10 +37,8 @@ static ws_status_t run_directly(ws_graph_t* graph, const ws_operand_t* const* op
 static bool is_hazard(const ws_graph_t* graph, const ws_operand_t* const* operands, int input) {
   const ws_operand_t* read = operands[input];
   for (int i = graph->input_count; i < graph->input_count + graph->output_count; i++)
-    if (operands[i]->buffer == read->buffer &&
-        !ws_layout_coincides(&read->layout, &operands[i]->layout) &&
-        ws_layout_overlaps(&read->layout, &operands[i]->layout))
-      return true;
+    if (!ws_operands_coincide(read, operands[i]) && ws_operands_overlap(read, operands[i]))
+      return !ws_is_address(read->layout.dtype) && !ws_is_address(operands[i]->layout.dtype);
   return false;
 }
 

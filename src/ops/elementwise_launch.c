@@ -121,9 +121,10 @@ ws_status_t ws_elementwise_launch(const ws_elementwise_plan_t* plan, ws_map_t* k
     WS_TRY(ws_builtin_create(device, kernels, &plan->kind, key_size, write_source, plan, &entry));
 
   ws_argument_t arguments[WS_MAX_OPERANDS + 1];
-  for (int i = 0; i < plan->loop.count; i++)
-    arguments[i] =
-        (i < plan->graph->input_count ? ws_argument_read : ws_argument_write)(buffers[i], 0);
+  for (int i = 0; i < plan->loop.count; i++) {
+    const bool reads = i < plan->graph->input_count && plan->layouts[i]->dtype != &ws_write_address;
+    arguments[i] = (reads ? ws_argument_read : ws_argument_write)(buffers[i], 0);
+  }
   write_loop(plan, scalars, loop);
   arguments[count] = ws_argument_bytes(loop, bytes);
   const ws_geometry_t geometry = {.grid = {plan->blocks, 1, 1},

@@ -47,7 +47,9 @@ static void classify_operands(ws_elementwise_plan_t* plan) {
   const ws_loop_t* loop = &plan->loop;
   for (int i = 0; i < loop->count; i++) {
     const int64_t stride = loop->strides[i][0];
-    const ws_step_t moving = stride == size_of(plan, i) ? WS_STEP_DENSE : WS_STEP_STRIDED;
+    const ws_step_t moving = stride == size_of(plan, i) && !ws_is_address(plan->layouts[i]->dtype)
+                                 ? WS_STEP_DENSE
+                                 : WS_STEP_STRIDED;
     const bool is_misaligned = address_bits(loop, i, -1) & (plan->layouts[i]->dtype->alignment - 1);
     plan->kind.operands[i] = (ws_operand_kind_t){
         .step = (uint8_t)(stride ? moving : WS_STEP_FIXED),
@@ -103,7 +105,9 @@ static void choose_width(ws_elementwise_plan_t* plan) {
 // Moves the axis along which the first crosswise input runs to axis 1. False if tiles do not pay.
 static bool turn_for_tiles(ws_elementwise_plan_t* plan) {
   ws_loop_t* loop = &plan->loop;
-  if (loop->rank < 2 || plan->graph->uses_index || loop->shape[0] < TILED_MIN_X) return false;
+  if (loop->rank < 2 || plan->graph->uses_index || plan->graph->has_addresses ||
+      loop->shape[0] < TILED_MIN_X)
+    return false;
   for (int i = 0; i < plan->graph->input_count; i++) {
     const int axis = ws_loop_fastest_axis(loop, i);
     if (!axis || loop->shape[0] * loop->shape[axis] < TILED_MIN_AREA) continue;
