@@ -20,6 +20,7 @@
 #include "warpsmith/event.h"
 #include "warpsmith/fields.h"
 #include "warpsmith/fuse.h"
+#include "warpsmith/indexed.h"
 #include "warpsmith/indexing.h"
 #include "warpsmith/manipulate.h"
 #include "warpsmith/matmul.h"

@@ -22,7 +22,12 @@ WS_FUNCTION ws_i64 WS_OWN(ws_offset_)(const ws_loop_t* loop, const ws_place_t* p
 #endif
 }
 
-#if WS_ALIGNED == WS_BYTES
+#if WS_IS_ADDRESS
+
+WS_FUNCTION WS_T WS_OWN(ws_get_)(WS_GLOBAL const char* at) { return (WS_T)at; }
+WS_FUNCTION void WS_OWN(ws_put_)(WS_GLOBAL char* at, WS_T value) {}
+
+#elif WS_ALIGNED == WS_BYTES
 
 typedef union {
   WS_T value;

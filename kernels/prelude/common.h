@@ -19,4 +19,9 @@ typedef struct {
 #define WS_PASTE_NOW(a, b) a##b
 #define WS_PASTE(a, b) WS_PASTE_NOW(a, b)
 
+// The value of an operand of this type is its element's address. WS_T is an operand's type.
+typedef ws_u64 ws_address_t;
+#define WS_IS_ws_address_t 1
+#define WS_IS_ADDRESS WS_PASTE(WS_IS_, WS_T)
+
 WS_FUNCTION float ws_round_f16(float value) { return ws_f16_to_f32(ws_f32_to_f16(value)); }

@@ -7,7 +7,9 @@ WS_FUNCTION ws_i64 WS_OWN(ws_stride_)(const ws_loop_t* loop) {
 }
 
 WS_FUNCTION WS_T WS_OWN(ws_get_)(WS_GLOBAL const char* at) {
-#if WS_ALIGNMENT
+#if WS_IS_ADDRESS
+  return (WS_T)at;
+#elif WS_ALIGNMENT
   return *(WS_GLOBAL const WS_T*)at;
 #else
   union {

@@ -3,7 +3,7 @@
 // The planner defines:
 //   WS_ITEM, WS_ITEM_SIZE   the type of the graph's output, which is never float16
 //   WS_ITEM_OF(values)      that output
-//   WS_FLOATING, WS_PARTS   whether it is real or complex, and then of how many parts
+//   WS_FLOATING, WS_PARTS   whether it is real or complex, and of how many parts; a record has 0
 //   WS_BOOLEAN              whether it is a bool, stored as 0 or 1
 //   WS_REAL                 the type of a part; float where it has none
 //   WS_OF(name)             the name of its helper from kernels/math/
@@ -31,7 +31,7 @@ typedef union {
 
 #if WS_PARTS == 2
 WS_FUNCTION ws_real_t ws_part(ws_item_t item, int part) { return part ? item.imag : item.real; }
-#else
+#elif WS_PARTS == 1
 WS_FUNCTION ws_real_t ws_part(ws_item_t item, int part) { return (ws_real_t)item; }
 #endif
 

@@ -2,7 +2,9 @@
 // not.
 
 WS_FUNCTION WS_T WS_PASTE(ws_get_, WS_N)(WS_GLOBAL const char* at) {
-#if WS_ALIGNED
+#if WS_IS_ADDRESS
+  return (WS_T)at;
+#elif WS_ALIGNED
   return *(WS_GLOBAL const WS_T*)at;
 #else
   union {

@@ -22,6 +22,7 @@ typedef struct ws_snippet_t {
   int count, input_count;  // the outputs follow the inputs
   ws_snippet_parameter_t parameters[WS_MAX_SNIPPET_PARAMETERS];
   ws_text_t body, preamble;
+  bool is_verbatim;    // the two texts are complete, and know parameter k as ws_k
   bool takes_records;  // set by a caller whose kernels can load and store them
   int type_count;      // the names that stand for dtypes: the user's, and the vectors that it uses
   ws_snippet_parameter_t types[WS_MAX_SNIPPET_TYPES];

@@ -47,14 +47,14 @@ static void emit_worst(const ws_dtype_t* item, bool is_highest, ws_text_t* sourc
 
 void ws_reducer_emit(ws_reducer_t reducer, const ws_dtype_t* item, int operand,
                      const ws_dtype_t* result, ws_text_t* source) {
-  const bool is_floating = item->kind >= WS_KIND_FLOAT;
+  const bool is_floating = item->kind >= WS_KIND_FLOAT && !ws_dtype_is_record(item);
   ws_text_printf(source,
                  "#define WS_ITEM %s\n#define WS_ITEM_SIZE %d\n"
                  "#define WS_ITEM_OF(values) (values)->a%d\n"
                  "#define WS_FLOATING %d\n#define WS_PARTS %d\n#define WS_REAL %s\n"
                  "#define WS_OF(name) name##_%s\n",
                  item->storage_type, item->size, operand, is_floating,
-                 item->kind == WS_KIND_COMPLEX ? 2 : 1,
+                 item->kind == WS_KIND_COMPLEX ? 2 : !ws_dtype_is_record(item),
                  is_floating ? ws_dtype_real(item)->compute_type : "float", item->tag);
   ws_text_printf(source,
                  "#define WS_RESULT %s\n#define WS_RESULT_SIZE %d\n#define WS_HALF_RESULT %d\n"
