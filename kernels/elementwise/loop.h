@@ -9,7 +9,8 @@
 //   WS_N, WS_T, WS_SIZE      its number, stored type and size
 //   WS_STEP                  how it moves along axis 0: WS_DENSE, WS_FIXED or WS_STRIDED
 //   WS_FLAT                  whether its offset is its position times that stride
-//   WS_ALIGNED               what its addresses are aligned to: WS_PACKS, WS_ELEMENTS or WS_BYTES
+//   WS_ALIGNED               what its addresses are aligned to: WS_PACKS, WS_ELEMENTS, WS_BYTES,
+//                            or WS_WORDS: the widest that divide a record
 //   WS_STAGE                 in a tiled kernel: 0, or how many elements a thread stages at once
 //   WS_STAGE_AS              how its tiles lie: WS_ALIGNED_ROWS, WS_SHIFTED_ROWS or WS_ONE_RUN
 
@@ -20,6 +21,7 @@
 #define WS_PACKS 0
 #define WS_ELEMENTS 1
 #define WS_BYTES 2
+#define WS_WORDS 3
 
 #define WS_ALIGNED_ROWS 0
 #define WS_SHIFTED_ROWS 1

@@ -27,17 +27,32 @@ WS_FUNCTION ws_i64 WS_OWN(ws_offset_)(const ws_loop_t* loop, const ws_place_t* p
 WS_FUNCTION WS_T WS_OWN(ws_get_)(WS_GLOBAL const char* at) { return (WS_T)at; }
 WS_FUNCTION void WS_OWN(ws_put_)(WS_GLOBAL char* at, WS_T value) {}
 
-#elif WS_ALIGNED == WS_BYTES
+#elif WS_ALIGNED >= WS_BYTES
+
+#if WS_ALIGNED == WS_BYTES
+typedef char WS_OWN(ws_word_);
+#elif WS_SIZE % 16 == 0
+typedef uint4 WS_OWN(ws_word_);
+#elif WS_SIZE % 8 == 0
+typedef uint2 WS_OWN(ws_word_);
+#elif WS_SIZE % 4 == 0
+typedef ws_u32 WS_OWN(ws_word_);
+#else
+typedef ws_u16 WS_OWN(ws_word_);
+#endif
+
+enum { WS_OWN(ws_word_count_) = WS_SIZE / sizeof(WS_OWN(ws_word_)) };
 
 typedef union {
   WS_T value;
-  char bytes[WS_SIZE];
+  WS_OWN(ws_word_) words[WS_OWN(ws_word_count_)];
 } WS_OWN(ws_bytes_);
 
 WS_FUNCTION WS_T WS_OWN(ws_get_)(WS_GLOBAL const char* at) {
   WS_OWN(ws_bytes_) element;
   WS_UNROLL
-  for (int i = 0; i < WS_SIZE; i++) element.bytes[i] = at[i];
+  for (int i = 0; i < WS_OWN(ws_word_count_); i++)
+    element.words[i] = ((WS_GLOBAL const WS_OWN(ws_word_)*)at)[i];
   return element.value;
 }
 
@@ -45,7 +60,8 @@ WS_FUNCTION void WS_OWN(ws_put_)(WS_GLOBAL char* at, WS_T value) {
   WS_OWN(ws_bytes_) element;
   element.value = value;
   WS_UNROLL
-  for (int i = 0; i < WS_SIZE; i++) at[i] = element.bytes[i];
+  for (int i = 0; i < WS_OWN(ws_word_count_); i++)
+    ((WS_GLOBAL WS_OWN(ws_word_)*)at)[i] = element.words[i];
 }
 
 #else

@@ -43,6 +43,14 @@ static int64_t address_bits(const ws_loop_t* loop, int operand, int except_axis)
   return bits;
 }
 
+// A record that is no pack moves as the widest words that divide it, if its addresses allow.
+static bool moves_as_words(const ws_elementwise_plan_t* plan, int operand) {
+  const int size = size_of(plan, operand), word = WS_MIN(size & -size, PACK_BYTES);
+  return !plan->device->backend->is_host && word < size &&
+         word > plan->layouts[operand]->dtype->alignment &&
+         address_bits(&plan->loop, operand, -1) % word == 0;
+}
+
 static void classify_operands(ws_elementwise_plan_t* plan) {
   const ws_loop_t* loop = &plan->loop;
   for (int i = 0; i < loop->count; i++) {
@@ -56,6 +64,7 @@ static void classify_operands(ws_elementwise_plan_t* plan) {
         .aligned = is_misaligned ? WS_ALIGNED_BYTES : WS_ALIGNED_ELEMENTS,
         .is_flat = !plan->kind.tile[1] && ws_loop_is_flat(loop, i),
     };
+    if (moves_as_words(plan, i)) plan->kind.operands[i].aligned = WS_ALIGNED_WORDS;
   }
 }
 

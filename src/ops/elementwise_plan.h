@@ -6,7 +6,12 @@
 #include "runtime/device.h"
 
 typedef enum ws_step_t { WS_STEP_DENSE, WS_STEP_FIXED, WS_STEP_STRIDED } ws_step_t;
-typedef enum ws_aligned_t { WS_ALIGNED_PACKS, WS_ALIGNED_ELEMENTS, WS_ALIGNED_BYTES } ws_aligned_t;
+typedef enum ws_aligned_t {
+  WS_ALIGNED_PACKS,
+  WS_ALIGNED_ELEMENTS,
+  WS_ALIGNED_BYTES,
+  WS_ALIGNED_WORDS
+} ws_aligned_t;
 
 typedef enum ws_stage_as_t {
   WS_STAGE_ALIGNED_ROWS,
