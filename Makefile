@@ -54,13 +54,18 @@ test: build
 test-full:
 	WARPSMITH_TEST_FULL=1 $(MAKE) --no-print-directory test
 
-# The C tests under AddressSanitizer and UndefinedBehaviorSanitizer.
+# The C tests under AddressSanitizer and UndefinedBehaviorSanitizer, and the threads' under
+# ThreadSanitizer.
 sanitize: $(TOOLS)
 	cmake -S . -B $(BUILD)/sanitize -DWARPSMITH_DEVELOP=ON -DWARPSMITH_SANITIZE=address,undefined \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 	cmake --build $(BUILD)/sanitize -j $(JOBS) -- --no-print-directory
 	cd $(BUILD)/sanitize && $(TEST_ENV) LSAN_OPTIONS=suppressions=$(CURDIR)/tests/c/leaks.supp \
-		ASAN_OPTIONS=protect_shadow_gap=0 ctest -j $(JOBS) --output-on-failure
+		ASAN_OPTIONS=protect_shadow_gap=0:intercept_tls_get_addr=0 ctest -j $(JOBS) --output-on-failure
+	cmake -S . -B $(BUILD)/threads -DWARPSMITH_DEVELOP=ON -DWARPSMITH_SANITIZE=thread \
+		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
+	cmake --build $(BUILD)/threads -j $(JOBS) --target test_threads fake_cuda -- --no-print-directory
+	cd $(BUILD)/threads && $(TEST_ENV) ./test_threads
 
 # libFuzzer on each parser. It needs clang.
 fuzz:
