@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 import warpsmith as ws
 
-from ..libraries import Library
+from ..libraries import Call, Library
 from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Variant
 from ..session import Session
@@ -32,6 +32,7 @@ IN_PYTORCH = {
     "conj": "conj_physical",
     "rint": "round",
     "fabs": "abs",
+    "positive": "clone",  # its own gives the operand back
 }
 
 
@@ -63,7 +64,9 @@ def measure(session: Session, peer: Library | None, name: str, dtype: str) -> li
     hosts = operands(name, dtype)
     size = min(1 << LOG2_SIZE, session.size)
     arrays = [ws.tile(ws.asarray(host), size // BLOCK) for host in hosts]
-    calls = [(session.ours, functools.partial(getattr(ws, name), *arrays))]
+    calls: list[tuple[Library, Call]] = [
+        (session.ours, functools.partial(getattr(ws, name), *arrays))
+    ]
     theirs = peer and getattr(
         peer.xp, IN_PYTORCH.get(name, name) if peer.xp is not np else name, None
     )

@@ -234,6 +234,14 @@ WS_FUNCTION T atanh(T x) {
   return copysign(log1p(2 * (fabs(x) / (1 - fabs(x)))) / 2, x);
 }
 
+// One of Newton's steps makes good what the logarithm lost.
+template <class T>
+WS_FUNCTION T cbrt(T x) {
+  const T a = fabs(x), guess = exp2(log2(a) * T(1.0 / 3));
+  const T root = fma(a / (guess * guess) - guess, T(1.0 / 3), guess);
+  return (a == 0) | (a == INFINITY) ? x : copysign(root, x);
+}
+
 // ---- Circular functions ----
 
 // sin(|x| + turn * pi). A large float is a multiple of a large power of two, so the leading bits

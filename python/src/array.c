@@ -252,6 +252,11 @@ static PyObject* array_item_at(PyObject* self, PyObject* position) {
                       2, NULL);
 }
 
+static PyObject* array_has(PyObject* self, PyObject* value) {
+  const int truth = array_contains(self, value);
+  return truth < 0 ? NULL : PyBool_FromLong(truth);
+}
+
 static PyObject* array_complex(PyObject* self, PyObject* unused) {
   return call_host("to_scalar", "(OO)", self, &PyComplex_Type);
 }
@@ -297,6 +302,7 @@ static PyMethodDef methods[] = {
     METHOD("transpose", array_transpose, METH_VARARGS, "A view with the axes permuted."),
     METHOD("__array__", array_to_numpy, WITH_KEYWORDS, NULL),
     METHOD("__array_ufunc__", array_ufunc, METH_FASTCALL | METH_KEYWORDS, NULL),
+    METHOD("__contains__", array_has, METH_O, NULL),
     METHOD("__complex__", array_complex, METH_NOARGS, NULL),
     METHOD("__format__", array_format, METH_O, NULL),
     METHOD("__copy__", array_duplicate, METH_NOARGS, NULL),

@@ -15,6 +15,8 @@ from ._joining import *
 from ._kernels import *
 from ._manipulation import *
 from ._products import *
+from ._quantiles import *
+from ._recipes import *
 from ._records import *
 from ._reductions import *
 from ._runtime import *

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "astype", "bool", "bool_", "can_cast", "complex64", "complex128", "complexfloating", "double",
-    "dtype", "e", "euler_gamma", "finfo", "float16", "float32", "float64", "floating", "generic",
-    "half", "iinfo", "inexact", "inf", "int8", "int16", "int32", "int64", "integer", "intp",
-    "iscomplexobj", "isdtype", "isrealobj", "issubdtype", "nan", "newaxis", "number", "pi",
-    "promote_types", "result_type", "signedinteger", "single", "uint8", "uint16", "uint32",
-    "uint64", "uintp", "unsignedinteger",
+    "dtype", "e", "errstate", "euler_gamma", "finfo", "float16", "float32", "float64", "floating",
+    "generic", "half", "iinfo", "inexact", "inf", "int8", "int16", "int32", "int64", "integer",
+    "intp", "iscomplexobj", "isdtype", "isrealobj", "isscalar", "issubdtype", "nan", "newaxis",
+    "number", "pi", "promote_types", "result_type", "signedinteger", "single", "uint8", "uint16",
+    "uint32", "uint64", "uintp", "unsignedinteger",
 ]  # fmt: skip
 
 bool = np.bool
@@ -62,6 +62,9 @@ nan = np.nan
 newaxis = np.newaxis
 pi = np.pi
 
+# Operations on a device never warn, so this changes nothing for them.
+errstate = np.errstate
+isscalar = np.isscalar
 isdtype = np.isdtype
 issubdtype = np.issubdtype
 promote_types = np.promote_types

@@ -3,6 +3,7 @@
 import os
 
 import numpy as np
+import pytest
 
 import warpsmith as ws
 from support import DTYPES, generator
@@ -11,11 +12,23 @@ FULL = os.environ.get("WARPSMITH_TEST_FULL") == "1"
 
 
 def sample(device, choices, *key, count=1):
-    """All the choices under WARPSMITH_TEST_FULL=1. Else a few, and more where compiles are quick."""
+    """All the choices under WARPSMITH_TEST_FULL=1, else more where compiles are quicker."""
     count *= {"opencl": 1, "cpu": 2, "cuda": 3}[device.kind]
     if FULL or count >= len(choices):
         return list(choices)
     return [choices[i] for i in generator(device.kind, *key).permutation(len(choices))[:count]]
+
+
+def each_of(name, choices, *, opencl):
+    """Runs a test for each choice on each device; on OpenCL, which compiles slowly, for so many."""
+    cases = [
+        pytest.param(device, choice, id=f"{device}-{choice}")
+        for device in ws.devices()
+        for choice in (
+            sample(device, choices, count=opencl) if device.kind == "opencl" else choices
+        )
+    ]
+    return pytest.mark.parametrize(("device", name), cases, indirect=["device"])
 
 
 def sample_dtypes(device, *key, kinds="biufc"):

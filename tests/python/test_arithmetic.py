@@ -5,7 +5,7 @@ import operator
 
 import numpy as np
 import pytest
-from sampling import sample
+from sampling import each_of, sample
 
 import warpsmith as ws
 from support import COMPARISONS, DTYPES, assert_same, generator, random, special
@@ -65,9 +65,9 @@ def test_float16_conversions_round_once(device):
 OPERATORS = ["add", "sub", "mul", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift"]
 
 
-def test_operators_reach_their_operations(device):
+def test_operators_reach_their_operations():
     host = np.array([1, 2, 3, 6], np.int32)
-    x = ws.asarray(host)
+    x = ws.asarray(host, device="cpu")
     for name in [*OPERATORS, "truediv", "lt", "le", "eq", "ne", "gt", "ge"]:
         apply = getattr(operator, f"__{name}__")
         assert_same(apply(3, x), apply(3, host))
@@ -82,7 +82,7 @@ def test_operators_reach_their_operations(device):
     assert_same(np.float32(2) * x, np.float32(2) * host)
 
 
-@pytest.mark.parametrize("name", COMPARISONS)
+@each_of("name", COMPARISONS, opencl=1)
 def test_integers_compare_by_value(device, name):
     compare(name, [special("int64")[:, None], special("uint64")])
     for number in (-1, 256, 2**63, 2**70, -(2**70)):

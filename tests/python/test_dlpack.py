@@ -47,6 +47,7 @@ def test_every_device_exports(device):
     for source in (x, Foreign(x), Foreign(x, True)):
         assert ws.shares_memory(ws.from_dlpack(source), x)
         assert not ws.shares_memory(ws.from_dlpack(source, copy=True), x)
+    for source in (x, Foreign(x)):
         assert_same(ws.from_dlpack(source, device="cpu"), host)
     assert_same(ws.from_dlpack(host, device=device), host)
     if device.kind != "cpu":
@@ -74,6 +75,15 @@ def test_memory_lives_as_long_as_its_users():
     assert users[0].sum() == 999
     users.clear()
     assert cpu.memory().used == before
+
+
+def test_two_imports_of_one_memory_overlap():
+    host = np.arange(5000.0)
+    expected = host[1:] + host[:-1]
+    later, earlier = ws.from_dlpack(host[1:]), ws.from_dlpack(host[:-1])
+    assert ws.shares_memory(later, earlier)
+    later += earlier
+    np.testing.assert_array_equal(host[1:], expected)
 
 
 def test_what_cannot_be_shared():

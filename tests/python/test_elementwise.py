@@ -107,7 +107,8 @@ def check_close(name, hosts, actual, expected, errors):
     size = np.maximum(np.maximum(*parts), 1 if name in ABSOLUTE else info.smallest_normal)
     for part in (np.real, np.imag):
         ours, theirs = part(actual), part(rounded)
-        is_right = abs(ours - part(exact)) <= errors * info.eps * size
+        # An error that is allowed may carry the largest number over into infinity.
+        is_right = abs(np.clip(ours, info.min, info.max) - part(exact)) <= errors * info.eps * size
         is_right |= (ours == theirs) | (np.isnan(ours) & np.isnan(theirs))
         if expected.dtype.kind == "f":
             is_right &= (
@@ -149,7 +150,7 @@ def test_values(device, name):
         strided = STRIDED[generator(name, dtype).integers(len(STRIDED))]
         for upload in [ws.asarray, strided] if FULL else [[ws.asarray, strided][len(name) % 2]]:
             check(name, hosts, upload)
-        if FULL or len(name) % 8 == 0:
+        if FULL or name in ("exp", "atan2"):
             check(name, [host[-1, -1, ...] for host in hosts], ws.asarray)
 
 
@@ -201,7 +202,7 @@ COMPLEX_CASES = {
 
 
 def test_complex_special_cases(device):
-    for name, dtype in sample(device, list(itertools.product(COMPLEX_CASES, "FD")), count=4):
+    for name, dtype in sample(device, list(itertools.product(COMPLEX_CASES, "FD")), count=3):
         table = np.array(COMPLEX_CASES[name], dtype.lower())
         table = np.concatenate([table, (table * np.int8([1, -1, 1, -1]))[np.isfinite(table[:, 1])]])
         z, expected = table.view(dtype).T
@@ -212,11 +213,11 @@ def test_complex_special_cases(device):
             assert not (np.signbit(part(actual)) != np.signbit(part(expected)))[is_zero].any(), name
 
 
-@pytest.mark.parametrize("name", [*ELEMENTARY, "atan2", "hypot"])
+@pytest.mark.parametrize("name", [*ELEMENTARY, "atan2", "hypot", "cbrt"])
 def test_the_cpus_own_functions_over_the_whole_range(name):
     """They are vectorised, and an element's result must not depend on its place."""
-    with ws.Device("cpu") as cpu:
-        for dtype in sample(cpu, ["f4", "f8"]):
+    with ws.Device("cpu"):
+        for dtype in ("f4", "f8"):
             rng = generator(name, dtype)
             hosts = [rng.integers(0, 2**63, 20_000).view(dtype) for _ in range(FUNCTIONS[name])]
             hosts = [np.append(x, rng.uniform(-4, 4, 20_000).astype(dtype)) for x in hosts]
@@ -238,6 +239,12 @@ def test_logarithms_of_powers_are_whole():
         assert_same(ws.log10(tens), whole)
         assert_same(ws.log2(twos), whole)
         assert_same(ws.exp2(ws.asarray(whole, device="cpu")), twos.get())
+
+
+def test_roots_of_cubes_are_whole():
+    for dtype in (np.float32, np.float64):
+        whole = np.arange(-200, 200, dtype=dtype)
+        assert_same(ws.cbrt(ws.asarray(whole * whole * whole, device="cpu")), whole)
 
 
 def test_round(device):

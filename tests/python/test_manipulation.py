@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sampling import FULL, sample, sample_dtypes, upload
+from sampling import FULL, each_of, sample, sample_dtypes, upload
 
 import warpsmith as ws
 from support import assert_same, generator, random, run_script
@@ -35,11 +35,12 @@ COPIES = [
     "xp.tile(x, (2, 1, 3))", "xp.tile(x, (0, 2))", "xp.tril(xp.atleast_1d(x))",
     "xp.triu(xp.atleast_2d(x), k=2)", "xp.tril(xp.atleast_2d(x), -99)", "xp.diag(x, -1)",
     "xp.pad(xp.atleast_1d(x), (1, 2), constant_values=(1, 0))",
-    *(f"xp.pad(xp.atleast_1d(x), (2, 15), '{mode}')" for mode in ("edge", "wrap", "reflect", "symmetric")),
     "xp.diff(x)", "xp.diff(x, 2, 0)", "xp.diff(x, n=9)", "xp.diff(x, prepend=1, append=x)",
     "xp.meshgrid(x.ravel()[:5], xp.arange(3), xp.ones(2))",
     "xp.meshgrid(x, xp.arange(2), indexing='ij', sparse=True)", "xp.ones_like(x, shape=(2, 1))",
 ]  # fmt: skip
+MODES = ("edge", "wrap", "reflect", "symmetric")
+COPIES += [f"xp.pad(xp.atleast_1d(x), (2, 15), '{mode}')" for mode in MODES]
 
 
 def assert_alike(ours, theirs):
@@ -66,7 +67,7 @@ def compare(call, host, x):
         assert_alike(eval(call, {"xp": ws, "x": x}), expected)
 
 
-@pytest.mark.parametrize("call", VIEWS + COPIES)
+@each_of("call", VIEWS + COPIES, opencl=20)
 def test_as_numpy(device, call):
     """A sample shares one dtype and few shapes among the calls, and so their kernels."""
     dtypes = ["bool", "int16", "float32", "complex128"] if FULL else ["float32"]

@@ -13,10 +13,10 @@ from support import assert_same, run_python
 
 # Revision 2025.12: each signature, and the functions that have it.
 SIGNATURES = {
-    "x, /": """abs acos acosh asin asinh atan atanh bitwise_invert ceil conj cos cosh exp expm1 floor
-        imag isfinite isinf isnan log log1p log2 log10 logical_not negative positive real reciprocal
-        round sign signbit sin sinh square sqrt tan tanh trunc matrix_transpose nonzero unique_all
-        unique_counts unique_inverse unique_values finfo iinfo""",
+    "x, /": """abs acos acosh asin asinh atan atanh bitwise_invert ceil conj cos cosh exp expm1
+        floor imag isfinite isinf isnan log log1p log2 log10 logical_not negative positive real
+        reciprocal round sign signbit sin sinh square sqrt tan tanh trunc matrix_transpose nonzero
+        unique_all unique_counts unique_inverse unique_values finfo iinfo""",
     "x1, x2, /": """add atan2 bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift
         bitwise_xor copysign divide equal floor_divide greater greater_equal hypot less less_equal
         logaddexp logical_and logical_or logical_xor maximum minimum multiply nextafter not_equal

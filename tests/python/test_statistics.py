@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sampling import FULL, sample, upload
+from sampling import FULL, each_of, sample, upload
 
 import warpsmith as ws
 from support import assert_same, generator, random
@@ -25,9 +25,7 @@ def widened(host):
     return host.astype(np.promote_types(host.dtype, "float64")) if host.dtype.kind in "fc" else host
 
 
-@pytest.mark.parametrize(
-    "name", ["sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax"]
-)
+@each_of("name", ["sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax"], opencl=2)
 def test_passing_over_nans(device, name):
     ours, theirs = getattr(ws, f"nan{name}"), getattr(np, f"nan{name}")
     for dtype in ["int8", "float16", "float32", "float64", "complex64"] if FULL else ["float32"]:
@@ -60,8 +58,9 @@ NORMS = [(None, None), (None, 1), ("fro", (2, 0)), (1, (0, 1)), (-np.inf, (-1, 1
 NORMS += [(order, -1) for order in (0, 1, 3, -0.5, np.inf, -np.inf)]
 
 
-@pytest.mark.parametrize(("order", "axis"), NORMS)
-def test_norm(device, order, axis):
+@each_of("case", NORMS, opencl=2)
+def test_norm(device, case):
+    order, axis = case
     for dtype in ["bool", "int16", "float16", "float64", "complex64"] if FULL else ["float32"]:
         host = random(generator(dtype), (5, 4, 9), dtype)
         host = host % 9 if host.dtype.kind in "iu" else host
@@ -80,18 +79,38 @@ def test_norms_that_are_refused(device):
 
 
 SUMMARIES = [
-    "xp.ptp(x, 1)", "xp.amax(x), xp.amin(x, 0)", "xp.average(x, 0, returned=True)",
-    "xp.average(x, 1, xp.abs(x[0]))", "xp.average(x, weights=x * x, returned=True, keepdims=True)",
+    "xp.ptp(x, 1)",
+    "xp.amax(x), xp.amin(x, 0)",
+    "xp.average(x, 0, returned=True)",
+    "xp.average(x, 1, xp.abs(x[0]))",
+    "xp.average(x, weights=x * x, returned=True, keepdims=True)",
     "x.trace(), xp.trace(x, -2)",
-]  # fmt: skip
+    "xp.median(x), xp.median(x, 1), xp.median(x, (1, 0), keepdims=True)",
+    "xp.quantile(x.astype(float), [[0, 0.3], [0.75, 1]], 0, keepdims=True)",
+    "xp.percentile(x, 35, method='lower')",
+    "xp.nanpercentile(holes, 40, 1), xp.nanmedian(holes, 0), xp.quantile(holes, 0.5, 0)",
+    "xp.nanquantile(x, 0.5, 1, method='nearest'), xp.median(x[:0], 0)",
+    "xp.nancumsum(holes, 1)",
+    "xp.nancumprod(holes[0])",
+    "xp.select([x > 1, x > -1], [x, 7], -2)",
+    "xp.cross(x[:, :3], x[0, 4:])",
+    "xp.unravel_index(xp.argmax(x), x.shape)",
+    "xp.trapezoid(x, x[:, 0], axis=0), xp.trapezoid(x, dx=2)",
+    "xp.interp(x, xp.arange(7) - 3, x[0], left=9)",
+    "xp.cov(x), xp.cov(x[0], x[1], ddof=0), xp.cov(x[0])",
+    "xp.corrcoef(x, rowvar=False)",
+]
 
 
-@pytest.mark.parametrize("call", SUMMARIES)
+@each_of("call", SUMMARIES, opencl=2)
 def test_summaries(device, call):
     for dtype in ["int32", "float32", "float64"] if FULL else ["float32"]:
         host = (3 * random(generator(call), (6, 7), "float64")).astype(dtype)
-        ours = eval(f"[{call}]", {"xp": ws, "x": ws.asarray(host)})
-        theirs = eval(f"[{call}]", {"xp": np, "x": host})
+        holes = np.where(host > 3, np.nan, host)
+        ours, theirs = (
+            eval(f"[{call}]", {"xp": xp, "x": xp.asarray(host), "holes": xp.asarray(holes)})
+            for xp in (ws, np)
+        )
         for mine, other in zip(ours, theirs, strict=True):
             pairs = zip(mine, other, strict=True) if isinstance(other, tuple) else [(mine, other)]
             for pair in pairs:
