@@ -1,5 +1,6 @@
 // An Array's operators, and its conversion to Python's numbers.
 #include "namespace.h"
+#include "records.h"
 #include "stand_in.h"
 
 // As try_operand, but host arrays and lists raise: Python would try nothing better with them.
@@ -79,8 +80,13 @@ PyObject* array_compare(PyObject* self, PyObject* other, int comparison) {
       [Py_LT] = WS_OP_LESS,      [Py_LE] = WS_OP_LESS_EQUAL, [Py_EQ] = WS_OP_EQUAL,
       [Py_NE] = WS_OP_NOT_EQUAL, [Py_GT] = WS_OP_GREATER,    [Py_GE] = WS_OP_GREATER_EQUAL};
   const bool is_no_number = other == Py_None || PyUnicode_Check(other) || PyBytes_Check(other);
-  if (!is_no_number || (comparison != Py_EQ && comparison != Py_NE))
-    return binary(ops[comparison], self, other, false);
+  if (!is_no_number || (comparison != Py_EQ && comparison != Py_NE)) {
+    if (!holds_records(array_of(self))) return binary(ops[comparison], self, other, false);
+    PyObject* operand = record_operand(self, other);
+    PyObject* matches = operand ? binary(ops[comparison], self, operand, false) : NULL;
+    Py_XDECREF(operand);
+    return matches;
+  }
   const ws_array_t* array = array_of(self);
   const ws_array_desc_t desc =
       WS_DESC(ws_array_desc_t, .device = ws_array_device(array), .ndim = ws_array_ndim(array),

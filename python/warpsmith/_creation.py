@@ -73,7 +73,7 @@ def asarray(
     if _leads_to_array(obj):
         return asarray(_stacked(obj, dtype, device), order=order)
     host = np.asarray(obj, dtype)
-    if not host.dtype.isnative:
+    if host.dtype != host.dtype.newbyteorder("="):  # isnative overlooks array members
         host = host.astype(host.dtype.newbyteorder("="))
     return _core.from_host(host.dtype, device, order, host)
 

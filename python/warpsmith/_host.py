@@ -77,7 +77,7 @@ def upload_source(
     host: Any, shape: tuple[int, ...], dtype: np.dtype[Any], casting: str
 ) -> NDArray[Any]:
     """The host data with exactly that shape and dtype. Within a kind, every integer must fit."""
-    if casting == "same_kind":
+    if casting == "same_kind" and not (dtype.names and isinstance(host, list | tuple)):
         host = np.asarray(host)
         if host.size:
             check_kind(host.dtype, dtype)
