@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 from typing import TYPE_CHECKING, Any
 
@@ -41,6 +42,17 @@ def _converted(x: Any, dtype: np.dtype[Any], casting: Any) -> Any:
     if not np.can_cast(_core.result_type(x, dtype), dtype, casting):
         raise TypeError(f"cannot cast {x!r} to {dtype} by the rule {casting!r}")
     return dtype.type(x)
+
+
+@functools.cache
+def _running_extreme(is_maximum: bool, dtype: np.dtype[Any]) -> _core.Scan:
+    identity = "-INFINITY" if is_maximum else "INFINITY"
+    if dtype.kind == "i":
+        identity = f"{'~' if is_maximum else ''}{np.iinfo(dtype).max}"
+    elif dtype.kind != "f":
+        identity = "0" if is_maximum else "-1"
+    combine = f"(a {'>' if is_maximum else '<'} b) | (a != a) ? a : b"
+    return _core.Scan("T x", "T y", map="x", combine=combine, identity=identity)
 
 
 class Ufunc:
@@ -101,6 +113,11 @@ class Ufunc:
         return self._along(_REDUCTIONS, "Reduction", x, **options)
 
     def accumulate(self, x: Array, axis: int = 0, dtype: Any = None, out: Any = None) -> Array:
+        if self.name in ("maximum", "minimum") and checked(x).dtype.kind in "biuf":
+            x = x if dtype is None else x.astype(dtype, copy=False)
+            return stored(
+                _running_extreme(self.name == "maximum", x.dtype)(x, axis=axis), _only(out)
+            )
         return self._along(_SCANS, "Scan", x, axis=axis, dtype=dtype, out=_only(out))
 
     def outer(self, a: Array, b: Array, /, **options: Any) -> Array:

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from sampling import sample
 
 import warpsmith as ws
-from support import assert_same
+from support import assert_same, special
 
 
 def test_numpys_functions_stay_on_the_device(device):
@@ -27,6 +28,15 @@ def test_numpys_functions_stay_on_the_device(device):
     assert np.array_equal(x, [[1, 2], [3, 4]])
     assert np.allclose(np.sqrt(host), x)
     assert np.result_type(x, 1j) == np.complex64
+
+
+def test_running_extremes(device):
+    for dtype in sample(device, ["bool", "int64", "uint64", "int8", "float32"]):
+        host = special(dtype)
+        for ufunc in (np.maximum, np.minimum):
+            np.testing.assert_array_equal(
+                ufunc.accumulate(ws.asarray(host)).get(), ufunc.accumulate(host), strict=True
+            )
 
 
 def test_numpy_never_computes_on_the_host_unasked(device):
