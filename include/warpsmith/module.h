@@ -39,8 +39,8 @@ WS_API const void* ws_module_binary(const ws_module_t* module, size_t* out_size)
 WS_STATUS_API ws_module_symbol(ws_module_t* module, const char* name, const ws_dtype_t* dtype,
                                ws_array_t** out_array);
 
-// Finds a kernel by its name in the source. A template instance ("scale<float>") or a qualified
-// name ("filters::blur") is compiled when first asked for.
+// Finds a kernel by its name in the source. A template instance ("scale<float>"), a qualified
+// name ("filters::blur") or an overload ("f(float *)") is compiled when first asked for.
 WS_STATUS_API ws_module_kernel(ws_module_t* module, const char* name, ws_kernel_t** out_kernel);
 
 WS_API const char* ws_kernel_name(const ws_kernel_t* kernel);

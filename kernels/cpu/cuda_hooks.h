@@ -12,6 +12,11 @@ extern __thread char ws_dynamic_shared[];
 }
 
 WS_QUIET void ws_ask(const volatile void* address, size_t size, int how, const void* caller) {
+#ifdef __clang__  // which does not pass over a thread's constants
+  const uint3* const indices[] = {&ws_threadIdx, &ws_blockIdx, &ws_blockDim, &ws_gridDim};
+  for (const uint3* index : indices)
+    if ((size_t)address - (size_t)index < sizeof *index) return;
+#endif
   ws_current->ws_access(ws_current, ws_thread_number(), (const void*)address, size, how, caller);
 }
 

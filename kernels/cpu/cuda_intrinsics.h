@@ -194,9 +194,8 @@ inline long long clock64() {
 typedef long clock_t;
 inline clock_t clock() { return clock64(); }
 
-#define asm                                                                                  \
-  _Pragma(                                                                                   \
-      "GCC error \"inline PTX does not run on the cpu device; use a cuda device, or put it " \
-      "behind #ifndef WARPSMITH_CPU\"")
+// clang-format off
+#define asm _Pragma("GCC error \"inline PTX does not run on the cpu device; use a cuda device, or put it behind #ifndef WARPSMITH_CPU\"")
+// clang-format on
 #define __asm asm
 #define __asm__ asm

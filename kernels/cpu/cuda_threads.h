@@ -26,7 +26,11 @@ static __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 #endif
 
 // Reports give the line of the call, not one inside a function that is declared so.
+#ifdef __clang__
+#define WS_INLINE inline __attribute__((always_inline, nodebug))
+#else
 #define WS_INLINE inline __attribute__((always_inline))
+#endif
 #define WS_SITE const char *ws_file = __builtin_FILE(), int ws_line = __builtin_LINE()
 #define WS_HERE ws_file, ws_line
 

@@ -17,6 +17,7 @@ typedef struct ws_source_t {
   bool is_checked;  // for the cpu: instrumented, to be launched by ws_cpu_launch_checked
   ws_strings_t options;
   // For CUDA source: the kernels to describe. A plain name that is not declared is passed over.
+  // One of several functions of a name comes with its parameters: "f(float *, int)".
   ws_strings_t kernels;
 } ws_source_t;
 

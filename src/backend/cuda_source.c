@@ -18,6 +18,25 @@ void ws_cuda_source_append_probes(ws_text_t* text, const ws_strings_t* kernels) 
   ws_text_append(text, "}\nusing namespace ws_undeclared;\n");
 }
 
+size_t ws_cuda_source_name_length(const char* kernel) {
+  size_t length = strlen(kernel);
+  if (!length || kernel[length - 1] != ')') return length;
+  int depth = 0;
+  do {
+    length--;
+    depth += (kernel[length] == ')') - (kernel[length] == '(');
+  } while (depth && length);
+  return length;
+}
+
+void ws_cuda_source_append_address(ws_text_t* text, const char* kernel) {
+  const size_t length = ws_cuda_source_name_length(kernel);
+  if (kernel[length])
+    ws_text_printf(text, "static_cast<void (*)%s>(&::%.*s)", kernel + length, (int)length, kernel);
+  else
+    ws_text_printf(text, "&::%s", kernel);
+}
+
 void ws_cuda_source_describe(ws_image_t* image, const char* name, const char* symbol, size_t count,
                              const unsigned long long* codes) {
   ws_text_printf(&image->kernels, "%s\t%s\t", name, symbol);

@@ -8,6 +8,11 @@
 // `&::name` compile for each of `kernels` that the source does not declare.
 void ws_cuda_source_append_probes(ws_text_t* text, const ws_strings_t* kernels);
 
+// The length of a kernel's name without the parameters that may follow it.
+size_t ws_cuda_source_name_length(const char* kernel);
+// Appends the expression for a kernel's address.
+void ws_cuda_source_append_address(ws_text_t* text, const char* kernel);
+
 // Appends a kernel's line to an image's table.
 void ws_cuda_source_describe(ws_image_t* image, const char* name, const char* symbol, size_t count,
                              const unsigned long long* codes);

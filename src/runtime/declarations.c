@@ -82,7 +82,7 @@ static bool read_parameter(const char** cursor, ws_strings_t* parameters) {
 
 ws_token_t ws_declarations_base_name(const char* kernel) {
   ws_token_t name = {"", 0};
-  for (ws_token_t token; (token = ws_token_next(&kernel)).length && !ws_token_is(token, "<");)
+  for (ws_token_t token; (token = ws_token_next(&kernel)).length && !is_one_of(token, "<(");)
     name = token;
   return name;
 }
@@ -100,6 +100,17 @@ void ws_declarations_parameters(const char* source, const char* kernel, ws_strin
   if (!find_kernel(&source, kernel)) return;
   ws_token_next(&source);
   while (read_parameter(&source, parameters)) continue;
+}
+
+void ws_declarations_parameter_list(const char* source, const char* kernel, ws_text_t* text) {
+  if (!find_kernel(&source, kernel)) return;
+  const char* end = source = ws_token_peek(source).start;
+  skip_parentheses(&end);
+  while (source < end) {
+    if (ws_token_peek(source).start != source) ws_text_append(text, " ");
+    const ws_token_t token = ws_token_next(&source);
+    ws_text_write(text, token.start, token.length);
+  }
 }
 
 int ws_declarations_count(const char* source, const char* kernel) {

@@ -16,6 +16,9 @@ void ws_declarations_parameters(const char* source, const char* kernel, ws_strin
 // "blur" for "filters::blur<float>".
 ws_token_t ws_declarations_base_name(const char* kernel);
 
+// Appends its parameter list on one line, with the parentheses.
+void ws_declarations_parameter_list(const char* source, const char* kernel, ws_text_t* text);
+
 // How many declarations of a kernel of that name there are.
 int ws_declarations_count(const char* source, const char* kernel);
 

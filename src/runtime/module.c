@@ -214,8 +214,8 @@ static ws_status_t prepare_kernel(ws_kernel_t* kernel, ws_program_t* program, co
 }
 
 static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const char* name,
-                              ws_kernel_t** out_kernel) {
-  const char* line = ws_signature_find(ws_text_string(&program->kernels), name);
+                              const char* key, ws_kernel_t** out_kernel) {
+  const char* line = ws_signature_find(ws_text_string(&program->kernels), key);
   if (!line) return fail_not_found(module, name);
   if (ws_module_is_binary(module) && ws_signature_find(strchr(line, '\n'), name))
     return WS_FAIL(WS_ERROR_NOT_FOUND, "%s has several kernels '%s'; name one by its symbol",
@@ -233,15 +233,24 @@ static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const 
   return WS_OK;
 }
 
+static ws_status_t compile_kernel(ws_module_t* module, const char* name, const char* key,
+                                  ws_kernel_t** out_kernel) {
+  ws_program_t* program;
+  WS_TRY(ws_module_compile(module, module->text.data, key, &program));
+  const ws_status_t status = add_kernel(module, program, name, key, out_kernel);
+  ws_program_release(program);
+  return status;
+}
+
 // The source compiles by itself, so the name is to blame, unless the log points into the source.
 static ws_status_t explain_name(const ws_module_t* module, const char* name) {
   const bool has_arguments = strchr(name, '<');
   const int declarations = ws_declarations_count(module->text.data, name);
   if (!has_arguments && declarations > 1 && !strchr(name, ':'))
-    return WS_FAIL(
-        WS_ERROR_NOT_FOUND,
-        "%s has several kernels '%s'; give them different names, or make them one template",
-        module->name.data, name);
+    return WS_FAIL(WS_ERROR_NOT_FOUND,
+                   "%s has several kernels '%.*s'; choose one by its parameters' types, as in "
+                   "'name(float *, int)'",
+                   module->name.data, (int)strcspn(name, "("), name);
   if (!has_arguments || !declarations) return fail_not_found(module, name);
   const char *log = strchr(ws_last_error(), '\n'), *error = log ? strstr(log, "error") : NULL;
   if (!error) return WS_ERROR_COMPILE;
@@ -265,14 +274,20 @@ ws_status_t ws_module_kernel(ws_module_t* module, const char* name, ws_kernel_t*
     return fail_not_found(module, name);
   if (!ws_module_is_cuda(module) || ws_module_is_binary(module) ||
       ws_signature_find(ws_text_string(&module->program->kernels), name))
-    return add_kernel(module, module->program, name, out_kernel);
+    return add_kernel(module, module->program, name, name, out_kernel);
 
-  ws_program_t* program;
-  ws_status_t status = ws_module_compile(module, module->text.data, name, &program);
-  if (status) return status == WS_ERROR_COMPILE ? explain_name(module, name) : status;
-  status = add_kernel(module, program, name, out_kernel);
-  ws_program_release(program);
-  return status;
+  ws_status_t status = compile_kernel(module, name, name, out_kernel);
+  // A kernel may share its name with functions, such as the maths library's norm.
+  if (status == WS_ERROR_COMPILE && !strpbrk(name, "<(") &&
+      ws_declarations_count(module->text.data, name) == 1) {
+    ws_text_t key = {0};
+    ws_text_append(&key, name);
+    ws_declarations_parameter_list(module->text.data, name, &key);
+    status =
+        key.failed ? WS_FAIL_HOST_MEMORY() : compile_kernel(module, name, key.data, out_kernel);
+    ws_text_free(&key);
+  }
+  return status == WS_ERROR_COMPILE ? explain_name(module, name) : status;
 }
 
 const char* ws_kernel_name(const ws_kernel_t* kernel) { return kernel->signature.name; }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cuda_source.h"
 #include "cuda/signature.h"
 #include "runtime/declarations.h"
 
@@ -75,13 +76,19 @@ ws_status_t ws_signature_parse(const char* line, const char* cuda_source,
   enum { HEAD = 2, PER_PARAMETER = 3 };
   for (size_t length; line[length = strcspn(line, "\t\n")] == '\t'; line += length + 1)
     ws_strings_add_span(&signature->fields, line, length);
+  const size_t field_count = signature->fields.count;
+  if (field_count) {
+    const char* key = signature->fields.items[0];
+    ws_strings_add_span(&signature->fields, key, ws_cuda_source_name_length(key));
+  }
   WS_TRY(ws_strings_status(&signature->fields));
   const char* const* fields = signature->fields.items;
-  if (signature->fields.count % PER_PARAMETER != HEAD)
+  if (field_count % PER_PARAMETER != HEAD)
     return WS_FAIL(WS_ERROR_DRIVER, "a kernel's signature is malformed");
-  signature->name = fields[0];
+  signature->name = fields[field_count];
+  signature->key = fields[0];
   signature->symbol = fields[1];
-  const size_t count = signature->fields.count / PER_PARAMETER;
+  const size_t count = field_count / PER_PARAMETER;
   if (count > WS_MAX_PARAMETERS)
     return WS_FAIL(WS_ERROR_VALUE, "the kernel %s has %zu parameters; the limit is %d",
                    signature->name, count, WS_MAX_PARAMETERS);
@@ -89,7 +96,10 @@ ws_status_t ws_signature_parse(const char* line, const char* cuda_source,
     return WS_FAIL_HOST_MEMORY();
   signature->count = count;
 
-  if (cuda_source) ws_declarations_parameters(cuda_source, signature->name, &signature->declared);
+  const bool is_ambiguous = cuda_source && strcmp(signature->key, signature->name) != 0 &&
+                            ws_declarations_count(cuda_source, signature->name) > 1;
+  if (cuda_source && !is_ambiguous)
+    ws_declarations_parameters(cuda_source, signature->name, &signature->declared);
   WS_TRY(ws_strings_status(&signature->declared));
   ws_text_printf(&signature->text, "%s(", signature->name);
   for (size_t i = 0; i < count; i++) {

@@ -25,6 +25,7 @@ typedef struct ws_parameter_t {
 
 typedef struct ws_signature_t {
   const char* name;
+  const char* key;  // what finds it in a table: the name, and its parameters if it is overloaded
   const char* symbol;
   size_t count, value_count;
   ws_parameter_t* parameters;

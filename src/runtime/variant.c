@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cuda_source.h"
 #include "base/embedded.h"
 #include "runtime/variables.h"
 
@@ -37,9 +38,11 @@ static void write_cuda_wrapper(const ws_kernel_t* kernel, ws_text_t* text) {
   ws_text_printf(
       text, "extern \"C\" __attribute__((global, launch_bounds(%" PRId64 "))) void " WRAPPER "(",
       kernel->entry->function.max_threads);
-  for (size_t i = 0; i < signature->count; i++)
-    ws_text_printf(text, "ws_parameter<%zu, decltype(&::%s)>::ws_type ws_%zu, ", i, signature->name,
-                   i);
+  for (size_t i = 0; i < signature->count; i++) {
+    ws_text_printf(text, "ws_parameter<%zu, decltype(", i);
+    ws_cuda_source_append_address(text, signature->key);
+    ws_text_printf(text, ")>::ws_type ws_%zu, ", i);
+  }
   ws_text_printf(text, "uint4 ws_tail) {\n  if (!ws_is_surplus(ws_tail)) ::%s(", signature->name);
   for (size_t i = 0; i < signature->count; i++) ws_text_printf(text, "%sws_%zu", i ? ", " : "", i);
   ws_text_append(text, ");\n}\n");
@@ -103,7 +106,7 @@ static ws_status_t create_wrapper(ws_kernel_t* kernel, int flags, ws_variant_t**
 }
 
 static ws_status_t create_checked(ws_kernel_t* kernel, ws_variant_t** out_variant) {
-  const char* name = kernel->signature.name;
+  const char* name = kernel->signature.key;
   const ws_source_t source = {.text = kernel->module->text.data,
                               .is_checked = true,
                               .options = kernel->module->options,
@@ -117,7 +120,7 @@ static ws_status_t create_checked(ws_kernel_t* kernel, ws_variant_t** out_varian
   ws_status_t status = line ? ws_signature_parse(line, NULL, &found) : WS_OK;
   if (!status && (!line || !ws_signatures_agree(&found, &kernel->signature)))
     status = WS_FAIL(WS_ERROR_COMPILE, "its declaration is another one for the cpu");
-  if (!status) status = ws_variant_create(NULL, program, found.symbol, name, out_variant);
+  if (!status) status = ws_variant_create(NULL, program, found.symbol, found.name, out_variant);
   ws_signature_free(&found);
   ws_program_release(program);
   return status;

@@ -194,6 +194,20 @@ def test_wrong_names_are_explained_briefly(cuda_device):
             module[name]
 
 
+OVERLOADS = """__global__ void max(int *x,  // the name of a library function
+                    int least) { x[threadIdx.x] = max(x[threadIdx.x], least); }
+__global__ void put(int *x, int value) { *x = value; }
+__global__ void put(int *x, float value) { *x = -value; }"""
+
+
+def test_overloaded_names(cuda_device):
+    module, x = ws.Module(OVERLOADS), ws.zeros(4, ws.int32)
+    assert module["max"].signature == "max(int *x, int least)"
+    module["max"](x, 3, size=3, block=4)
+    module["put(int *, float)"](x, 2, **ONE)
+    assert_same(x, np.int32([-2, 3, 3, 0]))
+
+
 def test_printf(device):
     source = kernel_source(device, "float x", r'printf("%d: %.1f\n", i, x)')
     script = f"ws.Module({source!r})['k'](1.5, grid=1, block=2); ws.synchronize(); print('end')"

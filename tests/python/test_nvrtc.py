@@ -11,7 +11,7 @@ import sys
 import numpy as np
 import pytest
 from test_kernels import BAD_ARGUMENTS, CUDA, ONE, check_resolved_types
-from test_modules import HEADERS, MINE, VARIABLES, WHERE_CUDA
+from test_modules import HEADERS, MINE, OVERLOADS, VARIABLES, WHERE_CUDA
 from test_textures import CUDA as SAMPLE
 
 import warpsmith as ws
@@ -73,6 +73,7 @@ def modules():
     texture = ws.Texture(ws.empty((4, 4, 2), "float32"), channels=2)
     ws.Module(SAMPLE)["sample<float2, 2>"](None, None, texture, size=1001)
     ws.Module(HEADERS.replace('#include "mine.h"', MINE))["k"](None, 1, **ONE)
+    ws.Module(OVERLOADS)["max"](x, 3, size=3, block=4)
     for path in (ROOT / "tests" / "kernels").iterdir():
         ws.Module(path.read_text())
     kernel = ws.Module(module.binary)["scale"]

@@ -210,9 +210,11 @@ static ws_status_t write_cuda_program(const build_t* build) {
   ws_cuda_source_append_probes(&text, &source->kernels);
   if (source->kernels.count) ws_embedded_append(&text, "cpu/cuda_launch.h");
   for (size_t i = 0; i < source->kernels.count; i++) {
-    ws_text_printf(&text, "WS_CUDA_ENTRY(%zu, ", i);
-    ws_text_quote(&text, source->kernels.items[i]);
-    ws_text_printf(&text, ", &::%s)\n", source->kernels.items[i]);
+    const char* kernel = source->kernels.items[i];
+    ws_text_printf(&text, "WS_CUDA_ENTRY(%zu, R\"ws(%.*s)ws\", ", i,
+                   (int)ws_cuda_source_name_length(kernel), kernel);
+    ws_cuda_source_append_address(&text, kernel);
+    ws_text_append(&text, ")\n");
   }
   return write_file(build, "kernel.cpp", &text);
 }

@@ -143,10 +143,11 @@ static void list_options(int architecture, const ws_source_t* source, ws_strings
 static void list_expressions(const ws_strings_t* kernels, ws_strings_t* expressions) {
   for (size_t i = 0; i < kernels->count; i++) {
     ws_text_t text = {0};
-    ws_text_printf(&text, "&::%s", kernels->items[i]);
+    ws_cuda_source_append_address(&text, kernels->items[i]);
     ws_strings_add_text(expressions, &text);
-    ws_text_printf(&text, "&ws_signature<ws_parameters<decltype(&::%s)>::ws_list>",
-                   kernels->items[i]);
+    ws_text_append(&text, "&ws_signature<ws_parameters<decltype(");
+    ws_cuda_source_append_address(&text, kernels->items[i]);
+    ws_text_append(&text, ")>::ws_list>");
     ws_strings_add_text(expressions, &text);
   }
 }
