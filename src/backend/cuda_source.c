@@ -83,5 +83,5 @@ void ws_cuda_headers_list(bool with_toolkit, ws_headers_t* out_headers) {
 bool ws_cuda_source_may_include(const ws_source_t* source) {
   for (size_t i = 0; i < source->options.count; i++)
     if (strstr(source->options.items[i], "include")) return true;
-  return !source->is_builtin && strstr(source->text, "include");
+  return (!source->is_builtin || source->has_user_code) && strstr(source->text, "include");
 }

@@ -20,7 +20,7 @@ static void append_list(ws_text_t* key, const ws_strings_t* list) {
 // source.
 static bool write_key(const ws_device_t* device, const ws_source_t* source, ws_text_t* key) {
   ws_text_printf(key, "warpsmith %s %s %d\n%s", ws_version(),
-                 source->is_builtin ? "" : ws_embedded_fingerprint,
+                 source->is_builtin && !source->has_user_code ? "" : ws_embedded_fingerprint,
                  source->is_builtin + 2 * source->is_checked, device->identity.data);
   append_list(key, &source->options);
   append_list(key, &source->kernels);
@@ -167,6 +167,21 @@ static void name_builtin(const char* text, char* name, size_t size) {
   }
 }
 
+// Generated text says with two pragmas that it holds a user's code, and which options that needs.
+static ws_status_t create_builtin(ws_device_t* device, const char* text,
+                                  ws_program_t** out_program) {
+  static const char option[] = "\n#pragma ws_option ";
+  ws_source_t source = {text, true, .has_user_code = strstr(text, "\n#pragma ws_user_code\n")};
+  for (const char* at = text; source.has_user_code && (at = strstr(at, option));) {
+    at += strlen(option);
+    ws_strings_add_span(&source.options, at, strcspn(at, "\n"));
+  }
+  ws_status_t status = ws_strings_status(&source.options);
+  if (!status) status = ws_program_create(device, &source, out_program);
+  ws_strings_free(&source.options);
+  return status;
+}
+
 ws_status_t ws_builtin_create(ws_device_t* device, ws_map_t* kernels, const void* key,
                               size_t key_size, ws_source_writer_t write, const void* context,
                               ws_entry_t** out_entry) {
@@ -177,9 +192,7 @@ ws_status_t ws_builtin_create(ws_device_t* device, ws_map_t* kernels, const void
   ws_program_t* program = NULL;
   ws_status_t status = write(context, &text);
   if (!status) status = ws_text_status(&text);
-  if (!status)
-    status =
-        ws_program_create(device, &(ws_source_t){.text = text.data, .is_builtin = true}, &program);
+  if (!status) status = create_builtin(device, text.data, &program);
   char name[64] = "warpsmith::kernel";
   name_builtin(ws_text_string(&text), name, sizeof name);
   ws_text_free(&text);

@@ -191,21 +191,28 @@ static ws_status_t write_headers(const build_t* build) {
   return WS_OK;
 }
 
+// What CUDA declares, after the files that built-in programs have too.
+static void append_cuda(const build_t* build, ws_text_t* text) {
+  ws_text_printf(text,
+                 "#define WS_ROUND_ZERO %d\n#define WS_ROUND_UP %d\n#define WS_ROUND_DOWN %d\n",
+                 FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD);
+  if (is_instrumented(build)) ws_text_append(text, "#define WS_INSTRUMENTED\n");
+  if (build->source->is_checked) ws_text_append(text, "#define WS_CHECK\n");
+  ws_embedded_append(text, "cpu/cuda_abi.h");
+  ws_embedded_append(text, "cpu/cuda_types.h");
+  ws_embedded_append(text, "cpu/cuda_threads.h");
+  if (is_instrumented(build)) ws_embedded_append(text, "cpu/cuda_hooks.h");
+  ws_embedded_append(text, "cpu/cuda_memory.h");
+  ws_embedded_append(text, "cpu/cuda_math.h");
+  ws_embedded_append(text, "cpu/cuda_intrinsics.h");
+}
+
 static ws_status_t write_cuda_program(const build_t* build) {
   const ws_source_t* source = build->source;
   ws_text_t text = {0};
-  ws_text_printf(&text,
-                 "#define WS_ROUND_ZERO %d\n#define WS_ROUND_UP %d\n#define WS_ROUND_DOWN %d\n",
-                 FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD);
-  if (is_instrumented(build)) ws_text_append(&text, "#define WS_INSTRUMENTED\n");
-  if (source->is_checked) ws_text_append(&text, "#define WS_CHECK\n");
-  const char* const files[] = {"cpu/abi.h",  "cpu/cuda_abi.h",   "cpu/entry.h",
-                               "cpu/libm.h", "cpu/cuda_types.h", "cpu/cuda_threads.h"};
+  const char* const files[] = {"cpu/abi.h", "cpu/entry.h", "cpu/libm.h"};
   for (size_t i = 0; i < WS_COUNT_OF(files); i++) ws_embedded_append(&text, files[i]);
-  if (is_instrumented(build)) ws_embedded_append(&text, "cpu/cuda_hooks.h");
-  ws_embedded_append(&text, "cpu/cuda_memory.h");
-  ws_embedded_append(&text, "cpu/cuda_math.h");
-  ws_embedded_append(&text, "cpu/cuda_intrinsics.h");
+  append_cuda(build, &text);
   ws_text_append(&text, source->text);
   ws_cuda_source_append_probes(&text, &source->kernels);
   if (source->kernels.count) ws_embedded_append(&text, "cpu/cuda_launch.h");
@@ -307,8 +314,15 @@ static ws_status_t build_cuda(build_t* build, ws_text_t* binary) {
 static ws_status_t build_builtin(build_t* build, ws_text_t* binary) {
   const char* text = build->source->text;
   WS_TRY(ws_file_write_all(path_of(build, "kernel.cpp").text, text, strlen(text)));
+  if (build->source->has_user_code) {
+    ws_text_t cuda = {0};
+    append_cuda(build, &cuda);
+    WS_TRY(write_file(build, "ws_cuda.h", &cuda));
+    WS_TRY(write_headers(build));
+  }
   begin_command(build);
   ADD(build, "-ffp-contract=off");
+  if (build->source->has_user_code) ADD(build, "-iquote.", "-nostdinc", "-I", build->folder);
   for (size_t i = 0; i < build->source->options.count; i++)
     add_user_option(&build->command, build->source->options.items[i]);
   return link_library(build, "kernel.cpp", binary);

@@ -127,8 +127,9 @@ static void list_options(int architecture, const ws_source_t* source, ws_strings
     ws_text_printf(&option, "-arch=%s_%d", nearest == architecture ? "sm" : "compute", nearest);
     ws_strings_add_text(options, &option);
   }
-  if (source->is_builtin) {
-    ws_strings_add_all(options, 3, (const char*[]){"--fmad=false", "-default-device", "-w"});
+  if (source->is_builtin) ws_strings_add_all(options, 2, (const char*[]){"-default-device", "-w"});
+  if (source->is_builtin && !source->has_user_code) {
+    ws_strings_add(options, "--fmad=false");
     if (100 * loaded.major + loaded.minor >= 1204) ws_strings_add(options, "--minimal");
   } else if (*loaded.headers) {
     for (const char* const* below = (const char*[]){"", "/cccl", NULL}; *below; below++) {
