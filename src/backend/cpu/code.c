@@ -132,7 +132,7 @@ static ws_status_t find_function(ws_target_t* target, void* module, const char* 
   *out_function = (ws_function_t){
       .handle = function, .max_threads = target->max_threads, .registers = -1, .private_bytes = -1};
   memcpy(&function->entry, &found, sizeof function->entry);
-  if (!self->file.size) return WS_OK;
+  if (strcmp(symbol, WS_BUILTIN_KERNEL) == 0) return WS_OK;
   function->kernel = found;
   function->entry = function->kernel->ws_entry;
   out_function->static_shared = declared_shared(self, function->kernel->ws_name);
