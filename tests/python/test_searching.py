@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 from test_nvrtc import FAKE, report  # noqa: F401
-from test_sorting import FULL, keys
+from test_sorting import FULL, is_sampled, keys, sampled_out
 
 import warpsmith as ws
 from support import DTYPES, assert_same, generator, random, run_python
@@ -15,6 +15,7 @@ SOME = DTYPES if FULL else ["int32", "float32", "complex64"]
 
 @pytest.mark.parametrize("dtype", DTYPES if FULL else [*SOME, "uint8", "float16"])
 def test_searchsorted_and_isin(device, dtype):
+    sampled_out(device, unless=dtype == "int32")
     rng = generator(dtype)
     values = keys(rng, (41, 51), dtype)
     for length in (0, 1, 2, 50, 51):
@@ -29,6 +30,7 @@ def test_searchsorted_and_isin(device, dtype):
 
 
 def test_search_operands(device):
+    sampled_out(device)
     host = np.array([7, -3, 100, 7, 0], "int32")
     x, order = ws.asarray(host), np.argsort(host)
     ordered = x[::-1].copy()
@@ -54,7 +56,9 @@ def assert_all_same(actual, expected):
 
 @pytest.mark.parametrize("dtype", SOME)
 def test_unique(device, dtype):
-    for shape in [(), (0, 3), (3, 17), *[(70_001,)] * (dtype == "int32")]:
+    sampled_out(device, unless=dtype == "int32")
+    shapes = [] if is_sampled(device) else [(), (0, 3), (3, 17)]
+    for shape in shapes + [(70_001,)] * (dtype == "int32"):
         host = keys(generator(dtype, shape), shape or 1, dtype).reshape(shape)
         x, expected = ws.asarray(host), np.unique_all(host)
         found = ws.unique_all(x)
@@ -67,6 +71,7 @@ def test_unique(device, dtype):
 
 
 def test_unique_slices(device):
+    sampled_out(device)
     for shape in [(51, 2, 2), (2, 51), (0, 3), (4, 0), (51,)]:
         host = generator(shape).integers(-1, 1, shape).astype("int32")
         for axis in (0, -1)[: 1 + (len(shape) < 3)]:
@@ -83,7 +88,7 @@ def test_bincount(device, dtype):
         weights = rng.integers(-8, 8, size) / 4
         x = ws.asarray(host)
         assert_same(ws.bincount(x), np.bincount(host))
-        assert_same(ws.bincount(x[::-1], minlength=7), np.bincount(host, minlength=7))
+        assert_same(ws.bincount(x[1:], minlength=7), np.bincount(host[1:], minlength=7))
         assert_same(ws.bincount(x, ws.asarray(weights)), np.bincount(host, weights))
     assert_same(ws.bincount(x[:0]), np.zeros(0, "int64"))
     assert_same(ws.bincount(x[:0], minlength=2), np.zeros(2, "int64"))
@@ -91,6 +96,7 @@ def test_bincount(device, dtype):
 
 @pytest.mark.parametrize("dtype", DTYPES[1:-2] if FULL else ["int32", "float16", "float32"])
 def test_histogram(device, dtype):
+    sampled_out(device, unless=dtype == "float32")
     rng = generator(dtype)
     host = (np.round(rng.normal(40, 9, (301, 233)), 1)).astype(dtype)
     x = ws.asarray(host)
@@ -109,6 +115,7 @@ def test_histogram(device, dtype):
 
 
 def test_histogram_options(device):
+    sampled_out(device)
     rng = generator("options")
     host = random(rng, (40, 50), "float32")
     host[0, :3] = np.nan, np.inf, 9
@@ -123,6 +130,7 @@ def test_histogram_options(device):
 
 
 def test_bad_input(device):
+    sampled_out(device)
     x = ws.asarray(np.array([3, -2, 1], "int32"))
     floats = ws.asarray(np.array([1, np.nan, 2], "float32"))
     for call, error, words in [

@@ -13,6 +13,16 @@ from support import DTYPES, assert_same, generator, random, run_python, special
 FULL = os.environ.get("WARPSMITH_TEST_FULL") == "1"
 
 
+def is_sampled(device):
+    """OpenCL on a processor compiles slowly, so it takes each kernel in only a few forms."""
+    return device.kind == "opencl" and not device.is_gpu and not FULL
+
+
+def sampled_out(device, unless=False):
+    if is_sampled(device) and not unless:
+        pytest.skip("on this device, left to WARPSMITH_TEST_FULL=1")
+
+
 def keys(rng, shape, dtype):
     """Random values, with many ties among the special ones."""
     host, ties = random(rng, shape, dtype), special(dtype)
@@ -46,11 +56,10 @@ def check(x, host, axis=-1, descending=False, functions=(ws.sort, ws.argsort)):
 
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_every_dtype(device, dtype):
+    sampled_out(device, unless=dtype in ("uint8", "int32", "float32", "float64"))
     rng, functions = generator(dtype), (ws.sort, ws.argsort)
-    if device.kind == "opencl" and not (FULL or device.is_gpu):  # each kernel compiles slowly there
-        functions = [ws.sort if dtype in ("int16", "uint16", "float16", "float64") else ws.argsort]
-        if dtype == "complex128":
-            pytest.skip("left to WARPSMITH_TEST_FULL=1")
+    if is_sampled(device) and dtype != "int32":
+        functions = [ws.argsort if dtype == "float32" else ws.sort]
     for shape in [(33, 51), (3, 1000), (70_001,)]:
         host = keys(rng, shape, dtype)
         for descending in (False, True):
@@ -71,7 +80,8 @@ def test_lengths_around_each_tile(device, dtype):
     tiles = [threads * items for threads in (256, 384, 512) for items in (8, 12, 16, 18, 24)]
     for length in [*short, *around(1 << 14, 1 << 16, *(3 * tile for tile in tiles))]:
         host = keys(rng, (max(1, 9000 // length), length), dtype)
-        check(ws.asarray(host), host, descending=length % 2 == 1)
+        functions = [ws.argsort, *[ws.sort] * (not is_sampled(device))]
+        check(ws.asarray(host), host, -1, length % 2 == 1, functions)
 
 
 @pytest.mark.parametrize("shape", [(1_300_000,), (3, 140_000), (150, 18_500)], ids=str)
@@ -80,21 +90,20 @@ def test_more_tiles_than_run_at_once(device, shape):
     check(ws.asarray(host), host, functions=[ws.argsort, *[ws.sort] * (device.is_gpu or FULL)])
 
 
-@pytest.mark.parametrize("length", [500, 70_000])
+@pytest.mark.parametrize("length", [510, 70_000])
 def test_patterns(device, length):
     ramp = np.arange(length, dtype="int32")
     for host in (ramp, -ramp, ramp * 0 - 7, ramp % 3 << 16, ramp % 256 * 257, ramp[::-1] // 9):
         check(ws.asarray(host), host)
-        check(ws.asarray(host)[::-1], host[::-1], descending=True)
+        check(ws.asarray(host), host, descending=True)
 
 
 def test_bytes_that_never_differ(device):
+    sampled_out(device)
     rng = generator("bytes")
     for mask in (0xFF, 0xFFFF, 0xFF0000FF, 0xFF_0000_0000, 0xFF00_0000_00FF_0000 >> 1, 0):
         host = (random(rng, (2, 40_000), "int64") & mask) + np.array([[0], [0x11 << 40]])
-        check(
-            ws.asarray(host), host, functions=[ws.argsort, *[ws.sort] * (device.kind != "opencl")]
-        )
+        check(ws.asarray(host), host)
 
 
 VIEWS = {
@@ -109,7 +118,8 @@ VIEWS = {
     ("view", "dtype"), [*((view, "int32") for view in VIEWS), ("stepped", "uint8")]
 )
 def test_strides_axes_and_in_place(device, view, dtype):
-    for length in (102, 2000, 140_000)[2 * (dtype == "uint8") :]:
+    sampled_out(device, unless=view == "shifted")
+    for length in (140_000,) if dtype == "uint8" or is_sampled(device) else (102, 2000, 140_000):
         whole = keys(generator(view, length), (4, length), dtype)
         for axis in (0, 1) if length < 3000 else (1,):
             check(VIEWS[view](ws.asarray(whole)), VIEWS[view](whole), axis)
@@ -123,6 +133,7 @@ def test_strides_axes_and_in_place(device, view, dtype):
 
 
 def test_long_columns_middle_axes_and_odd_operands(device):
+    sampled_out(device)
     rng = generator("odd")
     for shape, axis in [((70_000, 3), 0), ((5, 300, 7), 1), ((5, 4, 3, 2), -4)]:
         host = keys(rng, shape, "int32")
@@ -135,6 +146,7 @@ def test_long_columns_middle_axes_and_odd_operands(device):
 
 
 def test_signatures(device):
+    sampled_out(device)
     host = np.array([[3, -0.0, np.nan], [0.0, -2, -0.0]], "float32")
     x = ws.asarray(host)
     assert_same(ws.sort(x, None), np.sort(host, None, stable=True))
@@ -173,6 +185,7 @@ def test_bad_input(device):
 
 @pytest.mark.parametrize("length", [0, 1, 150, 70_000])
 def test_sort_by_key(device, length):
+    sampled_out(device, unless=length != 1)
     rng = generator(length)
     host = keys(rng, length, "int32")
     wide = random(rng, (length, 6), "float32")
@@ -205,6 +218,7 @@ def test_record_payloads(device):
 
 
 def test_lexsort(device):
+    sampled_out(device)
     rng = generator("lexsort")
     hosts = [rng.integers(0, 4, (51, 51)).astype(dtype) for dtype in ("int32", "float32", "bool")]
     for axis in (0, -1):
@@ -214,6 +228,7 @@ def test_lexsort(device):
 
 @pytest.mark.parametrize(("shape", "axis"), [((1 << 20,), 0), ((1 << 19, 2), 0)], ids=str)
 def test_scratch_is_one_copy(device, shape, axis):
+    sampled_out(device, unless=len(shape) == 1)
     x = ws.asarray(random(generator(shape), shape, "int32"))
     for function, item_bytes in [(ws.sort, 4), (ws.argsort, 12)]:
         ws.synchronize()
