@@ -10,7 +10,7 @@ enum {
   GPU_MAX_LOADS = 8,
   GPU_STATE_BYTES = 128,    // that a thread keeps in registers
   GPU_THREAD_PACKS = 32,    // a thread's share of a large input
-  GPU_ACROSS_PACKS = 64,    // the same, going across
+  GPU_ACROSS_PACKS = 128,   // the same, going across
   GPU_THREAD_STATES = 64,   // and of the states to merge
   GPU_BLOCKS_PER_UNIT = 4,  // below this many for each compute unit, shares shrink
   GPU_MIN_COLUMNS = 16,     // units side by side in a block that goes across
