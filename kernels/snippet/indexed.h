@@ -1,6 +1,13 @@
 // What the text around an indexed snippet uses. The user's types are declared after the library's
 // code, which knows them only by their bytes.
 
+#ifdef WS_CPU_KERNEL
+#include <ws_cuda.h>
+// These threads belong to no block that could report a failure.
+#define ws_fail(...) __builtin_trap()
+#define __trap() __builtin_trap()
+#endif
+
 // Declares `name`, whose member `to` has the bytes of `value`.
 #define WS_REREAD(From, To, name, value)                   \
   union {                                                  \

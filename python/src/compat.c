@@ -1,6 +1,8 @@
 // warpsmith._adapters: holders of memory, and the functions of warpsmith/address.h.
 #include "compat.h"
 
+#include "kernel.h"
+
 static PyObject *enter_name, *exit_name;
 
 PyObject* raise_translated(PyObject* self) {
@@ -18,6 +20,13 @@ PyObject* raise_translated(PyObject* self) {
   Py_XDECREF(error);
   Py_XDECREF(traceback);
   return NULL;
+}
+
+PyObject* call_in_python(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  PyObject* method = PyObject_GetAttrString(self, "_call");
+  PyObject* result = method ? PyObject_Call(method, arguments, keywords) : NULL;
+  Py_XDECREF(method);
+  return result;
 }
 
 static bool call_stream(PyObject* stream, PyObject* method) {
@@ -44,21 +53,6 @@ static PyObject* get_native(PyObject* self, void* unused) {
   return native ? Py_NewRef(native) : PyObject_CallMethod(self, "_missing", NULL);
 }
 
-static bool parse_bytes(PyObject* object, ws_value_t* out_value, PyObject** keep) {
-  PyObject *bytes, *dtype, *pair = call_host("argument_bytes", "(O)", object);
-  if (pair && !*keep) *keep = PyList_New(0);
-  const bool is_parsed = pair && *keep && PyList_Append(*keep, pair) == 0 &&
-                         PyArg_ParseTuple(pair, "OO", &bytes, &dtype);
-  if (is_parsed) {
-    *out_value = bytes == Py_None
-                     ? ws_value_bytes(NULL, 0)
-                     : ws_value_bytes(PyBytes_AS_STRING(bytes), (size_t)PyBytes_GET_SIZE(bytes));
-    out_value->dtype = dtype == Py_None ? NULL : find_dtype(dtype);
-  }
-  Py_XDECREF(pair);
-  return is_parsed;
-}
-
 static bool parse_held(PyObject* object, ws_value_t* out_value, PyObject** keep) {
   if (object == Py_None) return true;
   if (PyObject_TypeCheck(object, &holder_type)) {
@@ -67,8 +61,7 @@ static bool parse_held(PyObject* object, ws_value_t* out_value, PyObject** keep)
     Py_XDECREF(get_native(object, NULL));
     return !PyErr_Occurred();
   }
-  const int found = try_operand(object, out_value);
-  return found ? found > 0 : parse_bytes(object, out_value, keep);
+  return parse_kernel_argument(object, out_value, keep);
 }
 
 bool parse_held_arguments(PyObject* const* objects, size_t count, ws_value_t* out_values,
@@ -203,5 +196,5 @@ bool compat_init(PyObject* core) {
          (exit_name = PyUnicode_InternFromString("__exit__")) &&
          PyModule_AddFunctions(module, functions) == 0 &&
          PyModule_AddType(module, &holder_type) == 0 && compat_arrays_init(module) &&
-         compat_indexed_init(module);
+         compat_indexed_init(module) && compat_launcher_init(module);
 }

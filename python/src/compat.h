@@ -25,6 +25,9 @@ static inline PyObject* held_array(PyObject* object) {
 // Replaces the pending exception with what self._translate makes of it. Returns NULL.
 PyObject* raise_translated(PyObject* self);
 
+// Leaves a call that is not plain to self._call.
+PyObject* call_in_python(PyObject* self, PyObject* arguments, PyObject* keywords);
+
 // These bracket work for a warpsmith.Stream, which may be NULL or None. The second returns
 // `result`.
 bool enter_stream(PyObject* stream);
@@ -36,8 +39,12 @@ bool parse_held_arguments(PyObject* const* objects, size_t count, ws_value_t* ou
                           PyObject** keep);
 void release_held_arguments(const ws_value_t* values, size_t count, PyObject* keep);
 
+// The stream of the first of the replacements' arrays in a tuple, borrowed, or NULL.
+PyObject* find_stream(PyObject* arguments);
+
 bool compat_init(PyObject* core);
 bool compat_arrays_init(PyObject* module);
+bool compat_launcher_init(PyObject* module);
 bool compat_indexed_init(PyObject* module);
 
 #endif

@@ -32,6 +32,13 @@ static PyObject* operator_names[OPERATOR_COUNT];
 
 static bool is_base(PyObject* object) { return PyObject_TypeCheck(object, &base_type); }
 
+PyObject* find_stream(PyObject* arguments) {
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(arguments); i++)
+    if (is_base(PyTuple_GET_ITEM(arguments, i)))
+      return ((base_t*)PyTuple_GET_ITEM(arguments, i))->stream;
+  return NULL;
+}
+
 // The native operand, borrowed, with a new reference to its part of the key. NULL if there is none.
 static PyObject* plain_operand(PyObject* object, PyObject** out_key) {
   if (is_base(object)) {

@@ -121,10 +121,11 @@ static PyObject* indexed_scan(PyObject* self, PyObject* all) {
 }
 
 static PyObject* indexed_call(PyObject* self, PyObject* arguments, PyObject* keywords) {
-  if (!keywords || !PyDict_GET_SIZE(keywords)) return call(self, arguments, &(request_t){0});
-  PyObject* method = PyObject_GetAttrString(self, "_call");
-  PyObject* result = method ? PyObject_Call(method, arguments, keywords) : NULL;
-  Py_XDECREF(method);
+  if (keywords && PyDict_GET_SIZE(keywords)) return call_in_python(self, arguments, keywords);
+  PyObject* stream = Py_XNewRef(find_stream(arguments));
+  PyObject* result =
+      enter_stream(stream) ? leave_stream(stream, call(self, arguments, &(request_t){0})) : NULL;
+  Py_XDECREF(stream);
   return result;
 }
 

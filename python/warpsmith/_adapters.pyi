@@ -3,7 +3,7 @@ from typing import Any, Self
 
 from numpy.typing import DTypeLike
 
-from ._core import Array, Shape, Stream
+from ._core import Array, Kernel, Shape, Stream
 from .compat._types import Declaration
 
 class Holder:
@@ -60,6 +60,23 @@ class ArrayBase(Holder):
     def __pos__(self) -> Self: ...
     def __abs__(self) -> Self: ...
     def __invert__(self) -> Self: ...
+
+class Launcher:
+    """Subclasses define _translate, and _call. A stream is None, or has a Stream as `_stream`."""
+
+    _kernel: Kernel
+    _stream: Stream
+    _is_plain: bool
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any: ...
+    def _launch(
+        self, arguments: tuple[Any, ...], grid: Any, block: Any, shared: Any, stream: Any, /
+    ) -> None: ...
+    def prepared_call(
+        self, grid: Any, block: Any, /, *arguments: Any, shared_size: int = 0
+    ) -> None: ...
+    def prepared_async_call(
+        self, grid: Any, block: Any, stream: Any, /, *arguments: Any, shared_size: int = 0
+    ) -> None: ...
 
 # Start, stop and step.
 _Range = tuple[int, int, int] | None

@@ -17,7 +17,7 @@ typedef struct builder_t {
 
 bool ws_indexed_counts(const ws_indexed_source_t* source, const ws_indexed_form_t* form) {
   // A reduction needs an operand, and x[i] stays as it is unless x is passed by element.
-  return source->names_index || !form->elements || source->by_element & ~form->elements;
+  return source->names_index || !form->elements || source->subscripted & ~form->elements;
 }
 
 static int pass(builder_t* builder, ws_node_id_t node) {

@@ -21,9 +21,10 @@ typedef struct ws_indexed_source_t {
   ws_strings_t strings, options;
   // Dtypes that the planners move unchanged, with the bytes of each parameter and of the result.
   const ws_dtype_t *carriers[WS_MAX_INDEXED_PARAMETERS], *result_carrier;
-  ws_parameter_set_t by_element;  // pointers that are only named as x[i]
-  ws_parameter_set_t assigned;    // those of them that the text appears to change
-  bool names_index;               // other than in those
+  ws_parameter_set_t by_element;   // pointers that are only named as x[i]
+  ws_parameter_set_t assigned;     // those whose x[i] the text appears to change
+  ws_parameter_set_t subscripted;  // pointers that are ever named as x[i]
+  bool names_index;                // other than in those
 } ws_indexed_source_t;
 
 // Fills in a zeroed source, which must be freed even on failure.

@@ -70,6 +70,7 @@ static void scan_body(ws_indexed_source_t* source) {
     const ws_parameter_set_t bit = pointer < 0 ? 0 : UINT64_C(1) << pointer;
     const bool is_exposed = takes_address(earlier, last) || ws_token_is(last, ".");
     if (bit && !is_exposed && skips_subscript(&cursor)) {
+      source->subscripted |= bit;
       if (starts_change(cursor) || ends_step(text, last)) source->assigned |= bit;
       token = (ws_token_t){cursor - 1, 1};
     } else if (ws_token_is(token, "i")) {

@@ -1,0 +1,259 @@
+"""Modules, their kernels, and the arguments that copy themselves."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+import warpsmith as ws
+
+from ... import _adapters
+from ._contexts import Context, Event, Stream, attributes_of, default_stream, scope
+from ._enums import function_attribute
+from ._errors import LogicError, translate_for_driver
+from ._memory import DeviceAllocation, host_bytes, mem_alloc, memcpy_dtoh_async, memcpy_htod_async
+from ._references import Reference, SurfaceReference, TextureReference
+
+__all__ = [
+    "ArgumentHandler",
+    "Function",
+    "In",
+    "InOut",
+    "Module",
+    "Out",
+    "module_from_buffer",
+    "module_from_file",
+]
+
+# Starts what compiler.compile gives in place of a cubin: its own arguments, as JSON.
+SOURCE_MARK = b"Warpsmith source\n"
+
+
+class ArgumentHandler:
+    _allocation: DeviceAllocation | None = None
+
+    def __init__(self, ary: NDArray[Any]) -> None:
+        self.array = ary
+
+    def get_device_alloc(self) -> DeviceAllocation:
+        if self._allocation is None:
+            self._allocation = mem_alloc(host_bytes(self.array).size)
+        return self._allocation
+
+    def pre_call(self, stream: Stream | None) -> None:
+        pass
+
+    def post_call(self, stream: Stream | None) -> None:
+        pass
+
+
+class In(ArgumentHandler):
+    def pre_call(self, stream: Stream | None) -> None:
+        memcpy_htod_async(self.get_device_alloc(), self.array, stream)
+
+
+class Out(ArgumentHandler):
+    def post_call(self, stream: Stream | None) -> None:
+        memcpy_dtoh_async(self.array, self.get_device_alloc(), stream)
+
+
+class InOut(In, Out):
+    pass
+
+
+def _plain_argument(value: Any) -> Any:
+    if isinstance(value, _adapters.Holder | ws.Array | np.ndarray | np.generic | int | float):
+        return value
+    if isinstance(value, ArgumentHandler):
+        return _plain_argument(value.get_device_alloc())
+    if hasattr(value, "__cuda_array_interface__"):
+        return value.__cuda_array_interface__["data"][0]
+    if hasattr(value, "gpudata"):
+        return _plain_argument(value.gpudata)
+    return int(value) if hasattr(value, "__index__") or hasattr(value, "__int__") else value
+
+
+class Function(_adapters.Launcher):
+    """Calls with arrays, allocations and numbers stay in C. Others come to `_call`."""
+
+    _translate = staticmethod(translate_for_driver)
+
+    def __init__(self, module: Module, kernel: ws.Kernel) -> None:
+        self._module, self._kernel = module, kernel
+        self._stream = default_stream(module._module.device)
+        self._is_plain = not module._declarations
+        self._attributes: dict[int, int] = {}
+
+    def _call(
+        self,
+        *arguments: Any,
+        block: Any = None,
+        grid: Any = (1, 1),
+        stream: Stream | None = None,
+        shared: int | None = 0,
+        texrefs: Iterable[TextureReference] = (),
+        time_kernel: bool = False,
+        **others: Any,
+    ) -> float | None:
+        if others:
+            raise ValueError(f"a launch does not take the keywords {', '.join(others)}")
+        if block is None:
+            raise ValueError("a launch needs block=")
+        handlers = [value for value in arguments if isinstance(value, ArgumentHandler)]
+        for handler in handlers:
+            handler.pre_call(stream)
+        if self._module._references:
+            self._module._refresh_references()
+        values = tuple(map(_plain_argument, arguments))
+        if time_kernel:
+            Context.synchronize()
+        start = time.perf_counter()
+        self._launch(values, grid, block, shared, stream)
+        if time_kernel:
+            Context.synchronize()
+        seconds = time.perf_counter() - start
+        for handler in handlers:
+            handler.post_call(stream)
+        if handlers and stream is None:
+            with scope() as default:
+                default.synchronize()
+        return seconds if time_kernel else None
+
+    def prepare(self, arg_types: Iterable[Any], texrefs: Iterable[TextureReference] = ()) -> Self:
+        """The kernel's own signature decides how arguments are converted."""
+        self.texrefs = list(texrefs)
+        self.arg_format = "".join(
+            "P" if kind is None else kind if isinstance(kind, str) else np.dtype(kind).char
+            for kind in arg_types
+        )
+        return self
+
+    def prepared_timed_call(
+        self, grid: Any, block: Any, *arguments: Any, shared_size: int = 0
+    ) -> Callable[[], float]:
+        start = Event().record()
+        self.prepared_call(grid, block, *arguments, shared_size=shared_size)
+        end = Event().record()
+        return lambda: 1e-3 * end.time_since(start)
+
+    def get_attribute(self, attr: int) -> int:
+        kernel, device = self._kernel, attributes_of(self._module._module.device)
+        version = 10 * device["COMPUTE_CAPABILITY_MAJOR"] + device["COMPUTE_CAPABILITY_MINOR"]
+        dynamic = device["MAX_SHARED_MEMORY_PER_BLOCK_OPTIN"] - kernel.shared_bytes
+        values = [kernel.max_threads, kernel.shared_bytes, 0, kernel.private_bytes]
+        values += [kernel.registers, version, version, 0, dynamic, -1]
+        if attr not in function_attribute.values:
+            raise LogicError(f"a function has no attribute {attr}")
+        return self._attributes.get(attr, values[attr] or 0)
+
+    def set_attribute(self, attr: int, value: int) -> None:
+        """A launch asks for the shared memory that it needs by itself, and the rest are hints."""
+        if attr < function_attribute.MAX_DYNAMIC_SHARED_SIZE_BYTES:
+            raise LogicError(f"the attribute {function_attribute(attr)} cannot be set")
+        self._attributes[attr] = value
+
+    def set_cache_config(self, fc: int) -> None:
+        """A hint, which is left to the driver."""
+
+    set_shared_config = set_cache_config
+
+    def __getattr__(self, name: str) -> int:
+        if name.upper() not in function_attribute.names:
+            raise AttributeError(f"a Function has no attribute '{name}'")
+        return self.get_attribute(function_attribute.names[name.upper()])
+
+
+def _demangled(symbol: str) -> str:
+    """The name in the source of a C++ function or variable."""
+    if not symbol.startswith("_Z"):
+        return symbol
+    demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
+    demangle.restype = ctypes.c_char_p
+    text: str = (demangle(symbol.encode(), None, None, None) or symbol.encode()).decode()
+    return text.removeprefix("void ").partition("(")[0]
+
+
+class Module:
+    def __init__(self, module: ws.Module, declarations: dict[str, str] | None = None) -> None:
+        self._module, self._declarations = module, declarations or {}
+        self._references: dict[str, Reference] = {}
+
+    def _scope(self) -> scope:
+        return scope(device=self._module.device)
+
+    def get_function(self, name: str) -> Function:
+        with self._scope():
+            try:
+                return Function(self, self._module[name])
+            except (KeyError, ws.CompileError):
+                if _demangled(name) == name:
+                    raise
+                return Function(self, self._module[_demangled(name)])
+
+    def get_global(self, name: str) -> tuple[int, int]:
+        with self._scope():
+            memory = self._module.symbol(_demangled(name), np.uint8)
+            return _adapters.address_of(memory), memory.size
+
+    def _reference(self, name: str, kind: str) -> Any:
+        declaration = self._declarations.get(name, "")
+        if not declaration.removeprefix("__device__").lstrip().startswith(kind):
+            raise LogicError(f"the source declares no {kind} reference named {name}")
+        if name not in self._references:
+            with self._scope():
+                variable = self._module.symbol(name, np.uint64)
+            self._references[name] = (
+                TextureReference(variable, "NormalizedFloat" in declaration)
+                if kind == "texture"
+                else SurfaceReference(variable)
+            )
+        return self._references[name]
+
+    def get_texref(self, name: str) -> TextureReference:
+        reference: TextureReference = self._reference(name, "texture")
+        return reference
+
+    def get_surfref(self, name: str) -> SurfaceReference:
+        reference: SurfaceReference = self._reference(name, "surface")
+        return reference
+
+    def _refresh_references(self) -> None:
+        # Textures go first, since a surface counts its array as changed from then on.
+        with self._scope():
+            for reference in sorted(
+                self._references.values(), key=lambda r: type(r) is SurfaceReference
+            ):
+                reference._refresh()
+
+
+def module_from_buffer(
+    buffer: Any, options: Iterable[Any] = (), message_handler: Callable[..., Any] | None = None
+) -> Module:
+    """From PTX, a cubin or a fatbin, or what compiler.compile returned."""
+    code = buffer.encode() if isinstance(buffer, str) else bytes(buffer)
+    with scope():
+        if code.startswith(SOURCE_MARK):
+            text, compiler_options, declarations = json.loads(code.removeprefix(SOURCE_MARK))
+            module = Module(ws.Module(text, options=compiler_options), declarations)
+        else:
+            module = Module(
+                ws.Module(code.removesuffix(b"\0") if b".version" in code[:512] else code)
+            )
+    if message_handler:
+        message_handler(True, "", "")
+    return module
+
+
+def module_from_file(filename: str | os.PathLike[str]) -> Module:
+    try:
+        return module_from_buffer(Path(filename).read_bytes())
+    except OSError as error:
+        raise LogicError(f"cannot load a module: {error}") from None

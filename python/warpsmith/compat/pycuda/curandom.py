@@ -1,0 +1,142 @@
+"""Random arrays. Every generator is Warpsmith's Philox, so the numbers are not cuRAND's."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+import warpsmith as ws
+
+from ._contexts import Stream, get_version
+from ._errors import left_out
+from .gpuarray import GPUArray, to_gpu
+
+_SEEDS = 256  # that a seed getter is asked for
+
+get_curand_version = get_version
+
+
+def seed_getter_uniform(N: int) -> GPUArray:
+    return to_gpu(np.full(N, np.random.randint(2**31 - 1), np.int32))  # noqa: NPY002
+
+
+def seed_getter_unique(N: int) -> GPUArray:
+    return to_gpu(np.random.randint(0, 2**31 - 1, N, np.int32))  # noqa: NPY002
+
+
+def _check_kind(data: GPUArray, kinds: str) -> ws.Array:
+    if data.dtype.kind not in kinds:
+        raise NotImplementedError(f"this distribution does not give {data.dtype}")
+    return data._native
+
+
+def _generating(name: str) -> Callable[..., GPUArray]:
+    def generate(
+        self: Any, shape: Any, dtype: DTypeLike, *arguments: Any, **keywords: Any
+    ) -> GPUArray:
+        data = GPUArray(shape, dtype)
+        getattr(self, name)(data, *arguments, **keywords)
+        return data
+
+    return generate
+
+
+class XORWOWRandomNumberGenerator:
+    generators_per_block = _SEEDS
+    block_count = 1
+
+    def __init__(
+        self, seed_getter: Callable[[int], GPUArray] | None = None, offset: int = 0
+    ) -> None:
+        # As with PyCUDA, numpy.random.seed decides the default seed.
+        seeds = (seed_getter or seed_getter_uniform)(_SEEDS).get()
+        self._generator = ws.random.default_rng(
+            int.from_bytes(hashlib.blake2b(seeds.tobytes(), digest_size=8).digest())
+        )
+        self._generator.position = offset
+
+    def fill_uniform(self, data: GPUArray, stream: Stream | None = None) -> None:
+        """Floats above 0 and up to 1, or integers of any value."""
+        out = _check_kind(data, "fiu")
+        with data._scope(stream):
+            if data.dtype.kind == "f":
+                ws.subtract(1, self._generator.random(out=out, dtype=out.dtype), out=out)
+            else:
+                info = np.iinfo(data.dtype)
+                self._generator.integers(info.min, info.max, None, out.dtype, True, out=out)
+
+    def fill_normal(self, data: GPUArray, stream: Stream | None = None) -> None:
+        with data._scope(stream):
+            self._generator.standard_normal(out=_check_kind(data, "f"), dtype=data.dtype)
+
+    def fill_log_normal(
+        self, data: GPUArray, mean: float, stddev: float, stream: Stream | None = None
+    ) -> None:
+        out = _check_kind(data, "f")
+        with data._scope(stream):
+            ws.exp(self._generator.normal(mean, stddev, out=out, dtype=out.dtype), out=out)
+
+    def fill_poisson(
+        self, data: GPUArray, lambda_value: float | None = None, stream: Stream | None = None
+    ) -> None:
+        """Without lambda_value, each element is its own."""
+        out = _check_kind(data, "fiu")
+        with data._scope(stream):
+            out[...] = self._generator.poisson(
+                out if lambda_value is None else lambda_value, out.shape
+            )
+
+    gen_uniform, gen_normal = _generating("fill_uniform"), _generating("fill_normal")
+    gen_log_normal, gen_poisson = _generating("fill_log_normal"), _generating("fill_poisson")
+
+    def call_skip_ahead(self, i: int, stream: Stream | None = None) -> None:
+        self._generator.position = (self._generator.position + int(i)) % 2**64
+
+    def call_skip_ahead_sequence(self, i: int, stream: Stream | None = None) -> None:
+        self.call_skip_ahead(int(i) << 40)
+
+    def call_skip_ahead_array(self, i: GPUArray, stream: Stream | None = None) -> None:
+        self.call_skip_ahead(i.get().max())
+
+    def call_skip_ahead_sequence_array(self, i: GPUArray, stream: Stream | None = None) -> None:
+        self.call_skip_ahead_sequence(i.get().max())
+
+    state = property(left_out("curandom's state", "cuRAND's states for kernels"))
+
+
+class MRG32k3aRandomNumberGenerator(XORWOWRandomNumberGenerator):
+    pass
+
+
+def rand(shape: Any, dtype: DTypeLike = np.float32, stream: Stream | None = None) -> GPUArray:
+    """Floats from 0 to below 1, or integers of any value."""
+    data = GPUArray(shape, dtype)
+    generator = ws.random.default_rng(np.random.randint(2**63 - 1))  # noqa: NPY002
+    with data._scope(stream):
+        if data.dtype.kind in "iu":
+            generator.integers(
+                np.iinfo(data.dtype).min,
+                np.iinfo(data.dtype).max,
+                None,
+                dtype,
+                True,
+                out=data._native,
+            )
+        else:
+            generator.random(out=_check_kind(data, "f"), dtype=dtype)
+    return data
+
+
+def _quasi(name: str) -> Callable[..., Any]:
+    return left_out(f"curandom.{name}", "quasi-random generators")
+
+
+Sobol32RandomNumberGenerator = _quasi("Sobol32RandomNumberGenerator")
+Sobol64RandomNumberGenerator = _quasi("Sobol64RandomNumberGenerator")
+ScrambledSobol32RandomNumberGenerator = _quasi("ScrambledSobol32RandomNumberGenerator")
+ScrambledSobol64RandomNumberGenerator = _quasi("ScrambledSobol64RandomNumberGenerator")
+generate_direction_vectors = _quasi("generate_direction_vectors")
+generate_scramble_constants32 = _quasi("generate_scramble_constants32")
+generate_scramble_constants64 = _quasi("generate_scramble_constants64")

@@ -1,0 +1,262 @@
+"""Arrays on the device, and functions of them."""
+
+import builtins
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+import warpsmith as ws
+
+from .._array import Plan, native, order_of
+from ._contexts import Stream, scope
+from ._dtypes import vec as vec
+from ._errors import translate
+from ._gpuarray import Allocator, from_native
+from ._gpuarray import GPUArray as GPUArray
+from ._gpuarray import to_gpu as to_gpu
+from ._gpuarray import to_gpu_async as to_gpu_async
+from ._memory import mem_alloc
+
+empty = GPUArray
+
+
+def zeros(
+    shape: Any, dtype: DTypeLike = np.float64, allocator: Allocator = mem_alloc, order: str = "C"
+) -> GPUArray:
+    return _cleared(GPUArray(shape, dtype, allocator, order=order))
+
+
+def ones(
+    shape: Any, dtype: DTypeLike = np.float64, allocator: Allocator = mem_alloc, order: str = "C"
+) -> GPUArray:
+    return GPUArray(shape, dtype, allocator, order=order).fill(1)
+
+
+def _cleared(array: GPUArray) -> GPUArray:
+    return array.fill(np.zeros((), array.dtype)[()])
+
+
+def empty_like(other_ary: Any, dtype: DTypeLike | None = None, order: str = "K") -> GPUArray:
+    if order in ("A", "K"):
+        order = "F" if other_ary.flags.f_contiguous and not other_ary.flags.c_contiguous else "C"
+    allocator = getattr(other_ary, "allocator", None)
+    return GPUArray(
+        other_ary.shape, other_ary.dtype if dtype is None else dtype, allocator, order=order
+    )
+
+
+def zeros_like(other_ary: Any, dtype: DTypeLike | None = None, order: str = "K") -> GPUArray:
+    return _cleared(empty_like(other_ary, dtype, order))
+
+
+def ones_like(other_ary: Any, dtype: DTypeLike | None = None, order: str = "K") -> GPUArray:
+    return empty_like(other_ary, dtype, order).fill(1)
+
+
+def arange(*arguments: Any, stream: Stream | None = None, **keywords: Any) -> GPUArray:
+    """As NumPy's, but the last of the arguments may be the dtype."""
+    if arguments and isinstance(arguments[-1], np.dtype | type):
+        arguments, keywords = arguments[:-1], {"dtype": arguments[-1], **keywords}
+    names = (
+        ("stop",) if len(arguments) == 1 and "stop" not in keywords else ("start", "stop", "step")
+    )
+    given = {"start": 0, "step": 1, **dict(zip(names, arguments, strict=False)), **keywords}
+    if "stop" not in given:
+        raise ValueError("arange needs a stop")
+    with scope(stream, translate=translate):
+        return from_native(
+            ws.arange(given.pop("start"), given.pop("stop"), given.pop("step"), **given)
+        )
+
+
+def reshape(a: GPUArray, *shape: Any, order: str = "C") -> GPUArray:
+    return a.reshape(*shape, order=order)
+
+
+def transpose(a: GPUArray, axes: Any = None) -> GPUArray:
+    return a.transpose(axes)
+
+
+def concatenate(
+    arrays: Sequence[GPUArray], axis: int = 0, allocator: Allocator | None = None
+) -> GPUArray:
+    with scope(translate=translate):
+        return from_native(ws.concatenate([native(a) for a in arrays], axis=axis), allocator)
+
+
+def stack(
+    arrays: Sequence[GPUArray], axis: int = 0, allocator: Allocator | None = None
+) -> GPUArray:
+    with scope(translate=translate):
+        return from_native(ws.stack([native(a) for a in arrays], axis=axis), allocator)
+
+
+def _elementwise(
+    function: Plan, operands: Sequence[Any], out: GPUArray | None, stream: Stream | None
+) -> GPUArray:
+    """Apply a function of native arrays that takes out=."""
+    first: GPUArray = next(a for a in operands if isinstance(a, GPUArray))._on(stream)
+    if out is None:
+        return first._map(function, *operands)
+    first._compute(functools.partial(function, out=native(out)), *operands)
+    return out
+
+
+_CHOOSE = ws.Elementwise("C c, T a, T b", "T y", "y = c > 0 ? a : b", name="if_positive")
+
+
+def if_positive(
+    criterion: Any,
+    then_: Any,
+    else_: Any,
+    out: GPUArray | None = None,
+    stream: Stream | None = None,
+) -> GPUArray:
+    return _elementwise(_CHOOSE, (criterion, then_, else_), out, stream)
+
+
+def maximum(a: Any, b: Any, out: GPUArray | None = None, stream: Stream | None = None) -> Any:
+    if not isinstance(a, GPUArray) and not isinstance(b, GPUArray):
+        return np.maximum(a, b)
+    return _elementwise(ws.maximum, (a, b), out, stream)
+
+
+def minimum(a: Any, b: Any, out: GPUArray | None = None, stream: Stream | None = None) -> Any:
+    if not isinstance(a, GPUArray) and not isinstance(b, GPUArray):
+        return np.minimum(a, b)
+    return _elementwise(ws.minimum, (a, b), out, stream)
+
+
+def _logical(name: str) -> Callable[..., Any]:
+    def function(
+        *operands: Any, out: GPUArray | None = None, allocator: Allocator | None = None
+    ) -> Any:
+        arity = getattr(np, name).nin
+        if not builtins.any(isinstance(operand, GPUArray) for operand in operands):
+            return getattr(np, name)(*operands)
+        return _elementwise(getattr(ws, name), operands[:arity], (*operands[arity:], out)[0], None)
+
+    return function
+
+
+logical_and, logical_or, logical_not = map(_logical, ["logical_and", "logical_or", "logical_not"])
+
+
+def _flat(array: ws.Array) -> ws.Array:
+    """In the order of memory."""
+    return array.reshape(-1, order=order_of(array))
+
+
+def take(
+    a: GPUArray, indices: GPUArray, out: GPUArray | None = None, stream: Stream | None = None
+) -> GPUArray:
+    taken = a._on(stream)._compute(lambda x, at: _flat(x)[at], a, indices)
+    if out is None:
+        return from_native(taken, a.allocator)
+    out.set(taken, stream=stream)
+    return out
+
+
+def multi_take(
+    arrays: Sequence[GPUArray],
+    indices: GPUArray,
+    out: Sequence[GPUArray] | None = None,
+    stream: Stream | None = None,
+) -> list[GPUArray]:
+    targets: Sequence[Any] = out or [None] * len(arrays)
+    return [take(a, indices, to, stream) for a, to in zip(arrays, targets, strict=True)]
+
+
+def _reduce(
+    function: Plan, arrays: Sequence[GPUArray], stream: Stream | None, allocator: Allocator | None
+) -> GPUArray:
+    first = arrays[0]._on(stream)
+    return from_native(first._compute(function, *arrays), allocator or first._settings)
+
+
+def sum(
+    a: GPUArray,
+    dtype: DTypeLike | None = None,
+    stream: Stream | None = None,
+    allocator: Allocator | None = None,
+) -> GPUArray:
+    return _reduce(
+        lambda x: ws.sum(x, dtype=x.dtype if dtype is None else dtype), [a], stream, allocator
+    )
+
+
+@functools.cache
+def _dot(dtype: np.dtype[Any]) -> Plan:
+    return ws.fuse(lambda x, y: ws.sum(x * y, dtype=dtype))
+
+
+def dot(
+    a: GPUArray,
+    b: GPUArray,
+    dtype: DTypeLike | None = None,
+    stream: Stream | None = None,
+    allocator: Allocator | None = None,
+) -> GPUArray:
+    """The sum of all the products, whatever the shapes."""
+    fused = _dot(np.result_type(a.dtype, b.dtype) if dtype is None else np.dtype(dtype))
+    function = fused if a.shape == b.shape else lambda x, y: fused(_flat(x), _flat(y))
+    return _reduce(function, [a, b], stream, allocator)
+
+
+def max(a: GPUArray, stream: Stream | None = None) -> GPUArray:
+    return _reduce(ws.max, [a], stream, None)
+
+
+def min(a: GPUArray, stream: Stream | None = None) -> GPUArray:
+    return _reduce(ws.min, [a], stream, None)
+
+
+any, all = GPUArray.any, GPUArray.all
+
+
+def subset_sum(
+    subset: GPUArray,
+    a: GPUArray,
+    dtype: DTypeLike | None = None,
+    stream: Stream | None = None,
+    allocator: Allocator | None = None,
+) -> GPUArray:
+    return sum(take(a, subset, stream=stream), dtype, stream, allocator)
+
+
+def subset_dot(
+    subset: GPUArray,
+    a: GPUArray,
+    b: GPUArray,
+    dtype: DTypeLike | None = None,
+    stream: Stream | None = None,
+    allocator: Allocator | None = None,
+) -> GPUArray:
+    left, right = multi_take([a, b], subset, stream=stream)
+    return dot(left, right, dtype, stream, allocator)
+
+
+def subset_max(subset: GPUArray, a: GPUArray, stream: Stream | None = None) -> GPUArray:
+    return max(take(a, subset, stream=stream), stream)
+
+
+def subset_min(subset: GPUArray, a: GPUArray, stream: Stream | None = None) -> GPUArray:
+    return min(take(a, subset, stream=stream), stream)
+
+
+def splay(n: int, dev: Any = None) -> tuple[tuple[int, int], tuple[int, int, int]]:
+    """A grid and a block for a kernel that strides over n elements."""
+    return (builtins.min(builtins.max(-(-n // 128), 1), 1 << 16), 1), (128, 1, 1)
+
+
+def _memcpy_discontig(
+    dst: Any, src: Any, async_: bool = False, stream: Stream | None = None
+) -> None:
+    """Libraries call this, though it is private."""
+    if isinstance(dst, GPUArray):
+        dst.set(src, async_, stream)
+    else:
+        src.get(dst, False, async_, stream)
