@@ -7,7 +7,7 @@ enum {
   CUDA_THREADS = 256,
   OPENCL_THREADS = 128,       // whose tile fits the least local memory that OpenCL promises
   GPU_RUN_BYTES = 128,        // and one item more
-  CUDA_LONG_RUN_BYTES = 160,  // the same for a single column, whose tiles wait longest
+  CUDA_LONG_RUN_BYTES = 144,  // the same for a single column, whose tiles wait longest
   GPU_SHORT_RUN = 9,          // for few rows
   GPU_FLIGHT_BYTES = 168,     // of registers that a thread loads at once
   GPU_STRIP_BYTES = 128,      // of a tile's row
@@ -21,6 +21,7 @@ enum {
 
   CHAIN_WINDOW = 128,     // tiles that the blocks of all strips together should see behind them
   CHAIN_LOOK_BYTES = 16,  // of states that a thread reads at once, at most
+  CHAIN_STRIP_BYTES = 64,
   CHAIN_TICKET_BYTES = 128,
 
   CPU_COLUMNS = 1024,
@@ -200,15 +201,19 @@ static int64_t window(const ws_scan_plan_t* plan) {
 // False if the statuses would take too much memory.
 static bool try_chain(ws_scan_plan_t* plan) {
   ws_scan_kind_t* kind = &plan->kind;
-  const int looks = CHAIN_LOOK_BYTES / WS_MAX(plan->state_size, 4);
-  while (window(plan) * looks < CHAIN_WINDOW && kind->columns * plan->state_size > GPU_SECTOR_BYTES)
-    set_strips(plan, kind->columns / 2);
+  // Narrower strips widen the window more cheaply than more looks do, until their rows get short.
+  const int most_looks = CHAIN_LOOK_BYTES / WS_MAX(plan->state_size, 4);
+  for (;; set_strips(plan, kind->columns / 2)) {
+    const int row_bytes = kind->columns * WS_MAX(plan->state_size, 4);
+    const int looks = row_bytes > CHAIN_STRIP_BYTES ? 1 : most_looks;
+    if (window(plan) * looks >= CHAIN_WINDOW || row_bytes <= GPU_SECTOR_BYTES) break;
+  }
   const int64_t span = (int64_t)kind->threads / kind->columns * kind->run;
   const int64_t bytes = ws_divide_up(plan->rows, span) * plan->strips * kind->columns * 2 *
                         WS_MAX(plan->state_size, 4);
   if (bytes > most_scratch(plan) || plan->rows <= span) return false;
   set_splits(plan, WS_SCAN_CHAINED, span);
-  kind->looks = (uint8_t)(window(plan) >= CHAIN_WINDOW ? 1 : looks);
+  kind->looks = (uint8_t)WS_MIN(ws_divide_up(CHAIN_WINDOW, window(plan)), most_looks);
   plan->scratch_bytes = CHAIN_TICKET_BYTES + bytes;
   return true;
 }

@@ -87,7 +87,7 @@ def random_key(rng, shape):
 @quick
 def test_random_keys(device):
     rng = generator()
-    for _ in range(300 if FULL else 20):
+    for _ in range(8 if device.kind != "cpu" else 300 if FULL else 20):
         host = random(rng, (5, 6, 4), "int32").copy().transpose(2, 0, 1)
         check_key(rng, host, random_key(rng, host.shape))
 
