@@ -40,6 +40,8 @@ WS_API void* ws_stream_handle(ws_stream_t* stream);
 WS_STATUS_API ws_stream_push(ws_stream_t* stream);
 WS_STATUS_API ws_stream_pop(ws_stream_t* stream);
 
+// Whether all of its work is done. It does not wait for any.
+WS_STATUS_API ws_stream_query(ws_stream_t* stream, bool* out_is_done);
 // Also waits for what others have queued through the handle.
 WS_STATUS_API ws_stream_synchronize(ws_stream_t* stream);
 

@@ -72,6 +72,10 @@ static void stream_dealloc(PyObject* self) {
 static PyObject* get_device(PyObject* self, void* unused) {
   return from_device(ws_stream_device(stream_of(self)));
 }
+static PyObject* get_done(PyObject* self, void* unused) {
+  bool is_done;
+  return ok(ws_stream_query(stream_of(self), &is_done)) ? PyBool_FromLong(is_done) : NULL;
+}
 static PyObject* get_handle(PyObject* self, void* unused) {
   return PyLong_FromVoidPtr(ws_stream_handle(stream_of(self)));
 }
@@ -105,10 +109,12 @@ static PyTypeObject stream_type = {
     .tp_new = stream_new,
     .tp_dealloc = stream_dealloc,
     .tp_getset =
-        (PyGetSetDef[]){{"device", get_device, .doc = "The device that it queues work for."},
-                        {"handle", get_handle,
-                         .doc = "The driver's own CUstream or cl_command_queue; 0 on the cpu."},
-                        {0}},
+        (PyGetSetDef[]){
+            {"device", get_device, .doc = "The device that it queues work for."},
+            {"done", get_done, .doc = "Whether all of its work is done. Does not wait."},
+            {"handle", get_handle,
+             .doc = "The driver's own CUstream or cl_command_queue; 0 on the cpu."},
+            {0}},
     .tp_methods =
         (PyMethodDef[]){
             METHOD("synchronize", stream_synchronize, METH_NOARGS, "Wait for the stream's work."),

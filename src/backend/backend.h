@@ -114,6 +114,8 @@ typedef struct ws_backend_t {
   // Queues run in order, and live as long as the process.
   ws_status_t (*queue_create)(ws_target_t* target, ws_stream_kind_t kind, void** out_queue);
   ws_status_t (*queue_synchronize)(ws_target_t* target, void* queue);
+  // NULL if only an event can tell.
+  ws_status_t (*queue_query)(ws_target_t* target, void* queue, bool* out_is_done);
   // Waits for other libraries' queues too. NULL if they cannot share our memory.
   ws_status_t (*synchronize)(ws_target_t* target);
   // Makes later work on `queue` wait for all that `other` holds now.

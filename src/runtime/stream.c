@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hooks.h"
+#include "base/system.h"
 #include "runtime/current.h"
 #include "runtime/flag.h"
 #include "runtime/foreign.h"
@@ -151,6 +152,39 @@ ws_status_t ws_stream_pace_now(ws_stream_t* stream) {
   if (!status) status = ws_marker_place(stream, false, marker);
   stream->next_pace = status ? due : marker->ticket + WS_PACE;
   return status;
+}
+
+// Even an idle queue takes a moment to pass a new marker, so that gets a moment, and is kept for
+// the next query.
+static ws_status_t query_by_marker(ws_stream_t* stream, uint64_t ticket) {
+  const double moment = 1e-3;
+  ws_marker_t* marker = &stream->query_marker;
+  const bool is_new = !marker->event || marker->ticket < ticket;
+  if (is_new) WS_TRY(ws_marker_place(stream, false, marker));
+  const double deadline = ws_clock_seconds() + (is_new ? moment : 0);
+  for (bool is_reached;; ws_sleep(0)) {
+    WS_TRY(ws_marker_query(marker, &is_reached));
+    if (is_reached || ws_clock_seconds() >= deadline) return WS_OK;
+  }
+}
+
+ws_status_t ws_stream_query(ws_stream_t* stream, bool* out_is_done) {
+  WS_REQUIRE(stream && out_is_done);
+  ws_device_t* device = stream->device;
+  WS_TRY(ws_device_open(device));
+  const uint64_t ticket = stream->submitted;
+  bool is_done = stream->completed >= ticket;
+  ws_status_t status = WS_OK;
+  if (device->backend->queue_query) {
+    status = device->backend->queue_query(device->target, stream->queue, &is_done);
+    if (!status && is_done) ws_stream_complete(stream, ticket);
+  } else if (!is_done && !atomic_exchange(&stream->is_queried, true)) {
+    status = query_by_marker(stream, ticket);
+    stream->is_queried = false;
+    is_done = stream->completed >= ticket;
+  }
+  if (!status) *out_is_done = is_done;
+  return ws_device_result(device, status);
 }
 
 ws_status_t ws_stream_settle(ws_stream_t* stream) {

@@ -33,6 +33,9 @@ struct ws_stream_t {
   // The marker belongs to the thread that has set `next_pace` to the largest ticket.
   _Atomic uint64_t next_pace;
   ws_marker_t pace_marker;
+  // This one belongs to the thread that has set the flag.
+  atomic_bool is_queried;
+  ws_marker_t query_marker;
   // The latest tickets of a user's kernel, and of a command that names an escaped buffer.
   _Atomic uint64_t last_opaque, last_escaped;
   // Under the device's lock: the kernels of the latest tickets, or NULL. One that is known to be

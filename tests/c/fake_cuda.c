@@ -140,6 +140,7 @@ int cuStreamCreate(void** stream, unsigned flags) {
   return ANSWER(stream, &streams[count++ % sizeof streams]);
 }
 int cuStreamSynchronize(void* stream) { return wait_for_work(); }
+int cuStreamQuery(void* stream) { return cuEventQuery(NULL); }
 int cuStreamWaitEvent(void* stream, void* event, unsigned flags) { return fake_enter(); }
 
 // An event is the number of launches before it, and each launch takes a millisecond.

@@ -59,7 +59,7 @@ def test_events(device):
         start = ws.Event().record()
         spin(x, x, 0.2)
     end = ws.Event().record(stream)
-    assert end.done == (device.kind == "cpu")
+    assert stream.done == end.done == (device.kind == "cpu")
     end.synchronize()
     assert start.done
     assert end.done
@@ -74,6 +74,17 @@ def test_events(device):
         stream.wait(None)
     with pytest.raises(TypeError, match="Stream or None"):
         end.record(device)
+
+
+def test_polling_a_stream_ends(device):
+    spin, x, deadline = spinner(device), ones(), time.perf_counter() + 60
+    with ws.Stream() as stream:
+        spin(x, x, 0.05)
+        end = ws.Event().record()
+    while not stream.done:
+        assert time.perf_counter() < deadline
+        time.sleep(0.002)
+    assert end.done
 
 
 @pytest.mark.parametrize("other", ws.devices(), ids=str)

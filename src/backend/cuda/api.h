@@ -67,6 +67,7 @@ typedef struct ws_cuda_copy_node_t {
   X(int, cuMemcpyDtoHAsync_v2, false, (void*, uint64_t, size_t, void*)) \
   X(int, cuMemcpyDtoDAsync_v2, false, (uint64_t, uint64_t, size_t, void*)) \
   X(int, cuStreamCreate, false, (void**, unsigned)) \
+  X(int, cuStreamQuery, false, (void*)) \
   X(int, cuStreamSynchronize, false, (void*)) \
   X(int, cuStreamWaitEvent, false, (void*, void*, unsigned)) \
   X(int, cuEventCreate, false, (void**, unsigned)) \

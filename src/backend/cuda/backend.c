@@ -76,6 +76,17 @@ static ws_status_t queue_synchronize(ws_target_t* target, void* queue) {
   return ws_cuda_leave(earlier, WS_CUDA(cuStreamSynchronize, queue));
 }
 
+static ws_status_t read_query(int result, const char* function, bool* out_is_done) {
+  *out_is_done = !result;
+  return result == WS_CUDA_ERROR_NOT_READY ? WS_OK : ws_cuda_check(result, function);
+}
+
+static ws_status_t queue_query(ws_target_t* target, void* queue, bool* out_is_done) {
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier,
+                       read_query(ws_cuda.cuStreamQuery(queue), "cuStreamQuery", out_is_done));
+}
+
 static ws_status_t synchronize(ws_target_t* target) {
   void* earlier = ws_cuda_enter(target);
   return ws_cuda_leave(earlier, ws_cuda_check(ws_cuda.cuCtxSynchronize(), "cuCtxSynchronize"));
@@ -94,10 +105,8 @@ static ws_status_t event_create(ws_target_t* target, void* queue, bool is_timed,
 
 static ws_status_t event_query(ws_target_t* target, void* event, bool* out_is_done) {
   void* earlier = ws_cuda_enter(target);
-  const int result = ws_cuda.cuEventQuery(event);
-  *out_is_done = !result;
-  return ws_cuda_leave(
-      earlier, result == WS_CUDA_ERROR_NOT_READY ? WS_OK : ws_cuda_check(result, "cuEventQuery"));
+  return ws_cuda_leave(earlier,
+                       read_query(ws_cuda.cuEventQuery(event), "cuEventQuery", out_is_done));
 }
 
 static ws_status_t event_synchronize(ws_target_t* target, void* event) {
@@ -186,6 +195,7 @@ const ws_backend_t ws_cuda_backend = {
     .access_limit = access_limit,
     .queue_create = queue_create,
     .queue_synchronize = queue_synchronize,
+    .queue_query = queue_query,
     .synchronize = synchronize,
     .queue_join = queue_join,
     .event_create = event_create,
