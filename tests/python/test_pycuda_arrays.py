@@ -1,5 +1,7 @@
 """pycuda.gpuarray, cumath and curandom."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -91,6 +93,7 @@ def test_result_dtypes():
     x, k = to_gpu(a), to_gpu(n)
     same(x > 4, (a > 4).astype(np.float32))
     same(x + k, a + n)
+    same(k < x, (n < a).astype(np.float64))
     same(k / k[:], np.ones(10, np.int32))
     same(x.astype(np.int32), a.astype(np.int32))
     same(gpuarray.sum(k), n.sum(dtype=np.int32))
@@ -144,6 +147,27 @@ def test_conversion_shares_memory():
     back = gpuarray.to_gpu(native)
     back *= 2
     same(x, 2 * (sample(4) + 1))
+
+
+@differs("fails on several of these")
+def test_mixed_dtypes_orders_and_streams():
+    a, n, stream = np.asfortranarray(sample((3, 4))), np.int32([7, -7, 0]), cuda.Stream()
+    x, k = to_gpu(a), to_gpu(n)
+    assert (x + x).strides == (x > 0).strides == cumath.sqrt(x, stream).strides == a.strides
+    same(np.float64(2) * x, 2 * a.astype(np.float64))
+    same(k / 2, np.int32([3, -3, 0]))
+    same(gpuarray.maximum(k, 2.5, stream=stream), np.int32([7, 2, 2]))
+    same(gpuarray.where(k, k, 5), np.int32([7, -7, 5]))
+    same(gpuarray.logical_and(k, 1), n != 0)
+    same(cumath.sqrt(abs(k)), np.int32([2, 2, 0]))
+    k *= 1.5
+    same(k, np.int32([10, -10, 0]))
+    at = to_gpu(np.int32([2, 0, 1]))
+    same(gpuarray.multi_take_put([k], at, at[::-1], 3)[0], np.int32([10, 0, -10]))
+    same(pickle.loads(pickle.dumps(x)), a)
+    x.gpudata.free()
+    with pytest.raises(cuda.LogicError, match="freed"):
+        x + 1
 
 
 def test_cumath():

@@ -94,7 +94,9 @@ def test_copies_and_addresses():
     assert tail == host[62:].tobytes()
     assert cuda.mem_get_address_range(int(first) + 100)[0] == int(first)
     columns = np.asfortranarray(host.reshape(4, 16))
-    assert_array_equal(cuda.from_device(cuda.to_device(columns), (4, 16), "f4", "F"), columns)
+    cuda.memcpy_htod(second, columns)
+    assert_array_equal(cuda.from_device(second, (4, 16), "f4", "F"), columns)
+    assert_array_equal(cuda.from_device(cuda.to_device(columns), 64, "f4"), host)
     first.free()
     with pytest.raises(cuda.LogicError):
         first.free()
@@ -190,6 +192,7 @@ def test_pagelocked_memory_and_streams():
         cuda.Event().time_till(end)
 
 
+@differs("2025.1 raises SystemError in register_host_memory, with NumPy 2")
 def test_aligned_and_registered_memory():
     aligned = cuda.aligned_zeros(5000, np.int32, alignment=8192)
     assert aligned.ctypes.data % 8192 == 0

@@ -27,8 +27,8 @@ _QUALIFIERS = re.compile(
 _DECLARATION = re.compile(r"\s*(.*?)\s*((?:\*\s*)*)\b([A-Za-z_]\w*)\s*(\[\s*\d*\s*\])?\s*", re.S)
 
 
-class TypeNameNotKnown(RuntimeError):
-    pass
+class TypeNameNotKnown(RuntimeError, KeyError):
+    """PyOpenCL raises the one, and PyCUDA the other."""
 
 
 class Declaration(NamedTuple):

@@ -17,7 +17,8 @@ def _truncating_division(dtype: np.dtype[np.generic]) -> Plan:
 
 def make_plan(name: str, *types: OperandType) -> Plan:
     if name in COMPARISONS:
-        return plan_as(next(t for t in types if isinstance(t, np.dtype)), name, *types)
+        return plan_as(common_dtype(*(t for t in types if isinstance(t, np.dtype))), name, *types)
     if name == "truediv" and common_dtype(*types).kind in "iu":
         return _truncating_division(common_dtype(*types))
-    return plan_as(numpy_dtype(name, *types), name, *types)
+    dtype = common_dtype(*types) if name in ("truediv", "pow") else numpy_dtype(name, *types)
+    return plan_as(dtype, name, *types)

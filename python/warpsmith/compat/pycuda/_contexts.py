@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import warpsmith as ws
 
@@ -181,7 +181,7 @@ class Device:
         value = self.get_attributes().get(attr)
         if value is None:
             raise LogicError(f"the device has no attribute {attr}")
-        return int(value)
+        return cast("int", value)
 
     def get_attributes(self) -> dict[Any, Any]:
         known = attributes_of(self._device)
@@ -220,7 +220,7 @@ class Context:
     def __init__(self, device: ws.Device) -> None:
         self._device, self._holders = device, 1
         self._limits = dict(_CPU_LIMITS)
-        self._cache_config, self._shared_config = func_cache(0), shared_config(0)
+        self._cache_config, self._shared_config = func_cache(0), shared_config(1)
 
     @property
     def handle(self) -> int:

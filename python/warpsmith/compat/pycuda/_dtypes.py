@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .._types import Declaration, TypeRegistry
 
-registry = TypeRegistry([("bool", "?"), ("unsigned int", "u4")])
+registry = TypeRegistry([("bool", "?")])
 registry.get_or_register("pycuda::complex<float>", "c8")
 registry.get_or_register("pycuda::complex<double>", "c16")
 registry.get_or_register(["long long", "signed long long", "long long int"], "i8")

@@ -68,7 +68,11 @@ device_attribute = _enumeration(
     VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED
     HANDLE_TYPE_WIN32_HANDLE_SUPPORTED HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED
     MAX_BLOCKS_PER_MULTIPROCESSOR SHARED_MEMORY_PER_BLOCK=8 REGISTERS_PER_BLOCK=12
-    GPU_OVERLAP=15 MAXIMUM_TEXTURE2D_ARRAY_WIDTH=27 MAXIMUM_TEXTURE2D_ARRAY_HEIGHT
+    GPU_OVERLAP=15
+    MAXIMUM_TEXTURE1D_LINEAR_WIDTH=69 GENERIC_COMPRESSION_SUPPORTED=107 MAX_PERSISTING_L2_CACHE_SIZE
+    RESERVED_SHARED_MEMORY_PER_BLOCK=111 READ_ONLY_HOST_REGISTER_SUPPORTED=113
+    MEMORY_POOLS_SUPPORTED=115
+    MAXIMUM_TEXTURE2D_ARRAY_WIDTH=27 MAXIMUM_TEXTURE2D_ARRAY_HEIGHT
     MAXIMUM_TEXTURE2D_ARRAY_NUMSLICES
     """,
 )
@@ -107,7 +111,10 @@ shared_config = _enumeration(
 event_flags = _enumeration("event_flags", "DEFAULT BLOCKING_SYNC DISABLE_TIMING INTERPROCESS=4")
 stream_flags = _enumeration("stream_flags", "DEFAULT NON_BLOCKING")
 func_cache = _enumeration("func_cache", "PREFER_NONE PREFER_SHARED PREFER_L1 PREFER_EQUAL")
-array3d_flags = _enumeration("array3d_flags", "LAYERED=1 SURFACE_LDST CUBEMAP=4 TEXTURE_GATHER=8")
+array3d_flags = _enumeration(
+    "array3d_flags",
+    "ARRAY3D_LAYERED=1 ARRAY3D_2DARRAY=1 LAYERED=1 SURFACE_LDST CUBEMAP=4 TEXTURE_GATHER=8",
+)
 address_mode = _enumeration("address_mode", "WRAP CLAMP MIRROR BORDER")
 filter_mode = _enumeration("filter_mode", "POINT LINEAR")
 memory_type = _enumeration("memory_type", "HOST=1 DEVICE ARRAY UNIFIED")
@@ -118,7 +125,19 @@ host_alloc_flags = _enumeration("host_alloc_flags", "PORTABLE=1 DEVICEMAP WRITEC
 mem_host_register_flags = _enumeration("mem_host_register_flags", "PORTABLE=1 DEVICEMAP")
 mem_attach_flags = _enumeration("mem_attach_flags", "GLOBAL=1 HOST SINGLE=4")
 ipc_mem_flags = _enumeration("ipc_mem_flags", "LAZY_ENABLE_PEER_ACCESS=1")
-limit = _enumeration("limit", "STACK_SIZE PRINTF_FIFO_SIZE MALLOC_HEAP_SIZE")
+limit = _enumeration(
+    "limit",
+    "STACK_SIZE PRINTF_FIFO_SIZE MALLOC_HEAP_SIZE DEV_RUNTIME_SYNC_DEPTH DEV_RUNTIME_PENDING_LAUNCH_COUNT",
+)
+pointer_attribute = _enumeration(
+    "pointer_attribute", "CONTEXT=1 MEMORY_TYPE DEVICE_POINTER HOST_POINTER"
+)
+jit_target = _enumeration(
+    "jit_target",
+    " ".join(
+        f"COMPUTE_{n}={n}" for n in (30, 32, 35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 90)
+    ),
+)
 profiler_output_mode = _enumeration("profiler_output_mode", "KEY_VALUE_PAIR CSV")
 
 TRSA_OVERRIDE_FORMAT = 1

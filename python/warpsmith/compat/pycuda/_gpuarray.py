@@ -238,10 +238,10 @@ class GPUArray(CompatArray):
                 empty: Any = ws.pinned_empty if pagelocked else np.empty
                 ary = empty(self.shape, self.dtype, order=order_of(self._native))
             source = self._native
-            if ary.shape != self.shape and ary.size == self.size:
+            if ary.dtype != self.dtype:
+                raise TypeError(f"the arrays must have one dtype, not {ary.dtype} and {self.dtype}")
+            if ary.shape != self.shape:
                 source = source.reshape(ary.shape, order=order_of(source))
-            elif ary.shape != self.shape or ary.dtype != self.dtype:
-                self._matched(ary)
             download(ary, source, async_)
         return ary
 
@@ -268,12 +268,14 @@ class GPUArray(CompatArray):
         otherfac: Any,
         add_timer: Any = None,
         stream: Stream | None = None,
+        out: Self | None = None,
     ) -> Self:
         dtype = np.result_type(self.dtype, other.dtype)
         factors = [
             native(f) if isinstance(f, GPUArray) else dtype.type(f) for f in (selffac, otherfac)
         ]
-        return self._on(stream)._map(_multiply_add, factors[0], self, factors[1], other)
+        result = self._on(stream)._map(_multiply_add, factors[0], self, factors[1], other)
+        return result if out is None else out.fill(result, stream)
 
     def reverse(self, stream: Stream | None = None) -> Self:
         return self._on(stream)._map(lambda x: ws.flip(x).copy(), self)

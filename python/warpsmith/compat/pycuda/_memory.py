@@ -251,7 +251,8 @@ memset_d32, memset_d32_async, memset_d2d32, memset_d2d32_async = _memsets(np.uin
 
 
 def to_device(bf_obj: Any) -> DeviceAllocation:
-    host = host_bytes(bf_obj)
+    """An array goes in row-major order, whatever its own."""
+    host = host_bytes(np.ascontiguousarray(bf_obj) if isinstance(bf_obj, np.ndarray) else bf_obj)
     memory = mem_alloc(host.size)
     memcpy_htod(memory, host)
     return memory

@@ -59,7 +59,8 @@ _FREXP = ws.Elementwise(
 
 
 def fmod(arg: GPUArray, mod: GPUArray, stream: Stream | None = None) -> GPUArray:
-    return _elementwise(ws.fmod, [arg, mod], None, stream)
+    remainder = _elementwise(ws.fmod, [arg, mod], None, stream)
+    return remainder if remainder.dtype == arg.dtype else remainder.astype(arg.dtype, stream)
 
 
 def ldexp(significand: GPUArray, exponent: GPUArray, stream: Stream | None = None) -> GPUArray:

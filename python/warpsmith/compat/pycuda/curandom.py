@@ -18,12 +18,12 @@ _SEEDS = 256  # that a seed getter is asked for
 get_curand_version = get_version
 
 
-def seed_getter_uniform(N: int) -> GPUArray:
-    return to_gpu(np.full(N, np.random.randint(2**31 - 1), np.int32))  # noqa: NPY002
+def seed_getter_uniform(n: int) -> GPUArray:
+    return to_gpu(np.full(n, np.random.randint(2**31 - 1), np.int32))  # noqa: NPY002
 
 
-def seed_getter_unique(N: int) -> GPUArray:
-    return to_gpu(np.random.randint(0, 2**31 - 1, N, np.int32))  # noqa: NPY002
+def seed_getter_unique(n: int) -> GPUArray:
+    return to_gpu(np.random.randint(0, 2**31 - 1, n, np.int32))  # noqa: NPY002
 
 
 def _check_kind(data: GPUArray, kinds: str) -> ws.Array:
@@ -46,6 +46,7 @@ def _generating(name: str) -> Callable[..., GPUArray]:
 class XORWOWRandomNumberGenerator:
     generators_per_block = _SEEDS
     block_count = 1
+    has_box_muller = True
 
     def __init__(
         self, seed_getter: Callable[[int], GPUArray] | None = None, offset: int = 0

@@ -9,6 +9,9 @@ from ._errors import left_out as _left_out
 from ._host_memory import *
 from ._memory import *
 from ._modules import *
+from ._pools import DeviceMemoryPool as DeviceMemoryPool
+from ._pools import PageLockedMemoryPool as PageLockedMemoryPool
+from ._pools import PooledDeviceAllocation as PooledDeviceAllocation
 from ._references import *
 
 managed_empty = _left_out("driver.managed_empty", "managed memory")
@@ -19,6 +22,14 @@ ManagedAllocation = _left_out("driver.ManagedAllocation", "managed memory")
 mem_get_ipc_handle = _left_out("driver.mem_get_ipc_handle", "sharing between processes")
 IPCMemoryHandle = _left_out("driver.IPCMemoryHandle", "sharing between processes")
 Linker = _left_out("driver.Linker", "a linker")
+
+
+def have_gl_ext() -> bool:
+    return False
+
+
+def set_debugging(flag: bool = True) -> None:
+    """Does nothing: `warpsmith run --check` is the way to debug a kernel."""
 
 
 def start_profiler() -> None:

@@ -19,6 +19,7 @@ from ._gpuarray import GPUArray as GPUArray
 from ._gpuarray import to_gpu as to_gpu
 from ._gpuarray import to_gpu_async as to_gpu_async
 from ._memory import mem_alloc
+from .characterize import has_double_support as has_double_support
 
 empty = GPUArray
 
@@ -105,7 +106,25 @@ def _elementwise(
     return out
 
 
-_CHOOSE = ws.Elementwise("C c, T a, T b", "T y", "y = c > 0 ? a : b", name="if_positive")
+@functools.cache
+def _chooser(test: str, dtype: np.dtype[Any]) -> Plan:
+    return ws.Elementwise(f"C c, {dtype} a, {dtype} b", f"{dtype} y", f"y = {test} ? a : b")
+
+
+def _as_dtype(value: Any, dtype: np.dtype[Any]) -> Any:
+    if not isinstance(value, GPUArray):
+        return np.asarray(value).astype(dtype)[()]
+    return value if value.dtype == dtype else value.astype(dtype)
+
+
+def _choose(
+    test: str, operands: tuple[Any, ...], out: GPUArray | None, stream: Stream | None
+) -> GPUArray:
+    """The result has the dtype of the first array to choose from."""
+    dtypes = [value.dtype for value in operands[1:] if isinstance(value, GPUArray)]
+    dtype = dtypes[0] if dtypes else np.result_type(*operands[1:])
+    converted = [_as_dtype(value, dtype) for value in operands[1:]]
+    return _elementwise(_chooser(test, dtype), [operands[0], *converted], out, stream)
 
 
 def if_positive(
@@ -115,19 +134,33 @@ def if_positive(
     out: GPUArray | None = None,
     stream: Stream | None = None,
 ) -> GPUArray:
-    return _elementwise(_CHOOSE, (criterion, then_, else_), out, stream)
+    return _choose("c > 0", (criterion, then_, else_), out, stream)
 
 
-def maximum(a: Any, b: Any, out: GPUArray | None = None, stream: Stream | None = None) -> Any:
-    if not isinstance(a, GPUArray) and not isinstance(b, GPUArray):
-        return np.maximum(a, b)
-    return _elementwise(ws.maximum, (a, b), out, stream)
+def where(
+    criterion: Any,
+    then_: Any,
+    else_: Any,
+    out: GPUArray | None = None,
+    stream: Stream | None = None,
+) -> GPUArray:
+    return _choose("c != 0", (criterion, then_, else_), out, stream)
 
 
-def minimum(a: Any, b: Any, out: GPUArray | None = None, stream: Stream | None = None) -> Any:
-    if not isinstance(a, GPUArray) and not isinstance(b, GPUArray):
-        return np.minimum(a, b)
-    return _elementwise(ws.minimum, (a, b), out, stream)
+def _extreme(name: str) -> Callable[..., Any]:
+    def function(a: Any, b: Any, out: GPUArray | None = None, stream: Stream | None = None) -> Any:
+        dtypes = [value.dtype for value in (a, b) if isinstance(value, GPUArray)]
+        if not dtypes:
+            return getattr(np, name)(a, b)
+        return _elementwise(
+            getattr(ws, name), [_as_dtype(v, dtypes[0]) for v in (a, b)], out, stream
+        )
+
+    return function
+
+
+# As with CUDA's max and min, a NaN gives way to a number.
+maximum, minimum = _extreme("fmax"), _extreme("fmin")
 
 
 def _logical(name: str) -> Callable[..., Any]:
@@ -168,6 +201,40 @@ def multi_take(
 ) -> list[GPUArray]:
     targets: Sequence[Any] = out or [None] * len(arrays)
     return [take(a, indices, to, stream) for a, to in zip(arrays, targets, strict=True)]
+
+
+def multi_put(
+    arrays: Sequence[GPUArray],
+    dest_indices: GPUArray,
+    dest_shape: Any = None,
+    out: Sequence[GPUArray] | None = None,
+    stream: Stream | None = None,
+) -> list[GPUArray]:
+    targets = list(out or [GPUArray(dest_shape, a.dtype, a.allocator) for a in arrays])
+    for array, target in zip(arrays, targets, strict=True):
+        with target._scope(stream):
+            flat = target._native.reshape(-1, order=order_of(target._native), copy=False)
+            flat[dest_indices._native] = _flat(array._native)[: dest_indices.size]
+    return targets
+
+
+def multi_take_put(
+    arrays: Sequence[GPUArray],
+    dest_indices: GPUArray,
+    src_indices: GPUArray,
+    dest_shape: Any = None,
+    out: Sequence[GPUArray] | None = None,
+    stream: Stream | None = None,
+    src_offsets: Sequence[int] | None = None,
+) -> list[GPUArray]:
+    sources = (
+        [a.ravel()[offset:] for a, offset in zip(arrays, src_offsets, strict=True)]
+        if src_offsets
+        else arrays
+    )
+    return multi_put(
+        multi_take(sources, src_indices, stream=stream), dest_indices, dest_shape, out, stream
+    )
 
 
 def _reduce(

@@ -3,7 +3,7 @@
 import functools
 import os
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -58,6 +58,13 @@ def clear_context_caches() -> None:
     _caches.clear()
 
 
+def init_cuda_context_fixture() -> Iterator[None]:
+    """The body of a pytest fixture that gives a test a context of its own."""
+    context = make_default_context()
+    yield
+    context.detach()
+
+
 def mark_cuda_test(func: Callable[..., _T]) -> Callable[..., _T]:
     """Give a test a context of its own."""
 
@@ -88,8 +95,9 @@ def _round_up(value: int, unit: int) -> int:
 
 
 class DeviceData:
-    smem_alloc_granularity = 512
+    smem_alloc_granularity = 128
     smem_granularity = 32
+    register_allocation_unit = "warp"
 
     def __init__(self, dev: Device | None = None) -> None:
         dev = dev or Context.get_device()
