@@ -10,7 +10,7 @@ import numpy as np
 import warpsmith as ws
 
 from .. import vendor
-from ..libraries import Call, Library
+from ..libraries import Call, Jax, Library
 from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, Variant
 from ..session import Session, hosts
@@ -52,13 +52,16 @@ def measure_row(session: Session, row: Row, variant: Variant) -> Result:
     expected = [a[end].astype(wide) @ (b[end[0]] if b.ndim == 3 else b) for end in ends]  # type: ignore[index]
 
     def trial(library: Library) -> tuple[Call, Callable[[Any], bool]]:
-        # A peer may use TF32.
-        tolerance = 1e-4 if library is session.ours and a.itemsize > 2 else 3e-3
+        if isinstance(library, Jax):  # by default it rounds float32 operands to TF32
+            library.jax.config.update("jax_default_matmul_precision", "highest")
 
         def check(y: Any) -> bool:
+            """The dtype counts too, since JAX computes float64 as float32."""
+            parts = [library.download(y[end]) for end in ends]
             return all(
-                np.allclose(library.download(y[end]), e, tolerance, 1e-7)
-                for end, e in zip(ends, expected, strict=True)
+                part.dtype == a.dtype
+                and np.allclose(part, e, 1e-4 if a.itemsize > 2 else 3e-3, 1e-7)
+                for part, e in zip(parts, expected, strict=True)
             )
 
         return library.bind(

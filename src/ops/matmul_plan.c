@@ -50,6 +50,10 @@ static void split_sums(const ws_product_t* product, int64_t units_wanted, int64_
   plan->splits = ws_divide_up(product->k, plan->span);
 }
 
+static bool is_along_sum(int64_t term_stride, int64_t line_stride) {
+  return !line_stride || ws_abs(term_stride) < ws_abs(line_stride);
+}
+
 static void plan_direct(const ws_product_t* product, bool is_large, ws_matmul_plan_t* plan) {
   ws_matmul_kind_t* kind = &plan->kind;
   kind->method = WS_MATMUL_DIRECT;
@@ -64,25 +68,30 @@ static void plan_direct(const ws_product_t* product, bool is_large, ws_matmul_pl
   plan->units_in_block = (int64_t)THREADS * kind->depth;
 }
 
+static int64_t lowest_bit(int64_t x) { return x & -x; }
+
 // Sets how a panel aligns its writes, and returns how many columns early a row may start.
 static int64_t align_panel(const ws_product_t* product, ws_matmul_plan_t* plan) {
   ws_matmul_kind_t* kind = &plan->kind;
   const ws_layout_t* c = &product->operands[WS_C]->layout;
   kind->widths[WS_C] = 1;
   if (ws_column_stride(product, WS_C) != 1) return 0;
-  // A long period would leave a block too few rows to repay its loads.
+  int64_t starts = c->offset / c->dtype->size;
+  for (int axis = 0; axis <= product->rank; axis++)
+    starts |= ws_product_stride(product, WS_C, axis);
+  const int64_t widest = (int64_t)PANEL_THREADS * kind->columns;
   for (int64_t alignment = SECTOR_BYTES / c->dtype->size; alignment >= kind->columns;
        alignment /= 2) {
-    const int64_t period =
-        alignment >> __builtin_ctzll((uint64_t)(ws_row_stride(product, WS_C) | alignment));
-    if (period > 1 && product->m < 32 * period) continue;
+    const int64_t period = alignment / lowest_bit(ws_row_stride(product, WS_C) | alignment);
+    const int64_t early = alignment - lowest_bit(starts | alignment);
+    // It must leave a block enough rows to repay its loads, and should not cost another block.
+    if ((period > 1 && product->m < 16 * period) ||
+        (alignment > kind->columns && product->n <= widest && product->n + early > widest))
+      continue;
     kind->widths[WS_C] = kind->columns;
     plan->period = period;
     plan->alignment = alignment;
-    int64_t starts = c->offset / c->dtype->size | alignment;
-    for (int axis = 0; axis <= product->rank; axis++)
-      starts |= ws_product_stride(product, WS_C, axis);
-    return alignment - (starts & -starts);
+    return early;
   }
   return 0;
 }
@@ -99,6 +108,10 @@ static void plan_panel(const ws_product_t* product, ws_matmul_plan_t* plan) {
   kind->across = power_above(ws_divide_up(breadth, kind->columns), 16, PANEL_THREADS);
   plan->columns = (int64_t)kind->across * kind->columns;
   plan->across = ws_divide_up(breadth, plan->columns);
+  const int64_t shared = (plan->columns + kind->rows + 4) * (product->k + 3) * sum_size(product);
+  kind->is_along_sum[WS_B] =
+      product->k > 1 && shared <= product->device->target->max_shared &&
+      is_along_sum(ws_row_stride(product, WS_B), ws_column_stride(product, WS_B));
   const int64_t blocks_wanted = INT64_C(8) * product->device->target->compute_units;
   int64_t rows = kind->rows;
   while (rows > 8 && count_units(product, rows, plan->columns) < blocks_wanted) rows /= 2;
@@ -113,10 +126,6 @@ static void plan_deep(const ws_product_t* product, ws_matmul_plan_t* plan) {
   plan->columns = kind->columns = power_above(product->n, 2, 4);
   split_sums(product, INT64_C(16) * product->device->target->compute_units, INT64_C(8) * THREADS,
              plan);
-}
-
-static bool is_along_sum(int64_t term_stride, int64_t line_stride) {
-  return !line_stride || ws_abs(term_stride) < ws_abs(line_stride);
 }
 
 static void plan_tiled(const ws_product_t* product, ws_matmul_plan_t* plan) {
@@ -153,7 +162,8 @@ static void plan_gpu(const ws_product_t* product, ws_matmul_plan_t* plan) {
   plan->kind.threads = THREADS;
   if (k <= WS_SHORT_SUM && is_large && n > (m < 16 ? 255 : 32))
     plan_panel(product, plan);
-  else if (k <= WS_SHORT_SUM || (k < LONG_SUM && m * n <= 64))
+  else if (k <= WS_SHORT_SUM ? !is_large || m < 64 || WS_MIN(k, n) <= 8
+                             : k < LONG_SUM && m * n <= 64)
     plan_direct(product, is_large, plan);
   else if (k >= LONG_SUM && m <= 8 && n <= 8)
     plan_deep(product, plan);

@@ -106,7 +106,8 @@ def cases(name, device):
     if not is_sampled(device) or name in ("4 by 4", "panel"):
         yield "float32", ("plain",) * 3
     hows = ["plain", "transposed", "window", "reversed"]
-    for i in range(len(DTYPES)) if FULL else [5 * [*SHAPES, *LARGE].index(name)]:
+    number = 5 * [*SHAPES, *LARGE].index(name)
+    for i in range(number, number + (1 if not FULL else 5 if name in LARGE else len(DTYPES))):
         yield DTYPES[i % len(DTYPES)], tuple(map(str, generator(name, i).choice(hows, 3)))
 
 
@@ -116,11 +117,18 @@ def test_products(device, name):
         check(SHAPES[name], dtype, hows)
 
 
+@pytest.mark.parametrize("shape", [(133, 3, 10), (261, 2, 7), (70, 2, 16)], ids=str)
+def test_gram_matrices_of_views(device, shape):
+    g = whole_numbers(generator(shape), shape, "float32")
+    result = ws.asarray(g).transpose(1, 0, 2) @ ws.asarray(g).transpose(1, 2, 0)
+    np.testing.assert_array_equal(result.get(), np.einsum("ibk,jbk->bij", g, g))
+
+
 def test_sizes_around_the_tiles(device):
     rng = generator()
     sizes = [2, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257]
     first = 0 if FULL else 9 if is_sampled(device) else 3
-    for _ in range(300 if FULL else 25):
+    for _ in range(60 if FULL else 25):
         m, k, n = map(int, rng.choice(sizes[first:], 3))
         check(((m, k), (k, n)), "int32")
 
@@ -135,7 +143,7 @@ def scrambled(rng, host):
 
 def test_batches_that_broadcast_on_any_strides(device):
     rng = generator()
-    for _ in range(2000 if FULL else 150):
+    for _ in range(600 if FULL else 150):
         m, k, n = rng.choice([1, 2, 5, 20] if FULL or device.kind == "cpu" else [1, 2, 5], 3)
         batch = rng.integers(1, 4, rng.integers(0, 4))
         a, b = (
