@@ -80,7 +80,8 @@ static int most_items(const ws_sort_plan_t* plan, int64_t fixed_bytes) {
   const int words = (kind->key_size + 3) / 4 + kind->index_size / 4;
   const int64_t room = (plan->device->target->max_shared - fixed_bytes) /
                        ((int64_t)kind->threads * (kind->key_size + kind->index_size));
-  const int pairs = plan->method == WS_SORT_ONE_SWEEP ? 24 : 16;
+  // Ordering a float64 takes so many registers that fewer keys fit beside it.
+  const int pairs = plan->method != WS_SORT_ONE_SWEEP ? 16 : plan->dtype == WS_FLOAT64 ? 18 : 24;
   return (int)WS_MAX(1, WS_MIN(room, words == 1 ? 24 : 2 * pairs / words));
 }
 

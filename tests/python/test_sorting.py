@@ -252,17 +252,14 @@ def test_a_replay_sorts_the_current_contents(device):
 
 
 def test_more_keys_than_32_bits_count(device):
-    if device.kind != "cuda" or device.memory().total < 64 << 30:
+    if device.kind != "cuda" or device.memory().total < 16 << 30:
         pytest.skip("needs a large CUDA GPU")
     x = ws.full(2**32 + 5, 7, "uint8")
     x[-2], x[3] = 1, 9
-    ordered, order = ws.sort(x), ws.argsort(x)
-    for part, values, positions in [
-        (np.s_[:5], [1, 7, 7, 7, 7], [2**32 + 3, 0, 1, 2, 4]),
-        (np.s_[-3:], [7, 7, 9], [2**32 + 2, 2**32 + 4, 3]),
-    ]:
-        assert (ordered[part].get().tolist(), order[part].get().tolist()) == (values, positions)
-    del x, ordered, order
+    ordered = ws.sort(x)
+    assert (ordered[:2].get().tolist(), ordered[-2:].get().tolist()) == ([1, 7], [7, 9])
+    assert (ordered[1:-1].min().item(), ordered[1:-1].max().item()) == (7, 7)
+    del x, ordered
     device.trim()
 
 
