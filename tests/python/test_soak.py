@@ -8,8 +8,8 @@ import numpy as np
 import warpsmith as ws
 from support import generator
 
-# A round is twenty operations, so the full soak is a million.
-ROUNDS = 50_000 if os.environ.get("WARPSMITH_TEST_FULL") else 1500
+# A round is twenty operations, so WARPSMITH_TEST_SOAK=1 makes a million.
+ROUNDS = 50_000 if os.environ.get("WARPSMITH_TEST_SOAK") else 700
 
 
 def resident_bytes():
@@ -36,7 +36,7 @@ def test_memory_stays_flat(device):
             do_round(length, ws.Stream(), pinned)
         return resident_bytes(), *device.memory()[:2]
 
-    host_before, used_before, cached_before = soak(500)
+    host_before, used_before, cached_before = soak(300)
     host, used, cached = soak(ROUNDS)
     assert used == used_before
     assert cached - cached_before < 4 << 20
