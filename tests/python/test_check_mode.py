@@ -12,9 +12,10 @@ import warnings
 import numpy as np
 import pytest
 from test_cuda_kernels import CASES
+from test_docs import first_block
 
 import warpsmith as ws
-from support import run_python, run_script
+from support import ROOT, run_python, run_script
 
 # Each kernel takes (float *a, float *b), of 64 elements each, and runs in two blocks of 64 threads
 # with 256 bytes of dynamic shared memory. Its report must name the line marked "// !", and match.
@@ -202,6 +203,13 @@ def test_the_image_whose_axes_are_swapped(cuda_device):
     )
     with pytest.raises(TypeError, match=r"float \*\*a.*float32 array is flat"):
         ws.Module(IMAGE)["rows"](ws.ones((480, 640), ws.float32), size=(640, 480))
+
+
+def test_the_guide_shows_what_is_printed(tmp_path):
+    (tmp_path / "threshold.py").write_text(first_block("docs/debugging.md", "python"))
+    command = ["-m", "warpsmith", "run", "--check", "--device", "cpu", tmp_path / "threshold.py"]
+    last_lines = run_python(*command, check=False).stderr.splitlines(keepends=True)[-2:]
+    assert "".join(last_lines) in (ROOT / "docs" / "debugging.md").read_text()
 
 
 def test_correct_kernels_raise_nothing(cuda_device):

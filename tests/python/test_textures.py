@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
+from test_docs import first_block
 
 import warpsmith as ws
 from support import assert_same, generator, random
@@ -156,6 +157,19 @@ def test_a_recording_keeps_and_refills_its_texture(device):
         kernel(out, points, ws.Texture(x, channels=4), size=POINTS)
     steps.replay(times=3)
     assert_same(out, np.full((POINTS, 4), 8, np.float32))
+
+
+def test_the_manuals_example(cuda_device, capsys):
+    example = first_block("docs/textures.md", "python")
+    exec(example, {})
+    assert example.endswith(f"# {capsys.readouterr().out}")
+
+
+def test_vector_and_complex_dtypes_bring_their_channels(device):
+    host = generator().random((3, 4), np.float32)
+    points = np.float32([[1.5, 2.5, 0, 0]] * POINTS)
+    assert list(sample(ws.Texture(host.view(np.complex64)), points)[0]) == list(host[2, 2:])
+    assert list(sample(ws.Texture(host.view(ws.float4)[:, 0]), points)[0]) == list(host[1])
 
 
 def test_bad_textures(device):
