@@ -25,8 +25,10 @@ static inline int64_t ws_texture_bytes(const ws_texture_format_t* format) {
 // A back end leaves zero what it does not need.
 typedef struct ws_raw_texture_t {
   ws_texture_format_t format;
-  ws_memory_t object;         // what a kernel is passed
-  ws_memory_t buffer_object;  // or this, for OpenCL's image1d_buffer_t
+  ws_memory_t object;  // what a kernel is passed
+  // For a 1-D texture: what an OpenCL image1d_buffer_t is passed, or a kernel from a CUDA binary.
+  ws_memory_t buffer_object;
+  uint64_t tiled_object, plain_object;  // CUDA's
   void* sampler;
   void* tiled;        // the texels, in the driver's own layout
   ws_memory_t plain;  // the texels, row-major

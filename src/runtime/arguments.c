@@ -198,7 +198,8 @@ static ws_status_t bind_texture(const ws_device_t* device, const ws_parameter_t*
     *out_argument = ws_argument_bytes(&texture->raw.sampler, sizeof texture->raw.sampler);
     return WS_OK;
   }
-  ws_buffer_t* object = texture->object;
+  ws_buffer_t* object =
+      parameter->letter == '?' && texture->buffer_object ? texture->buffer_object : texture->object;
   if (parameter->letter == 'm') {
     const char* kind = strstr(parameter->type, "image");
     const int ndim = texture->raw.format.ndim;

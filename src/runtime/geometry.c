@@ -159,7 +159,7 @@ static ws_status_t cover_size(ws_launch_t* launch, const ws_launch_desc_t* desc)
   if (!is_given(desc->block)) WS_TRY(choose_block(kernel, size, block));
   WS_TRY(check_block(kernel, block));
   for (int axis = 0; axis < 3; axis++) {
-    grid[axis] = ws_divide_up(size[axis], block[axis]);
+    grid[axis] = ws_divide_up(size[axis], WS_MAX(block[axis], 1));
     launch->tail[axis] = (uint32_t)(size[axis] - (grid[axis] - 1) * block[axis]);
     launch->has_surplus |= launch->tail[axis] != block[axis];
   }

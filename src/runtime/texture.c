@@ -47,10 +47,11 @@ ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtype_t* dtype,
     status = create_again(texture, texture->raw.format.sampling.channels);
   if (!status) status = wrap(texture, texture->raw.object, &texture->object);
   if (!status) status = wrap(texture, texture->raw.buffer_object, &texture->buffer_object);
-  if (status)
-    ws_texture_release(texture);
-  else
+  if (!status) {
     *out_texture = texture;
+    return WS_OK;
+  }
+  ws_texture_release(texture);
   return ws_device_result(device, status);
 }
 
@@ -97,7 +98,7 @@ ws_status_t ws_texture_download(ws_texture_t* texture, ws_device_t* cpu, ws_text
   ws_status_t status = ws_submit_call(texture->device, "warpsmith::texture", call_read,
                                       WS_COUNT_OF(arguments), arguments);
   if (!status) status = ws_texture_allocate(cpu, texture->dtype, &texture->raw.format, &copy);
-  if (!status) status = ws_submit_download(copy->raw.plain.handle, texels, 0, size);
+  if (copy) status = ws_submit_download(copy->raw.plain.handle, texels, 0, size);
   ws_buffer_release(texels);
   if (status)
     ws_texture_release(copy);

@@ -8,6 +8,8 @@
 #include "base/hooks.h"
 #include "base/token.h"
 #include "runtime/foreign.h"
+#include "runtime/record.h"
+#include "runtime/stream.h"
 
 // A variable in one program.
 typedef struct storage_t {
@@ -26,6 +28,8 @@ struct ws_link_t {
   const storage_t* home;
   storage_t copy;  // has no buffer in the variable's own program
   bool is_constant;
+  ws_use_t
+      copied;  // the write to the home whose value the copy has, if known; under the module's lock
 };
 
 static ws_variable_t* find(const ws_module_t* module, const char* symbol) {
@@ -129,15 +133,41 @@ void ws_variables_free(ws_module_t* module) {
   }
 }
 
-static ws_status_t copy_links(const ws_variant_t* variant, bool is_back) {
-  for (const ws_link_t* link = variant->links; link < variant->links + variant->link_count;
-       link++) {
-    if (!link->copy.buffer || (is_back && link->is_constant)) continue;
-    const storage_t *to = is_back ? link->home : &link->copy,
-                    *from = is_back ? &link->copy : link->home;
-    WS_TRY(ws_submit_copy(to->buffer, to->offset, from->buffer, from->offset,
-                          WS_MIN(to->size, from->size)));
-  }
+// Has no stream if the variable may change unseen, as on the host, or in a replay.
+static ws_use_t latest_write(ws_buffer_t* buffer) {
+  if (buffer->device->backend->is_host || buffer->has_escaped || ws_is_recording())
+    return (ws_use_t){0};
+  static ws_stream_t never;
+  ws_mutex_lock(&buffer->device->lock);
+  const ws_use_t use =
+      buffer->use_count && buffer->uses[0].wrote ? buffer->uses[0] : (ws_use_t){.stream = &never};
+  ws_mutex_unlock(&buffer->device->lock);
+  return use;
+}
+
+static ws_status_t copy(const storage_t* to, const storage_t* from) {
+  return ws_submit_copy(to->buffer, to->offset, from->buffer, from->offset,
+                        WS_MIN(to->size, from->size));
+}
+
+// A copy into constant memory takes as long as dozens of launches, so it is made only after a
+// change.
+static ws_status_t copy_in(ws_link_t* link) {
+  if (!link->copy.buffer) return WS_OK;
+  const ws_use_t write = link->is_constant ? latest_write(link->home->buffer) : (ws_use_t){0};
+  if (write.stream && write.stream == link->copied.stream && write.wrote == link->copied.wrote)
+    return WS_OK;
+  WS_TRY(copy(&link->copy, link->home));
+  link->copied = write;
+  return WS_OK;
+}
+
+static ws_status_t launch_on_copies(const ws_variant_t* variant, const ws_geometry_t* geometry,
+                                    size_t count, const ws_argument_t* arguments) {
+  for (size_t i = 0; i < variant->link_count; i++) WS_TRY(copy_in(&variant->links[i]));
+  WS_TRY(ws_submit_launch(variant->entry, geometry, count, arguments));
+  for (const ws_link_t* link = variant->links; link < variant->links + variant->link_count; link++)
+    if (link->copy.buffer && !link->is_constant) WS_TRY(copy(link->home, &link->copy));
   return WS_OK;
 }
 
@@ -157,9 +187,7 @@ ws_status_t ws_variant_launch(ws_module_t* module, const ws_variant_t* variant,
   if (!variant->has_copies) return ws_submit_launch(variant->entry, geometry, count, arguments);
   ws_blocking_begin();
   ws_mutex_lock(&module->lock);
-  ws_status_t status = copy_links(variant, false);
-  if (!status) status = ws_submit_launch(variant->entry, geometry, count, arguments);
-  if (!status) status = copy_links(variant, true);
+  const ws_status_t status = launch_on_copies(variant, geometry, count, arguments);
   ws_mutex_unlock(&module->lock);
   ws_blocking_end();
   return status;

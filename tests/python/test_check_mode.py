@@ -237,7 +237,7 @@ def test_opencl_buffers_have_guards(opencl_device):
 
 
 FAULTS = """
-__device__ int down(int n) { volatile int kept[64]; kept[n % 64] = n; return down(n + 1) + kept[0]; }
+__device__ int down(int n) { volatile int kept[9]; kept[n % 9] = n; return down(n + 1) + *kept; }
 __global__ void wild(int *x, long at) { x[blockIdx.x == 37 ? at : 0] = 1; }
 __global__ void after_a_barrier(int *x, long at) {
   __syncthreads();

@@ -166,12 +166,16 @@ def test_variables_have_one_value(cuda_device):
     steps.replay(times=2)
     assert_same(x, np.full(7, 48, np.int32))
     assert_same(y, np.full(7, 50.0))
+    for change, value in [(table.fill, 9), (lambda _: None, 9), (lambda _: steps.replay(), 10)]:
+        change(1)
+        module["look_up<int>"](x, size=7, block=4)
+        assert x[0].item() == value
     with pytest.raises(KeyError, match="no variable 'tables'"):
         module.symbol("tables")
     with pytest.raises(ValueError, match="4 bytes, which are no whole float64"):
         module.symbol("calls", "float64")
     del module, steps
-    assert_same(calls, np.uint32(10 + 7 + 3 + 14))
+    assert_same(calls, np.uint32(10 + 3 + 7 * 7))
 
 
 def test_opencl_has_no_symbols(opencl_device):

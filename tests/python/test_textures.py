@@ -132,6 +132,9 @@ def test_rows_of_four_become_float4_texels(device, count):
     points = np.zeros((POINTS, 4))
     points[:, 0] = rows = np.linspace(0, count - 1, POINTS).astype(int)
     np.testing.assert_array_equal(sample(texture, points, fetch=True), host[rows])
+    if device.kind != "opencl":
+        check(host, host)
+        check(host, host, address="border")
 
 
 def test_a_texture_is_a_copy_that_set_replaces(device):

@@ -152,13 +152,15 @@ static inline void note_read(const ws_races_t* races, cell_t* cell, const access
     cell->reads[!is_first] = *read;
 }
 
-static const access_t* find_conflict(const ws_races_t* races, const cell_t* cell,
-                                     const access_t* access) {
-  if (conflicts(races, &cell->write, access)) return &cell->write;
-  if (conflicts(races, &cell->atomic, access)) return &cell->atomic;
-  for (int i = 0; i < 2 && access->how != WS_CPU_READ; i++)
-    if (conflicts(races, &cell->reads[i], access)) return &cell->reads[i];
-  return NULL;
+static bool find_conflict(const ws_races_t* races, const cell_t* cell, const access_t* access,
+                          access_t* out_earlier) {
+  const access_t* const earlier[] = {&cell->write, &cell->atomic, &cell->reads[0], &cell->reads[1]};
+  for (int i = 0; i < (access->how == WS_CPU_READ ? 2 : 4); i++) {
+    if (!conflicts(races, earlier[i], access)) continue;
+    *out_earlier = *earlier[i];
+    return true;
+  }
+  return false;
 }
 
 static void refine(ws_races_t* races) {
@@ -176,12 +178,13 @@ void ws_races_access(ws_cpu_worker_t* worker, const ws_shared_array_t* array, in
   const access_t access = {
       races->now, (uint32_t)((uintptr_t)code - worker->job->function->module->base),
       (uint16_t)thread, (uint8_t)how, races->exchanged[thread] >= races->barrier};
-  cell_t* cell = races->cells + ((array->cells + offset) >> shift);
-  for (const cell_t* end = cell + (size >> shift); cell < end; cell++) {
-    const access_t* earlier = find_conflict(races, cell, &access);
-    if (earlier) {
-      const conflict_t conflict = {array, races->block, offset, size, *earlier, access};
-      if (how != WS_CPU_WRITE || earlier->how != WS_CPU_WRITE || size > MAX_COMPARED) {
+  const int64_t first = (array->cells + offset) >> shift;
+  for (int64_t i = first; i < first + (size >> shift); i++) {
+    cell_t* cell = &races->cells[i];
+    access_t earlier;
+    if (find_conflict(races, cell, &access, &earlier)) {
+      const conflict_t conflict = {array, races->block, offset, size, earlier, access};
+      if (how != WS_CPU_WRITE || earlier.how != WS_CPU_WRITE || size > MAX_COMPARED) {
         judge_pending(worker);
         report(worker, &conflict);
       }

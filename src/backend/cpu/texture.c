@@ -92,7 +92,7 @@ void ws_cpu_sample(unsigned long long handle, int ndim, float x, float y, float 
   ndim = WS_MIN(ndim, texture->format.ndim);
   int64_t low[3] = {0}, high[3] = {0};
   float weights[3] = {0};
-  for (int axis = 0; axis < ndim; axis++) {
+  for (int axis = 0; axis < ndim && axis < 3; axis++) {
     const int64_t size = texture->format.size[axis];
     const double position = coordinates[axis] * (desc->normalized ? (double)size : 1);
     int64_t index = round_down(position);

@@ -210,6 +210,8 @@ ws_status_t ws_nvrtc_compile(int architecture, const ws_source_t* source, ws_ima
   ws_headers_t headers = {0};
   if (!source->is_builtin) ws_embedded_append(&text, "cuda/prelude.h");
   if (ws_cuda_source_may_include(source)) ws_cuda_headers_list(!*loaded.headers, &headers);
+  if (headers.count || strstr(source->text, "tex1D"))
+    ws_embedded_append(&text, "cuda/texture_1d.h");
   ws_text_append(&text, source->text);
   ws_cuda_source_append_probes(&text, &source->kernels);
   list_options(architecture, source, &options);

@@ -1,9 +1,10 @@
-// CUDA's texture objects. Texels lie in a CUDA array, or in plain memory if one row is too long.
+// CUDA's texture objects. Texels lie in a CUDA array; see kernels/cuda/texture_1d.h for 1-D ones.
 #include "backend/texture.h"
 
 #include <inttypes.h>
 
 #include "backend/cuda/driver.h"
+#include "cuda/texture_1d.h"
 
 static int element_format(const ws_texture_format_t* format) {
   if (format->kind == 'f')
@@ -68,24 +69,42 @@ static ws_cuda_sampling_t describe_sampling(const ws_texture_format_t* format) {
   return sampling;
 }
 
-static ws_status_t create(ws_target_t* target, ws_raw_texture_t* texture) {
+static ws_status_t create_objects(const ws_target_t* target, ws_raw_texture_t* texture) {
   const ws_texture_format_t* format = &texture->format;
-  const bool is_plain = format->ndim == 1 && !format->sampling.filter &&
-                        !format->sampling.normalized &&
-                        format->size[0] > limit(target, WS_CUDA_MAXIMUM_TEXTURE1D_WIDTH);
-  const ws_cuda_sampling_t sampling = describe_sampling(format);
-  ws_cuda_resource_t resource = {.as.reserved = {0}};
+  const bool is_exact = !format->sampling.filter && !format->sampling.normalized;
+  const bool is_wide = format->ndim == 1 && is_exact &&
+                       format->size[0] > limit(target, WS_CUDA_MAXIMUM_TEXTURE1D_WIDTH);
+  ws_cuda_sampling_t sampling = describe_sampling(format);
+  ws_cuda_resource_t tiled = {.as.reserved = {0}}, plain = {.as.reserved = {0}};
+  if (!is_wide) {
+    WS_TRY(allocate_tiled(target, texture, &tiled));
+    WS_TRY(WS_CUDA(cuTexObjectCreate, &texture->tiled_object, &tiled, &sampling, NULL));
+  }
+  texture->object.address = texture->tiled_object;
+  if (format->ndim > 1) return WS_OK;
+
+  sampling = (ws_cuda_sampling_t){.flags = sampling.flags & WS_CU_TRSF_READ_AS_INTEGER};
+  WS_TRY(allocate_plain(texture, &plain));
+  WS_TRY(WS_CUDA(cuTexObjectCreate, &texture->plain_object, &plain, &sampling, NULL));
+  if ((texture->tiled_object | texture->plain_object) >= WS_TEXTURE_WIDE)
+    return WS_FAIL(WS_ERROR_DRIVER, "the driver's texture objects do not fit in 31 bits");
+  const uint64_t wide = WS_TEXTURE_WIDE | (uint64_t)(format->size[0] - 1) |
+                        (format->sampling.address[0] == WS_ADDRESS_BORDER ? WS_TEXTURE_BORDER : 0);
+  texture->object.address = is_wide ? wide << 32 | texture->plain_object
+                                    : texture->plain_object << 32 | texture->tiled_object;
+  texture->buffer_object.address = is_exact ? texture->plain_object : texture->tiled_object;
+  return WS_OK;
+}
+
+static ws_status_t create(ws_target_t* target, ws_raw_texture_t* texture) {
   void* earlier = ws_cuda_enter(target);
-  ws_status_t status =
-      is_plain ? allocate_plain(texture, &resource) : allocate_tiled(target, texture, &resource);
-  if (!status)
-    status = WS_CUDA(cuTexObjectCreate, &texture->object.address, &resource, &sampling, NULL);
-  return ws_cuda_leave(earlier, status);
+  return ws_cuda_leave(earlier, create_objects(target, texture));
 }
 
 static void destroy(ws_target_t* target, ws_raw_texture_t* texture) {
   void* earlier = ws_cuda_enter(target);
-  if (texture->object.address) ws_cuda.cuTexObjectDestroy(texture->object.address);
+  if (texture->tiled_object) ws_cuda.cuTexObjectDestroy(texture->tiled_object);
+  if (texture->plain_object) ws_cuda.cuTexObjectDestroy(texture->plain_object);
   if (texture->tiled) ws_cuda.cuArrayDestroy(texture->tiled);
   if (texture->plain.address) ws_cuda.cuMemFree_v2(texture->plain.address);
   ws_cuda_leave(earlier, WS_OK);
@@ -94,19 +113,21 @@ static void destroy(ws_target_t* target, ws_raw_texture_t* texture) {
 static ws_status_t copy(ws_target_t* target, void* queue, const ws_raw_texture_t* texture,
                         uint64_t address, bool is_fill) {
   const ws_texture_format_t* format = &texture->format;
-  void* earlier = ws_cuda_enter(target);
-  if (!texture->tiled)
-    return ws_cuda_leave(earlier,
-                         WS_CUDA(cuMemcpyDtoDAsync_v2, is_fill ? texture->plain.address : address,
-                                 is_fill ? address : texture->plain.address,
-                                 (size_t)ws_texture_bytes(format), queue));
   const size_t row = (size_t)ws_texture_row_bytes(format), rows = (size_t)format->size[1];
   const ws_cuda_copy_end_t tiled = {.memory_type = WS_CU_MEMORYTYPE_ARRAY, .array = texture->tiled};
-  const ws_cuda_copy_end_t plain = {
+  const ws_cuda_copy_end_t given = {
       .memory_type = WS_CU_MEMORYTYPE_DEVICE, .address = address, .pitch = row, .height = rows};
-  const ws_cuda_copy_node_t box = {is_fill ? plain : tiled, is_fill ? tiled : plain, row, rows,
+  const ws_cuda_copy_node_t box = {is_fill ? given : tiled, is_fill ? tiled : given, row, rows,
                                    (size_t)format->size[2]};
-  return ws_cuda_leave(earlier, WS_CUDA(cuMemcpy3DAsync_v2, &box, queue));
+  const uint64_t plain = texture->plain.address;
+  void* earlier = ws_cuda_enter(target);
+  ws_status_t status = WS_OK;
+  if (plain)
+    status = WS_CUDA(cuMemcpyDtoDAsync_v2, is_fill ? plain : address, is_fill ? address : plain,
+                     row, queue);
+  if (!status && texture->tiled && (is_fill || !plain))
+    status = WS_CUDA(cuMemcpy3DAsync_v2, &box, queue);
+  return ws_cuda_leave(earlier, status);
 }
 
 static ws_status_t fill(ws_target_t* target, void* queue, const ws_raw_texture_t* texture,
