@@ -139,8 +139,9 @@ static void classify_operands(ws_reduce_plan_t* plan) {
                          stride_bits(kept, i, kind->is_across) |
                          stride_bits(reduced, i, !kind->is_across);
     const int pack_bytes = kind->width * dtype->size;
-    const bool has_packs = !is_host && !is_ragged && GPU_PACK_BYTES % dtype->size == 0 &&
-                           stride == dtype->size && !(bits & (pack_bytes - 1));
+    const bool has_packs = !is_host && !is_ragged && !ws_is_address(dtype) &&
+                           GPU_PACK_BYTES % dtype->size == 0 && stride == dtype->size &&
+                           !(bits & (pack_bytes - 1));
     const int alignment = (bits | stride) & (dtype->alignment - 1) ? 0 : dtype->alignment;
     kind->inputs[i] = (ws_reduce_input_kind_t){stride == dtype->size, stride == 0,
                                                (uint8_t)(has_packs ? pack_bytes : alignment)};

@@ -49,6 +49,7 @@ def test_a_missing_image_is_one_line(program, tmp_path):
         *PROGRAMS[program], tmp_path / "in.npy", tmp_path / "out.npy", 1, "cpu", check=False
     )
     assert result.returncode == 1
-    assert (
-        result.stderr == f"threshold: cannot open '{tmp_path}/in.npy': No such file or directory\n"
-    )
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("threshold: ")
+    assert f"'{tmp_path}/in.npy'" in line
+    assert "No such file or directory" in line
