@@ -20,6 +20,8 @@
 
 typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
+typedef unsigned int uint;
+typedef unsigned short ushort;
 #define NULL __null
 
 extern "C" __attribute__((visibility("default"))) const char ws_anchor =
@@ -62,3 +64,27 @@ struct dim3 {
   constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
   constexpr operator uint3() const { return {x, y, z}; }
 };
+
+// What NVRTC has of the C++ library.
+namespace std {
+// clang-format off
+template <class T> struct remove_reference { typedef T type; };
+template <class T> struct remove_reference<T&> { typedef T type; };
+template <class T> struct remove_reference<T&&> { typedef T type; };
+template <class T> constexpr typename remove_reference<T>::type&& move(T&& value) { return (typename remove_reference<T>::type&&)value; }
+template <class T> constexpr T&& forward(typename remove_reference<T>::type& value) { return (T&&)value; }
+// clang-format on
+
+template <class T>
+class initializer_list {
+  const T* items = nullptr;
+  size_t count = 0;
+  constexpr initializer_list(const T* items, size_t count) : items(items), count(count) {}
+
+ public:
+  constexpr initializer_list() = default;
+  constexpr size_t size() const { return count; }
+  constexpr const T* begin() const { return items; }
+  constexpr const T* end() const { return items + count; }
+};
+}  // namespace std

@@ -10,19 +10,20 @@
 enum { UNKNOWN, INDEPENDENT, COOPERATIVE };
 
 static bool is_cooperative_word(ws_token_t token) {
+  // clang-format off
   static const char* const prefixes[] = {
-      "__syncthreads",     "__syncwarp",        "__shfl",
-      "__ballot",          "__all_sync",        "__any_sync",
-      "__uni_sync",        "__match_a",         "__reduce_",
-      "__activemask",      "__barrier_",        "this_thread_block",
-      "this_grid",         "this_cluster",      "coalesced_threads",
-      "mma_sync",          "work_group_",       "sub_group_",
-      "async_work_group_", "wait_group_events", "BlockReduce",
-      "BlockScan",         "BlockLoad",         "BlockStore",
-      "BlockRadix",        "BlockMerge",        "BlockExchange",
-      "BlockHistogram",    "BlockShuffle",      "WarpReduce",
-      "WarpScan",          "WarpLoad",          "WarpStore",
-      "WarpMerge",         "WarpExchange"};
+      "__syncthreads", "__syncwarp", "__shfl", "__ballot", "__all_sync", "__any_sync", "__uni_sync",
+      "__match_a", "__reduce_", "__activemask", "__barrier_", "mma_sync",
+      // Cooperative groups, and CUB.
+      "this_thread_block", "this_cluster", "coalesced_threads", "BlockReduce", "BlockScan",
+      "BlockLoad", "BlockStore", "BlockRadix", "BlockMerge", "BlockExchange", "BlockHistogram",
+      "BlockShuffle", "BlockAdjacent", "BlockDiscontinuity", "WarpReduce", "WarpScan", "WarpLoad",
+      "WarpStore", "WarpMerge", "WarpExchange",
+      // OpenCL C.
+      "async_work_group_", "wait_group_events", "work_group_a", "work_group_b", "work_group_reduce",
+      "work_group_scan", "sub_group_a", "sub_group_b", "sub_group_reduce", "sub_group_scan",
+      "sub_group_shuffle", "intel_sub_group_"};
+  // clang-format on
   static const char* const instructions[] = {"bar.",   "barrier.", "shfl.",  "vote.",
                                              "match.", "redux.",   ".sync.", "activemask"};
   for (size_t i = 0; i < WS_COUNT_OF(prefixes); i++)
@@ -71,6 +72,7 @@ static bool is_reached(const search_t* search, ws_token_t token) {
 static bool sweep(const char* at, search_t* search) {
   bool is_wanted = false, is_kernel = false, is_global = false, is_scope = false,
        follows_struct = false;
+  bool is_alias = false;
   int parentheses = 0;
   for (ws_token_t token; (token = ws_token_next(&at)).length;) {
     if (ws_token_is(token, "#")) {
@@ -81,6 +83,8 @@ static bool sweep(const char* at, search_t* search) {
       at = end;
       continue;
     }
+    is_alias |= ws_token_is(token, "typedef") || ws_token_is(token, "using");
+    if (is_alias && is_cooperative_word(token)) return true;
     parentheses += ws_token_is(token, "(") - ws_token_is(token, ")");
     const bool is_called = ws_token_is_identifier(token) && !parentheses &&
                            (follows_struct || strchr("(<", *ws_token_peek(at).start));
@@ -104,7 +108,8 @@ static bool sweep(const char* at, search_t* search) {
         return true;
       at = end;
     }
-    if (strchr("{};", *token.start)) is_wanted = is_kernel = is_global = is_scope = false;
+    if (strchr("{};", *token.start))
+      is_wanted = is_kernel = is_global = is_alias = is_scope = false;
   }
   return false;
 }

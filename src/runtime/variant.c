@@ -105,16 +105,27 @@ static ws_status_t create_wrapper(ws_kernel_t* kernel, int flags, ws_variant_t**
   return status;
 }
 
-static ws_status_t create_checked(ws_kernel_t* kernel, ws_variant_t** out_variant) {
-  const char* name = kernel->signature.key;
-  const ws_source_t source = {.text = kernel->module->text.data,
-                              .is_checked = true,
-                              .options = kernel->module->options,
-                              .kernels = {.items = (const char*[]){name, NULL}, .count = 1}};
+// The kernels of a module's first program are checked in one too, so the cache serves all but the
+// first that is launched.
+static ws_status_t compile_checked(const ws_kernel_t* kernel, ws_program_t** out_program) {
+  const ws_module_t* module = kernel->module;
   ws_device_t* cpu;
   WS_TRY(ws_device_find("cpu", &cpu));
+  ws_source_t source = {.text = module->text.data, .is_checked = true, .options = module->options};
+  if (kernel->entry->program == module->program)
+    ws_signature_list(module->program->kernels.data, &source.kernels);
+  else
+    ws_strings_add(&source.kernels, kernel->signature.key);
+  ws_status_t status = ws_strings_status(&source.kernels);
+  if (!status) status = ws_program_create(cpu, &source, out_program);
+  ws_strings_free(&source.kernels);
+  return status;
+}
+
+static ws_status_t create_checked(ws_kernel_t* kernel, ws_variant_t** out_variant) {
+  const char* name = kernel->signature.key;
   ws_program_t* program;
-  WS_TRY(ws_program_create(cpu, &source, &program));
+  WS_TRY(compile_checked(kernel, &program));
   const char* line = ws_signature_find(ws_text_string(&program->kernels), name);
   ws_signature_t found = {0};
   ws_status_t status = line ? ws_signature_parse(line, NULL, &found) : WS_OK;

@@ -10,6 +10,7 @@ import sys
 
 import numpy as np
 import pytest
+from test_check_mode import OTHERS
 from test_kernels import BAD_ARGUMENTS, CUDA, ONE, check_resolved_types
 from test_modules import HEADERS, MINE, OVERLOADS, VARIABLES, WHERE_CUDA
 from test_textures import CUDA as SAMPLE
@@ -83,6 +84,17 @@ def modules():
         ws.Module(module.binary[:-100])
 
 
+def rehearsal():
+    """In check mode. The fake driver's memory holds what was uploaded."""
+    module, x = ws.Module(OTHERS), ws.asarray([1, 2], "int32")
+    texture = ws.Texture(np.int32([0, 100]))
+    module["halo"](x[1:], texture, size=1)
+    with pytest.raises(ws.KernelFault, match=r"kernel\.cu:5.*offset -4 of parameter 1"):
+        module["halo"](x, texture, size=1)
+    with pytest.warns(RuntimeWarning, match="without its source"):
+        ws.Module(module.binary)["scale"](x, 1.5, size=1)
+
+
 @pytest.fixture(scope="module")
 def report():
     found = json.loads(
@@ -98,6 +110,10 @@ def report():
 )
 def test_generated_cuda_compiles(report, name, programs):
     assert int(run_python(__file__, name, **FAKE).stdout) >= programs
+
+
+def test_check_mode_rehearses_on_the_cpu(report):
+    run_python(__file__, "rehearsal", WARPSMITH_CHECK=1, **FAKE)
 
 
 def test_a_missing_attribute_is_left_out(report):
