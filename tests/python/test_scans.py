@@ -47,7 +47,7 @@ def is_gpu(device):
     return device.kind == "cuda" or (device.kind == "opencl" and device.attributes["type"] & 4)
 
 
-# OpenCL on a processor compiles slowly, so it is spared tests that add little to its kernels' others.
+# OpenCL on a processor compiles slowly, so it is spared the tests that reach no new kernel code.
 quick = pytest.mark.parametrize(
     "device",
     [d for d in ws.devices() if FULL or d.kind == "cpu" or is_gpu(d)],
