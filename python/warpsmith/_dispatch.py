@@ -57,7 +57,8 @@ def array_function(
     if any(_is_foreign(kind, "__array_function__") for kind in types):
         return NotImplemented
     name = function.__name__
-    ours = getattr(_MODULES.get(function.__module__), name, None)
+    home = Array if function is np.trace else _MODULES.get(function.__module__)
+    ours = getattr(home, name, None)
     if not callable(ours):
         raise _missing(f"{function.__module__}.{name}")
     if not arguments and "a" in options:

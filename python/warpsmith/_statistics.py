@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "allclose", "amax", "amin", "array_equal", "average", "diff", "nanargmax", "nanargmin",
-    "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum", "nanvar", "ptp", "trace",
+    "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum", "nanvar", "ptp",
 ]  # fmt: skip
 
 amax = _core.max

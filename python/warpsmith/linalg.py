@@ -1,4 +1,4 @@
-"""Norms. The decompositions and solvers of numpy.linalg are not here."""
+"""Norms and traces. The decompositions and solvers of numpy.linalg are not here."""
 
 from __future__ import annotations
 
@@ -8,11 +8,19 @@ import numpy as np
 
 from . import _core
 from ._checks import axis_indices, checked
+from ._manipulation import diagonal
 
 if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
+
     from ._core import Array, Shape
 
-__all__ = ["matrix_norm", "norm", "vector_norm"]
+__all__ = ["matrix_norm", "norm", "trace", "vector_norm"]
+
+
+def trace(x: Array, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
+    """The sum along a diagonal of each matrix of the last two axes."""
+    return diagonal(x, offset, -2, -1).sum(-1, dtype)
 
 
 def vector_norm(

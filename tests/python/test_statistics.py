@@ -84,7 +84,7 @@ SUMMARIES = [
     "xp.average(x, 0, returned=True)",
     "xp.average(x, 1, xp.abs(x[0]))",
     "xp.average(x, weights=x * x, returned=True, keepdims=True)",
-    "x.trace(), xp.trace(x, -2)",
+    "x.trace(), np.trace(x, -2), xp.linalg.trace(x[None], offset=1)",
     "xp.median(x), xp.median(x, 1), xp.median(x, (1, 0), keepdims=True)",
     "xp.quantile(x.astype(float), [[0, 0.3], [0.75, 1]], 0, keepdims=True)",
     "xp.percentile(x, 35, method='lower')",
@@ -108,7 +108,9 @@ def test_summaries(device, call):
         host = (3 * random(generator(call), (6, 7), "float64")).astype(dtype)
         holes = np.where(host > 3, np.nan, host)
         ours, theirs = (
-            eval(f"[{call}]", {"xp": xp, "x": xp.asarray(host), "holes": xp.asarray(holes)})
+            eval(
+                f"[{call}]", {"np": np, "xp": xp, "x": xp.asarray(host), "holes": xp.asarray(holes)}
+            )
             for xp in (ws, np)
         )
         for mine, other in zip(ours, theirs, strict=True):
