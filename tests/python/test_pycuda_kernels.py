@@ -175,10 +175,12 @@ def test_options_headers_and_complex_numbers(tmp_path):
     #include <math.h>
     #include <pycuda-complex.hpp>
     #include "mine.h"
+    const int TWO = 2;
+    float on_the_host(float x) { return x * M_PI; }
     template <class T> __device__ T mix(T z) { return exp(z) * conj(z) / (z + 1.0f) + abs(z); }
     extern "C" __global__ void k(pycuda::complex<float> *z, pycuda::complex<float> w) {
       const uint32_t i = threadIdx.x;
-      z[i] = mix(z[i]) + pycuda::complex<float>(OFFSET * SCALE, w.imag()) + pow(z[i], 2);
+      z[i] = mix(z[i]) + pycuda::complex<float>(OFFSET * SCALE, w.imag()) + pow(z[i], TWO);
       z[i] -= sqrt(w) + log(w) + sin(w) + pycuda::polar(norm(w), arg(w));
     }"""
     options = ["-O3", "-DSCALE=3", "--ptxas-options=-v", "-Xcompiler", "-Wall", "-lineinfo"]
@@ -191,6 +193,13 @@ def test_options_headers_and_complex_numbers(tmp_path):
     expected -= np.sqrt(w) + np.log(w) + np.sin(w) + abs(w) * w
     made.get_function("k")(cuda.InOut(z), w, block=(8, 1, 1))
     assert_allclose(z, expected, 1e-5)
+
+
+def test_a_kernel_by_its_mangled_name():
+    made = compiler.SourceModule("__global__ void nine(int *x) { *x = 9; }", no_extern_c=True)
+    x = gpuarray.to_gpu(np.zeros(1, np.int32))
+    made.get_function("_Z4ninePi")(x, block=(1, 1, 1))
+    same(x, np.int32([9]))
 
 
 def test_compile_then_load():
@@ -207,6 +216,14 @@ def test_dynamic_source_module():
     x = gpuarray.to_gpu(np.zeros(1, np.int32))
     made.get_function("k")(x, block=(1, 1, 1))
     same(x, np.int32([8]))
+
+
+@differs("has dynamic parallelism")
+def test_a_launch_from_a_kernel_is_left_out():
+    with pytest.raises(NotImplementedError, match="DynamicSourceModule"):
+        compiler.DynamicSourceModule(
+            "__global__ void a() {} __global__ void b() { a<<<1, 1>>>(); }"
+        )
 
 
 def test_pooled_memory_is_an_argument():

@@ -70,6 +70,21 @@ def test_elementwise_on_any_strides():
         add(z, x)
 
 
+@differs("takes no vector by value")
+def test_elementwise_has_all_of_cuda():
+    count = ElementwiseKernel(
+        "float *x, int *bins, float2 by",
+        "turn(x[i], by); atomicAdd(&bins[__float2int_rd(x[i]) % BINS], 1)",
+        options=["-DBINS=4", "--use_fast_math"],
+        preamble="__device__ void turn(float &v, float2 by) { v = fmaf(v, by.x, by.y); }",
+    )
+    a = sample(1000)
+    x, bins = to_gpu(a), to_gpu(np.zeros(4, np.int32))
+    count(x, bins, gpuarray.vec.make_float2(2, 1))
+    same(x, 2 * a + 1)
+    same(bins, np.bincount((2 * a + 1).astype(int) % 4).astype(np.int32))
+
+
 def test_reduction():
     dot = ReductionKernel(
         np.float32, neutral="0", reduce_expr="a+b", map_expr="x[i]*y[i]",

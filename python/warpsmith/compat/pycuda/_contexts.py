@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
+import contextlib
 import functools
 import threading
-import time
 from collections.abc import Callable
 from types import TracebackType
 from typing import Any, Self, cast
@@ -71,9 +72,16 @@ def default_number() -> int:
     return _devices().index(ws.default_device()) if ws.default_device() in _devices() else 0
 
 
+def _finish(device: ws.Device) -> None:
+    """What kernels have printed comes out only after a wait."""
+    with contextlib.suppress(ws.Error):
+        device.synchronize()
+
+
 @functools.cache
 def default_stream(device: ws.Device) -> ws.Stream:
     """CUDA's stream 0, which other libraries use too."""
+    atexit.register(_finish, device)
     return _core.stream_of_kind(device, _LEGACY)
 
 
@@ -321,11 +329,7 @@ class Stream:
 
     def is_done(self) -> bool:
         with scope(self) as stream:
-            # A new event takes a moment to happen even in an idle stream.
-            event, deadline = ws.Event().record(stream), time.perf_counter() + 1e-3
-            while not event.done and time.perf_counter() < deadline:
-                pass
-            return event.done
+            return stream.done
 
     def wait_for_event(self, evt: Event) -> None:
         with scope(self) as stream:

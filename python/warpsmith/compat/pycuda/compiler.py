@@ -17,9 +17,9 @@ DEFAULT_NVCC_FLAGS: list[str] = []
 
 
 def _options(options: Iterable[str] | None, include_dirs: Iterable[str] | None) -> list[str]:
-    return translate_options(
-        options if options is not None else DEFAULT_NVCC_FLAGS or None, include_dirs or ()
-    )
+    given = options if options is not None else DEFAULT_NVCC_FLAGS or None
+    # nvcc lets a source have functions for the host.
+    return [*translate_options(given, include_dirs or ()), "-default-device"]
 
 
 def _text(source: str | bytes) -> str:
@@ -52,7 +52,12 @@ class DynamicSourceModule(SourceModule):
     def __init__(
         self, source: str, *arguments: Any, cuda_libdir: Any = None, **keywords: Any
     ) -> None:
-        super().__init__(source, *arguments[:8], **keywords)
+        try:
+            super().__init__(source, *arguments[:8], **keywords)
+        except CompileError:
+            if "<<<" in source:
+                left_out("compiler.DynamicSourceModule", "launches from inside a kernel")()
+            raise
 
 
 class DynamicModule(SourceModule):
