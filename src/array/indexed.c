@@ -39,8 +39,8 @@ typedef struct call_t {
 typedef struct binding_t {
   ws_indexed_form_t form;
   int count;
-  ws_operand_t operands[WS_MAX_INDEXED_PARAMETERS + 2];
-  int64_t strides[WS_MAX_INDEXED_PARAMETERS + 2][WS_MAX_RANK];
+  ws_operand_t operands[WS_MAX_INDEXED_PARAMETERS + 3];
+  int64_t strides[WS_MAX_INDEXED_PARAMETERS + 3][WS_MAX_RANK];
   const ws_operand_t* listed[2 * WS_MAX_INDEXED_PARAMETERS + 3];
   int64_t scalars[WS_MAX_SCALAR_BYTES / 8];
 } binding_t;
@@ -275,9 +275,8 @@ static ws_status_t run_statements(const call_t* call, binding_t* binding, ws_gra
        input += call->arrays[i++] != NULL)
     if (ws_set_has(binding->form.elements & source->assigned, i))
       binding->listed[count++] = binding->listed[input];
-  ws_operand_t unused = {call->first->buffer, .layout = call->whole};
-  unused.layout.dtype = &ws_read_address;
-  if (count == binding->count) binding->listed[count] = &unused;
+  if (count == binding->count)
+    add_operand(call, binding, call->first->buffer, &ws_read_address, 0, 1);
   return ws_elementwise_run(graph, binding->listed, binding->scalars);
 }
 

@@ -91,7 +91,7 @@ assert np.array_equal(c, 2 * a + 7)
 # Kernels compile there but do not run, so the tests' own comparisons fail.
 THROUGH_NVRTC = """
 import contextlib, pathlib, sys, tempfile
-import pycuda_support, test_pycuda_kernels as k, test_pycuda_snippets as s, test_pycuda_textures as t
+import test_pycuda_kernels as k, test_pycuda_snippets as s, test_pycuda_textures as t
 s.same = lambda *arguments: None
 k.kernel("mixed")
 t.module(t.SOURCE).get_texref("plane")

@@ -127,7 +127,10 @@ mem_attach_flags = _enumeration("mem_attach_flags", "GLOBAL=1 HOST SINGLE=4")
 ipc_mem_flags = _enumeration("ipc_mem_flags", "LAZY_ENABLE_PEER_ACCESS=1")
 limit = _enumeration(
     "limit",
-    "STACK_SIZE PRINTF_FIFO_SIZE MALLOC_HEAP_SIZE DEV_RUNTIME_SYNC_DEPTH DEV_RUNTIME_PENDING_LAUNCH_COUNT",
+    """
+    STACK_SIZE PRINTF_FIFO_SIZE MALLOC_HEAP_SIZE DEV_RUNTIME_SYNC_DEPTH
+    DEV_RUNTIME_PENDING_LAUNCH_COUNT
+    """,
 )
 pointer_attribute = _enumeration(
     "pointer_attribute", "CONTEXT=1 MEMORY_TYPE DEVICE_POINTER HOST_POINTER"
