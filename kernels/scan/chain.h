@@ -12,7 +12,8 @@
 
 enum { WS_ABSENT, WS_WITHOUT_HEAD, WS_WITH_HEAD };
 enum { WS_TICKET_BYTES = 128, WS_GROUP = WS_WARP / WS_COLUMNS };
-enum { WS_GROUPS = WS_LOOKS * WS_LANES / WS_GROUP, WS_PATIENCE_NANOSECONDS = 1200 };
+enum { WS_GROUPS = WS_LOOKS * WS_LANES / WS_GROUP };
+enum { WS_FEW_STRIPS = 32, WS_PATIENCE_NANOSECONDS = 1200 };
 
 struct ws_window_t {
   ws_piece_t groups[WS_GROUPS][WS_COLUMNS];  // the last is the tile's own, up to and with the tile
@@ -84,8 +85,9 @@ WS_FUNCTION ws_state_t ws_chain(char* scratch, ws_window_t* window, ws_u32 tile,
   if (ws_lane() == 0) ws_publish(ws_status(scratch, tile), whole);
   if (starts_line) return ws_identity();
 #if __CUDA_ARCH__ >= 700
-  // In a long scan the neighbours are seldom ready yet, and looking too soon only delays them.
-  if (WS_COLUMNS == 1 && split >= WS_LANES) __nanosleep(WS_PATIENCE_NANOSECONDS);
+  // In a long, narrow scan the neighbours are seldom ready yet, and looking too soon only delays
+  // them.
+  if (strips <= WS_FEW_STRIPS && tile >= WS_THREADS) __nanosleep(WS_PATIENCE_NANOSECONDS);
 #endif
   ws_piece_t before_group, before;
   do {

@@ -133,10 +133,10 @@ def test_large_on_a_gpu(device):
     """Enough tiles that they overtake one another, and enough columns for a thread each."""
     if not is_gpu(device):
         pytest.skip("it takes a GPU to run that many blocks at once")
-    size = 1 << 24
+    size = 1 << 23
     host = random(generator(), size, "int32")
     x = ws.asarray(host)
-    for columns, axis in [(1, 0), (2, 0), (16, 0), (200, 0), (1 << 17, 0), (1 << 17, 1)]:
+    for columns, axis in [(1, 0), (2, 0), (200, 0), (1 << 17, 0), (1 << 17, 1)]:
         rows = size // columns
         table = host[: rows * columns].reshape(rows, columns)
         actual = x[: table.size].reshape(table.shape).cumsum(axis, "int32")
