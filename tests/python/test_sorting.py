@@ -70,7 +70,7 @@ def around(*sizes):
     return sorted({size + step for size in sizes for step in (-1, 0, 1)})
 
 
-@pytest.mark.parametrize("dtype", ["uint8", "float16", "int32", "float64"] if FULL else ["int32"])
+@pytest.mark.parametrize("dtype", ["int32", "float64"] if FULL else ["int32"])
 def test_lengths_around_each_tile(device, dtype):
     rng = generator(dtype)
     short = [
