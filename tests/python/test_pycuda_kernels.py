@@ -58,6 +58,19 @@ def test_in_out_and_inout():
 def test_what_a_pointer_takes():
     x, stream = gpuarray.to_gpu(np.ones(8, np.float32)), cuda.Stream()
 
+    pointers = [x, x.gpudata, np.intp(x.ptr), np.uint64(x.ptr), x.view(np.int8)]
+    for pointer in pointers:
+        kernel("scale")(pointer, np.float32(2), np.int32(8), block=(8, 1, 1), stream=stream)
+    stream.synchronize()
+    kernel("scale")(x[6:], np.float32(-1), np.int32(2), block=(8, 1, 1))
+    kernel("scale")(np.intp(0), np.float32(0), np.int32(8), block=(8, 1, 1))
+    same(x, np.float32([32] * 6 + [-32] * 2))
+
+
+@differs("refuses a PointerHolderBase that has only get_pointer")
+def test_objects_that_stand_for_pointers():
+    x = gpuarray.to_gpu(np.ones(8, np.float32))
+
     class Holder(cuda.PointerHolderBase):
         def get_pointer(self):
             return x.ptr
@@ -67,13 +80,9 @@ def test_what_a_pointer_takes():
         def __cuda_array_interface__(self):
             return {"shape": (8,), "typestr": "<f4", "data": (x.ptr, False), "version": 3}
 
-    pointers = [x, x.gpudata, np.intp(x.ptr), np.uint64(x.ptr), x.view(np.int8), Holder()]
-    for pointer in [*pointers, x.reshape(2, 4).T, Foreign()]:
-        kernel("scale")(pointer, np.float32(2), np.int32(8), block=(8, 1, 1), stream=stream)
-    stream.synchronize()
-    kernel("scale")(x[6:], np.float32(-1), np.int32(2), block=(8, 1, 1))
-    kernel("scale")(np.intp(0), np.float32(0), np.int32(8), block=(8, 1, 1))
-    same(x, np.float32([256] * 6 + [-256] * 2))
+    for pointer in [Holder(), Foreign(), x.reshape(2, 4).T]:
+        kernel("scale")(pointer, np.float32(2), np.int32(8), block=(8, 1, 1))
+    same(x, np.full(8, 8, np.float32))
 
 
 def test_mapped_host_memory():

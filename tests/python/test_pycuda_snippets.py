@@ -65,6 +65,8 @@ def test_elementwise_on_any_strides():
     a = sample((6, 6))
     x, z = to_gpu(a), gpuarray.zeros((6, 12), np.float32)
     add(z[:, ::2], x, x.T)
+    ElementwiseKernel("float *z, float *x", "z[i] = x[(i - 1) % 4]")(z[0, 1::2], x)
+    same(z[0, 1::2], a[0, [3, 0, 1, 2, 3, 0]])  # i is unsigned
     same(z[:, ::2], a + a.T)
     with pytest.raises(TypeError, match="3 arguments"):
         add(z, x)
@@ -95,7 +97,11 @@ def test_reduction():
     same(dot(x, x), (a * a).sum())
     dot(x[:10], x[10:20], out=out[1])
     same(out, np.float32([0, a[:10] @ a[10:20], 0]))
-    same(dot(x[:0], x[:0]), np.float32(0))
+
+
+@differs("raises struct.error")
+def test_reduction_of_nothing():
+    same(ReductionKernel(np.float32, "1", "a*b")(gpuarray.empty(0, np.float32)), np.float32(1))
 
 
 def test_reduction_of_structs():

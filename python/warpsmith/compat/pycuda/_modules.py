@@ -18,7 +18,7 @@ import warpsmith as ws
 from ... import _adapters
 from ._contexts import Context, Event, Stream, attributes_of, default_stream, scope
 from ._enums import function_attribute
-from ._errors import LogicError, translate_for_driver
+from ._errors import LogicError, RuntimeError, translate_for_driver
 from ._memory import DeviceAllocation, host_bytes, mem_alloc, memcpy_dtoh_async, memcpy_htod_async
 from ._references import Reference, SurfaceReference, TextureReference
 
@@ -256,4 +256,4 @@ def module_from_file(filename: str | os.PathLike[str]) -> Module:
     try:
         return module_from_buffer(Path(filename).read_bytes())
     except OSError as error:
-        raise LogicError(f"cannot load a module: {error}") from None
+        raise RuntimeError(f"cannot load a module: {error}") from None
