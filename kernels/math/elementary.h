@@ -312,16 +312,22 @@ WS_FUNCTION T acos(T x) {
   return atan2(sqrt(fma(-x, x, T(1))), x);
 }
 
+// By its bits: GCC 13 takes a term to be finite where a sum is not large, although it may be NaN.
+template <class T>
+WS_FUNCTION bool is_infinite(T x) {
+  return bits_of(x) << 1 == bits_of(T(INFINITY)) << 1;
+}
+
 WS_FUNCTION float hypot(float x, float y) {
   const float length = (float)sqrt((double)x * x + (double)y * y);
-  return isinf(x) | isinf(y) ? INFINITY : length;
+  return is_infinite(x) | is_infinite(y) ? INFINITY : length;
 }
 
 WS_FUNCTION double hypot(double x, double y) {
   const double sum = fabs(x) + fabs(y);
   const double scale = sum > 0x1p500 ? 0x1p-600 : sum < 0x1p-400 ? 0x1p600 : 1;
   const double a = x * scale, b = y * scale, length = sqrt(fma(a, a, b * b)) / scale;
-  return isinf(x) | isinf(y) ? INFINITY : length;
+  return is_infinite(x) | is_infinite(y) ? INFINITY : length;
 }
 
 }  // namespace ws_vector

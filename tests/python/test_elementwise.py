@@ -221,7 +221,11 @@ def test_the_cpus_own_functions_over_the_whole_range(name):
             rng = generator(name, dtype)
             hosts = [rng.integers(0, 2**63, 20_000).view(dtype) for _ in range(FUNCTIONS[name])]
             hosts = [np.append(x, rng.uniform(-4, 4, 20_000).astype(dtype)) for x in hosts]
-            hosts = [np.where(np.isnan(x), np.nan, x) for x in hosts]
+            grid = np.meshgrid(*[special(dtype)] * len(hosts))
+            hosts = [
+                np.append(side, np.where(np.isnan(x), np.nan, x))
+                for side, x in zip(grid, hosts, strict=True)
+            ]
             arrays = [ws.asarray(host) for host in hosts]
             result = getattr(ws, name)(*arrays).get()
             check_close(name, hosts, result, result, 2.5)
