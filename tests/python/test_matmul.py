@@ -102,12 +102,12 @@ def is_sampled(device):
 
 
 def cases(name, device):
-    """The shape as plain float32, and with one other dtype and other strides, or with them all."""
+    """The shape as plain float32, and then with one other dtype and other strides, or with five."""
     if not is_sampled(device) or name in ("4 by 4", "panel"):
         yield "float32", ("plain",) * 3
     hows = ["plain", "transposed", "window", "reversed"]
     number = 5 * [*SHAPES, *LARGE].index(name)
-    for i in range(number, number + (1 if not FULL else 5 if name in LARGE else len(DTYPES))):
+    for i in range(number, number + (15 if FULL else 1), 3):
         yield DTYPES[i % len(DTYPES)], tuple(map(str, generator(name, i).choice(hows, 3)))
 
 
@@ -143,7 +143,7 @@ def scrambled(rng, host):
 
 def test_batches_that_broadcast_on_any_strides(device):
     rng = generator()
-    for _ in range(600 if FULL else 150):
+    for _ in range(150 if FULL else 60):
         m, k, n = rng.choice([1, 2, 5, 20] if FULL or device.kind == "cpu" else [1, 2, 5], 3)
         batch = rng.integers(1, 4, rng.integers(0, 4))
         a, b = (

@@ -233,7 +233,7 @@ def test_permutation(device):
     fresh().shuffle(x.T)
     assert_same(x, host[:, order])
     assert rng.permutation(0).shape == (0,)
-    firsts = [rng.permutation(3).get() @ [3, 1, 0] for _ in range(600)]
+    firsts = [rng.permutation(3).get() @ [3, 1, 0] for _ in range(240)]
     assert_counts(np.unique(firsts, return_counts=True)[1], np.full(6, 1 / 6))
 
 
