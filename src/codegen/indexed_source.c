@@ -64,7 +64,7 @@ static bool skips_subscript(const char** cursor) {
 // compile, and the caller falls back on addresses.
 static void scan_body(ws_indexed_source_t* source) {
   const char *text = source->desc.body, *cursor = text;
-  for (ws_token_t token, last = {0}, earlier = {0}; (token = ws_token_next(&cursor)).length;
+  for (ws_token_t token, last = {text, 0}, earlier = last; (token = ws_token_next(&cursor)).length;
        earlier = last, last = token) {
     const int pointer = find_pointer(source, token);
     const ws_parameter_set_t bit = pointer < 0 ? 0 : UINT64_C(1) << pointer;
