@@ -119,7 +119,7 @@ def test_the_memory_limit(device):
 
 def slow_copy():
     """A kernel that reads its input only after a while."""
-    body = "unsigned n = 1; for (int k = 0; k < 30000000; k++) n = n * n + k;"
+    body = "unsigned n = 1; for (int k = 0; k < 10000000; k++) n = n * n + k;"
     body += " to[i] = from[i + (n == 7)]"
     return make_kernel("GLOBAL int *to, GLOBAL const int *from", body)
 

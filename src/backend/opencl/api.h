@@ -20,7 +20,6 @@
   X(int, clReleaseCommandQueue, false, (void*)) \
   X(int, clFlush, false, (void*)) \
   X(int, clFinish, false, (void*)) \
-  X(int, clEnqueueMarkerWithWaitList, false, (void*, unsigned, void* const*, void**)) \
   X(int, clEnqueueBarrierWithWaitList, false, (void*, unsigned, void* const*, void**)) \
   X(int, clWaitForEvents, false, (unsigned, void* const*)) \
   X(int, clGetEventInfo, false, (void*, unsigned, size_t, void*, size_t*)) \

@@ -21,13 +21,37 @@ static ws_status_t check_waited(int result, const char* function) {
 #define QUEUE(function, ...) check_queued(ws_opencl.function(__VA_ARGS__), #function)
 #define WAIT(function, ...) check_waited(ws_opencl.function(__VA_ARGS__), #function)
 
+static const int zero_word;
+
+static void release_buffer(void* buffer) { ws_opencl.clReleaseMemObject(buffer); }
+
+// Writing it once now keeps the driver's allocation out of the first time that is taken.
+static ws_status_t add_clock_buffer(ws_opencl_target_t* self, void* queue) {
+  int result;
+  void* buffer = ws_opencl.clCreateBuffer(self->context, WS_CL_MEM_READ_WRITE, sizeof zero_word,
+                                          NULL, &result);
+  WS_TRY(ws_opencl_check(result, "clCreateBuffer"));
+  const ws_status_t status = QUEUE(clEnqueueWriteBuffer, queue, buffer, true, 0, sizeof zero_word,
+                                   &zero_word, 0, NULL, NULL);
+  if (!status)
+    return ws_map_add(&self->clock_buffers, &queue, sizeof queue, release_buffer, &buffer);
+  release_buffer(buffer);
+  return status;
+}
+
 static ws_status_t queue_create(ws_target_t* target, ws_stream_kind_t kind, void** out_queue) {
   (void)kind;
-  const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
+  ws_opencl_target_t* self = (ws_opencl_target_t*)target;
   int result;
-  *out_queue = ws_opencl.clCreateCommandQueue(self->context, self->device,
-                                              WS_CL_QUEUE_PROFILING_ENABLE, &result);
-  return ws_opencl_check(result, "clCreateCommandQueue");
+  void* queue = ws_opencl.clCreateCommandQueue(self->context, self->device,
+                                               WS_CL_QUEUE_PROFILING_ENABLE, &result);
+  WS_TRY(ws_opencl_check(result, "clCreateCommandQueue"));
+  const ws_status_t status = add_clock_buffer(self, queue);
+  if (status)
+    ws_opencl.clReleaseCommandQueue(queue);
+  else
+    *out_queue = queue;
+  return status;
 }
 
 static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
@@ -81,11 +105,15 @@ static ws_status_t queue_synchronize(ws_target_t* target, void* queue) {
   return WAIT(clFinish, queue);
 }
 
+// On NVIDIA's driver a marker also waits for other queues' kernels. A barrier does not, but has no
+// time, so a timed event is a write of one word.
 static ws_status_t event_create(ws_target_t* target, void* queue, bool is_timed, void** out_event) {
-  (void)target, (void)is_timed;
+  const ws_map_t* buffers = &((ws_opencl_target_t*)target)->clock_buffers;
   void* event = NULL;
-  WS_TRY(WAIT(clEnqueueMarkerWithWaitList, queue, 0, NULL, &event));
-  const ws_status_t status = WAIT(clFlush, queue);  // else the marker might never be reached
+  WS_TRY(is_timed ? WAIT(clEnqueueWriteBuffer, queue, ws_map_find(buffers, &queue, sizeof queue),
+                         false, 0, sizeof zero_word, &zero_word, 0, NULL, &event)
+                  : WAIT(clEnqueueBarrierWithWaitList, queue, 0, NULL, &event));
+  const ws_status_t status = WAIT(clFlush, queue);  // else it might never be reached
   if (status)
     ws_opencl.clReleaseEvent(event);
   else

@@ -4,12 +4,14 @@
 
 #include "backend/backend.h"
 #include "backend/opencl/api.h"
+#include "base/map.h"
 
 typedef struct ws_opencl_target_t {
   ws_target_t base;
   void *platform, *device, *context;
   void* mapping_queue;
-  bool divides_exactly;  // can round float32 division and square roots correctly
+  ws_map_t clock_buffers;  // by queue: the word that its timed events write
+  bool divides_exactly;    // can round float32 division and square roots correctly
 } ws_opencl_target_t;
 
 extern ws_opencl_api_t ws_opencl;
