@@ -39,6 +39,10 @@ WS_API const void* ws_module_binary(const ws_module_t* module, size_t* out_size)
 WS_STATUS_API ws_module_symbol(ws_module_t* module, const char* name, const ws_dtype_t* dtype,
                                ws_array_t** out_array);
 
+// The names of the kernels that were compiled with the module, each followed by a newline. Free
+// them with ws_string_free.
+WS_STATUS_API ws_module_kernel_names(const ws_module_t* module, char** out_names);
+
 // Finds a kernel by its name in the source. A template instance ("scale<float>"), a qualified
 // name ("filters::blur") or an overload ("f(float *)") is compiled when first asked for.
 WS_STATUS_API ws_module_kernel(ws_module_t* module, const char* name, ws_kernel_t** out_kernel);
@@ -72,7 +76,10 @@ typedef struct ws_launch_desc_t {
   int64_t size[3];
   // Checks sizes rather than types: a pointer takes any array or an address, an integer may have
   // either sign, and bytes or a typed number fill any parameter of their size.
+  // Also, as in OpenCL itself: a size needs a block that divides it, a kernel may write to a
+  // texture, and a sampler may have an argument of its own, a texture whose sampling it takes.
   bool is_lenient;
+  int64_t offset[3];  // for OpenCL C: added to get_global_id
 } ws_launch_desc_t;
 
 // Checks each argument against the kernel's signature, converts numbers to the declared types,

@@ -39,6 +39,9 @@ WS_API void ws_texture_release(ws_texture_t* texture);
 // Replaces the content with that of an array of the same device, shape and dtype.
 WS_STATUS_API ws_texture_set(ws_texture_t* texture, ws_array_t* array);
 
+// A new array of the content, with the shape and dtype that made the texture.
+WS_STATUS_API ws_texture_to_array(ws_texture_t* texture, ws_array_t** out_array);
+
 // These accessors need a valid texture.
 WS_API ws_device_t* ws_texture_device(const ws_texture_t* texture);
 WS_API const ws_dtype_t* ws_texture_dtype(const ws_texture_t* texture);

@@ -276,6 +276,16 @@ static PyObject* get_binary(PyObject* self, void* unused) {
   return binary ? PyBytes_FromStringAndSize(binary, (Py_ssize_t)size) : Py_NewRef(Py_None);
 }
 
+static PyObject* get_kernel_names(PyObject* self, void* unused) {
+  char* names;
+  if (!ok(ws_module_kernel_names(module_of(self), &names))) return NULL;
+  PyObject* text = PyUnicode_FromString(names);
+  PyObject* list = text ? PyUnicode_Splitlines(text, false) : NULL;
+  Py_XDECREF(text);
+  ws_string_free(names);
+  return list;
+}
+
 static PyObject* module_symbol(PyObject* self, PyObject* arguments, PyObject* keywords) {
   const char* name;
   const ws_dtype_t* dtype = NULL;
@@ -298,6 +308,7 @@ static PyTypeObject module_type = {
     .tp_getset =
         (PyGetSetDef[]){
             {"device", get_device, .doc = "The device that it was compiled for."},
+            {"kernel_names", get_kernel_names, .doc = "Those that were compiled with it."},
             {"binary", get_binary,
              .doc = "The cubin or PTX that a cuda device loaded; None for others."},
             {0},

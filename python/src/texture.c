@@ -86,6 +86,11 @@ static PyObject* texture_set(PyObject* self, PyObject* source) {
   return result;
 }
 
+static PyObject* texture_to_array(PyObject* self, PyObject* unused) {
+  ws_array_t* array;
+  return made_array(ws_texture_to_array(texture_of(self), &array), &array);
+}
+
 static PyObject* get_device(PyObject* self, void* unused) {
   return from_device(ws_texture_device(texture_of(self)));
 }
@@ -126,6 +131,7 @@ PyTypeObject texture_type = {
         (PyMethodDef[]){
             METHOD("set", texture_set, METH_O,
                    "set($self, array, /)\n--\n\nReplaces the content with that of a like array."),
+            METHOD("to_array", texture_to_array, METH_NOARGS, "A new Array of the content."),
             {0},
         },
     .tp_getset =

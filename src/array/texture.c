@@ -156,3 +156,25 @@ ws_status_t ws_texture_set(ws_texture_t* texture, ws_array_t* array) {
                    ws_tuple_text(own->ndim, own->size).text, WS_SHAPE_TEXT(layout));
   return fill(texture, array);
 }
+
+ws_status_t ws_texture_to_array(ws_texture_t* texture, ws_array_t** out_array) {
+  WS_REQUIRE(texture && out_array);
+  const ws_texture_format_t* format = &texture->raw.format;
+  ws_axes_t axes;
+  ws_layout_t layout = ws_layout_in(&axes, texture->dtype, 0);
+  for (int axis = format->ndim; axis--;) ws_layout_add_axis(&layout, format->size[axis], 0);
+  ws_layout_add_axis(&layout, format->sampling.channels, 0);
+  ws_array_t *texels, *own = NULL;
+  WS_TRY(ws_array_allocate(texture->device, &layout, WS_ROW_MAJOR, &texels));
+  ws_layout_pack(&layout, WS_ROW_MAJOR);
+  layout.shape[format->ndim] = texture->channels;
+  layout.ndim -= texture->channels == 1;
+  ws_status_t status = ws_texture_read(texture, texels->operand.buffer);
+  if (!status) status = ws_array_wrap(texels->operand.buffer, &layout, false, &own);
+  if (!status)
+    status = ws_array_convert(own, &WS_DESC(ws_array_desc_t, .order = WS_ROW_MAJOR),
+                              WS_COPY_IF_NEEDED, out_array);
+  ws_array_release(own);
+  ws_array_release(texels);
+  return status;
+}

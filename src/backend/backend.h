@@ -47,7 +47,8 @@ typedef struct ws_place_t {
 typedef struct ws_geometry_t {
   int64_t grid[3], block[3];
   int64_t shared;
-  int last_axis;  // the last that the launch names, even if its extents are 1
+  int last_axis;      // the last that the launch names, even if its extents are 1
+  int64_t offset[3];  // OpenCL's global offset
 } ws_geometry_t;
 
 // Each value points to an argument's bytes, a ws_memory_t for a pointer. NULL asks for that many

@@ -43,7 +43,7 @@ struct ws_texture_backend_t {
   // Queues a copy of all the texels, from or to row-major memory on the device.
   ws_status_t (*fill)(ws_target_t* target, void* queue, const ws_raw_texture_t* texture,
                       ws_memory_t from);
-  // Only where CUDA source runs on another device than the host, for check mode.
+  // NULL on the host, where the texels are in `plain`.
   ws_status_t (*read)(ws_target_t* target, void* queue, const ws_raw_texture_t* texture,
                       ws_memory_t to);
 };

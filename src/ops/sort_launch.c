@@ -79,7 +79,8 @@ ws_status_t ws_sort_launch(const ws_sort_plan_t* plan, ws_sort_step_t step, ws_s
   }
   task->step = step;
   arguments[WS_SORT_BUFFERS] = ws_argument_bytes(task, sizeof *task);
-  ws_geometry_t geometry = {{blocks_of(task, step), 1, 1}, {request.kind.threads, 1, 1}, 0, 0};
+  ws_geometry_t geometry = {.grid = {blocks_of(task, step), 1, 1},
+                            .block = {request.kind.threads, 1, 1}};
   if (plan->device->backend == &ws_cuda_backend && step != WS_SORT_HISTOGRAM)
     geometry.shared = plan->shared;
   // A lone block on the CPU counts as brief work, during which the host program is held up.

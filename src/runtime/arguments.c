@@ -279,7 +279,8 @@ static ws_status_t blame_parameter(ws_status_t status, const ws_signature_t* sig
 
 ws_status_t ws_launch_bind(ws_launch_t* launch, size_t count) {
   const ws_signature_t* signature = &launch->kernel->signature;
-  if (count != signature->value_count)
+  const bool has_samplers = launch->is_lenient && count == signature->count;
+  if (count != signature->value_count && !has_samplers)
     return REFUSE_TYPE("kernel %s takes %zu argument%s, but got %zu%s", signature->text.data,
                        signature->value_count, signature->value_count == 1 ? "" : "s", count,
                        signature->value_count < signature->count
@@ -291,7 +292,7 @@ ws_status_t ws_launch_bind(ws_launch_t* launch, size_t count) {
   for (size_t i = 0; i < signature->count; i++) {
     const ws_parameter_t* parameter = &signature->parameters[i];
     ws_argument_t* bound = &launch->arguments[i];
-    const ws_value_t* value = &launch->values[parameter->value];
+    const ws_value_t* value = &launch->values[has_samplers ? i : parameter->value];
     const bool is_bound = launch->is_lenient &&
                           ws_bind_leniently(device, parameter, value, launch->numbers[i], bound);
     const ws_status_t status =

@@ -67,7 +67,8 @@ static bool search_block(const ws_kernel_t* kernel, const int64_t* size, int64_t
   return best;
 }
 
-static ws_status_t choose_block(ws_kernel_t* kernel, const int64_t* size, int64_t* block) {
+static ws_status_t choose_block(ws_kernel_t* kernel, const int64_t* size, bool must_divide,
+                                int64_t* block) {
   const ws_function_t* function = &kernel->entry->function;
   if (function->required_block[0]) {
     memcpy(block, function->required_block, sizeof function->required_block);
@@ -79,9 +80,8 @@ static ws_status_t choose_block(ws_kernel_t* kernel, const int64_t* size, int64_
   if (divides(block, size)) return WS_OK;
   grow_block(kernel, size, threads / 2, block);
   if (divides(block, size) && threads >= 4 * (int64_t)WARP) return WS_OK;
-  bool cooperates;
-  WS_TRY(ws_kernel_cooperates(kernel, &cooperates));
-  if (!cooperates)
+  if (!must_divide) WS_TRY(ws_kernel_cooperates(kernel, &must_divide));
+  if (!must_divide)
     grow_block(kernel, size, threads, block);
   else if (!search_block(kernel, size, threads, block) &&
            !search_block(kernel, size, function->max_threads, block))
@@ -156,13 +156,16 @@ static ws_status_t cover_size(ws_launch_t* launch, const ws_launch_desc_t* desc)
     return WS_REFUSE_LAUNCH(kernel, "%s", "a launch takes a size or a grid, not both");
   WS_TRY(read_size(kernel, desc->size, size));
   if (!size[0]) return WS_OK;
-  if (!is_given(desc->block)) WS_TRY(choose_block(kernel, size, block));
+  if (!is_given(desc->block)) WS_TRY(choose_block(kernel, size, desc->is_lenient, block));
   WS_TRY(check_block(kernel, block));
   for (int axis = 0; axis < 3; axis++) {
     grid[axis] = ws_divide_up(size[axis], WS_MAX(block[axis], 1));
     launch->tail[axis] = (uint32_t)(size[axis] - (grid[axis] - 1) * block[axis]);
     launch->has_surplus |= launch->tail[axis] != block[axis];
   }
+  if (launch->has_surplus && desc->is_lenient)
+    return WS_REFUSE_LAUNCH(kernel, "the block %s does not divide the size %s",
+                            ws_tuple_text(3, block).text, ws_tuple_text(3, size).text);
   bool cooperates = false;
   if (launch->has_surplus) WS_TRY(ws_kernel_cooperates(kernel, &cooperates));
   if (!cooperates) return WS_OK;
@@ -187,6 +190,13 @@ ws_status_t ws_launch_shape(ws_launch_t* launch, const ws_launch_desc_t* desc) {
     launch->tail[axis] = (uint32_t)geometry->block[axis];
     if (desc->grid[axis] | desc->block[axis] | desc->size[axis]) geometry->last_axis = axis;
   }
+  if (is_given(desc->offset)) {
+    if (ws_module_is_cuda(kernel->module) ||
+        (desc->offset[0] | desc->offset[1] | desc->offset[2]) < 0)
+      return WS_REFUSE_LAUNCH(kernel, "the offset %s needs OpenCL C, and cannot be negative",
+                              ws_tuple_text(3, desc->offset).text);
+    memcpy(geometry->offset, desc->offset, sizeof desc->offset);
+  }
   const bool has_grid = !is_given(desc->size) && (is_given(desc->grid) || is_given(desc->block));
   WS_TRY(has_grid ? check_block(kernel, geometry->block) : cover_size(launch, desc));
   WS_TRY(check_grid(kernel, geometry->grid));
@@ -198,7 +208,7 @@ ws_status_t ws_kernel_block_for(ws_kernel_t* kernel, const int64_t* size, int64_
   int64_t extents[3];
   WS_TRY(read_size(kernel, size, extents));
   extents[0] = WS_MAX(extents[0], 1);
-  return choose_block(kernel, extents, out_block);
+  return choose_block(kernel, extents, false, out_block);
 }
 
 ws_status_t ws_kernel_occupancy(const ws_kernel_t* kernel, const ws_launch_desc_t* desc,

@@ -1,7 +1,10 @@
 #include "runtime/lenient.h"
 
+#include <string.h>
+
 #include "layout/number.h"
 #include "runtime/operand.h"
+#include "runtime/texture.h"
 
 static bool is_integer(const ws_value_t* value) {
   return value->kind == WS_VALUE_INT || value->kind == WS_VALUE_UINT;
@@ -54,9 +57,22 @@ static bool fills(const ws_device_t* device, const ws_parameter_t* parameter,
          (!bytes->dtype || is_wide_integer(bytes->dtype));
 }
 
+static bool bind_written_image(const ws_device_t* device, const ws_parameter_t* parameter,
+                               const ws_value_t* value, ws_argument_t* out_argument) {
+  const ws_texture_t* texture = value->kind == WS_VALUE_TEXTURE ? value->as.texture : NULL;
+  const char* kind = strstr(parameter->type, "image");
+  if (!texture || texture->device != device || !texture->object || !kind ||
+      ws_string_starts_with(parameter->type, "read_only"))
+    return false;
+  *out_argument = ws_argument_write(texture->object, 0);
+  kind += strlen("image");
+  return *kind == '0' + texture->raw.format.ndim && strcmp(kind + 1, "d_t") == 0;
+}
+
 bool ws_bind_leniently(const ws_device_t* device, const ws_parameter_t* parameter,
                        const ws_value_t* value, void* storage, ws_argument_t* out_argument) {
-  if (parameter->is_local || parameter->letter == 'm' || parameter->letter == 'p') return false;
+  if (parameter->letter == 'm') return bind_written_image(device, parameter, value, out_argument);
+  if (parameter->is_local || parameter->letter == 'p') return false;
   if (value->kind == WS_VALUE_ARRAY || value->kind == WS_VALUE_STRIDED)
     return bind_array(device, parameter, value->as.array, out_argument);
   if (value->kind == WS_VALUE_BYTES) {

@@ -179,6 +179,22 @@ const void* ws_module_binary(const ws_module_t* module, size_t* out_size) {
   return is_loadable ? module->program->binary.data : NULL;
 }
 
+ws_status_t ws_module_kernel_names(const ws_module_t* module, char** out_names) {
+  WS_REQUIRE(module && out_names);
+  ws_strings_t names = {0};
+  ws_signature_list(ws_text_string(&module->program->kernels), &names);
+  ws_text_t text = {.failed = names.failed};
+  ws_text_append(&text, "");
+  for (size_t i = 0; i < names.count; i++) ws_text_printf(&text, "%s\n", names.items[i]);
+  ws_strings_free(&names);
+  const ws_status_t status = ws_text_status(&text);
+  if (status)
+    ws_text_free(&text);
+  else
+    *out_names = text.data;
+  return status;
+}
+
 static ws_status_t fail_not_found(const ws_module_t* module, const char* name) {
   ws_strings_t names = {0};
   ws_signature_list(ws_text_string(&module->program->kernels), &names);

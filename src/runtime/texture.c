@@ -1,6 +1,7 @@
 #include "runtime/texture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/foreign.h"
 #include "runtime/submit.h"
@@ -74,7 +75,10 @@ static ws_status_t call_fill(ws_target_t* target, void* queue, void* const* valu
 
 static ws_status_t call_read(ws_target_t* target, void* queue, void* const* values) {
   const ws_texture_t* texture = *(void**)values[0];
-  return backend_of(texture)->read(target, queue, &texture->raw, *(ws_memory_t*)values[1]);
+  const ws_memory_t to = *(ws_memory_t*)values[1];
+  if (backend_of(texture)->read) return backend_of(texture)->read(target, queue, &texture->raw, to);
+  memcpy(to.handle, texture->raw.plain.handle, (size_t)ws_texture_bytes(&texture->raw.format));
+  return WS_OK;
 }
 
 ws_status_t ws_texture_fill(ws_texture_t* texture, ws_buffer_t* from) {
@@ -86,17 +90,21 @@ ws_status_t ws_texture_fill(ws_texture_t* texture, ws_buffer_t* from) {
   return ws_submit_call(texture->device, "warpsmith::texture", call_fill, count, arguments);
 }
 
+ws_status_t ws_texture_read(ws_texture_t* texture, ws_buffer_t* to) {
+  const void* self = texture;
+  const ws_argument_t arguments[] = {
+      ws_argument_bytes(&self, sizeof self), ws_argument_write(to, 0),
+      ws_argument_read(texture->object ? texture->object : texture->buffer_object, 0)};
+  return ws_submit_call(texture->device, "warpsmith::texture", call_read, WS_COUNT_OF(arguments),
+                        arguments);
+}
+
 ws_status_t ws_texture_download(ws_texture_t* texture, ws_device_t* cpu, ws_texture_t** out_copy) {
   const int64_t size = ws_texture_bytes(&texture->raw.format);
   ws_buffer_t* texels;
   WS_TRY(ws_buffer_allocate(texture->device, size, &texels));
-  const void* self = texture;
-  const ws_argument_t arguments[] = {ws_argument_bytes(&self, sizeof self),
-                                     ws_argument_write(texels, 0),
-                                     ws_argument_read(texture->object, 0)};
   ws_texture_t* copy = NULL;
-  ws_status_t status = ws_submit_call(texture->device, "warpsmith::texture", call_read,
-                                      WS_COUNT_OF(arguments), arguments);
+  ws_status_t status = ws_texture_read(texture, texels);
   if (!status) status = ws_texture_allocate(cpu, texture->dtype, &texture->raw.format, &copy);
   if (copy) status = ws_submit_download(copy->raw.plain.handle, texels, 0, size);
   ws_buffer_release(texels);

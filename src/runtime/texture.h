@@ -22,6 +22,8 @@ WS_MUST_CHECK ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtyp
                                               ws_texture_t** out_texture);
 // `from` holds the texels from its start, row-major.
 WS_MUST_CHECK ws_status_t ws_texture_fill(ws_texture_t* texture, ws_buffer_t* from);
+// The other way.
+WS_MUST_CHECK ws_status_t ws_texture_read(ws_texture_t* texture, ws_buffer_t* to);
 // A copy of a CUDA texture on the cpu.
 WS_MUST_CHECK ws_status_t ws_texture_download(ws_texture_t* texture, ws_device_t* cpu,
                                               ws_texture_t** out_copy);

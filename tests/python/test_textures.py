@@ -199,3 +199,9 @@ def test_bad_textures(device):
     if device.kind == "opencl":
         with pytest.raises(TypeError, match="1-D texture; declare it as image1d_t"):
             kernel(points, points, ws.Texture(x[0]), size=1)
+
+
+def test_a_texture_gives_its_content_back(device):
+    for shape, channels in (((5,), 1), ((3, 4, 2), 2), ((2, 3, 4, 4), 4)):
+        host = np.arange(np.prod(shape), dtype="int16").reshape(shape)
+        assert_same(ws.Texture(host, channels=channels).to_array(), host)

@@ -195,15 +195,16 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
   (void)target;
   for (unsigned i = 0; i < arguments.count; i++)
     WS_TRY(WS_OPENCL(clSetKernelArg, function->handle, i, arguments.sizes[i], arguments.values[i]));
-  size_t global[3], local[3];
+  size_t global[3], local[3], offset[3];
   unsigned dimensions = (unsigned)geometry->last_axis + 1;
   for (unsigned axis = 0; axis < 3; axis++) {
     local[axis] = (size_t)geometry->block[axis];
     global[axis] = local[axis] * (size_t)geometry->grid[axis];
-    if (global[axis] > 1) dimensions = WS_MAX(dimensions, axis + 1);
+    offset[axis] = (size_t)geometry->offset[axis];
+    if (global[axis] > 1 || offset[axis]) dimensions = WS_MAX(dimensions, axis + 1);
   }
-  return QUEUE(clEnqueueNDRangeKernel, queue, function->handle, dimensions, NULL, global, local, 0,
-               NULL, NULL);
+  return QUEUE(clEnqueueNDRangeKernel, queue, function->handle, dimensions,
+               offset[0] | offset[1] | offset[2] ? offset : NULL, global, local, 0, NULL, NULL);
 }
 
 const ws_backend_t ws_opencl_backend = {

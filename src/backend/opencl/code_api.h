@@ -36,6 +36,8 @@ typedef struct ws_opencl_image_shape_t {
   X(int, clReleaseSampler, false, (void*)) \
   X(int, clEnqueueCopyBufferToImage, false, (void*, void*, void*, size_t, const size_t*, \
                                              const size_t*, unsigned, void* const*, void**)) \
+  X(int, clEnqueueCopyImageToBuffer, false, (void*, void*, void*, const size_t*, const size_t*, \
+                                             size_t, unsigned, void* const*, void**)) \
   X(int, clReleaseKernel, false, (void*))
 // clang-format on
 

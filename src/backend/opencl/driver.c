@@ -173,13 +173,25 @@ static void visit_text(const char* name, ws_text_t* text, ws_attribute_visitor_t
 }
 
 void ws_opencl_attributes(ws_target_t* target, ws_attribute_visitor_t visit, void* context) {
-  static const named_t numbers[] = {WS_OPENCL_NUMBER_ATTRIBUTES(NAMED)};
+  static const named_t numbers[] = {
+      WS_OPENCL_NUMBER_ATTRIBUTES(NAMED)  // and those of cl_nv_device_attribute_query:
+      {"COMPUTE_CAPABILITY_MAJOR_NV", 0x4000},
+      {"COMPUTE_CAPABILITY_MINOR_NV", 0x4001},
+      {"REGISTERS_PER_BLOCK_NV", 0x4002},
+      {"WARP_SIZE_NV", 0x4003}};
+  static const named_t of_platform[] = {{"PLATFORM_NAME", WS_CL_PLATFORM_NAME},
+                                        {"PLATFORM_VERSION", WS_CL_PLATFORM_VERSION},
+                                        {"PLATFORM_PROFILE", WS_CL_PLATFORM_PROFILE},
+                                        {"PLATFORM_VENDOR", WS_CL_PLATFORM_VENDOR},
+                                        {"PLATFORM_EXTENSIONS", WS_CL_PLATFORM_EXTENSIONS}};
   static const named_t texts[] = {
       WS_OPENCL_TEXT_ATTRIBUTES(NAMED){"DRIVER_VERSION", WS_CL_DRIVER_VERSION}};
   const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
   ws_text_t text = {0};
-  append_platform_text(self->platform, WS_CL_PLATFORM_NAME, &text);
-  visit_text("PLATFORM_NAME", &text, visit, context);
+  for (size_t i = 0; i < WS_COUNT_OF(of_platform); i++) {
+    append_platform_text(self->platform, (unsigned)of_platform[i].value, &text);
+    visit_text(of_platform[i].name, &text, visit, context);
+  }
   for (size_t i = 0; i < WS_COUNT_OF(texts); i++) {
     append_device_text(self->device, (unsigned)texts[i].value, &text);
     visit_text(texts[i].name, &text, visit, context);

@@ -30,7 +30,7 @@ static ws_status_t create_image(const ws_opencl_target_t* target, const ws_textu
   for (int axis = 0; axis < format->ndim; axis++) shape.size[axis] = (size_t)format->size[axis];
   int result;
   out_image->handle =
-      ws_opencl.clCreateImage(target->context, WS_CL_MEM_READ_ONLY, &texel, &shape, NULL, &result);
+      ws_opencl.clCreateImage(target->context, WS_CL_MEM_READ_WRITE, &texel, &shape, NULL, &result);
   if (result == WS_CL_IMAGE_FORMAT_NOT_SUPPORTED || result == WS_CL_INVALID_OPERATION ||
       result == WS_CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
     return WS_FAIL(WS_ERROR_TYPE, "%s has no %d-D images of this dtype", target->base.name,
@@ -103,4 +103,16 @@ static ws_status_t fill(ws_target_t* target, void* queue, const ws_raw_texture_t
                    (size_t)ws_texture_bytes(&texture->format), 0, NULL, NULL);
 }
 
-const ws_texture_backend_t ws_opencl_textures = {create, destroy, fill, NULL};
+static ws_status_t read_texels(ws_target_t* target, void* queue, const ws_raw_texture_t* texture,
+                               ws_memory_t to) {
+  (void)target;
+  const int64_t* size = texture->format.size;
+  const size_t origin[3] = {0}, region[3] = {(size_t)size[0], (size_t)size[1], (size_t)size[2]};
+  if (texture->object.handle)
+    return WS_OPENCL(clEnqueueCopyImageToBuffer, queue, texture->object.handle, to.handle, origin,
+                     region, 0, 0, NULL, NULL);
+  return WS_OPENCL(clEnqueueCopyBuffer, queue, texture->plain.handle, to.handle, 0, 0,
+                   (size_t)ws_texture_bytes(&texture->format), 0, NULL, NULL);
+}
+
+const ws_texture_backend_t ws_opencl_textures = {create, destroy, fill, read_texels};
