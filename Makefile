@@ -21,7 +21,11 @@ export PYTHONPATH := $(CURDIR)/python$(if $(PYTHONPATH),:$(PYTHONPATH))
 
 C_FILES = $(shell find include src kernels python/src tests examples bench \
 	-name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp')
-TEST_ENV = WARPSMITH_BUILD=$(abspath $(BUILD)) WARPSMITH_CACHE_DIR=$(abspath $(BUILD))/test-cache
+TEST_ENV = WARPSMITH_BUILD=$(abspath $(BUILD)) WARPSMITH_CACHE_DIR=$(abspath $(BUILD))/test-cache$(WARPSMITH_TEST_FULL)
+# PoCL's optimiser takes seconds for each kernel with barriers, so only test-full waits for it.
+ifndef WARPSMITH_TEST_FULL
+TEST_ENV += POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable POCL_WORK_GROUP_SPECIALIZATION=0
+endif
 
 .PHONY: build demo test test-full sanitize fuzz bench lint format clean
 
@@ -48,7 +52,7 @@ demo: build
 
 test: build
 	cd $(BUILD) && $(TEST_ENV) ctest -j $(JOBS) --output-on-failure
-	$(TEST_ENV) $(PYTHON) -m pytest -n $(JOBS) $(PYTEST)
+	$(TEST_ENV) $(PYTHON) -m pytest -n $(JOBS) --dist worksteal $(PYTEST)
 
 # The same, with every combination that `make test` only samples.
 test-full:
