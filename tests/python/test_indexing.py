@@ -170,6 +170,7 @@ def test_overlaps_read_before_they_write(device):
     assert_same(flags, (host > 9000) & ~(host > 9000)[::-1])
 
 
+@quick
 def test_records_move_whole(device):
     rng = generator()
     host = rng.integers(0, 100, 40 * PACKED.itemsize, "uint8").view(PACKED)
@@ -197,6 +198,7 @@ def test_take(device):
 
 
 @pytest.mark.parametrize(("shape", "axis"), [((30, 70), -1), ((9, 1), 0), ((11,), None)], ids=str)
+@quick
 def test_along_axis(device, shape, axis):
     rng = generator(shape)
     host = random(rng, (30, 40), "int64")

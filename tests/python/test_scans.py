@@ -93,7 +93,7 @@ def test_order_is_kept_in_every_shape(device, shape, axis):
     assert_same(compose(ws.asarray(host), axis=axis), composed(host, axis))
 
 
-@pytest.mark.parametrize(("shape", "axis"), SHAPES if FULL else SHAPES[:7:2], ids=str)
+@pytest.mark.parametrize(("shape", "axis"), SHAPES if FULL else [SHAPES[0], SHAPES[4]], ids=str)
 def test_exclusive_segments(device, shape, axis):
     rng = generator(shape)
     host = maps(rng, shape)
@@ -115,7 +115,7 @@ def test_sizes_around_tiles(device):
         )
 
 
-@pytest.mark.parametrize("name", VIEWS)
+@pytest.mark.parametrize("name", VIEWS if FULL else list(VIEWS)[::2])
 def test_views(device, name):
     rng, bases = generator(name), []
     host, axis = VIEWS[name](lambda *shape: bases.append(random(rng, shape, "int64")) or bases[0])
@@ -123,7 +123,7 @@ def test_views(device, name):
     assert_same(ws.cumsum(x, axis), np.cumsum(host, axis))
 
 
-@pytest.mark.parametrize("shape", [(200_000, 1), (3000, 40)], ids=str)
+@pytest.mark.parametrize("shape", [(200_000, 1), (3000, 40)][: 1 + FULL], ids=str)
 def test_float16_accumulates_in_float32(device, shape):
     host = (generator().random(shape) < 0.2).astype("float16")
     assert_same(ws.cumsum(ws.asarray(host), 0), host.cumsum(0, "float64").astype("float16"))
@@ -210,6 +210,7 @@ def test_own_scan_broadcasts_arrays_and_numbers(device):
     assert_same(actual, expected.reshape(50, 400))
 
 
+@quick
 def test_replay_starts_afresh(device):
     x, y = ws.ones(300_000, "int64"), ws.zeros(300_000, "int64")
     with ws.record() as steps:
@@ -221,6 +222,7 @@ def test_replay_starts_afresh(device):
 
 
 @pytest.mark.parametrize("columns", [1, 3, 70])
+@quick
 def test_scratch_is_under_a_hundredth(device, columns):
     x = ws.ones((1_400_000 // columns, columns), "int64")
     ws.synchronize()
