@@ -150,8 +150,7 @@ static ws_status_t copy(const storage_t* to, const storage_t* from) {
                         WS_MIN(to->size, from->size));
 }
 
-// A copy into constant memory takes as long as dozens of launches, so it is made only after a
-// change.
+// A copy takes as long as a launch, so a constant is copied only after a change.
 static ws_status_t copy_in(ws_link_t* link) {
   if (!link->copy.buffer) return WS_OK;
   const ws_use_t write = link->is_constant ? latest_write(link->home->buffer) : (ws_use_t){0};

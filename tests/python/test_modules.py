@@ -166,7 +166,7 @@ def test_variables_have_one_value(cuda_device):
     steps.replay(times=2)
     assert_same(x, np.full(7, 48, np.int32))
     assert_same(y, np.full(7, 50.0))
-    for change, value in [(table.fill, 9), (lambda _: None, 9), (lambda _: steps.replay(), 10)]:
+    for change, value in [(table.fill, 9), (lambda _: None, 9), (steps.replay, 10)]:
         change(1)
         module["look_up<int>"](x, size=7, block=4)
         assert x[0].item() == value
@@ -180,7 +180,7 @@ def test_variables_have_one_value(cuda_device):
 
 def test_opencl_has_no_symbols(opencl_device):
     with pytest.raises(ValueError, match="constant or global pointer"):
-        ws.Module("constant int x = 1; kernel void k() {}").symbol("x")
+        ws.Module("constant int x = 1; kernel void k(global int *y) { *y = x; }").symbol("x")
 
 
 def test_wrong_names_are_explained_briefly(cuda_device):

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-// Appends the lines of an image's table for the variables that it defines.
+// Appends the lines of an image's table for the variables that it defines and may use.
 void ws_ptx_list_variables(const char* ptx, ws_text_t* table);
 
 // Whether a kernel's parameter, counted from 0, is declared as floating-point.

@@ -62,7 +62,9 @@ static ws_cuda_sampling_t describe_sampling(const ws_texture_format_t* format) {
                               [WS_ADDRESS_MIRROR] = WS_CU_TR_ADDRESS_MODE_MIRROR};
   const ws_texture_desc_t* desc = &format->sampling;
   ws_cuda_sampling_t sampling = {0};
-  for (int axis = 0; axis < 3; axis++) sampling.address[axis] = modes[desc->address[axis]];
+  // tex1D samples a single row at y = 0, where a border along y would weigh half.
+  for (int axis = 0; axis < 3; axis++)
+    sampling.address[axis] = modes[axis < format->ndim ? desc->address[axis] : WS_ADDRESS_CLAMP];
   if (desc->filter == WS_FILTER_LINEAR) sampling.filter = WS_CU_TR_FILTER_MODE_LINEAR;
   if (desc->normalized) sampling.flags |= WS_CU_TRSF_NORMALIZED_COORDINATES;
   if (format->kind != 'f' && !desc->scaled) sampling.flags |= WS_CU_TRSF_READ_AS_INTEGER;
