@@ -196,5 +196,5 @@ bool compat_init(PyObject* core) {
          (exit_name = PyUnicode_InternFromString("__exit__")) &&
          PyModule_AddFunctions(module, functions) == 0 &&
          PyModule_AddType(module, &holder_type) == 0 && compat_arrays_init(module) &&
-         compat_indexed_init(module) && compat_launcher_init(module);
+         compat_indexed_init(module) && compat_enqueue_init(module) && compat_launcher_init(module);
 }

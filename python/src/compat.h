@@ -45,6 +45,7 @@ PyObject* find_stream(PyObject* arguments);
 bool compat_init(PyObject* core);
 bool compat_arrays_init(PyObject* module);
 bool compat_launcher_init(PyObject* module);
+bool compat_enqueue_init(PyObject* module);
 bool compat_indexed_init(PyObject* module);
 
 #endif

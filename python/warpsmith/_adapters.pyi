@@ -78,6 +78,18 @@ class Launcher:
         self, grid: Any, block: Any, stream: Any, /, *arguments: Any, shared_size: int = 0
     ) -> None: ...
 
+class EventBase:
+    _queue: Any
+
+class Enqueuer:
+    """Subclasses define _translate, _call, and _event_type, a subclass of EventBase."""
+
+    _kernel: Kernel
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any: ...
+    def _launch(
+        self, arguments: tuple[Any, ...], size: Any, block: Any, offset: Any, /
+    ) -> None: ...
+
 # Start, stop and step.
 _Range = tuple[int, int, int] | None
 

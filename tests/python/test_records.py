@@ -123,6 +123,16 @@ def test_filling(device, dtype):
     assert_records(ws.zeros_like(x), np.zeros(9, dtype))
 
 
+def test_host_records_come_in_every_usual_form(device):
+    x = ws.zeros(2, "i4, f4")
+    x.set([(1, 2.5), (3, 4.5)])
+    assert_records(x == x.get()[1], np.array([False, True]))
+    assert_records(x != (3, 4.5), np.array([True, False]))
+    swapped = np.ones(2, [("b", ">f8", 2)])
+    assert_records(ws.asarray(swapped), swapped.astype([("b", "f8", 2)]))
+    assert_records(ws.asarray(np.rec.array(x.get())), x.get())
+
+
 def test_an_item_is_a_tuple(device):
     assert ws.asarray([(1, 2.5)], "i4, f4")[0].item() == (1, 2.5)
 

@@ -1,0 +1,394 @@
+"""Array."""
+
+from __future__ import annotations
+
+import functools
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+import warpsmith as ws
+
+from ... import _adapters
+from .._array import (
+    COMPARISONS,
+    CompatArray,
+    OperandType,
+    Plan,
+    Plans,
+    native,
+    numpy_dtype,
+    order_of,
+    plan_as,
+)
+from ._buffers import Buffer
+from ._devices import Context
+from ._enums import command_type, map_flags
+from ._errors import failure, translate
+from ._pools import AllocatorBase, MemoryPool
+from ._queues import CommandQueue, Event, WaitList, command
+from ._transfers import enqueue_map_buffer
+
+Allocator = Callable[[int], Any]
+SAME: Any = object()  # a queue that is left out, where None means no queue
+
+
+class ArrayHasOffsetError(ValueError):
+    pass
+
+
+class Settings(NamedTuple):
+    context: Context
+    queue: CommandQueue | None
+    allocator: Allocator | None
+
+    @property
+    def shares_pool(self) -> bool:
+        """Whether any of Warpsmith's memory is as good as the allocator's."""
+        return self.allocator is None or isinstance(self.allocator, AllocatorBase | MemoryPool)
+
+
+def _make_plan(name: str, *types: OperandType) -> Plan:
+    dtype = np.dtype(np.int8) if name in COMPARISONS else numpy_dtype(name, *types)
+    return plan_as(dtype, name, *types)
+
+
+@ws.fuse
+def _multiply_add(a: Any, x: ws.Array, b: Any, y: ws.Array) -> Any:
+    return a * x + b * y
+
+
+def _span(shape: tuple[int, ...], dtype: np.dtype[Any], strides: Any) -> int:
+    if isinstance(strides, str) or 0 in shape:
+        return int(np.prod(shape, dtype=object)) * dtype.itemsize
+    return dtype.itemsize + sum(abs(s) * (n - 1) for n, s in zip(shape, strides, strict=True))
+
+
+def _byte_offset(array: ws.Array) -> int:
+    return _adapters.allocation_of(array)[1]
+
+
+class Array(CompatArray):
+    _plans = Plans(_make_plan)
+    _translate = staticmethod(translate)
+    _settings: Settings
+    _base: Buffer | None = None  # made when it is asked for
+    _dtype: np.dtype[Any] | None = None  # a record's, with the titles that Warpsmith drops
+
+    def __init__(
+        self,
+        cq: CommandQueue | Context | None,
+        shape: Any,
+        dtype: DTypeLike,
+        order: str = "C",
+        allocator: Allocator | None = None,
+        data: Buffer | None = None,
+        offset: int = 0,
+        strides: Any = None,
+        events: Iterable[Event] | None = None,
+        **private: Any,
+    ) -> None:
+        cq = cq or private.get("_queue") or private.get("_context")
+        if not isinstance(cq, CommandQueue | Context):
+            raise TypeError(f"an Array needs a CommandQueue or a Context, not {type(cq).__name__}")
+        shape = tuple(map(operator.index, shape if np.ndim(shape) else [shape]))
+        if order not in ("C", "F") or min(shape, default=0) < 0:
+            raise ValueError(f"there is no array of shape {shape} in the order {order!r}")
+        dtype, layout = np.dtype(dtype), order if strides is None else tuple(strides)
+        self._configure(settings_for(cq, allocator))
+        if data is None and allocator and 0 not in shape:
+            data = allocator(offset + _span(shape, dtype, layout))
+        self._place(data, offset, shape, dtype, layout)
+        if dtype.names:
+            self._dtype = dtype
+        for event in events or ():
+            self.add_event(event)
+
+    def _configure(self, settings: Settings) -> Self:
+        self._settings = settings
+        self._stream = (settings.queue or settings.context.devices[0])._stream
+        self._is_plain = type(self) is Array and settings.shares_pool
+        return self
+
+    def _place(self, data: Any, offset: int, shape: Any, dtype: np.dtype[Any], layout: Any) -> None:
+        if data is not None and not isinstance(data, Buffer):
+            raise TypeError(f"an Array's data is a Buffer, not {type(data).__name__}")
+        if data is None and isinstance(layout, str) and not offset:
+            self._native = self._compute(lambda: ws.empty(shape, dtype, order=layout))  # type: ignore[arg-type]
+            return
+        if data is None:
+            size = offset + _span(shape, dtype, layout)
+            data = Buffer._over(self.context, self._compute(ws.empty, size, np.uint8))
+        self._native = _adapters.overlay(
+            data._native, offset * (0 not in shape), shape, dtype, layout
+        )
+        self._base = data
+
+    def _adopt(self, array: ws.Array, settings: Settings) -> Array:
+        """A plain Array over a native one, whose records are this array's if they fit."""
+        result = Array.__new__(Array)._configure(settings)
+        result._native = array
+        if self._dtype is not None and array.dtype == self._native.dtype:
+            result._dtype = self._dtype
+        return result
+
+    def _view(self, array: ws.Array) -> Any:
+        view = self._adopt(array, self._settings)
+        view._base = self.base_data
+        return view
+
+    def _new_like_me(
+        self, dtype: DTypeLike | None = None, queue: CommandQueue | None = None
+    ) -> Array:
+        own, order = self.dtype if dtype is None else dtype, order_of(self._native)
+        return Array(queue or self.queue or self.context, self.shape, own, order, self.allocator)
+
+    def _result(self, array: ws.Array) -> Any:
+        """Libraries override _new_like_me, to have results of their own class."""
+        result = self._adopt(array, self._settings)
+        if type(self)._new_like_me is not Array._new_like_me and array.shape == self.shape:
+            own = self._new_like_me(result.dtype)
+        elif self._settings.shares_pool:
+            return result
+        else:
+            own = result._new_like_me()
+        self._compute(ws.Array.set, own, array)
+        return own
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self._native.dtype if self._dtype is None else self._dtype
+
+    @property
+    def context(self) -> Context:
+        return self._settings.context
+
+    @property
+    def queue(self) -> CommandQueue | None:
+        return self._settings.queue
+
+    @queue.setter
+    def queue(self, queue: CommandQueue | None) -> None:
+        self._configure(self._settings._replace(queue=queue))
+
+    @property
+    def allocator(self) -> Allocator | None:
+        return self._settings.allocator
+
+    @allocator.setter
+    def allocator(self, allocator: Allocator | None) -> None:
+        self._configure(self._settings._replace(allocator=allocator))
+
+    @property
+    def base_data(self) -> Buffer | None:
+        if self._base is None and self.size:
+            whole, start = _adapters.allocation_of(self._native)
+            is_alone = not start and self.flags.forc
+            self._base = Buffer._over(
+                self.context, whole[: self._native.nbytes] if is_alone else whole
+            )
+        return self._base
+
+    @base_data.setter
+    def base_data(self, data: Buffer) -> None:
+        self._place(data, self.offset, self.shape, self.dtype, self.strides)
+
+    @property
+    def offset(self) -> int:
+        base = self.base_data
+        return _byte_offset(self._native) - _byte_offset(base._native) if base and self.size else 0
+
+    @property
+    def data(self) -> Buffer | None:
+        if self.offset:
+            raise ArrayHasOffsetError(
+                f"the array starts {self.offset} bytes into its buffer; use base_data and offset, "
+                "or pass the array itself"
+            )
+        return self.base_data
+
+    @functools.cached_property
+    def nbytes(self) -> int:
+        return self._native.nbytes
+
+    @property
+    def events(self) -> list[Event]:
+        """Always empty: Warpsmith orders the commands that share memory."""
+        return []
+
+    def add_event(self, evt: Event) -> None:
+        """Later work on this array's queue waits for the event."""
+        evt._precede(self._queue_or())
+
+    def finish(self) -> None:
+        self._compute(self._native.device.synchronize)
+
+    def _queue_or(self, queue: CommandQueue | None = None) -> CommandQueue:
+        return queue or self.queue or default_queue(self.context)
+
+    def with_queue(self, queue: CommandQueue | None) -> Array:
+        twin: Array = self._view(self._native)
+        twin.queue = queue
+        return twin
+
+    def _on(self, queue: CommandQueue | None, wait_for: WaitList = None) -> Any:
+        """The same array, with its work going to a queue, after the events."""
+        for event in wait_for or ():
+            event._precede(self._queue_or(queue))
+        return self if queue is None or queue is self.queue else self.with_queue(queue)
+
+    def __hash__(self) -> int:
+        raise TypeError("a pyopencl Array is not hashable")
+
+    def __str__(self) -> str:
+        return str(self.get())
+
+    def __repr__(self) -> str:
+        return "cl.Array" + repr(self.get()).removeprefix("array").replace("\n", "\n   ")
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.get(), dtype)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError("a pyopencl Array cannot be pickled; pickle its get()")
+
+    def _matched(self, host: NDArray[Any]) -> ws.Array:
+        """The native array in the shape of a host array of its size and dtype."""
+        if host.size != self.size:
+            raise ValueError(f"the arrays must have one size, not {host.size} and {self.size}")
+        if host.dtype not in (self.dtype, self._native.dtype):
+            raise TypeError(f"the arrays must have one dtype, not {host.dtype} and {self.dtype}")
+        return self._native.reshape(host.shape, order=order_of(self._native), copy=False)
+
+    def set(self, ary: Any, queue: CommandQueue | None = None, async_: bool = False) -> None:
+        host = np.asarray(ary)
+        self._on(queue)._compute(ws.Array.set, self._matched(host), host.view(self._native.dtype))
+
+    def get(
+        self,
+        queue: CommandQueue | None = None,
+        ary: NDArray[Any] | None = None,
+        async_: bool = False,
+    ) -> NDArray[Any]:
+        if ary is None:
+            ary = np.empty(self.shape, self.dtype, order_of(self._native))
+        source, out = self._matched(ary), ary.view(self._native.dtype)
+        self._on(queue)._compute(lambda: source.get(out=out))
+        return ary
+
+    def get_async(
+        self, queue: CommandQueue | None = None, ary: NDArray[Any] | None = None
+    ) -> tuple[NDArray[Any], Event]:
+        with command(self._queue_or(queue), None, command_type.READ_BUFFER) as event:
+            return self.get(queue, ary), event
+
+    def map_to_host(
+        self,
+        queue: CommandQueue | None = None,
+        flags: int | None = None,
+        is_blocking: bool = True,
+        wait_for: WaitList = None,
+    ) -> Any:
+        if self.base_data is None:
+            raise failure("clEnqueueMapBuffer", "INVALID_VALUE", "the array is empty")
+        access = map_flags.READ | map_flags.WRITE if flags is None else flags
+        mapped = enqueue_map_buffer(
+            self._queue_or(queue),
+            self.base_data,
+            access,
+            self.offset,
+            self.shape,
+            self.dtype,
+            strides=self.strides,
+            wait_for=wait_for,
+        )
+        return mapped[0] if is_blocking else mapped
+
+    def copy(self, queue: CommandQueue | None = SAME) -> Any:
+        result = self._on(None if queue is SAME else queue)._map(ws.Array.copy, self)
+        return result.with_queue(None) if queue is None else result
+
+    def fill(
+        self, value: Any, queue: CommandQueue | None = None, wait_for: WaitList = None
+    ) -> Self:
+        self._on(queue, wait_for)._compute(operator.setitem, self, ..., value)
+        return self
+
+    def setitem(
+        self,
+        subscript: Any,
+        value: Any,
+        queue: CommandQueue | None = None,
+        wait_for: WaitList = None,
+    ) -> None:
+        CompatArray.__setitem__(self._on(queue, wait_for), subscript, value)
+
+    def view(self, dtype: Any = None) -> Self:
+        result = super().view(dtype)
+        if dtype is not None and np.dtype(dtype).names:
+            result._dtype = np.dtype(dtype)
+        return result
+
+    def astype(self, dtype: DTypeLike, queue: CommandQueue | None = None) -> Any:
+        return self._on(queue)._map(lambda x: x.astype(dtype), self)
+
+    def mul_add(
+        self, selffac: Any, other: Array, otherfac: Any, queue: CommandQueue | None = None
+    ) -> Any:
+        return self._on(queue)._map(_multiply_add, native(selffac), self, native(otherfac), other)
+
+    def reverse(self, queue: CommandQueue | None = None) -> Any:
+        return self._on(queue)._map(lambda x: ws.flip(x).copy(), self)
+
+    def _reduced(self, function: Plan, *operands: Any) -> Any:
+        return self._result(self._compute(function, self, *operands))
+
+    def any(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Any:
+        return self._on(queue, wait_for)._reduced(lambda x: ws.any(x).view(np.int8))
+
+    def all(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Any:
+        return self._on(queue, wait_for)._reduced(lambda x: ws.all(x).view(np.int8))
+
+    @property
+    def real(self) -> Self:
+        return self._map(lambda x: x.real.copy(), self) if self.dtype.kind == "c" else self
+
+    @property
+    def imag(self) -> Self:
+        return self._map(
+            (lambda x: x.imag.copy()) if self.dtype.kind == "c" else ws.zeros_like, self
+        )
+
+    def conj(self) -> Self:
+        return self._map(ws.conj, self) if self.dtype.kind == "c" else self
+
+    conjugate = conj
+
+
+def settings_for(cq: CommandQueue | Context, allocator: Allocator | None) -> Settings:
+    return (
+        Settings(cq, None, allocator)
+        if isinstance(cq, Context)
+        else Settings(cq.context, cq, allocator)
+    )
+
+
+def default_queue(context: Context) -> CommandQueue:
+    """For arrays without a queue."""
+    if "_queue" not in vars(context):
+        vars(context)["_queue"] = CommandQueue(context)
+    queue: CommandQueue = vars(context)["_queue"]
+    return queue
+
+
+def from_native(
+    array: ws.Array, cq: CommandQueue | Context, allocator: Allocator | None = None
+) -> Array:
+    """An Array of these values. It shares their memory, unless the allocator has its own."""
+    result = Array.__new__(Array)._configure(settings_for(cq, allocator))
+    result._native = array
+    own: Array = result._result(array)
+    return own

@@ -1,0 +1,73 @@
+"""PyOpenCL's exceptions, and which of them stands for each of Warpsmith's."""
+
+import builtins
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import warpsmith as ws
+
+from ._enums import status_code
+
+__all__ = ["CompilerWarning", "Error", "LogicError", "MemoryError", "RuntimeError"]
+
+
+class Error(Exception):
+    code: int = status_code.INVALID_VALUE
+    routine = ""
+
+    @property
+    def what(self) -> str:
+        return str(self)
+
+
+class LogicError(Error):
+    pass
+
+
+class MemoryError(Error):
+    pass
+
+
+class RuntimeError(Error):
+    pass
+
+
+class KernelFault(LogicError, RuntimeError, ws.KernelFault):
+    """PyOpenCL raises one or the other for a fault, according to the driver's code."""
+
+
+class CompilerWarning(UserWarning):
+    pass
+
+
+def failure(routine: str, status: str, detail: object, kind: type[Error] | None = None) -> Error:
+    """The error that PyOpenCL raises for a status, such as "INVALID_VALUE"."""
+    kind = kind or (LogicError if status.startswith("INVALID") else RuntimeError)
+    error = kind(f"{routine} failed: {status} - {detail}")
+    error.code, error.routine = getattr(status_code, status), routine
+    return error
+
+
+def translate(error: BaseException, routine: str = "clEnqueueNDRangeKernel") -> BaseException:
+    """For an array's operations, whose misuse raises Python's own exceptions."""
+    if isinstance(error, Error):
+        return error
+    if isinstance(error, ws.CompileError):
+        return failure("clBuildProgram", "BUILD_PROGRAM_FAILURE", f"\n\n{error}")
+    if isinstance(error, ws.KernelFault):
+        return failure(routine, "OUT_OF_RESOURCES", error, KernelFault)
+    if isinstance(error, builtins.MemoryError):
+        return failure(routine, "MEM_OBJECT_ALLOCATION_FAILURE", error, MemoryError)
+    return failure(routine, "OUT_OF_RESOURCES", error) if isinstance(error, ws.Error) else error
+
+
+def left_out(name: str, feature: str) -> Callable[..., NoReturn]:
+    def refuse(*arguments: Any, **keywords: Any) -> NoReturn:
+        raise NotImplementedError(f"pyopencl.{name}: Warpsmith does not have {feature}")
+
+    return refuse
+
+
+def left_out_class(name: str, feature: str) -> Any:
+    """Programs can still name it, as in isinstance."""
+    return type(name.rpartition(".")[2], (), {"__init__": left_out(name, feature)})

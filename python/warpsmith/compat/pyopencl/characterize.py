@@ -1,0 +1,85 @@
+"""What a device can do, and what suits it."""
+
+import re
+
+from ._devices import Context, Device, Platform
+from ._enums import device_local_mem_type, device_type
+
+
+class CLCharacterizationWarning(UserWarning):
+    pass
+
+
+def has_double_support(dev: Device) -> bool:
+    return "cl_khr_fp64" in dev.extensions.split()
+
+
+def has_amd_double_support(dev: Device) -> bool:
+    return "cl_amd_fp64" in dev.extensions.split()
+
+
+def nv_compute_capability(dev: Device) -> tuple[int, int] | None:
+    if "compute_capability_major_nv" not in vars(dev):
+        return None
+    return dev.compute_capability_major_nv, dev.compute_capability_minor_nv
+
+
+def get_pocl_version(
+    platform: Platform, fallback_value: tuple[int, int] | None = None
+) -> tuple[int, int] | None:
+    if platform.name != "Portable Computing Language":
+        return None
+    found = re.search(r"pocl (\d+)\.(\d+)", platform.version, re.IGNORECASE)
+    return (int(found[1]), int(found[2])) if found else fallback_value
+
+
+def get_simd_group_size(dev: Device, type_size: int) -> int | None:
+    """The work-items that run in step, or None if that is not known."""
+    if not dev.type & device_type.GPU:
+        return 1
+    size: int | None = vars(dev).get("warp_size_nv")
+    return size
+
+
+def reasonable_work_group_size_multiple(dev: Device, ctx: Context | None = None) -> int:
+    told = vars(dev)
+    return int(told.get("warp_size_nv") or told.get("preferred_work_group_size_multiple", 32))
+
+
+def usable_local_mem_size(dev: Device, nargs: int | None = None) -> int:
+    return int(dev.local_mem_size)
+
+
+def local_memory_access_granularity(dev: Device) -> int:
+    return 4
+
+
+def local_memory_bank_count(dev: Device) -> int:
+    if dev.local_mem_type == device_local_mem_type.LOCAL and dev.type & device_type.GPU:
+        return 32
+    return int(dev.local_mem_size) // local_memory_access_granularity(dev)
+
+
+def simultaneous_work_items_on_local_access(dev: Device) -> int:
+    return 32 if dev.type & device_type.GPU else 1
+
+
+def get_fast_inaccurate_build_options(dev: Device) -> list[str]:
+    return ["-cl-mad-enable", "-cl-fast-relaxed-math", "-cl-no-signed-zeros"]
+
+
+def has_src_build_cache(dev: Device) -> bool:
+    return True
+
+
+def has_struct_arg_count_bug(dev: Device, ctx: Context | None = None) -> bool:
+    return False
+
+
+def has_coarse_grain_buffer_svm(dev: Device) -> bool:
+    """Whatever the device has, Warpsmith has no shared virtual memory."""
+    return False
+
+
+has_fine_grain_buffer_svm = has_fine_grain_buffer_svm_atomics = has_coarse_grain_buffer_svm
+has_fine_grain_system_svm = has_fine_grain_system_svm_atomics = has_coarse_grain_buffer_svm

@@ -1,0 +1,205 @@
+"""Prefix sums from expressions: one of Warpsmith's scans, and then the output statement."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+import warpsmith as ws
+
+from ._array import Allocator, Array
+from ._devices import Context
+from ._dtypes import Arguments, declarations, dtype_to_ctype, get_or_register_dtype
+from ._errors import left_out_class
+from ._queues import CommandQueue, Event, WaitList, command
+from ._snippets import Snippet, first_array, queue_for
+from .array import empty_like
+from .tools import match_dtype_to_c_struct
+
+ScanTemplate = left_out_class("scan.ScanTemplate", "kernel templates")
+
+
+class ScanPerformanceWarning(UserWarning):
+    pass
+
+
+# Without a neutral element, an item carries a flag that says whether it is there.
+_OPTIONAL = """
+typedef struct {{ {item} value; int is_there; }} {optional};
+{optional} pyopencl_present({item} value, int is_there) {{
+  {optional} item = {{value, is_there}};
+  return item;
+}}
+{optional} pyopencl_absent(void) {{
+  {optional} item = {{0}};
+  return item;
+}}
+{optional} pyopencl_join({optional} left, {optional} right) {{
+  if (!left.is_there) return right;
+  if (!right.is_there) return left;
+  {item} a = left.value, b = right.value;
+  return pyopencl_present(({combine}
+  ), 1);
+}}
+"""
+
+
+def _fetching(expression: str, fetches: Iterable[tuple[str, str, int]]) -> str:
+    """Each fetched name stands for an element at or before i, where there is one."""
+    elements = {
+        name: f"{array}[i]" if not offset else f"{array}[i + {offset} < 0 ? 0 : i + {offset}]"
+        for name, array, offset in fetches
+    }
+    return re.sub(r"\w+", lambda word: elements.get(word[0], word[0]), expression)
+
+
+class GenericScanKernel:
+    def __init__(
+        self,
+        ctx: Context,
+        dtype: DTypeLike,
+        arguments: Arguments,
+        input_expr: str,
+        scan_expr: str,
+        neutral: str | None,
+        output_statement: str,
+        is_segment_start_expr: str | None = None,
+        input_fetch_exprs: Iterable[tuple[str, str, int]] | None = None,
+        index_dtype: DTypeLike | None = None,
+        name_prefix: str = "scan",
+        options: Any = None,
+        preamble: str = "",
+        devices: Any = None,
+    ) -> None:
+        self.context, self.dtype = ctx, np.dtype(dtype)
+        self.index_dtype = np.dtype(np.int32 if index_dtype is None else index_dtype)
+        item, index = dtype_to_ctype(self.dtype), dtype_to_ctype(self.index_dtype)
+        fetches = list(input_fetch_exprs or ())
+        preamble = (
+            f"#define scan_type {item}\n#define index_type {index}\n"
+            f"#define across_seg_boundary 0\n#line 1\n{preamble}\n"
+        )
+        parameters = declarations(arguments) + declarations(f"{index} N")
+
+        def snippet(more: str, body: str, text: str = "", *result: Any) -> Snippet:
+            own = parameters + declarations(more)
+            return Snippet(
+                own, body, name_prefix, options, preamble + text, *result, index_type=index
+            )  # type: ignore[misc]
+
+        mapped, self._state = _fetching(input_expr, fetches), self.dtype
+        if neutral is not None:
+            self._scan = snippet("", mapped, "", self.dtype, scan_expr, str(neutral))
+        elif "prev_item" in output_statement:
+            raise ValueError("prev_item needs a neutral element")
+        else:
+            optional = "pyopencl_optional_" + re.sub(r"\W", "_", item)
+            fields = np.dtype([("value", self.dtype), (optional, np.int32)])
+            self._state = get_or_register_dtype(
+                optional, match_dtype_to_c_struct(ctx.devices[0], optional, fields)[0]
+            )
+            text = _OPTIONAL.format(optional=optional, item=item, combine=scan_expr)
+            self._scan = snippet(
+                "",
+                f"pyopencl_present({mapped}, 1)",
+                text,
+                self._state,
+                "pyopencl_join(a, b)",
+                "pyopencl_absent()",
+            )
+
+        more, is_first = f"const {item} *pyopencl_items", "i == 0"
+        self._mark = None
+        if is_segment_start_expr is not None:
+            starts = _fetching(is_segment_start_expr, fetches)
+            self._mark = snippet("char *pyopencl_starts", f"pyopencl_starts[i] = ({starts}\n) != 0")
+            more, is_first = f"{more}, const char *pyopencl_starts", "i == 0 || pyopencl_starts[i]"
+        values = {
+            "item": "pyopencl_items[i];",
+            "last_item": "pyopencl_items[N - 1];",
+            "prev_item": f"{neutral}; if (!({is_first})) prev_item = pyopencl_items[i - 1];",
+        }
+        named = set(re.findall(r"\w+", output_statement))
+        head = "".join(
+            f"{item} {name} = {value} " for name, value in values.items() if name in named
+        )
+        self._output = snippet(more, f"{head}{{ {output_statement}\n; }}")
+
+    def __call__(
+        self,
+        *args: Any,
+        queue: CommandQueue | None = None,
+        allocator: Allocator | None = None,
+        size: int | None = None,
+        wait_for: WaitList = None,
+    ) -> Event:
+        if size is None:
+            first = first_array(args)
+            if first is None:
+                raise TypeError("a scan without an Array among its arguments needs a size")
+            size = first.size
+        indices, given = (0, size, 1), (*args, size)
+        with command(queue_for(args, queue), wait_for) as event:
+            items, starts = ws.empty(size, self._state), []
+            if self._mark:
+                starts = [ws.empty(size, np.bool_)]
+                self._mark._run((*given, *starts), indices)
+            self._scan._scan(given, indices, items, False, *starts)
+            values = items if self._state is self.dtype else items["value"].copy()
+            self._output._run((*given, values, *starts), indices)
+        return event
+
+
+GenericDebugScanKernel = GenericScanKernel
+
+
+class InclusiveScanKernel:
+    _item = "item"
+
+    def __init__(
+        self,
+        ctx: Context,
+        dtype: DTypeLike,
+        scan_expr: str,
+        neutral: str | None = None,
+        name_prefix: str = "scan",
+        options: Any = None,
+        preamble: str = "",
+        devices: Any = None,
+    ) -> None:
+        self.dtype, item = np.dtype(dtype), dtype_to_ctype(dtype)
+        self._scan = GenericScanKernel(
+            ctx,
+            dtype,
+            f"const {item} *input_ary, {item} *output_ary",
+            "input_ary[i]",
+            scan_expr,
+            neutral,
+            f"output_ary[i] = {self._item}",
+            index_dtype=np.int64,
+            name_prefix=name_prefix,
+            options=options,
+            preamble=preamble,
+        )
+
+    def __call__(
+        self,
+        input_ary: Array,
+        output_ary: Any = None,
+        allocator: Allocator | None = None,
+        queue: CommandQueue | None = None,
+    ) -> Array:
+        """In place, unless there is an output, or that is "new"."""
+        out: Array = input_ary if output_ary is None else output_ary
+        if isinstance(output_ary, str) and output_ary == "new":
+            out = empty_like(input_ary, input_ary._queue_or(queue), allocator)
+        if out.shape != input_ary.shape or not out.dtype == input_ary.dtype == self.dtype:
+            raise ValueError(f"the input and the output must have one shape, and be {self.dtype}")
+        self._scan(input_ary, out, queue=queue)
+        return out
+
+
+class ExclusiveScanKernel(InclusiveScanKernel):
+    _item = "prev_item"
