@@ -30,14 +30,16 @@ WS_FUNCTION float ws_f16_to_f32(unsigned short bits) {
   return value;
 }
 
+// The bits leave in a 32-bit register. Given the 16-bit one, CUDA 13 stores its low byte by
+// converting the float16's value to an integer.
 WS_FUNCTION unsigned short ws_f32_to_f16(float value) {
-  unsigned short bits;
-  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
-  return bits;
+  unsigned bits;
+  asm("{ .reg .b16 h; cvt.rn.f16.f32 h, %1; mov.b32 %0, {h, h}; }" : "=r"(bits) : "f"(value));
+  return (unsigned short)bits;
 }
 
 WS_FUNCTION unsigned short ws_f64_to_f16(double value) {
-  unsigned short bits;
-  asm("cvt.rn.f16.f64 %0, %1;" : "=h"(bits) : "d"(value));
-  return bits;
+  unsigned bits;
+  asm("{ .reg .b16 h; cvt.rn.f16.f64 h, %1; mov.b32 %0, {h, h}; }" : "=r"(bits) : "d"(value));
+  return (unsigned short)bits;
 }

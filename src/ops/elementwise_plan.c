@@ -271,7 +271,8 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   } else {
     if (fits_packs(plan)) choose_width(plan);
     // Each thread has 16 bytes in flight: as one pack, or as several elements.
-    kind->passes = (uint8_t)WS_MIN(WS_MAX(PACK_BYTES / (kind->width * widest_size(plan)), 1), 8);
+    const int bytes = kind->width * power_of_two_above(widest_size(plan));
+    kind->passes = (uint8_t)WS_MIN(WS_MAX(PACK_BYTES / bytes, 1), 8);
     kind->tile[0] = kind->threads * kind->width * kind->passes;
   }
   plan->blocks =

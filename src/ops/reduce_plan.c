@@ -265,9 +265,10 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
       // Unsigned positions then have room to run past the end.
       .is_wide = is_host || WS_MAX(length, plan->kept.size) > INT32_MAX / 2,
   };
-  const int cpu_width = kind->is_across
-                            ? CPU_ACROSS_WIDTH
-                            : WS_MAX(CPU_PACK_BYTES / widest_input(plan), CPU_MIN_WIDTH);
+  const int cpu_width =
+      kind->is_across
+          ? CPU_ACROSS_WIDTH
+          : WS_MAX(CPU_PACK_BYTES / (int)power_of_two_above(widest_input(plan)), CPU_MIN_WIDTH);
   kind->width = (uint16_t)(is_host ? cpu_width : choose_gpu_width(plan, leader));
   plan->units_in_row = ws_divide_up(plan->kept.shape[0], kind->is_across ? kind->width : 1);
   plan->units = plan->kept.size / plan->kept.shape[0] * plan->units_in_row;
