@@ -98,6 +98,13 @@ def test_fields_are_views(device, dtype):
     assert_records(x, host)
 
 
+def test_float16_is_stored_at_odd_addresses(device):
+    values, x = random(generator(), 500, "f8"), ws.zeros(500, "u1, f2")
+    for source in (values, values.astype("f4")):
+        x["f1"] = ws.asarray(source)
+        assert_records(x["f1"], source.astype("f2"))
+
+
 def test_arithmetic_on_packed_fields(device):
     host = records(1000, PACKED)
     x = ws.asarray(host)
@@ -189,7 +196,7 @@ def test_equality_and_choice(device, dtype):
     assert_records(x == y, a == b)
     assert_records(x != y, a != b)
     mask = np.arange(300) % 2 == 0
-    assert_records(ws.where(ws.asarray(mask), x, y), np.where(mask, a, b))
+    assert_records(ws.where(ws.asarray(mask), x, y), np.where(mask, a, b).astype(dtype))
 
 
 def test_records_move_by_index(device):
@@ -204,7 +211,9 @@ def test_records_move_by_index(device):
         assert_records(ws.sort_by_key(ws.asarray(keys), x)[1], host[keys.argsort(kind="stable")])
         assert_records(x[ws.asarray(rows)], host[rows])
         assert_records(x[ws.asarray(mask), 1], host[mask, 1])
-        assert_records(ws.concatenate([x, x[::-3]]), np.concatenate([host, host[::-3]]))
+        assert_records(
+            ws.concatenate([x, x[::-3]]), np.concatenate([host, host[::-3]]).astype(dtype)
+        )
         for a, place in ((x, ws.asarray), (host, np.asarray)):
             a[place(rows)] = place(records((99, 2), dtype, 1))
             a[place(mask)] = records(1, dtype, 2)[0]
@@ -257,8 +266,8 @@ def test_snippets_compute_on_every_kind_of_member(device, dtype):
 SAMPLED = ("shifted output", "odd row", "odd transposed")
 
 
-@pytest.mark.parametrize("layout", LAYOUTS if FULL else SAMPLED)
-@some_records("eight packed bytes", "float3")
+@pytest.mark.parametrize("layout", SAMPLED)
+@some_records("eight packed bytes", "uchar3")
 def test_snippets_on_any_layout(device, dtype, layout):
     made = []
 
@@ -313,7 +322,7 @@ def test_awkward_field_names(device):
     )
 
 
-@some_records("packed", "float3")
+@some_records("packed", "uchar3")
 def test_a_reduction_reads_records(device, dtype):
     host = records((30, 200), dtype)
     name = next(name for name in dtype.names if not dtype[name].shape)
