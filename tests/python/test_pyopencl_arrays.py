@@ -201,6 +201,7 @@ def test_algorithms(queue):
     host = sample(3000, np.int32)
     x = cla.to_device(queue, host)
     large, small, count, _ = algorithm.partition(x, "ary[i] > least", [("least", np.int32(4))])
+    assert count.dtype == np.uint32
     count = count.get().item()
     same(large[:count], host[host > 4])
     same(small[: 3000 - count], host[host <= 4])

@@ -49,10 +49,10 @@ def _select(
     outputs = {"kept": empty_like(ary, queue)} | (
         {"rest": empty_like(ary, queue)} if keeps_rest else {}
     )
-    count = Array(queue, (), index, allocator=ary.allocator)
+    count = Array(queue, (), f"u{index.itemsize}", allocator=ary.allocator)
     arguments = [f"const {item} *ary", *(f"{item} *pyopencl_{name}" for name in outputs)]
     arguments += [
-        f"{dtype_to_ctype(index)} *pyopencl_count",
+        f"{dtype_to_ctype(count.dtype)} *pyopencl_count",
         *(_declare(*extra) for extra in extras),
     ]
     rest = " else pyopencl_rest[i - item] = ary[i];" * keeps_rest
