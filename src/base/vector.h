@@ -3,6 +3,7 @@
 #define WS_BASE_VECTOR_H
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -20,5 +21,23 @@ static inline void* ws_vector_reserve(void* items, int count, size_t size, ws_st
     (items) = ws_vector_reserve((items), (count), sizeof *(items), &(status)); \
     if (!(status)) (items)[(count)++] = (item);                                \
   } while (0)
+
+// ---- The same where the count also falls, and so the capacity is kept ----
+
+// `pointer` is the address of the array's pointer.
+static inline bool ws_reserve(void* pointer, size_t item_size, size_t count, size_t* capacity) {
+  if (count < *capacity) return true;
+  void* items;
+  memcpy(&items, pointer, sizeof items);
+  items = realloc(items, (2 * count + 8) * item_size);
+  if (!items) return false;
+  memcpy(pointer, &items, sizeof items);
+  *capacity = 2 * count + 8;
+  return true;
+}
+
+// Makes room for items[count]. False, with nothing changed, if there is no memory.
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the items may well be pointers
+#define WS_RESERVE(items, count, capacity) ws_reserve(&(items), sizeof *(items), count, &(capacity))
 
 #endif

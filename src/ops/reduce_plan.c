@@ -5,6 +5,7 @@ enum {
   SCRATCH_RATIO = 256,
 
   GPU_PACK_BYTES = 16,    // the widest access
+  GPU_SECTOR_BYTES = 32,  // the least that memory writes at once
   GPU_FLIGHT_BYTES = 64,  // that a thread has on the way at once
   GPU_MIN_LOADS = 2,
   GPU_MAX_LOADS = 8,
@@ -112,8 +113,13 @@ static int64_t choose_gpu_width(const ws_reduce_plan_t* plan, int leader) {
     if (GPU_PACK_BYTES % input_dtype(plan, i)->size) return 1;  // a record
   if (ws_abs(loop->strides[leader][0]) > input_dtype(plan, leader)->size) return 1;
   int64_t width = WS_MIN(GPU_PACK_BYTES / widest_input(plan), power_of_two_below(extent));
-  if (plan->kind.is_across)
+  if (plan->kind.is_across) {
+    // Where results are much of the traffic, a thread writes no more than a sector of them.
+    const int result = ws_reduce_job_output(plan->job)->size;
+    if (plan->reduced.size * plan->item_bytes <= 4 * (int64_t)result)
+      width = WS_MIN(width, GPU_SECTOR_BYTES / result);
     return WS_MIN(width, power_of_two_below(GPU_STATE_BYTES / plan->state_size));
+  }
   while (extent & (width - 1) && (loop->rank > 1 || extent < GPU_TAIL_MIN_PACKS * width))
     width /= 2;
   return width;

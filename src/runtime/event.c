@@ -1,8 +1,8 @@
 // Events and timers.
 #include "warpsmith/event.h"
 
-#include "base/reserve.h"
 #include "base/system.h"
+#include "base/vector.h"
 #include "runtime/marker.h"
 #include "runtime/record.h"
 

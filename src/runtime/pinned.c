@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/hooks.h"
-#include "base/reserve.h"
 #include "base/system.h"
+#include "base/vector.h"
 #include "runtime/foreign.h"
 #include "warpsmith/transfer.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/reserve.h"
+#include "base/vector.h"
 
 enum { TEMPORARIES_SEARCHED = 256, BYTES_ALIGNMENT = 16 };
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/hooks.h"
-#include "base/reserve.h"
+#include "base/vector.h"
 #include "runtime/current.h"
 #include "runtime/marker.h"
 #include "runtime/record.h"

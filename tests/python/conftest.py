@@ -6,6 +6,7 @@ WARPSMITH_TEST_REQUIRE lists what must not be left out: kinds of device, and "nv
 import json
 
 import pytest
+from sampling import FULL
 
 import warpsmith as ws
 from support import REQUIRED, run_python
@@ -20,6 +21,13 @@ def pytest_sessionstart(session):
     missing = REQUIRED - {"nvrtc"} - {device.kind for device in ws.devices()}
     if missing:
         raise pytest.UsageError(f"{', '.join(missing)} must be tested, but: {left_out()}")
+
+
+def pytest_runtest_setup(item):
+    device = getattr(item, "callspec", None) and item.callspec.params.get("device")
+    is_pocl = isinstance(device, ws.Device) and device.kind == "opencl" and not device.is_gpu
+    if is_pocl and not FULL and item.get_closest_marker("slow_on_pocl"):
+        pytest.skip("slow with OpenCL on a processor; make test-full runs it")
 
 
 def pytest_terminal_summary(terminalreporter):

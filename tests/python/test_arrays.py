@@ -36,6 +36,7 @@ def test_default_dtypes(device):
     assert ws.empty(1).dtype == ws.float64
 
 
+@pytest.mark.slow_on_pocl
 def test_ranges(device):
     for bounds in [(5,), (0,), (3, -8, -2), (0.5, 4), (0, 1, 0.1), (2**62, 2**62 + 3), (4, 1)]:
         assert_same(ws.arange(*bounds), np.arange(*bounds))
@@ -154,6 +155,7 @@ VIEWS = [lambda a: a, lambda a: a.T, lambda a: a[::-1], lambda a: a[:, ::-1].T]
 
 
 @pytest.mark.parametrize("side", [7, 2200], ids=["small", "in pieces"])
+@pytest.mark.slow_on_pocl
 def test_transfers_between_any_layouts(device, side):
     values = random(generator(), (side, 2 * side), "int32")
     assert_same(ws.asarray(values[::2, ::-1]), values[::2, ::-1])

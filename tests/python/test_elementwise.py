@@ -271,6 +271,7 @@ def test_clip(device):
     assert_same(x, np.uint8([1, 5, 6]))
 
 
+@pytest.mark.slow_on_pocl
 def test_other_arguments(device):
     host = np.array([np.nan, np.inf, -np.inf, -1.5])
     x = ws.asarray(host)
@@ -281,6 +282,7 @@ def test_other_arguments(device):
     assert_same(x, [7, 8, 9, -1.5])
 
 
+@pytest.mark.slow_on_pocl
 def test_the_options_of_a_ufunc(device):
     x, out = ws.asarray([1.0, 0, 4]), ws.full(3, -1.0)
     assert ws.divide(2, x, out=out, where=x != 0) is out

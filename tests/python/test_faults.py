@@ -140,9 +140,9 @@ def test_a_driver_that_lacks_entry_points(tmp_path):
         return {**FAKE, "WARPSMITH_CUDA_DRIVER": tmp_path / "libcuda.so"}
 
     run_quietly("graph", **lacking(b"cuGraphInstantiateWithFlags"))  # replays from the list
-    error = run_script("ws.empty(1)", check=False, **lacking(b"cuEventQuery")).stderr
+    error = run_script("ws.empty(1)", check=False, **lacking(b"cuDeviceGetName")).stderr
     assert "DeviceUnavailable" in error
-    assert "cuEventQuery" in error
+    assert "has no cuDeviceGetName" in error
 
 
 def fork():

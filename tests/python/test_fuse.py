@@ -3,17 +3,15 @@
 import collections
 import gc
 import math
-import os
 import threading
 import weakref
 
 import numpy as np
 import pytest
+from sampling import FULL
 
 import warpsmith as ws
 from support import assert_same, generator, random
-
-FULL = bool(os.environ.get("WARPSMITH_TEST_FULL"))
 
 
 def arrays(*shapes, dtype="float32"):
@@ -93,6 +91,7 @@ def test_random_expressions_keep_their_bits(device, seed):
         assert_same(fused, plain.get())
 
 
+@pytest.mark.slow_on_pocl
 def test_numbers_are_arguments_with_pythons_arithmetic(device):
     runs = []
 
@@ -115,6 +114,7 @@ def test_numbers_are_arguments_with_pythons_arithmetic(device):
     assert len(runs) == 2
 
 
+@pytest.mark.slow_on_pocl
 def test_using_a_numbers_value_traces_again(device):
     @ws.fuse
     def function(x, axis, flag, a, mode):
@@ -127,6 +127,7 @@ def test_using_a_numbers_value_traces_again(device):
         assert_same(function(ws.asarray(host), axis, flag, a, mode), expected)
 
 
+@pytest.mark.slow_on_pocl
 def test_integers_compare_by_value_and_overflow(device):
     (host,) = arrays(50, dtype="uint8")
     check(lambda xp, x, n: (x < n, x > -1, x == 2**63, x < 2**70, x + 7), host, 1000, steps=1)
@@ -153,6 +154,7 @@ def test_results_share_a_kernel_where_their_shapes_are_equal(device):
     check(both, *arrays((0, 5), (1, 5)), steps=1)
 
 
+@pytest.mark.slow_on_pocl
 def test_results_keep_their_structure_and_identity(device):
     Pair = collections.namedtuple("Pair", "left right")
     x = ws.arange(4)
@@ -173,6 +175,7 @@ def test_results_keep_their_structure_and_identity(device):
     assert_same(result["copy"], np.arange(4))
 
 
+@pytest.mark.slow_on_pocl
 def test_in_place_updates(device):
     def step(xp, x, v, dt):
         old = x.copy()
@@ -198,6 +201,7 @@ def test_in_place_updates(device):
     check(reset, *arrays(7))
 
 
+@pytest.mark.slow_on_pocl
 def test_overlapping_arguments_and_views(device):
     def twice(a, b):
         before = b * 2
@@ -269,6 +273,7 @@ def test_long_chains_are_cut(device):
         check(many, *arrays(*[3] * 70))
 
 
+@pytest.mark.slow_on_pocl
 def test_fused_functions_nest_and_suit_numpy_and_methods(device):
     double = ws.fuse(lambda x: np.float32(2) * x)
 

@@ -161,12 +161,14 @@ def large_products():
             check(shapes, dtype, hows)
 
 
+@pytest.mark.slow_on_pocl
 def test_large_products_with_no_blas(device):
     printed = run_python(__file__, "large_products", WARPSMITH_DEVICE=device, **NO_BLAS).stdout
     assert printed.split()[0] == "None"
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float16", "float64", "complex64", "complex128"])
+@pytest.mark.slow_on_pocl
 def test_large_products_by_a_blas(device, dtype):
     if not ws.blas_library():
         pytest.skip(f"{device} has no BLAS")
@@ -186,6 +188,7 @@ def test_large_products_by_a_blas(device, dtype):
     np.testing.assert_array_equal((square @ square).get(), reference(square.get(), square.get()))
 
 
+@pytest.mark.slow_on_pocl
 def test_float32_keeps_its_precision_unless_asked(device):
     a, b = (generator(i).standard_normal((384, 384), np.float32) for i in range(2))
     exact = a.astype(np.float64) @ b

@@ -120,6 +120,7 @@ def test_fields_out_of_order_are_not_saved(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow_on_pocl
 def test_a_large_file_goes_in_pieces(device, tmp_path):
     path, host = tmp_path / "x.npy", np.arange(3001 * 3001, dtype="u8").reshape(1, 3001, 3001)
     ws.save(path, ws.asarray(host)[:, ::-1])

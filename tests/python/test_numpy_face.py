@@ -30,6 +30,7 @@ def test_numpys_functions_stay_on_the_device(device):
     assert np.result_type(x, 1j) == np.complex64
 
 
+@pytest.mark.slow_on_pocl
 def test_running_extremes(device):
     for dtype in sample(device, ["bool", "int64", "uint64", "int8", "float32"]):
         host = special(dtype)

@@ -195,6 +195,7 @@ def test_poisson_at_its_extremes(device):
     assert_counts(np.bincount(offsets % 4), np.full(4, 1 / 4))
 
 
+@pytest.mark.slow_on_pocl
 def test_parameters_may_be_arrays(device):
     loc, scale = np.arange(15.0).reshape(5, 1, 3)[::-1], np.arange(7, dtype=np.int32)[:, None]
     result = fresh().normal(ws.asarray(loc[::-1])[::-1], ws.asarray(scale))

@@ -32,6 +32,7 @@ def test_the_thick_lens_formula(device, modules):
     np.testing.assert_allclose(x - y * dx / dy, focus, 1e-7)
 
 
+@pytest.mark.slow_on_pocl
 def test_the_whole_program(device, tmp_path):
     picture = tmp_path / "bench.svg"
     printed = run_python(FOLDER / "raytrace.py", picture, "--rays=500", WARPSMITH_DEVICE=device)

@@ -106,6 +106,7 @@ def test_every_matrix_shape(device, axis):
                 check(name, *views, axis=axis)
 
 
+@pytest.mark.slow_on_pocl
 def test_float32_sums_stay_accurate(device):
     ones = ws.ones((2**25, 2), "float32")
     assert ones.reshape(-1)[: 2**25].sum().item() == 2**25

@@ -158,6 +158,7 @@ def scipy(x, y, labels):
 
 
 @pytest.mark.parametrize(("library", "module"), [("scikit_learn", "sklearn"), ("scipy", "scipy")])
+@pytest.mark.slow_on_pocl
 def test_a_library_gives_numpys_answers(device, library, module):
     if not importlib.util.find_spec(module):
         pytest.skip(f"{module} is not installed")
