@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sampling import FULL
 from test_nvrtc import FAKE, report  # noqa: F401
 
 import warpsmith as ws
 from support import DTYPES, ROOT, assert_same, generator, random, run, run_python, run_script
 
-FULL = bool(os.environ.get("WARPSMITH_TEST_FULL"))
 VARIABLES = {"cuda": "WARPSMITH_CUBLAS", "opencl": "WARPSMITH_CLBLAST", "cpu": "WARPSMITH_CBLAS"}
 NO_BLAS = dict.fromkeys(VARIABLES.values(), "none")
 

@@ -1,16 +1,14 @@
 """Record and vector dtypes, against NumPy's structured arrays."""
 
-import os
 import re
 import sys
 
 import numpy as np
 import pytest
+from sampling import FULL
 
 import warpsmith as ws
 from support import BUILD, LAYOUTS, REQUIRED, ROOT, generator, make_kernel, random, run_python
-
-FULL = bool(os.environ.get("WARPSMITH_TEST_FULL"))
 
 MIXED = [("rgb", "u1", 3), ("mass", "f8"), ("cell", "i2", 2)]
 ALIGNED, PACKED = np.dtype(MIXED, align=True), np.dtype(MIXED)

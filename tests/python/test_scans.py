@@ -1,16 +1,14 @@
 """Scans, against NumPy and plain recurrences."""
 
-import os
 import sys
 
 import numpy as np
 import pytest
+from sampling import FULL
 from test_nvrtc import FAKE, report  # noqa: F401
 
 import warpsmith as ws
 from support import DTYPES, assert_same, generator, random, run_python
-
-FULL = os.environ.get("WARPSMITH_TEST_FULL") == "1"
 
 # A uint64 stands for the map x -> high * x + low, modulo 2^32. Such maps do not commute.
 COMPOSE = "(a >> 32) * (b >> 32) << 32 | ((b >> 32) * a + b) & 0xffffffffu"

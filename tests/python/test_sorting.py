@@ -1,16 +1,14 @@
 """Sorts, against NumPy's stable ones."""
 
-import os
 import sys
 
 import numpy as np
 import pytest
+from sampling import FULL
 from test_nvrtc import FAKE, report  # noqa: F401
 
 import warpsmith as ws
 from support import DTYPES, assert_same, generator, random, run_python, special
-
-FULL = os.environ.get("WARPSMITH_TEST_FULL") == "1"
 
 
 def is_sampled(device):
