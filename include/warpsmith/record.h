@@ -13,6 +13,9 @@ WS_STATUS_API ws_recording_begin(ws_recording_t** out_recording);
 // Fails unless `recording` is what this thread began last.
 WS_STATUS_API ws_recording_end(ws_recording_t* recording);
 
+// How many commands it holds so far: launches, copies, fills and calls of a BLAS.
+WS_API size_t ws_recording_length(const ws_recording_t* recording);
+
 // Queues the work `times` times on the current stream. An error that a kernel finds, such as an
 // index out of range, is reported by the next wait for that stream.
 WS_STATUS_API ws_recording_replay(ws_recording_t* recording, int64_t times);

@@ -49,10 +49,15 @@ static PyObject* recording_replay(PyObject* self, PyObject* arguments, PyObject*
   return recording ? none_if_ok(ws_recording_replay(recording, times)) : NULL;
 }
 
+static PyObject* get_length(PyObject* self, void* unused) {
+  return PyLong_FromSize_t(ws_recording_length(((recording_object_t*)self)->recording));
+}
+
 static PyTypeObject recording_type = {
     TYPE_HEAD("Recording", recording_object_t),
     .tp_doc = "What record() gives: a device's work, and all the memory that it touches.",
     .tp_dealloc = recording_dealloc,
+    .tp_getset = (PyGetSetDef[]){{"_length", get_length, .doc = NULL}, {0}},
     .tp_methods =
         (PyMethodDef[]){
             METHOD("replay", recording_replay, METH_VARARGS | METH_KEYWORDS,

@@ -44,6 +44,8 @@ class _StandIn:
     def _result(self, make: Callable[[int], int], out: Any) -> Any:
         if isinstance(out, tuple) and len(out) == 1:
             out = out[0]
+        if isinstance(out, _core.Array):
+            self._trace.note_write()
         term = make(-1 if out is None else self._term_of(out))
         return Placeholder(self._trace, None, term) if out is None else out
 
@@ -311,17 +313,21 @@ def trace(
     run = Trace(getattr(function, "__name__", "the fused function"), len(arguments))
     given = [_stand_in(run, Known(item, slot=slot)) for slot, item in enumerate(arguments)]
     positional = len(given) - len(names)
-    result = function(*given[:positional], **dict(zip(names, given[positional:], strict=True)))
+    keywords = dict(zip(names, given[positional:], strict=True))
+    with run.setup:
+        result = function(*given[:positional], **keywords)
 
     leaves: list[Any] = []
     pack = _flatten(result, leaves)
-    slots, computed = {}, {}
+    slots, computed, term_of = {}, {}, _StandIn(run, None)._term_of
     for leaf in leaves:
-        known = leaf._known if isinstance(leaf, _StandIn) else Known(leaf)
-        if known:
+        if isinstance(leaf, _core.Array):  # the next call would overwrite it
+            computed[id(leaf)] = run.fusion.cast(term_of(leaf), leaf.dtype)
+        elif known := leaf._known if isinstance(leaf, _StandIn) else Known(leaf):
             slots[id(leaf)] = run.slot(known)
         else:
-            computed[id(leaf)] = _StandIn(run, None)._term_of(leaf)
+            computed[id(leaf)] = term_of(leaf)
+    run.end_setup()
     run.fusion.finish(*computed.values())
     slots |= {key: run.slot_count + i for i, key in enumerate(computed)}
     packer: Callable[[tuple[Any, ...]], object] | None = pack

@@ -58,6 +58,9 @@ class Trace:
         self.slot_count = argument_count
         self.steps: list[Step] = []
         self.inputs: list[int] = []
+        # Work that involves no placeholder. Each call replays it, before the fused kernels.
+        self.setup = _core.record()
+        self._setup_at_write: int | None = None
 
     def _add_step(self, known: Known, pattern: object) -> int:
         slots = tuple(item.slot or 0 for item in known.operands)
@@ -82,6 +85,21 @@ class Trace:
         result = derive(function, known)
         self._add_step(result, (result.example,))
         return result.example
+
+    def note_write(self) -> None:
+        """The fused kernels write to an array that the setup might use."""
+        if self._setup_at_write is None:
+            self._setup_at_write = self.setup._length
+
+    def end_setup(self) -> None:
+        if self._setup_at_write not in (None, self.setup._length):
+            raise TypeError(
+                f"{self.name} is fused, and after updating an array that is no argument it "
+                "computes with such arrays alone; pass the array as an argument, or write "
+                "y = y + x in place of y += x"
+            )
+        if self.setup._length:
+            self._add_step(Known(None, self.setup.replay), (None,))
 
     def term(self, known: Known) -> int:
         if known.term is None:

@@ -57,6 +57,10 @@ ws_status_t ws_recording_end(ws_recording_t* recording) {
   return WS_OK;
 }
 
+size_t ws_recording_length(const ws_recording_t* recording) {
+  return recording ? recording->command_count : 0;
+}
+
 // The map's values are numbers.
 typedef union place_t {
   void* value;

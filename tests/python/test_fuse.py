@@ -238,6 +238,31 @@ def test_captured_arrays_are_read_and_written_in_each_call(device):
     assert_same(total, np.full(3, 11.0))
 
 
+@pytest.mark.slow_on_pocl
+def test_work_without_arguments_is_done_in_each_call(device):
+    weights, rng, twin = ws.ones(3), ws.random.default_rng(5), ws.random.default_rng(5)
+
+    @ws.fuse
+    def function(x):
+        total = ws.zeros(3)
+        scaled, noise = weights * 2, rng.random(3)
+        total += scaled * x + noise
+        return total
+
+    first = function(ws.ones(3))
+    weights.fill(10)
+    second = function(ws.ones(3))
+    assert_same(first, 2 + twin.random(3).get())
+    assert_same(second, 20 + twin.random(3).get())
+    with ws.record() as steps:
+        third = function(weights)
+    steps.replay()
+    assert_same(third, 200 + twin.random(3).get())
+    with pytest.raises(TypeError, match="pass the array as an argument"):
+        ws.fuse(lambda x: ws.add(weights, x, out=weights).sum())(first)
+    assert_same(weights, np.full(3, 10.0))
+
+
 def test_a_reduction_shares_a_kernel_with_the_work_around_it(device):
     def softmax(xp, x):
         e = xp.exp(x - x.max(axis=-1, keepdims=True))
