@@ -41,24 +41,36 @@ struct ws_runner {
                                ws_at.y + 1 == ws_grid.y ? ws_tail.y : ws_block.y,
                                ws_at.z + 1 == ws_grid.z ? ws_tail.z : ws_block.z};
       ws_run->ws_block_number = ws_number;
-      ws_gridDim = ws_grid;  // for each block, or the compiler would doubt it after a call
-      ws_blockDim = ws_block;
-      ws_blockIdx = ws_at;
-      ws_has_waited = false;
+      const auto ws_enter = [&]()
+                                WS_UNSEEN {  // also after a call, or the compiler would doubt them
+                                  ws_gridDim = ws_grid;
+                                  ws_blockDim = ws_block;
+                                  ws_blockIdx = ws_at;
+                                  ws_has_waited = false;
+                                };
+      ws_enter();
       const int ws_start = int(ws_at.x * ws_block.x);
-      if (ws_start < 0 || ws_start > __INT_MAX__ - 1024 || ws_extent.x > 1024) {
-        ws_run->ws_finish(ws_run);
-        goto ws_next;
-      }
+      if (ws_start < 0 || ws_start > __INT_MAX__ - 1024 || ws_extent.x > 1024) goto ws_waited;
       for (unsigned ws_z = 0; ws_z < ws_extent.z; ws_z++)
-        for (unsigned ws_y = 0; ws_y < ws_extent.y; ws_y++)
-          for (int ws_x = ws_start; ws_x < ws_start + int(ws_extent.x); ws_x++) {
-            ws_threadIdx = {unsigned(ws_x - ws_start), ws_y, ws_z};
-            ws_kernel(ws_arguments...);
-            if (!ws_has_waited) continue;
-            ws_run->ws_finish(ws_run);
-            goto ws_next;
+        for (unsigned ws_y = 0; ws_y < ws_extent.y; ws_y++) {
+          // With the grid's first column apart, the loop need not test x > 0, which it cannot
+          // split.
+          if (!ws_start) {
+            ws_run->ws_run_thread(&ws_call, 0, ws_y, ws_z);
+            if (ws_has_waited) goto ws_waited;
           }
+          ws_enter();
+          const int ws_end = ws_start + int(ws_extent.x);
+          for (int ws_x = ws_start + !ws_start; ws_x < ws_end; ws_x++) {
+            if (ws_x < 1) __builtin_unreachable();
+            ws_threadIdx = {unsigned(ws_x) - ws_at.x * ws_block.x, ws_y, ws_z};
+            ws_kernel(ws_arguments...);
+            if (ws_has_waited) goto ws_waited;
+          }
+        }
+      goto ws_next;
+    ws_waited:
+      ws_run->ws_finish(ws_run);
     ws_next:
       if (++ws_at.x < ws_grid.x) continue;
       ws_at.x = 0;

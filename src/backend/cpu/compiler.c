@@ -249,8 +249,10 @@ static ws_status_t compile_cuda(build_t* build, ws_text_t* object) {
   begin_command(build);
   ADD(build, "-c", "-iquote.", "-nostdinc", "-Wno-narrowing");  // as lax as NVRTC
   // The second takes tests of y and z out of the loop along x, also in a kernel of some length.
+  // The third keeps the tests of a guard apart, so that each can be taken out, or split the loop.
   if (!build->compiler->is_clang)
-    ADD(build, "-fno-extern-tls-init", "--param=max-unswitch-insns=200");
+    ADD(build, "-fno-extern-tls-init", "--param=max-unswitch-insns=200",
+        "--param=logical-op-non-short-circuit=0");
   for (size_t i = 0; i < options->count; i++) {
     const bool is_value = i && *options->items[i] != '-' && is_gpu_option(options->items[i - 1]);
     if (!is_value) add_user_option(&build->command, options->items[i]);
