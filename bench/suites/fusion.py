@@ -14,7 +14,7 @@ import numpy as np
 
 import warpsmith as ws
 
-from ..libraries import Call, Library, Statement
+from ..libraries import Call, Jax, Library, Statement
 from ..limits import nvrtc_seconds
 from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, Variant
@@ -36,11 +36,13 @@ def distance(xp: Any, a: Any, b: Any) -> Any:
 
 
 def fused(library: Library, function: Callable[..., Any]) -> Any:
-    """JAX compiles whatever is bound. NumPy and PyTorch run the plain code."""
+    """NumPy and PyTorch run the plain code."""
 
     def plain(a: Any, b: Any) -> Any:
         return function(library.xp, a, b)
 
+    if isinstance(library, Jax):
+        return library.jax.jit(plain)
     return getattr(library.xp, "fuse", lambda f: f)(plain)
 
 
