@@ -22,7 +22,7 @@ enum {
   CPU_MIN_WIDTH = 16,
   CPU_ACROSS_WIDTH = 512,
   CPU_DEPTH = 8,
-  CPU_SHORT_ROW = 64,  // below this, going across is quicker whatever the strides
+  CPU_SHORT_ROW = 128,  // below this, going across is quicker whatever the strides
   CPU_BLOCK_BYTES = 256 << 10,
   CPU_SPLIT_STATES = 64,
 };
