@@ -36,6 +36,7 @@
 #include "warpsmith/statistics.h"
 #include "warpsmith/stream.h"
 #include "warpsmith/texture.h"
+#include "warpsmith/trace.h"
 #include "warpsmith/transfer.h"
 #include "warpsmith/value.h"
 

@@ -134,5 +134,6 @@ bool streams_init(PyObject* module) {
                                     {0}};
   return PyModule_AddType(module, &stream_type) == 0 &&
          PyModule_AddFunctions(module, functions) == 0 && events_init(module) &&
-         recordings_init(module) && PyType_Ready(&array_type) == 0 && transfers_init(module);
+         recordings_init(module) && traces_init(module) && PyType_Ready(&array_type) == 0 &&
+         transfers_init(module);
 }

@@ -12,6 +12,7 @@ bool wait_for_event(ws_stream_t* stream, PyObject* object);
 
 bool events_init(PyObject* module);
 bool recordings_init(PyObject* module);
+bool traces_init(PyObject* module);
 bool transfers_init(PyObject* module);
 
 #endif

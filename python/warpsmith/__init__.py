@@ -23,6 +23,7 @@ from ._runtime import *
 from ._scans import *
 from ._sorting import *
 from ._statistics import *
+from ._trace import *
 
 __version__ = _core.version
 

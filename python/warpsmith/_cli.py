@@ -1,11 +1,12 @@
 """The warpsmith command."""
 
 import argparse
+import contextlib
 import os
 import runpy
 import sys
 
-from . import Device, Error, _core, cache_info, compat
+from . import Device, Error, _core, cache_info, compat, trace
 
 
 def _info(arguments: argparse.Namespace) -> None:
@@ -21,7 +22,7 @@ def _cache(arguments: argparse.Namespace) -> None:
 
 
 def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
-    """Run a program as `python` would. Its children inherit the choices."""
+    """Run a program as `python` would. Its children inherit the device and the checks."""
     words = arguments.module if arguments.module is not None else arguments.script
     words = words[1:] if words[:1] == ["--"] else words
     if not words:
@@ -34,16 +35,21 @@ def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None
             Device(arguments.device)
         except (Error, ValueError) as error:
             parser.exit(1, f"warpsmith: {error}\n")
+    if arguments.module is None and not os.path.exists(words[0]):
+        parser.error(f"there is no file {words[0]}")
+    try:
+        tracing = contextlib.nullcontext() if arguments.trace is None else trace(arguments.trace)
+    except OSError as error:
+        parser.exit(1, f"warpsmith: {error}\n")
     compat.install()
     sys.argv = words
-    if arguments.module is not None:
-        sys.path[0] = os.getcwd()
-        runpy.run_module(words[0], run_name="__main__", alter_sys=True)
-    elif os.path.exists(words[0]):
-        sys.path[0] = os.path.dirname(os.path.realpath(words[0]))
-        runpy.run_path(words[0], run_name="__main__")
-    else:
-        parser.error(f"there is no file {words[0]}")
+    with tracing:
+        if arguments.module is not None:
+            sys.path[0] = os.getcwd()
+            runpy.run_module(words[0], run_name="__main__", alter_sys=True)
+        else:
+            sys.path[0] = os.path.dirname(os.path.realpath(words[0]))
+            runpy.run_path(words[0], run_name="__main__")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -59,10 +65,13 @@ def main(argv: list[str] | None = None) -> int:
     run = commands.add_parser(
         "run",
         help="run a Python program",
-        usage="%(prog)s [--device D] [--check] (SCRIPT | -m MODULE) [ARGS]",
+        usage="%(prog)s [--device D] [--check] [--trace FILE] (SCRIPT | -m MODULE) [ARGS]",
     )
     run.add_argument("--device", metavar="D", help="the default device: cuda, opencl:1, cpu, ...")
     run.add_argument("--check", action="store_true", help="report kernels' bugs, with their lines")
+    run.add_argument(
+        "--trace", metavar="FILE", help="write a timeline, and print a table by kernel"
+    )
     run.add_argument(
         "-m", dest="module", nargs=argparse.REMAINDER, help="a module, and its arguments"
     )

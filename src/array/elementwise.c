@@ -35,6 +35,7 @@ ws_status_t ws_elementwise_create(const ws_elementwise_desc_t* desc,
   ws_elementwise_t* function = calloc(1, sizeof *function);
   if (!function) return WS_FAIL_HOST_MEMORY();
   function->references = 1;
+  ws_snippet_label(&function->snippet, given.name);
   ws_text_append(&function->name, given.name ? given.name : "the snippet");
   ws_status_t status = ws_text_status(&function->name);
   if (!status) status = init_snippet(&function->snippet, &given);

@@ -20,6 +20,7 @@ typedef struct map_key_t {
 
 static ws_status_t init_snippet(ws_snippet_t* snippet, const ws_reduction_desc_t* desc) {
   snippet->takes_records = true;
+  ws_snippet_label(snippet, desc->name);
   WS_TRY(ws_snippet_init(snippet, desc->inputs, desc->output, "", desc->preamble));
   if (snippet->count != snippet->input_count + 1)
     return WS_FAIL(WS_ERROR_VALUE, "there must be one output, but got '%s'", desc->output);

@@ -11,6 +11,7 @@
 #include "runtime/pinned.h"
 #include "runtime/record.h"
 #include "runtime/stream.h"
+#include "runtime/trace.h"
 #include "warpsmith/transfer.h"
 
 // The most that is staged at once, on the host or on the device.
@@ -107,6 +108,26 @@ static ws_layout_t host_layout(const ws_array_t* array, const int64_t* strides, 
   return host;
 }
 
+// The host's own arrays need no command: one pass rearranges the bytes and moves them.
+static void move_on_host(const transfer_t* transfer, const ws_operand_t* operand,
+                         const ws_layout_t* host) {
+  ws_timing_t timing;
+  const bool is_traced = ws_is_tracing();
+  if (is_traced) {
+    timing = (ws_timing_t){
+        .entry = {.kind = WS_TRACE_COPY,
+                  .name = ws_direction_names[transfer->is_upload ? WS_UPLOAD : WS_DOWNLOAD],
+                  .device = operand->buffer->device,
+                  .bytes = ws_layout_bytes(host)}};
+    ws_timing_begin(&timing, NULL);
+  }
+  if (transfer->is_upload)
+    ws_host_copy(operand->buffer->memory.handle, &operand->layout, transfer->host, host);
+  else
+    ws_host_copy(transfer->host, host, operand->buffer->memory.handle, &operand->layout);
+  if (is_traced) ws_timing_end(&timing, NULL);
+}
+
 static ws_status_t transfer_array(const ws_array_t* array, bool is_upload, void* data,
                                   const int64_t* strides) {
   const ws_operand_t* operand = &array->operand;
@@ -124,11 +145,9 @@ static ws_status_t transfer_array(const ws_array_t* array, bool is_upload, void*
   ws_blocking_begin();
   if (!device->backend->is_host || ws_is_recording()) {
     status = move(&transfer, operand, &host);
-  } else if (is_upload) {
-    ws_host_copy(operand->buffer->memory.handle, &operand->layout, data, &host);
   } else {
-    ws_host_copy(data, &host, operand->buffer->memory.handle, &operand->layout);
-    status = ws_stream_settle(ws_stream_current(device));
+    move_on_host(&transfer, operand, &host);
+    if (!is_upload) status = ws_stream_settle(ws_stream_current(device));
   }
   ws_pages_free(transfer.staging, transfer.staging_size);
   ws_blocking_end();

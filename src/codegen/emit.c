@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "runtime/kernel_name.h"
 
 static const ws_node_id_t* arguments_of(const ws_graph_t* graph, const ws_node_t* node) {
   return graph->arguments + node->first_argument;
@@ -127,7 +128,34 @@ static void emit_value(const ws_graph_t* graph, const ws_node_t* node, ws_text_t
   }
 }
 
+static const char* label_of(const ws_node_t* node) {
+  if (node->kind == WS_NODE_OP) return ws_op_row((ws_op_t)node->number)->name;
+  if (node->kind != WS_NODE_SNIPPET) return NULL;
+  return node->snippet->label[0] ? node->snippet->label : "snippet";
+}
+
+// Says what the graph does, for its kernels' names: the first few distinct operations.
+static void emit_label(const ws_graph_t* graph, ws_text_t* source) {
+  const char* labels[4];
+  size_t count = 0;
+  ws_text_append(source, "\n" WS_LABEL_MARK);
+  const ws_dtype_t* dtype = graph->node_count ? graph->nodes[0].dtype : NULL;
+  if (dtype && !ws_is_address(dtype))
+    ws_text_append(source, ws_dtype_is_record(dtype) ? "record" : dtype->name);
+  for (ws_node_id_t id = 0; id < graph->node_count; id++) {
+    const char* label = label_of(&graph->nodes[id]);
+    for (size_t i = 0; label && i < count; i++)
+      if (strcmp(labels[i], label) == 0) label = NULL;
+    if (!label) continue;
+    ws_text_printf(source, " %s", count < WS_COUNT_OF(labels) ? label : "...");
+    if (count == WS_COUNT_OF(labels)) break;
+    labels[count++] = label;
+  }
+  ws_text_append(source, "\n");
+}
+
 void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
+  emit_label(graph, source);
   ws_emit_math(graph, source);
   ws_source_restart_lines(source, "graph");
   emit_structs(graph, source);

@@ -1,5 +1,6 @@
 #include "codegen/snippet.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -114,6 +115,13 @@ ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inputs, const cha
   ws_text_append(&snippet->preamble, preamble ? preamble : "");
   WS_TRY(ws_text_status(&snippet->body));
   return ws_text_status(&snippet->preamble);
+}
+
+// It goes into a comment of the source.
+void ws_snippet_label(ws_snippet_t* snippet, const char* name) {
+  snprintf(snippet->label, sizeof snippet->label, "%s", name ? name : "");
+  for (char* at = snippet->label; *at; at++)
+    if (!isalnum((unsigned char)*at) || (unsigned char)*at > 127) *at = '_';
 }
 
 void ws_snippet_free(ws_snippet_t* snippet) {

@@ -22,9 +22,10 @@ typedef struct ws_snippet_t {
   int count, input_count;  // the outputs follow the inputs
   ws_snippet_parameter_t parameters[WS_MAX_SNIPPET_PARAMETERS];
   ws_text_t body, preamble;
-  bool is_verbatim;    // the two texts are complete, and know parameter k as ws_k
-  bool takes_records;  // set by a caller whose kernels can load and store them
-  int type_count;      // the names that stand for dtypes: the user's, and the vectors that it uses
+  char label[WS_MAX_SNIPPET_NAME];  // the user's name for it, if any
+  bool is_verbatim;                 // the two texts are complete, and know parameter k as ws_k
+  bool takes_records;               // set by a caller whose kernels can load and store them
+  int type_count;  // the names that stand for dtypes: the user's, and the vectors that it uses
   ws_snippet_parameter_t types[WS_MAX_SNIPPET_TYPES];
 } ws_snippet_t;
 
@@ -36,6 +37,8 @@ WS_MUST_CHECK ws_status_t ws_snippet_add_type(ws_snippet_t* snippet, const char*
 WS_MUST_CHECK ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inputs,
                                           const char* outputs, const char* body,
                                           const char* preamble);
+// `name` may be NULL.
+void ws_snippet_label(ws_snippet_t* snippet, const char* name);
 void ws_snippet_free(ws_snippet_t* snippet);
 
 // Finds each parameter's dtype from those of its arguments. An output that was not given has a

@@ -4,6 +4,7 @@
 
 #include "base/hooks.h"
 #include "base/workers.h"
+#include "runtime/trace.h"
 
 enum { ZERO_PIECE = 1 << 20 };
 
@@ -102,7 +103,7 @@ static ws_status_t zero(const ws_device_t* device, void* queue, ws_span_t span) 
   return WS_OK;
 }
 
-ws_status_t ws_command_issue(const ws_command_t* command, void* queue) {
+static ws_status_t issue(const ws_command_t* command, void* queue) {
   const ws_device_t* device = command->device;
   ws_bound_t bound;
   if (command->kind == WS_COMMAND_LAUNCH)
@@ -118,6 +119,38 @@ ws_status_t ws_command_issue(const ws_command_t* command, void* queue) {
   return WS_OK;
 }
 
+static ws_trace_entry_t describe(const ws_command_t* command) {
+  ws_trace_entry_t entry = {.name = command->name, .device = command->device};
+  if (command->kind == WS_COMMAND_LAUNCH) {
+    memcpy(entry.grid, command->launch.geometry->grid, sizeof entry.grid);
+    memcpy(entry.block, command->launch.geometry->block, sizeof entry.block);
+  } else if (command->kind != WS_COMMAND_CALL) {
+    entry.kind = WS_TRACE_COPY;
+    entry.name =
+        command->kind == WS_COMMAND_ZERO ? "zero" : ws_direction_names[command->span->direction];
+    entry.bytes = (int64_t)command->span->size;
+  }
+  return entry;
+}
+
+__attribute__((cold)) static ws_status_t issue_traced(const ws_command_t* command,
+                                                      ws_stream_t* stream) {
+  ws_timing_t timing = {.entry = describe(command)};
+  ws_timing_begin(&timing, stream);
+  const ws_status_t status = issue(command, stream ? stream->queue : NULL);
+  if (status)
+    ws_timing_cancel(&timing);
+  else
+    ws_timing_end(&timing, stream);
+  return status;
+}
+
+ws_status_t ws_command_issue(const ws_command_t* command, ws_stream_t* stream) {
+  return ws_is_tracing() && command->kind != WS_COMMAND_NONE
+             ? issue_traced(command, stream)
+             : issue(command, stream ? stream->queue : NULL);
+}
+
 ws_status_t ws_command_run(const ws_command_t* command, ws_stream_t* stream) {
   ws_device_t* device = command->device;
   const bool is_host = device->backend->is_host;
@@ -130,7 +163,7 @@ ws_status_t ws_command_run(const ws_command_t* command, ws_stream_t* stream) {
   } else {
     ws_mutex_lock(&device->lock);
     status = ws_command_order(command, stream);
-    if (!status) status = ws_command_issue(command, stream->queue);
+    if (!status) status = ws_command_issue(command, stream);
     if (!status) ws_command_stamp(command, stream);
     ws_mutex_unlock(&device->lock);
   }

@@ -54,8 +54,8 @@ ws_raw_arguments_t ws_command_bind(const ws_command_t* command, bool is_for_real
 
 // Makes `stream` wait for the work of other streams that conflicts with the command.
 WS_MUST_CHECK ws_status_t ws_command_order(const ws_command_t* command, ws_stream_t* stream);
-// Hands it to the back end.
-WS_MUST_CHECK ws_status_t ws_command_issue(const ws_command_t* command, void* queue);
+// Hands it to the back end, and to any trace. The host takes a NULL stream.
+WS_MUST_CHECK ws_status_t ws_command_issue(const ws_command_t* command, ws_stream_t* stream);
 // Gives it a ticket, and notes that in its buffers.
 void ws_command_stamp(const ws_command_t* command, ws_stream_t* stream);
 

@@ -1,6 +1,5 @@
 #include "runtime/program.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +8,8 @@
 #include "runtime/cache.h"
 #include "runtime/foreign.h"
 #include "runtime/includes.h"
+#include "runtime/kernel_name.h"
+#include "runtime/trace.h"
 
 static void append_list(ws_text_t* key, const ws_strings_t* list) {
   ws_text_printf(key, "\n%zu\n", list->count);
@@ -39,10 +40,21 @@ static ws_status_t compile(const ws_device_t* device, const ws_source_t* source,
                      : device->backend->code->load(device->target, &image->binary, out_module);
 }
 
+static void trace_build(const ws_program_t* program, const ws_source_t* source,
+                        ws_timing_t* timing) {
+  const ws_name_t name = source->is_builtin ? ws_name_builtin(source->text)
+                                            : ws_name_program(ws_text_string(&program->kernels));
+  timing->entry.name = name.text;
+  if (!ws_name_intern(&timing->entry.name)) ws_timing_end(timing, NULL);
+}
+
 static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
   const ws_device_t* device = program->device;
   ws_text_t key = {0};
   ws_image_t image = {0};
+  ws_timing_t timing = {.entry = {.kind = WS_TRACE_LOAD, .device = program->device}};
+  const bool is_traced = ws_is_tracing();
+  if (is_traced) ws_timing_begin(&timing, NULL);
   const bool is_cacheable = write_key(device, source, &key);
   ws_status_t status = WS_OK;
   // A cached image that the driver refuses is compiled again.
@@ -50,6 +62,7 @@ static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
       device->backend->code->load(device->target, &image.binary, &program->module)) {
     ws_image_free(&image);
     program->module = NULL;
+    timing.entry.kind = WS_TRACE_COMPILE;
     status = compile(device, source, &image, &program->module);
     if (!status && is_cacheable && image.binary.size) ws_cache_store(&key, &image);
   }
@@ -57,6 +70,7 @@ static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
   if (source->is_builtin) ws_text_free(&image.binary);
   program->binary = image.binary;
   ws_text_free(&key);
+  if (is_traced && !status) trace_build(program, source, &timing);
   return status;
 }
 
@@ -124,21 +138,9 @@ void ws_program_release(ws_program_t* program) {
     free_program(program);
 }
 
-// Reports of faults and traces name kernels whose modules are gone, so names are never freed.
-static ws_status_t intern(const char** name) {
-  static ws_map_t names;
-  void* kept = ws_map_find(&names, *name, strlen(*name));
-  if (!kept) {
-    if (!(kept = ws_string_copy(*name))) return WS_FAIL_HOST_MEMORY();
-    WS_TRY(ws_map_add(&names, *name, strlen(*name), free, &kept));
-  }
-  *name = kept;
-  return WS_OK;
-}
-
 ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, const char* name,
                             ws_entry_t** out_entry) {
-  WS_TRY(intern(&name));
+  WS_TRY(ws_name_intern(&name));
   ws_function_t function;
   ws_device_t* device = program->device;
   WS_TRY(ws_device_open(device));
@@ -155,16 +157,6 @@ ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, const cha
 void ws_entry_free(void* entry) {
   if (entry) ws_program_release(((ws_entry_t*)entry)->program);
   free(entry);
-}
-
-// A built-in kernel is named after the folder of the file that defines it: "warpsmith::reduce".
-static void name_builtin(const char* text, char* name, size_t size) {
-  const char *file = "kernel", *mark = "#line 1 \"";
-  for (const char* at = text; (at = strpbrk(at, "#W")); at++) {
-    if (ws_string_starts_with(at, mark)) file = at + strlen(mark);
-    if (ws_string_starts_with(at, "WS_KERNEL(") || ws_string_starts_with(at, "WS_CPU_KERNEL("))
-      snprintf(name, size, "warpsmith::%.*s", (int)strcspn(file, "/\""), file);
-  }
 }
 
 // Generated text says with two pragmas that it holds a user's code, and which options that needs.
@@ -193,10 +185,9 @@ ws_status_t ws_builtin_create(ws_device_t* device, ws_map_t* kernels, const void
   ws_status_t status = write(context, &text);
   if (!status) status = ws_text_status(&text);
   if (!status) status = create_builtin(device, text.data, &program);
-  char name[64] = "warpsmith::kernel";
-  name_builtin(ws_text_string(&text), name, sizeof name);
+  const ws_name_t name = ws_name_builtin(ws_text_string(&text));
   ws_text_free(&text);
-  if (!status) status = ws_entry_create(program, WS_BUILTIN_KERNEL, name, out_entry);
+  if (!status) status = ws_entry_create(program, WS_BUILTIN_KERNEL, name.text, out_entry);
   ws_program_release(program);
   return status ? status : ws_map_add(kernels, key, key_size, ws_entry_free, (void**)out_entry);
 }

@@ -6,11 +6,11 @@
 #include "runtime/current.h"
 #include "runtime/marker.h"
 #include "runtime/record.h"
+#include "runtime/trace.h"
 
 enum {
   // A short recording is also chained with copies of itself, up to this length, since the gap
-  // between two
-  // chains is that of several links.
+  // between two chains is that of several links.
   UNROLLED_COMMANDS = 1024,
   // A long replay gets at most twice this far ahead of the device. Some drivers queue without
   // bound, and a wait is where it can be interrupted.
@@ -139,17 +139,20 @@ static ws_status_t choose_schedule(ws_recording_t* recording, int64_t times,
   return WS_OK;
 }
 
+// A trace times each command, which the inside of a chain would hide.
 static ws_status_t issue(const ws_recording_t* recording, const ws_schedule_t* schedule,
-                         void* queue) {
+                         ws_stream_t* stream) {
+  const bool is_traced = ws_is_tracing();
   for (size_t k = 0; k < schedule->step_count; k++) {
     const step_t* step = &schedule->steps[k];
-    for (size_t i = 0; i < step->patch_count; i++)
-      WS_TRY(set_launch(step->chain, &step->patches[i]));
-    if (step->chain)
-      WS_TRY(recording->device->backend->chain->run(step->chain, queue));
-    else
+    if (stream && step->chain && !is_traced) {
+      for (size_t i = 0; i < step->patch_count; i++)
+        WS_TRY(set_launch(step->chain, &step->patches[i]));
+      WS_TRY(recording->device->backend->chain->run(step->chain, stream->queue));
+    } else {
       for (size_t i = step->first; i < step->end; i++)
-        WS_TRY(ws_command_issue(command_at(recording, i), queue));
+        WS_TRY(ws_command_issue(command_at(recording, i), stream));
+    }
   }
   return WS_OK;
 }
@@ -164,7 +167,7 @@ static ws_status_t run(const ws_recording_t* recording, const ws_schedule_t* sch
   ws_mutex_lock(&device->lock);
   ws_status_t status = ws_command_order(&whole, stream);
   if (!status) {
-    status = issue(recording, schedule, stream->queue);
+    status = issue(recording, schedule, stream);
     // Even after a failure, a part may be queued.
     for (int i = 0; i < recording->name_count; i++) ws_stream_advance(stream, recording->names[i]);
     ws_command_stamp(&whole, stream);
