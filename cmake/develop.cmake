@@ -14,8 +14,11 @@ foreach(source IN LISTS test_sources)
   add_executable(${name} ${source})
   target_include_directories(${name} PRIVATE src)
   target_link_libraries(${name} PRIVATE warpsmith_static m Threads::Threads)
-  if(name STREQUAL "test_failures")  # it makes the library's allocations fail in turn
-    target_link_options(${name} PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)
+  if(name STREQUAL "test_failures")  # it makes the library's calls fail in turn
+    foreach(call malloc calloc realloc aligned_alloc mmap memfd_create mkdtemp posix_spawn dlopen
+            write rename ws_cache_find)
+      target_link_options(${name} PRIVATE -Wl,--wrap=${call})
+    endforeach()
   endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()

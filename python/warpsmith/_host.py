@@ -96,6 +96,12 @@ def upload_source(
 
 def download_target(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
     if out is None:
+        try:
+            return np.empty(shape, dtype)
+        except MemoryError:
+            from ._core import Device  # the extension imports this module while it loads
+
+            Device("cpu").trim()
         return np.empty(shape, dtype)
     if not isinstance(out, np.ndarray) or out.dtype != dtype:
         given = getattr(out, "dtype", "")

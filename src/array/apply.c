@@ -90,7 +90,7 @@ ws_status_t ws_result_type(size_t count, const ws_value_t* values, const ws_dtyp
   WS_REQUIRE(values && out_dtype);
   if (!count)
     return WS_FAIL(WS_ERROR_VALUE, "a result type needs at least one array, dtype or number");
-  ws_operand_type_t* types = calloc(count, sizeof *types);
+  ws_operand_type_t* types = ws_calloc(count, sizeof *types);
   ws_status_t status = types ? WS_OK : WS_FAIL_HOST_MEMORY();
   for (size_t i = 0; i < count && !status; i++) {
     ws_argument_key_t key;

@@ -6,7 +6,7 @@
 // Takes over a reference to the buffer, and drops it on failure.
 static ws_status_t adopt(ws_buffer_t* buffer, const ws_layout_t* layout, bool is_read_only,
                          ws_array_t** out_array) {
-  ws_array_t* array = malloc(sizeof *array + 2 * (size_t)layout->ndim * sizeof array->axes[0]);
+  ws_array_t* array = ws_malloc(sizeof *array + 2 * (size_t)layout->ndim * sizeof array->axes[0]);
   if (!array) {
     ws_buffer_release(buffer);
     return WS_FAIL_HOST_MEMORY();

@@ -159,7 +159,8 @@ ws_status_t ws_dlpack_export(ws_array_t* array, const ws_dlpack_desc_t* desc, vo
   if (obstacle && given.copy == WS_COPY_NEVER)
     return WS_FAIL(WS_ERROR_VALUE, "the array cannot be shared without a copy: %s", obstacle);
   const bool copies = obstacle || given.copy == WS_COPY_ALWAYS;
-  export_t* export = calloc(1, sizeof *export + 2 * sizeof(int64_t) * (size_t)ws_array_ndim(array));
+  export_t* export =
+      ws_calloc(1, sizeof *export + 2 * sizeof(int64_t) * (size_t)ws_array_ndim(array));
   if (!export) return WS_FAIL_HOST_MEMORY();
   ws_status_t status = ws_array_convert(array, &WS_DESC(ws_array_desc_t, .order = WS_KEEP_ORDER),
                                         copies ? WS_COPY_ALWAYS : WS_COPY_NEVER, &export->array);
@@ -249,7 +250,7 @@ static ws_status_t borrow(void* managed, const tensor_t* tensor, bool is_read_on
   const int64_t slack = (int64_t)(lowest % WS_BUFFER_ALIGNMENT);
   layout.offset += slack;
 
-  loan_t* loan = calloc(1, sizeof *loan);
+  loan_t* loan = ws_calloc(1, sizeof *loan);
   if (!loan) return WS_FAIL_HOST_MEMORY();
   ws_buffer_t* buffer;
   ws_status_t status = ws_buffer_wrap(device, (ws_memory_t){.address = lowest - (uint64_t)slack},

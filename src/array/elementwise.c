@@ -32,7 +32,7 @@ ws_status_t ws_elementwise_create(const ws_elementwise_desc_t* desc,
   ws_elementwise_desc_t given;
   WS_TRY(ws_desc_read(desc, sizeof given, &given));
   WS_REQUIRE(given.inputs && given.outputs && given.body && out_function);
-  ws_elementwise_t* function = calloc(1, sizeof *function);
+  ws_elementwise_t* function = ws_calloc(1, sizeof *function);
   if (!function) return WS_FAIL_HOST_MEMORY();
   function->references = 1;
   ws_snippet_label(&function->snippet, given.name);

@@ -32,7 +32,7 @@ ws_status_t ws_array_field(ws_array_t* array, const char* name, ws_array_t** out
 
 static ws_status_t select_fields(const ws_array_t* array, size_t count, const char* const* names,
                                  ws_layout_t* out_layout) {
-  ws_field_t* fields = calloc(count + 1, sizeof *fields);
+  ws_field_t* fields = ws_calloc(count + 1, sizeof *fields);
   ws_status_t status = fields ? WS_OK : WS_FAIL_HOST_MEMORY();
   for (size_t i = 0; i < count && !status; i++) {
     const ws_field_t* field;
@@ -69,7 +69,7 @@ static ws_status_t store_number(const ws_value_t* number, const ws_dtype_t* dtyp
 }
 
 static ws_status_t fill_with_number(const ws_operand_t* to, const ws_value_t* number) {
-  char* element = calloc(1, (size_t)to->layout.dtype->size);
+  char* element = ws_calloc(1, (size_t)to->layout.dtype->size);
   ws_status_t status =
       element ? store_number(number, to->layout.dtype, element) : WS_FAIL_HOST_MEMORY();
   if (!status) status = ws_elementwise_fill(to, element);

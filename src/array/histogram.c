@@ -108,7 +108,7 @@ static ws_status_t space_edges(const ws_array_desc_t* desc, const ws_dtype_t* wo
   const int64_t bins = desc->shape[0] - 1;
   const double step =
       rounded(rounded(last - first, working) / rounded((double)bins, working), working);
-  char* edges = calloc((size_t)bins + 1, (size_t)desc->dtype->size);
+  char* edges = ws_calloc((size_t)bins + 1, (size_t)desc->dtype->size);
   if (!edges) return WS_FAIL_HOST_MEMORY();
   ws_status_t status = WS_OK;
   double before = -INFINITY;

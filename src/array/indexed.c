@@ -49,7 +49,7 @@ ws_status_t ws_indexed_create(const ws_indexed_desc_t* desc, ws_indexed_t** out_
   ws_indexed_desc_t given;
   WS_TRY(ws_desc_read(desc, sizeof given, &given));
   WS_REQUIRE(out_indexed);
-  ws_indexed_t* indexed = calloc(1, sizeof *indexed);
+  ws_indexed_t* indexed = ws_calloc(1, sizeof *indexed);
   if (!indexed) return WS_FAIL_HOST_MEMORY();
   indexed->references = 1;
   const ws_status_t status = ws_indexed_source_init(&indexed->source, &given);
@@ -81,7 +81,7 @@ void ws_indexed_release(ws_indexed_t* indexed) {
 static ws_status_t find_variant(ws_indexed_t* indexed, const ws_indexed_form_t* form,
                                 variant_t** out_variant) {
   if ((*out_variant = ws_map_find(&indexed->variants, form, sizeof *form))) return WS_OK;
-  variant_t* variant = *out_variant = calloc(1, sizeof *variant);
+  variant_t* variant = *out_variant = ws_calloc(1, sizeof *variant);
   if (!variant) return WS_FAIL_HOST_MEMORY();
   ws_status_t status = ws_graph_create(&variant->graph);
   if (!status) {

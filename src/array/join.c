@@ -24,7 +24,7 @@ static ws_status_t find_common_dtype(size_t count, ws_array_t* const* arrays,
   while (alike < count && ws_array_dtype(arrays[alike]) == ws_array_dtype(arrays[0])) alike++;
   *out_dtype = ws_array_dtype(arrays[0]);
   if (alike >= count) return WS_OK;
-  ws_value_t* values = calloc(count, sizeof *values);
+  ws_value_t* values = ws_calloc(count, sizeof *values);
   if (!values) return WS_FAIL_HOST_MEMORY();
   for (size_t i = 0; i < count; i++) values[i] = ws_value_array(arrays[i]);
   const ws_status_t status = ws_result_type(count, values, out_dtype);

@@ -124,7 +124,7 @@ static ws_status_t parse_entry(parser_t* parser, entry_t* entry) {
 }
 
 static ws_status_t make_record(const entry_t* entries, size_t count, entry_t* record) {
-  ws_field_t* fields = calloc(count + 1, sizeof *fields);
+  ws_field_t* fields = ws_calloc(count + 1, sizeof *fields);
   if (!fields) return WS_FAIL_HOST_MEMORY();
   ws_fields_desc_t desc = {sizeof desc, 0, fields, WS_PLACE_AT_OFFSETS, (size_t)record->size};
   for (const entry_t* entry = entries; count--; entry++)

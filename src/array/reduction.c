@@ -44,7 +44,7 @@ ws_status_t ws_reduction_create(const ws_reduction_desc_t* desc, ws_reduction_t*
   WS_TRY(ws_desc_read(desc, sizeof given, &given));
   WS_REQUIRE(given.inputs && given.output && given.map && given.combine && given.identity &&
              out_reduction);
-  ws_reduction_t* reduction = calloc(1, sizeof *reduction);
+  ws_reduction_t* reduction = ws_calloc(1, sizeof *reduction);
   if (!reduction) return WS_FAIL_HOST_MEMORY();
   reduction->references = 1;
   ws_text_append(&reduction->name, given.name ? given.name : "the reduction");

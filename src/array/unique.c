@@ -20,7 +20,7 @@ static ws_status_t order_rows(ws_array_t* matrix, ws_array_t** out_order) {
     return ws_array_arange(
         &WS_DESC(ws_array_desc_t, .device = ws_array_device(matrix), .dtype = WS_INT64),
         ws_value_int(0), ws_value_int(rows), ws_value_int(1), out_order);
-  ws_array_t** columns = calloc((size_t)count, sizeof *columns);
+  ws_array_t** columns = ws_calloc((size_t)count, sizeof *columns);
   if (!columns) return WS_FAIL_HOST_MEMORY();
   ws_status_t status = WS_OK;
   for (int64_t i = 0; i < count && !status; i++)

@@ -13,6 +13,7 @@ typedef struct ws_target_t {
   bool is_gpu;
   bool has_float64;
   uint64_t total_memory;
+  int64_t max_allocation;  // beyond which one may fail whatever is free; 0 if there is no such size
   int compute_units;
   int64_t max_threads;  // in a block
   int64_t max_block[3], max_grid[3];

@@ -2,6 +2,7 @@
 #ifndef WS_BASE_ERROR_H
 #define WS_BASE_ERROR_H
 
+#include "base/memory.h"
 #include "warpsmith/base.h"
 
 #define WS_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -17,7 +18,7 @@ void ws_error_set_file(int number, const char* path);
 
 // Sets the message and evaluates to `status`.
 #define WS_FAIL(status, ...) (ws_error_set(__VA_ARGS__), (ws_status_t)(status))
-#define WS_FAIL_HOST_MEMORY() WS_FAIL(WS_ERROR_MEMORY, "the host is out of memory")
+#define WS_FAIL_HOST_MEMORY() (ws_memory_explain(), WS_ERROR_MEMORY)
 
 // Returns from the calling function if `call` fails.
 #define WS_TRY(call)                       \

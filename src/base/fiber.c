@@ -3,9 +3,19 @@
 #include <stdint.h>
 #include <sys/mman.h>
 
+#include "base/memory.h"
+
+static char* map(size_t size) {
+  return mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1,
+              0);
+}
+
 char* ws_space_reserve(size_t size) {
-  char* space =
-      mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  char* space = map(size);
+  if (space == MAP_FAILED) {
+    ws_memory_make_room(size);
+    space = map(size);
+  }
   if (space == MAP_FAILED) return NULL;
   madvise(space, size, MADV_NOHUGEPAGE);
   return space;

@@ -46,7 +46,7 @@ static bool insert(ws_map_t* map, const void* key, size_t size, void* value) {
   table_t* table = map->table;
   if (!table || 2 * table->count >= table->capacity) {
     const size_t capacity = table ? 2 * table->capacity : 8;
-    table_t* grown = calloc(1, sizeof *grown + capacity * sizeof grown->slots[0]);
+    table_t* grown = ws_calloc(1, sizeof *grown + capacity * sizeof grown->slots[0]);
     if (!grown) return false;
     grown->outgrown = table;
     grown->capacity = capacity;
@@ -54,7 +54,7 @@ static bool insert(ws_map_t* map, const void* key, size_t size, void* value) {
       if (table->slots[i]) place(grown, table->slots[i]);
     map->table = table = grown;
   }
-  entry_t* entry = malloc(sizeof *entry + size);
+  entry_t* entry = ws_malloc(sizeof *entry + size);
   if (!entry) return false;
   *entry = (entry_t){ws_hash(key, size), value, size};
   memcpy(entry->key, key, size);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,27 +51,24 @@ static int spawn(const char* const* arguments, int output, pid_t* out_child) {
   return reason;
 }
 
+// The output goes to a file in memory. A pipe would stay open in any child that another thread
+// forks meanwhile, and reading to its end would last as long as that child.
 ws_status_t ws_process_run(const char* const* arguments, ws_text_t* output, bool* out_succeeded) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC))
-    return WS_FAIL(WS_ERROR_IO, "cannot run '%s': %s", arguments[0], strerror(errno));
+  const int file = memfd_create("warpsmith-output", MFD_CLOEXEC);
   pid_t child = 0;
-  const int reason = spawn(arguments, ends[1], &child);
-  close(ends[1]);
-  char piece[4096];
-  for (ssize_t count; !reason && (count = read(ends[0], piece, sizeof piece)) != 0;) {
-    if (count > 0)
-      ws_text_write(output, piece, (size_t)count);
-    else if (errno != EINTR)
-      break;
-  }
-  close(ends[0]);
-  if (reason) return WS_FAIL(WS_ERROR_IO, "cannot run '%s': %s", arguments[0], strerror(reason));
-
+  const int reason = file < 0 ? errno : spawn(arguments, file, &child);
   // A host that ignores SIGCHLD leaves no status to collect. That reads as success here, so the
   // caller also checks for what the program should have made.
   int result = 0;
-  while (waitpid(child, &result, 0) < 0 && errno == EINTR) continue;
-  *out_succeeded = WIFEXITED(result) && WEXITSTATUS(result) == 0;
-  return WS_OK;
+  while (!reason && waitpid(child, &result, 0) < 0 && errno == EINTR) continue;
+  *out_succeeded = !reason && WIFEXITED(result) && WEXITSTATUS(result) == 0;
+
+  char piece[4096];
+  ssize_t count;
+  for (off_t at = 0; !reason && (count = pread(file, piece, sizeof piece, at)) > 0; at += count)
+    ws_text_write(output, piece, (size_t)count);
+  if (file >= 0) close(file);
+  if (!reason) return WS_OK;
+  return WS_FAIL(reason == ENOMEM ? WS_ERROR_MEMORY : WS_ERROR_IO, "cannot run '%s': %s",
+                 arguments[0], strerror(reason));
 }

@@ -5,7 +5,7 @@
 
 void ws_strings_add_text(ws_strings_t* list, ws_text_t* text) {
   const char** items =
-      ws_text_extend(text, 0) ? realloc(list->items, (list->count + 2) * sizeof *items) : NULL;
+      ws_text_extend(text, 0) ? ws_realloc(list->items, (list->count + 2) * sizeof *items) : NULL;
   if (!items) {
     list->failed = true;
     ws_text_free(text);

@@ -67,13 +67,20 @@ uint64_t ws_physical_memory(void) {
 
 enum { HUGE_PAGE = 2 << 20, CACHE_LINE = 64 };
 
-void* ws_pages_allocate(size_t size) {
+static void* try_pages(size_t size) {
   if (size < HUGE_PAGE)
     return aligned_alloc(CACHE_LINE, (size_t)ws_round_up((int64_t)size, CACHE_LINE));
   void* pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) return NULL;
   madvise(pages, size, MADV_HUGEPAGE);
   return pages;
+}
+
+void* ws_pages_allocate(size_t size) {
+  void* pages = try_pages(size);
+  if (pages) return pages;
+  ws_memory_make_room(size);
+  return try_pages(size);
 }
 
 void ws_pages_free(void* pages, size_t size) {

@@ -10,7 +10,7 @@ char* ws_text_extend(ws_text_t* text, size_t size) {
   if (text->failed) return NULL;
   if (!text->data || text->size + size >= text->capacity) {
     const size_t capacity = WS_MAX(2 * text->capacity, text->size + size + 64);
-    char* data = realloc(text->data, capacity);
+    char* data = ws_realloc(text->data, capacity);
     if (!data) {
       text->failed = true;
       return NULL;
@@ -74,7 +74,7 @@ void ws_text_free(ws_text_t* text) {
 
 char* ws_string_copy(const char* string) {
   const size_t size = strlen(string) + 1;
-  char* copy = malloc(size);
+  char* copy = ws_malloc(size);
   return copy ? memcpy(copy, string, size) : NULL;
 }
 

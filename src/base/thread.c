@@ -23,6 +23,22 @@ void ws_thread_at_exit(void (*cleanup)(void)) {
   }
 }
 
+unsigned ws_process_generation;
+static pthread_mutex_t renewal_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void start_generation(void) {
+  ws_process_generation++;
+  pthread_mutex_init(&renewal_lock, NULL);
+}
+
+__attribute__((constructor)) static void count_forks(void) { ws_process_at_fork(start_generation); }
+
+void ws_mutex_renew(ws_mutex_t* mutex) {
+  pthread_mutex_lock(&renewal_lock);
+  if (mutex->generation != ws_process_generation) ws_mutex_init(mutex);
+  pthread_mutex_unlock(&renewal_lock);
+}
+
 void ws_process_at_fork(void (*reset)(void)) { pthread_atfork(NULL, NULL, reset); }
 
 void ws_process_around_fork(void (*lock)(void), void (*unlock)(void)) {

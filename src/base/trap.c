@@ -106,7 +106,7 @@ static void provide_stack(void) {
   stack_t current;
   self.has_stack = true;
   if (sigaltstack(NULL, &current) || !(current.ss_flags & SS_DISABLE)) return;
-  if (!(self.stack = malloc(SIGNAL_STACK))) return;
+  if (!(self.stack = ws_malloc(SIGNAL_STACK))) return;
   sigaltstack(&(stack_t){.ss_sp = self.stack, .ss_size = SIGNAL_STACK}, NULL);
   ws_thread_at_exit(drop_stack);
 }

@@ -10,7 +10,7 @@
 // Makes room for one more item. On failure, sets `*status` and returns the items as they were.
 static inline void* ws_vector_reserve(void* items, int count, size_t size, ws_status_t* status) {
   if (*status || (count & (count - 1))) return items;
-  void* grown = realloc(items, (size_t)WS_MAX(2 * count, 1) * size);
+  void* grown = ws_realloc(items, (size_t)WS_MAX(2 * count, 1) * size);
   if (!grown) *status = WS_FAIL_HOST_MEMORY();
   return grown ? grown : items;
 }
@@ -29,7 +29,7 @@ static inline bool ws_reserve(void* pointer, size_t item_size, size_t count, siz
   if (count < *capacity) return true;
   void* items;
   memcpy(&items, pointer, sizeof items);
-  items = realloc(items, (2 * count + 8) * item_size);
+  items = ws_realloc(items, (2 * count + 8) * item_size);
   if (!items) return false;
   memcpy(pointer, &items, sizeof items);
   *capacity = 2 * count + 8;

@@ -60,7 +60,7 @@ static void* worker_main(void* unused) {
   for (unsigned seen = 0;;) {
     spin_until(&pool.generation, seen + 1);
     ws_mutex_lock(&pool.lock);
-    while (pool.generation == seen) pthread_cond_wait(&pool.posted, &pool.lock);
+    while (pool.generation == seen) pthread_cond_wait(&pool.posted, &pool.lock.raw);
     seen = pool.generation;
     job_t* job = pool.job;
     if (job) pool.helpers++;
@@ -76,7 +76,6 @@ static void* worker_main(void* unused) {
 
 // The workers do not exist in a forked child, which starts its own.
 static void forget_workers(void) {
-  ws_mutex_init(&pool.lock);
   pthread_cond_init(&pool.posted, NULL);
   pthread_cond_init(&pool.left, NULL);
   pool.job = NULL;
@@ -127,7 +126,7 @@ void ws_workers_run(int64_t count, ws_task_t task, void* context) {
   spin_until(&pool.helpers, 0);
   ws_mutex_lock(&pool.lock);
   pool.job = NULL;
-  while (pool.helpers) pthread_cond_wait(&pool.left, &pool.lock);
+  while (pool.helpers) pthread_cond_wait(&pool.left, &pool.lock.raw);
   pool.busy = false;
   ws_mutex_unlock(&pool.lock);
 }

@@ -14,7 +14,7 @@
 const ws_dtype_t ws_read_address = ADDRESS, ws_write_address = ADDRESS;
 
 ws_status_t ws_graph_create(ws_graph_t** out_graph) {
-  *out_graph = calloc(1, sizeof **out_graph);
+  *out_graph = ws_calloc(1, sizeof **out_graph);
   return *out_graph ? WS_OK : WS_FAIL_HOST_MEMORY();
 }
 

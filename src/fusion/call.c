@@ -111,7 +111,7 @@ static ws_status_t begin_call(call_t* call, ws_fusion_t* fusion, size_t count,
   const size_t shape_words = (size_t)fusion->shape_count * (sizeof(ws_layout_t) / 8);
   const size_t words = shape_words + (size_t)fusion->value_count + (size_t)fusion->axis_count +
                        (size_t)fusion->compared_count + WS_KEY_SHAPES;
-  if (words > LOCAL_WORDS && !(call->memory = malloc(8 * words))) return WS_FAIL_HOST_MEMORY();
+  if (words > LOCAL_WORDS && !(call->memory = ws_malloc(8 * words))) return WS_FAIL_HOST_MEMORY();
   int64_t* memory = call->memory ? call->memory : call->local;
   int64_t* extents = memory + shape_words + fusion->value_count;
   call->shapes = (ws_layout_t*)memory;
@@ -121,7 +121,7 @@ static ws_status_t begin_call(call_t* call, ws_fusion_t* fusion, size_t count,
 
   const ws_fused_plan_t* plan = call->plan;
   if (plan->scalar_bytes > WS_MAX_SCALAR_BYTES &&
-      !(call->scalar_memory = malloc((size_t)plan->scalar_bytes)))
+      !(call->scalar_memory = ws_malloc((size_t)plan->scalar_bytes)))
     return WS_FAIL_HOST_MEMORY();
   call->scalars = call->scalar_memory ? call->scalar_memory : call->local_scalars;
   for (const ws_fused_scalar_t* at = plan->scalars; at < plan->scalars + plan->scalar_count; at++)
@@ -177,7 +177,7 @@ static ws_status_t reduce(const call_t* call, const ws_fused_step_t* step,
   struct {
     ws_operand_t operand;
     ws_axes_t axes;
-  }* after = step->after_count ? malloc((size_t)step->after_count * sizeof *after) : NULL;
+  }* after = step->after_count ? ws_malloc((size_t)step->after_count * sizeof *after) : NULL;
   if (step->after_count && !after) return WS_FAIL_HOST_MEMORY();
   for (int i = 0; i < step->after_count; i++) {
     const ws_operand_t** input = &operands[step->input_count - 1 - i];

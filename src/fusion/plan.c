@@ -301,14 +301,14 @@ static bool decide(planner_t* planner) {
 ws_status_t ws_fused_plan_create(const ws_fusion_t* fusion, const ws_device_t* device,
                                  const int32_t* key, ws_fused_plan_t** out_plan) {
   const size_t count = (size_t)fusion->value_count + 1;
-  int* numbers = calloc(5 * count, sizeof *numbers);
-  bool* flags = calloc(2 * count, sizeof *flags);
-  planner_t planner = {
-      .key = key,
-      .argument_bytes = WS_MIN(device->target->max_parameter_size, 4096),
-      .plan = calloc(1, sizeof *planner.plan),
-      .costs = calloc(count, sizeof *planner.costs),
-      .groups = calloc((size_t)fusion->result_count + fusion->target_count + 1, sizeof(group_t))};
+  int* numbers = ws_calloc(5 * count, sizeof *numbers);
+  bool* flags = ws_calloc(2 * count, sizeof *flags);
+  planner_t planner = {.key = key,
+                       .argument_bytes = WS_MIN(device->target->max_parameter_size, 4096),
+                       .plan = ws_calloc(1, sizeof *planner.plan),
+                       .costs = ws_calloc(count, sizeof *planner.costs),
+                       .groups = ws_calloc((size_t)fusion->result_count + fusion->target_count + 1,
+                                           sizeof(group_t))};
   ws_status_t status = WS_OK;
   if (numbers && flags && planner.plan && planner.costs && planner.groups) {
     planner.walk = (ws_fused_walk_t){fusion,  key[WS_KEY_IS_CAREFUL], flags,

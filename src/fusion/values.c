@@ -7,7 +7,7 @@
 
 ws_status_t ws_fusion_create(const char* name, ws_fusion_t** out_fusion) {
   WS_REQUIRE(out_fusion);
-  ws_fusion_t* fusion = calloc(1, sizeof *fusion);
+  ws_fusion_t* fusion = ws_calloc(1, sizeof *fusion);
   if (!fusion) return WS_FAIL_HOST_MEMORY();
   fusion->references = 1;
   ws_text_append(&fusion->name, name ? name : "the fused function");
@@ -49,7 +49,7 @@ static bool find(const ws_fusion_t* fusion, const void* key, size_t size, int* o
 }
 
 static ws_status_t remember(ws_fusion_t* fusion, const void* key, size_t size, int position) {
-  int* kept = malloc(sizeof *kept);
+  int* kept = ws_malloc(sizeof *kept);
   if (!kept) return WS_FAIL_HOST_MEMORY();
   *kept = position;
   return ws_map_add(&fusion->known, key, size, free, (void**)&kept);

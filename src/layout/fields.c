@@ -199,8 +199,8 @@ static ws_status_t write_names(record_t* record) {
 }
 
 static ws_status_t build(record_t* record, const ws_fields_desc_t* desc) {
-  record->items = calloc(desc->field_count, sizeof *record->items);
-  record->by_offset = calloc(desc->field_count, sizeof *record->by_offset);
+  record->items = ws_calloc(desc->field_count, sizeof *record->items);
+  record->by_offset = ws_calloc(desc->field_count, sizeof *record->by_offset);
   if (!record->items || !record->by_offset) return WS_FAIL_HOST_MEMORY();
   record->fields = (ws_fields_t){
       .count = (int)desc->field_count, .items = record->items, .by_offset = record->by_offset};
@@ -229,7 +229,7 @@ ws_status_t ws_dtype_from_fields(const ws_fields_desc_t* desc, const ws_dtype_t*
   WS_REQUIRE(given.fields && out_dtype);
   if ((unsigned)given.placement > WS_PLACE_AT_OFFSETS)
     return WS_FAIL(WS_ERROR_VALUE, "%d is no placement of fields", (int)given.placement);
-  record_t* record = calloc(1, sizeof *record);
+  record_t* record = ws_calloc(1, sizeof *record);
   if (!record) return WS_FAIL_HOST_MEMORY();
   const ws_status_t status = build(record, &given);
   record_t* known = status ? NULL : ws_map_find(&records, record->key.data, record->key.size);

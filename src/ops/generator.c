@@ -12,7 +12,7 @@ ws_status_t ws_generator_create(uint64_t seed, ws_generator_t** out_generator) {
   WS_REQUIRE(out_generator);
   ws_counter_t* position;
   WS_TRY(ws_counter_create(0, &position));
-  ws_generator_t* generator = malloc(sizeof *generator);
+  ws_generator_t* generator = ws_malloc(sizeof *generator);
   if (!generator) {
     ws_counter_release(position);
     return WS_FAIL_HOST_MEMORY();

@@ -34,7 +34,6 @@ static atomic_bool is_in_use;
 static void reset_after_fork(void) {
   if (is_in_use) newest = NULL;
   is_in_use = false;
-  ws_mutex_init(&memory_lock);
 }
 
 static void lock_memory(void) {
@@ -51,7 +50,7 @@ static void unlock_memory(void) {
 
 // Takes over the entry, and forgets the oldest ones beyond the bound.
 static void remember(uint64_t hash, ws_text_t* entry) {
-  remembered_t* item = malloc(sizeof *item);
+  remembered_t* item = ws_malloc(sizeof *item);
   if (!item) return;
   lock_memory();
   *item = (remembered_t){newest, hash, *entry};

@@ -108,7 +108,7 @@ static ws_status_t run(ws_launch_t* launch, const ws_variant_t* variant, stage_t
 
 static ws_status_t run_on_cpu(ws_launch_t* launch, const ws_variant_t* variant) {
   ws_device_t* device = launch->kernel->module->device;
-  stage_t* stage = calloc(1, sizeof *stage);
+  stage_t* stage = ws_calloc(1, sizeof *stage);
   if (!stage) return WS_FAIL_HOST_MEMORY();
   stage->cpu = variant->entry->program->device;
   stage->check = (ws_cpu_check_t){.regions = stage->regions,

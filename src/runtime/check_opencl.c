@@ -94,7 +94,7 @@ ws_status_t ws_launch_with_guards(ws_launch_t* launch) {
   const size_t count = list_buffers(launch, items, item_of);
   int64_t widest = 1;
   for (size_t i = 0; i < count; i++) widest = WS_MAX(widest, items[i].guard);
-  unsigned char* scratch = malloc((size_t)widest);
+  unsigned char* scratch = ws_malloc((size_t)widest);
   const ws_status_t status =
       scratch ? run(launch, count, items, item_of, scratch) : WS_FAIL_HOST_MEMORY();
   for (size_t i = 0; i < count; i++) ws_buffer_release(items[i].copy);

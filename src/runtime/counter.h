@@ -15,7 +15,7 @@ typedef struct ws_counter_t {
 
 WS_MUST_CHECK static inline ws_status_t ws_counter_create(uint64_t value,
                                                           ws_counter_t** out_counter) {
-  ws_counter_t* counter = malloc(sizeof *counter);
+  ws_counter_t* counter = ws_malloc(sizeof *counter);
   if (!counter) return WS_FAIL_HOST_MEMORY();
   atomic_init(&counter->references, 1);
   atomic_init(&counter->value, value);

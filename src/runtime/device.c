@@ -39,7 +39,6 @@ static void after_fork(void) {
 
 // A driver's threads and mappings do not reach a child.
 static void start_child(void) {
-  ws_mutex_init(&setup_lock);
   for (int i = 0; i < WS_BACKEND_COUNT; i++) {
     ws_loaded_backend_t* loaded = &loaded_backends[i];
     if (loaded->backend && !is_held_for_fork[i]) {
@@ -52,7 +51,6 @@ static void start_child(void) {
     }
     for (size_t k = 0; k < loaded->device_count; k++) {
       ws_device_t* device = &loaded->devices[k];
-      ws_mutex_init(&device->lock);
       device->is_inherited = !device->backend->is_host;
       if (device->is_inherited) device->is_usable = false;
     }
@@ -69,7 +67,7 @@ static ws_status_t create_devices(ws_loaded_backend_t* loaded) {
   size_t count = 0;
   for (const ws_target_t* target = loaded->probe.targets; target; target = target->next) count++;
   count = WS_MIN(count, MAX_DEVICES / WS_BACKEND_COUNT);
-  if (count && !(loaded->devices = calloc(count, sizeof *loaded->devices)))
+  if (count && !(loaded->devices = ws_calloc(count, sizeof *loaded->devices)))
     return WS_FAIL_HOST_MEMORY();
   ws_target_t* target = loaded->probe.targets;
   for (size_t i = 0; i < count; i++, target = target->next) {
@@ -80,7 +78,7 @@ static ws_status_t create_devices(ws_loaded_backend_t* loaded) {
     snprintf(device->id, sizeof device->id, loaded->backend->is_host ? "%s" : "%s:%zu",
              loaded->backend->kind, i);
     ws_mutex_init(&device->lock);
-    ws_pool_init(&device->pool);
+    ws_pool_init(device);
   }
   loaded->device_count = count;
   return WS_OK;

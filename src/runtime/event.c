@@ -24,15 +24,16 @@ ws_status_t ws_event_create(ws_stream_t* stream, ws_event_t** out_event) {
   WS_REQUIRE(out_event);
   WS_TRY(refuse_recording());
   WS_TRY(stream ? ws_device_open(stream->device) : ws_stream_get_current(NULL, &stream));
-  ws_event_t* event = malloc(sizeof *event);
+  ws_event_t* event = ws_malloc(sizeof *event);
   if (!event) return WS_FAIL_HOST_MEMORY();
   *event = (ws_event_t){.references = 1, .host_seconds = ws_clock_seconds()};
-  const ws_status_t status = ws_marker_place(stream, true, &event->marker);
+  ws_status_t status;
+  WS_WITH_ROOM(stream->device, status, ws_marker_place(stream, true, &event->marker));
   if (status)
     free(event);
   else
     *out_event = event;
-  return ws_device_result(stream->device, status);
+  return status;
 }
 
 void ws_event_retain(ws_event_t* event) {
@@ -103,7 +104,7 @@ ws_status_t ws_timer_start(ws_device_t* device, ws_timer_t** out_timer) {
   ws_stream_t* current;
   WS_TRY(ws_stream_get_current(device, &current));
   const ws_stream_t* newest = current->device->streams;
-  ws_timer_t* timer = calloc(1, sizeof *timer + (size_t)(newest->number + 1) * sizeof(uint64_t));
+  ws_timer_t* timer = ws_calloc(1, sizeof *timer + (size_t)(newest->number + 1) * sizeof(uint64_t));
   if (!timer) return WS_FAIL_HOST_MEMORY();
   timer->stream_count = newest->number + 1;
   for (const ws_stream_t* stream = newest; stream; stream = stream->next)

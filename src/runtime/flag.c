@@ -52,7 +52,7 @@ ws_status_t ws_flag_check(ws_buffer_t* flag, ws_flag_explainer_t explain, const 
     return is_set(words) ? explain(words, context) : WS_OK;
   }
   WS_REQUIRE(context_size <= WS_MAX_FLAG_CONTEXT);
-  ws_check_t* check = malloc(sizeof *check);
+  ws_check_t* check = ws_malloc(sizeof *check);
   if (!check) return WS_FAIL_HOST_MEMORY();
   *check = (ws_check_t){.references = 1, .flag = flag, .explain = explain};
   if (context_size) memcpy(check->context, context, context_size);

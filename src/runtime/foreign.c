@@ -10,7 +10,7 @@ enum { MAX_RETIRED_BYTES = 256 << 20, MAX_RETIRED_COUNT = 256 };
 
 static ws_buffer_t* create(ws_device_t* device, int64_t size, void (*release)(void* context),
                            void* context) {
-  ws_buffer_t* buffer = malloc(sizeof *buffer);
+  ws_buffer_t* buffer = ws_malloc(sizeof *buffer);
   if (buffer)
     *buffer = (ws_buffer_t){.references = 1,
                             .device = device,

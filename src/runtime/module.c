@@ -135,7 +135,7 @@ ws_status_t ws_module_create(const ws_module_desc_t* desc, ws_module_t** out_mod
   WS_REQUIRE(out_module);
   ws_module_desc_t given;
   WS_TRY(ws_desc_read(desc, sizeof given, &given));
-  ws_module_t* module = calloc(1, sizeof *module);
+  ws_module_t* module = ws_calloc(1, sizeof *module);
   if (!module) return WS_FAIL_HOST_MEMORY();
   module->references = 1;
   ws_mutex_init(&module->lock);
@@ -236,7 +236,7 @@ static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const 
   if (ws_module_is_binary(module) && ws_signature_find(strchr(line, '\n'), name))
     return WS_FAIL(WS_ERROR_NOT_FOUND, "%s has several kernels '%s'; name one by its symbol",
                    module->name.data, name);
-  ws_kernel_t* kernel = calloc(1, sizeof *kernel);
+  ws_kernel_t* kernel = ws_calloc(1, sizeof *kernel);
   if (!kernel) return WS_FAIL_HOST_MEMORY();
   kernel->module = module;
   const ws_status_t status = prepare_kernel(kernel, program, line);

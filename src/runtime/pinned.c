@@ -88,11 +88,12 @@ static ws_status_t pin(allocation_t* allocation) {
     allocation->pinned.data = ws_pages_allocate(allocation->size);
     return allocation->pinned.data ? WS_OK : WS_ERROR_MEMORY;
   }
+  ws_status_t status;
   ws_blocking_begin();
-  const ws_status_t status =
-      device->backend->pin(device->target, allocation->size, &allocation->pinned);
+  WS_WITH_ROOM(device, status,
+               device->backend->pin(device->target, allocation->size, &allocation->pinned));
   ws_blocking_end();
-  return ws_device_result(device, status);
+  return status;
 }
 
 static void unpin(void* context) {
@@ -117,15 +118,14 @@ ws_status_t ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data
   WS_REQUIRE(out_data);
   WS_TRY(ws_device_or_current(device, &device));
   WS_TRY(ws_device_open(device));
-  allocation_t* allocation = malloc(sizeof *allocation);
+  allocation_t* allocation = ws_malloc(sizeof *allocation);
   if (!allocation) return WS_FAIL_HOST_MEMORY();
   *allocation = (allocation_t){device, .size = WS_MAX(size, 1)};
   ws_status_t status = size < ws_physical_memory() ? pin(allocation) : WS_ERROR_MEMORY;
   if (status) {
     free(allocation);
-    return status == WS_ERROR_MEMORY
-               ? WS_FAIL(status, "cannot pin %zu bytes of host memory for %s", size, device->id)
-               : status;
+    if (status == WS_ERROR_MEMORY) ws_error_set("cannot pin %zu bytes of host memory", size);
+    return ws_pool_result(device, status);
   }
   void* data = allocation->pinned.data;
   WS_TRY(adopt(allocation, size, unpin_when_idle));
@@ -160,7 +160,7 @@ ws_status_t ws_pinned_register(ws_device_t* device, void* data, size_t size) {
   if (overlaps_pinned(data, size))
     return WS_FAIL(WS_ERROR_VALUE, "some of the %zu bytes at %p are pinned already", size, data);
   WS_TRY(ws_device_open(device));
-  allocation_t* allocation = malloc(sizeof *allocation);
+  allocation_t* allocation = ws_malloc(sizeof *allocation);
   if (!allocation) return WS_FAIL_HOST_MEMORY();
   *allocation = (allocation_t){device, {data, NULL}, size};
   ws_blocking_begin();

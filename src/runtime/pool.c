@@ -10,6 +10,8 @@
 #include "runtime/record.h"
 #include "runtime/stream.h"
 
+#define ACCOUNTS_MARK " bytes are used, "
+
 enum {
   SMALLEST = 512,
   LARGEST_STEP = 2 << 20,
@@ -22,11 +24,6 @@ enum {
   MAX_ESCAPED_BYTES = 64 << 20,
   MAX_ESCAPED_COUNT = 1024,
 };
-
-void ws_pool_init(ws_pool_t* pool) {
-  ws_mutex_init(&pool->lock);
-  pool->limit = WS_NO_LIMIT;
-}
 
 void ws_pool_enrol(ws_buffer_t* buffer) {
   ws_pool_t* pool = &buffer->device->pool;
@@ -147,6 +144,24 @@ static void free_cached(ws_device_t* device) {
   }
 }
 
+static _Atomic(ws_device_t*) cpu;
+
+// The cpu's cached buffers are idle, so this waits for nothing.
+static void release_host_cache(void) {
+  if (cpu) free_cached(cpu);
+}
+
+static void explain_host_cache(void) { WS_IGNORE(ws_pool_fail(cpu, ws_last_error())); }
+
+void ws_pool_init(ws_device_t* device) {
+  static const ws_host_cache_t host_cache = {release_host_cache, explain_host_cache};
+  ws_mutex_init(&device->pool.lock);
+  device->pool.limit = WS_NO_LIMIT;
+  if (!device->backend->is_host) return;
+  cpu = device;
+  ws_memory_set_cache(&host_cache);
+}
+
 ws_status_t ws_device_trim(ws_device_t* device) {
   WS_REQUIRE(device);
   ws_blocking_begin();
@@ -159,6 +174,20 @@ ws_status_t ws_device_trim(ws_device_t* device) {
   }
   ws_blocking_end();
   return status;
+}
+
+// A driver may also lack host memory, for its own tables, to pin, or because it runs there.
+bool ws_pool_has_made_room(ws_device_t* device, ws_status_t* status) {
+  if (*status != WS_ERROR_MEMORY) return false;
+  release_host_cache();
+  *status = ws_device_trim(device);  // which frees the cache even if its wait lacks memory
+  return !*status || *status == WS_ERROR_MEMORY;
+}
+
+ws_status_t ws_pool_result(ws_device_t* device, ws_status_t status) {
+  return status == WS_ERROR_MEMORY && !strstr(ws_last_error(), ACCOUNTS_MARK)
+             ? ws_pool_fail(device, ws_last_error())
+             : ws_device_result(device, status);
 }
 
 // Counts the bytes as used, then asks the back end for them.
@@ -185,28 +214,31 @@ ws_status_t ws_pool_fail(ws_device_t* device, const char* what) {
   WS_TRY(ws_device_memory(device, &info));
   const bool is_limited = info.limit < info.total;
   return WS_FAIL(WS_ERROR_MEMORY,
-                 "%s on %s: %" PRIu64 " bytes are used, %" PRIu64 " cached, and %" PRIu64
-                 " allowed%s",
+                 "%s on %s: %" PRIu64 ACCOUNTS_MARK "%" PRIu64 " cached, and %" PRIu64 " allowed%s",
                  what, device->id, info.used, info.cached, is_limited ? info.limit : info.total,
                  is_limited ? " by its memory limit" : ", less what other programs hold");
 }
 
 static ws_status_t fail_out_of_memory(ws_device_t* device, int64_t size) {
-  ws_error_set("cannot allocate %" PRId64 " bytes", size);
+  const int64_t most = device->target->max_allocation;
+  if (most && size > most)
+    ws_error_set("cannot allocate %" PRId64
+                 " bytes in one piece, where the driver promises %" PRId64 ",",
+                 size, most);
+  else
+    ws_error_set("cannot allocate %" PRId64 " bytes", size);
   return ws_pool_fail(device, ws_last_error());
 }
 
 static ws_status_t grow(ws_device_t* device, int64_t size, bool trim_first,
                         ws_buffer_t** out_buffer) {
-  ws_buffer_t* buffer = calloc(1, sizeof *buffer);
+  ws_buffer_t* buffer = ws_calloc(1, sizeof *buffer);
   if (!buffer) return WS_FAIL_HOST_MEMORY();
   buffer->device = device;
   buffer->capacity = capacity_for(size);
-  ws_status_t status = trim_first ? WS_ERROR_MEMORY : allocate_new(device, buffer);
-  if (status == WS_ERROR_MEMORY) {
-    status = ws_device_trim(device);
-    if (!status) status = allocate_new(device, buffer);
-  }
+  ws_status_t status = trim_first ? ws_device_trim(device) : WS_OK;
+  if (!status) status = allocate_new(device, buffer);
+  if (ws_pool_has_made_room(device, &status)) status = allocate_new(device, buffer);
   if (status == WS_ERROR_MEMORY) {  // the rounding may be all that does not fit
     buffer->capacity = ws_round_up(WS_MAX(size, 1), SMALLEST);
     status = allocate_new(device, buffer);

@@ -36,10 +36,24 @@ typedef struct ws_pool_t {
   ws_buffer_list_t retired;  // foreign ones that wait for queued work
 } ws_pool_t;
 
-void ws_pool_init(ws_pool_t* pool);
+void ws_pool_init(ws_device_t* device);
 
 // WS_ERROR_MEMORY, with a message that adds the device's accounts to `what`.
 WS_MUST_CHECK ws_status_t ws_pool_fail(ws_device_t* device, const char* what);
+
+// If `*status` is a lack of memory, releases the caches that may hold some, and says to try again.
+// Needs none of our locks held.
+bool ws_pool_has_made_room(ws_device_t* device, ws_status_t* status);
+// As ws_device_result, and a lack of memory gets the device's accounts.
+WS_MUST_CHECK ws_status_t ws_pool_result(ws_device_t* device, ws_status_t status);
+
+// Sets `status` to that of `call`, which is made again if it runs out of the device's memory.
+#define WS_WITH_ROOM(device, status, call)                           \
+  do {                                                               \
+    (status) = (call);                                               \
+    if (ws_pool_has_made_room(device, &(status))) (status) = (call); \
+    (status) = ws_pool_result(device, status);                       \
+  } while (0)
 
 // A buffer is enrolled once it is whole, and then ends with ws_pool_forget, which frees the struct.
 void ws_pool_enrol(ws_buffer_t* buffer);

@@ -30,14 +30,21 @@ static bool write_key(const ws_device_t* device, const ws_source_t* source, ws_t
   return is_certain && !key->failed;
 }
 
-static ws_status_t compile(const ws_device_t* device, const ws_source_t* source, ws_image_t* image,
+static ws_status_t load(ws_device_t* device, const ws_image_t* image, void** out_module) {
+  ws_status_t status;
+  WS_WITH_ROOM(device, status,
+               device->backend->code->load(device->target, &image->binary, out_module));
+  if (status) *out_module = NULL;
+  return status;
+}
+
+static ws_status_t compile(ws_device_t* device, const ws_source_t* source, ws_image_t* image,
                            void** out_module) {
   WS_TRY(device->backend->code->compile(device->target, source, image, out_module));
   ws_cache_count_compile();
   WS_TRY(ws_text_status(&image->binary));
   WS_TRY(ws_text_status(&image->kernels));
-  return *out_module ? WS_OK
-                     : device->backend->code->load(device->target, &image->binary, out_module);
+  return *out_module ? WS_OK : load(device, image, out_module);
 }
 
 static void trace_build(const ws_program_t* program, const ws_source_t* source,
@@ -49,19 +56,21 @@ static void trace_build(const ws_program_t* program, const ws_source_t* source,
 }
 
 static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
-  const ws_device_t* device = program->device;
+  ws_device_t* device = program->device;
   ws_text_t key = {0};
   ws_image_t image = {0};
   ws_timing_t timing = {.entry = {.kind = WS_TRACE_LOAD, .device = program->device}};
   const bool is_traced = ws_is_tracing();
   if (is_traced) ws_timing_begin(&timing, NULL);
   const bool is_cacheable = write_key(device, source, &key);
-  ws_status_t status = WS_OK;
+  ws_status_t status = ws_text_status(&key);
+  if (!status)
+    status = is_cacheable && ws_cache_find(&key, &image) ? load(device, &image, &program->module)
+                                                         : WS_ERROR_NOT_FOUND;
   // A cached image that the driver refuses is compiled again.
-  if (!is_cacheable || !ws_cache_find(&key, &image) ||
-      device->backend->code->load(device->target, &image.binary, &program->module)) {
+  if (status && status != WS_ERROR_MEMORY && status != WS_ERROR_KERNEL_FAULT &&
+      status != WS_ERROR_INTERRUPTED) {
     ws_image_free(&image);
-    program->module = NULL;
     timing.entry.kind = WS_TRACE_COMPILE;
     status = compile(device, source, &image, &program->module);
     if (!status && is_cacheable && image.binary.size) ws_cache_store(&key, &image);
@@ -76,14 +85,14 @@ static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
 
 static ws_status_t start(ws_device_t* device, ws_program_t** out_program) {
   WS_TRY(ws_device_open(device));
-  if (!(*out_program = calloc(1, sizeof **out_program))) return WS_FAIL_HOST_MEMORY();
+  if (!(*out_program = ws_calloc(1, sizeof **out_program))) return WS_FAIL_HOST_MEMORY();
   (*out_program)->references = 1;
   (*out_program)->device = device;
   return WS_OK;
 }
 
 static ws_status_t finish(ws_status_t status, ws_program_t* program, ws_program_t** out_program) {
-  status = ws_device_result(program->device, status);
+  status = ws_pool_result(program->device, status);
   if (status)
     ws_program_release(program);
   else
@@ -144,9 +153,12 @@ ws_status_t ws_entry_create(ws_program_t* program, const char* symbol, const cha
   ws_function_t function;
   ws_device_t* device = program->device;
   WS_TRY(ws_device_open(device));
-  WS_TRY(ws_device_result(device, device->backend->code->find_function(
-                                      device->target, program->module, symbol, &function)));
-  ws_entry_t* entry = malloc(sizeof *entry);
+  ws_status_t status;  // a driver may put a kernel on the device only now
+  WS_WITH_ROOM(
+      device, status,
+      device->backend->code->find_function(device->target, program->module, symbol, &function));
+  if (status) return status;
+  ws_entry_t* entry = ws_malloc(sizeof *entry);
   if (!entry) return WS_FAIL_HOST_MEMORY();
   ws_refcount_retain(&program->references);
   *entry = (ws_entry_t){program, function, name};

@@ -31,7 +31,7 @@ void ws_recording_resume(ws_recording_t* recording) { current = recording; }
 ws_status_t ws_recording_begin(ws_recording_t** out_recording) {
   WS_REQUIRE(out_recording);
   static _Atomic uint64_t last_serial;
-  ws_recording_t* recording = calloc(1, sizeof *recording);
+  ws_recording_t* recording = ws_calloc(1, sizeof *recording);
   if (!recording) return WS_FAIL_HOST_MEMORY();
   recording->references = 2;  // one is the thread's
   recording->serial = ++last_serial;
@@ -111,7 +111,7 @@ static ws_command_t* copy_command(const ws_command_t* command) {
   size_t size = head;
   for (size_t i = 0; i < command->count; i++)
     if (command->arguments[i].kind == WS_ARGUMENT_BYTES) size += padded(command->arguments[i].size);
-  recorded_t* copy = malloc(size);
+  recorded_t* copy = ws_malloc(size);
   if (!copy) return NULL;
   copy->command = *command;
   copy->command.arguments = copy->arguments;

@@ -125,7 +125,7 @@ static ws_status_t choose_schedule(ws_recording_t* recording, int64_t times,
   for (; level + 1 < WS_SCHEDULE_COUNT && 4 * passes <= most; passes *= 4) level++;
   ws_schedule_t** kept = &recording->schedules[level];
   if (!*kept) {
-    ws_schedule_t* schedule = calloc(1, sizeof *schedule);
+    ws_schedule_t* schedule = ws_calloc(1, sizeof *schedule);
     if (!schedule) return WS_FAIL_HOST_MEMORY();
     schedule->passes = passes;
     const ws_status_t status = plan(recording, schedule);
@@ -179,6 +179,7 @@ static ws_status_t run(const ws_recording_t* recording, const ws_schedule_t* sch
 static ws_status_t run_passes(ws_recording_t* recording, int64_t times, ws_stream_t* stream,
                               ws_marker_t* behind) {
   double deadline = 0;
+  bool has_retried = false;
   for (int64_t ahead = 0; times > 0;) {
     if (ahead >= COMMANDS_AHEAD) {
       WS_TRY(ws_marker_wait(behind));
@@ -191,6 +192,11 @@ static ws_status_t run_passes(ws_recording_t* recording, int64_t times, ws_strea
     ws_status_t status = choose_schedule(recording, times, &schedule);
     if (!status) status = run(recording, schedule, stream);
     ws_mutex_unlock(&recording->lock);
+    // Only planning can be tried again: of a run that failed, a part may be queued.
+    if (!schedule && !has_retried && ws_pool_has_made_room(recording->device, &status)) {
+      has_retried = true;
+      continue;
+    }
     if (status) return status;
     times -= schedule->passes;
     ahead += schedule->passes * (int64_t)recording->command_count;
@@ -226,5 +232,5 @@ ws_status_t ws_recording_replay(ws_recording_t* recording, int64_t times) {
   ws_marker_clear(&behind);
   for (size_t i = 0; i < recording->check_count; i++) ws_check_arm(recording->checks[i], stream);
   ws_blocking_end();
-  return ws_device_result(device, status);
+  return ws_pool_result(device, status);
 }

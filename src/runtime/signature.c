@@ -92,7 +92,7 @@ ws_status_t ws_signature_parse(const char* line, const char* cuda_source,
   if (count > WS_MAX_PARAMETERS)
     return WS_FAIL(WS_ERROR_VALUE, "the kernel %s has %zu parameters; the limit is %d",
                    signature->name, count, WS_MAX_PARAMETERS);
-  if (!(signature->parameters = calloc(count + 1, sizeof *signature->parameters)))
+  if (!(signature->parameters = ws_calloc(count + 1, sizeof *signature->parameters)))
     return WS_FAIL_HOST_MEMORY();
   signature->count = count;
 

@@ -48,7 +48,7 @@ typedef struct job_t {
 static ws_staging_t* staging_of(ws_device_t* device) {
   ws_staging_t* staging = device->staging;
   if (staging) return staging;
-  ws_staging_t* fresh = calloc(1, sizeof *fresh);
+  ws_staging_t* fresh = ws_calloc(1, sizeof *fresh);
   if (atomic_compare_exchange_strong(&device->staging, &staging, fresh)) return fresh;
   free(fresh);
   return staging;

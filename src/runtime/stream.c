@@ -21,7 +21,7 @@ ws_status_t ws_stream_acquire(ws_device_t* device, int kind, ws_stream_t** out_s
     *out_stream = stream;
     return WS_OK;
   }
-  ws_stream_t* stream = calloc(1, sizeof *stream);
+  ws_stream_t* stream = ws_calloc(1, sizeof *stream);
   if (!stream) return WS_FAIL_HOST_MEMORY();
   void* queue = kind == VACANT ? device->default_stream->queue : NULL;
   const ws_status_t status =
@@ -57,9 +57,10 @@ ws_status_t ws_stream_create_kind(ws_device_t* device, ws_stream_kind_t kind,
     return WS_FAIL(WS_ERROR_VALUE, "%d is no kind of stream", (int)kind);
   WS_TRY(ws_device_or_current(device, &device));
   WS_TRY(ws_device_open(device));
-  WS_TRY(ws_device_result(device, ws_stream_acquire(device, kind, out_stream)));
-  (*out_stream)->is_shared = kind == WS_STREAM_LEGACY;
-  return WS_OK;
+  ws_status_t status;
+  WS_WITH_ROOM(device, status, ws_stream_acquire(device, kind, out_stream));
+  if (!status) (*out_stream)->is_shared = kind == WS_STREAM_LEGACY;
+  return status;
 }
 
 ws_status_t ws_stream_wrap(ws_device_t* device, void* handle, ws_stream_t** out_stream) {

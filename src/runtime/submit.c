@@ -10,18 +10,6 @@
 // Host work smaller than this is over sooner than the host program's lock could change hands.
 enum { BRIEF_BYTES = 64 << 10 };
 
-// Some drivers find memory only when a buffer is first used, so any command may run out of it.
-static bool has_made_room(ws_device_t* device, ws_status_t* status) {
-  if (*status != WS_ERROR_MEMORY) return false;
-  *status = ws_device_trim(device);
-  return !*status;
-}
-
-static ws_status_t explain(ws_device_t* device, ws_status_t status) {
-  return status == WS_ERROR_MEMORY ? ws_pool_fail(device, ws_last_error())
-                                   : ws_device_result(device, status);
-}
-
 static ws_status_t submit(const ws_command_t* command) {
   ws_device_t* device = command->device;
   WS_TRY(ws_device_open(device));
@@ -32,8 +20,9 @@ static ws_status_t submit(const ws_command_t* command) {
   ws_status_t status = ws_stream_pace(stream);
   if (!status) status = ws_command_run(command, stream);
   if (!status) return WS_OK;
-  if (has_made_room(device, &status)) status = ws_command_run(command, stream);
-  return explain(device, status);
+  // Some drivers find memory only when a buffer is first used, so any command may run out of it.
+  if (ws_pool_has_made_room(device, &status)) status = ws_command_run(command, stream);
+  return ws_pool_result(device, status);
 }
 
 ws_status_t ws_submit_launch(const ws_entry_t* entry, const ws_geometry_t* geometry, size_t count,
@@ -96,9 +85,8 @@ static ws_status_t transfer(ws_direction_t direction, ws_buffer_t* buffer, int64
     if (!status) status = ws_stream_wait(stream);
     ws_buffer_release(pinned);
   } else {
-    status = ws_transfer_pageable(stream, direction, buffer, offset, host, size);
-    if (has_made_room(device, &status))
-      status = explain(device, ws_transfer_pageable(stream, direction, buffer, offset, host, size));
+    WS_WITH_ROOM(device, status,
+                 ws_transfer_pageable(stream, direction, buffer, offset, host, size));
   }
   return status || direction == WS_UPLOAD ? status : ws_stream_settle(stream);
 }

@@ -35,7 +35,7 @@ static ws_status_t create_again(ws_texture_t* texture, int channels) {
 ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtype_t* dtype,
                                 const ws_texture_format_t* format, ws_texture_t** out_texture) {
   WS_TRY(ws_device_open(device));
-  ws_texture_t* texture = calloc(1, sizeof *texture);
+  ws_texture_t* texture = ws_calloc(1, sizeof *texture);
   if (!texture) return WS_FAIL_HOST_MEMORY();
   texture->references = texture->holders = 1;
   texture->device = device;
@@ -44,7 +44,7 @@ ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtype_t* dtype,
   texture->raw.format = *format;
   ws_status_t status = backend_of(texture)->create(device->target, &texture->raw);
   if (status == WS_ERROR_TYPE && texture->channels < 4) status = create_again(texture, 4);
-  if (status == WS_ERROR_MEMORY && !(status = ws_device_trim(device)))
+  if (ws_pool_has_made_room(device, &status))
     status = create_again(texture, texture->raw.format.sampling.channels);
   if (!status) status = wrap(texture, texture->raw.object, &texture->object);
   if (!status) status = wrap(texture, texture->raw.buffer_object, &texture->buffer_object);
@@ -53,7 +53,7 @@ ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtype_t* dtype,
     return WS_OK;
   }
   ws_texture_release(texture);
-  return ws_device_result(device, status);
+  return ws_pool_result(device, status);
 }
 
 void ws_texture_retain(ws_texture_t* texture) {

@@ -149,7 +149,7 @@ ws_status_t ws_trace_start(ws_trace_t** out_trace) {
   WS_REQUIRE(out_trace);
   static atomic_bool watches_forks;
   if (!atomic_exchange(&watches_forks, true)) ws_process_at_fork(reset_in_child);
-  ws_trace_t* trace = calloc(1, sizeof *trace);
+  ws_trace_t* trace = ws_calloc(1, sizeof *trace);
   if (!trace) return WS_FAIL_HOST_MEMORY();
   ws_mutex_lock(&lock);
   trace->origin = ws_clock_seconds();
@@ -188,7 +188,7 @@ static ws_status_t wait_for_devices(void) {
 // Needs the lock.
 static ws_status_t copy_entries(ws_trace_t* trace, size_t end) {
   trace->missed += the_log.dropped;
-  trace->entries = calloc(end - trace->first + 1, sizeof *trace->entries);
+  trace->entries = ws_calloc(end - trace->first + 1, sizeof *trace->entries);
   if (!trace->entries) return WS_FAIL_HOST_MEMORY();
   for (size_t i = trace->first; i < end; i++) settle(&the_log.timings[i]);
   for (size_t i = trace->first; i < end; i++) {

@@ -65,7 +65,7 @@ static ws_status_t wrap(ws_program_t* program, const char* symbol, storage_t* st
 static ws_status_t adopt(ws_module_t* module, ws_program_t* program, const char* symbol,
                          const ws_variable_t** out_variable) {
   if ((*out_variable = find(module, symbol))) return WS_OK;
-  ws_variable_t* variable = calloc(1, sizeof *variable + strlen(symbol) + 1);
+  ws_variable_t* variable = ws_calloc(1, sizeof *variable + strlen(symbol) + 1);
   if (!variable) return WS_FAIL_HOST_MEMORY();
   memcpy(variable->symbol, symbol, strlen(symbol) + 1);
   variable->program = program;
@@ -112,7 +112,8 @@ ws_status_t ws_variables_link(ws_module_t* module, ws_program_t* program, ws_var
   ws_strings_t symbols = {0};
   const size_t writable = list(program, &symbols);
   ws_status_t status = ws_strings_status(&symbols);
-  if (variant && symbols.count && !(variant->links = calloc(symbols.count, sizeof *variant->links)))
+  if (variant && symbols.count &&
+      !(variant->links = ws_calloc(symbols.count, sizeof *variant->links)))
     status = WS_FAIL_HOST_MEMORY();
   for (size_t i = 0; i < symbols.count && !status; i++)
     status = add_link(module, program, symbols.items[i], i >= writable, variant);

@@ -11,7 +11,7 @@
 
 ws_status_t ws_variant_create(ws_module_t* module, ws_program_t* program, const char* symbol,
                               const char* name, ws_variant_t** out_variant) {
-  ws_variant_t* variant = calloc(1, sizeof *variant);
+  ws_variant_t* variant = ws_calloc(1, sizeof *variant);
   if (!variant) return WS_FAIL_HOST_MEMORY();
   ws_status_t status = ws_entry_create(program, symbol, name, &variant->entry);
   if (!status && module) status = ws_variables_link(module, program, variant);

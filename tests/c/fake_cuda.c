@@ -15,7 +15,7 @@ enum { FAULTING_BLOCK = 13 };
 
 static char handle;
 static atomic_int coming_fault, fault;
-static atomic_long launches, calls_until_failure;
+static atomic_long launches;
 static _Thread_local void* current_context;
 
 static int setting(const char* name, int otherwise) {
@@ -23,12 +23,23 @@ static int setting(const char* name, int otherwise) {
   return text ? (int)strtol(text, NULL, 10) : otherwise;
 }
 
-void fake_cuda_fail_call(long number) { calls_until_failure = number; }
-bool fake_cuda_has_failed(void) { return calls_until_failure <= 0; }
+bool (*fake_cuda_refuses)(void);
+atomic_long fake_cuda_live;
 
 int fake_enter(void) {
   if (!current_context) return INVALID_CONTEXT;
-  return --calls_until_failure == 0 ? WS_CUDA_ERROR_OUT_OF_MEMORY : fault;
+  return fake_cuda_refuses && fake_cuda_refuses() ? WS_CUDA_ERROR_OUT_OF_MEMORY : fault;
+}
+
+int fake_create(void) {
+  TRY(fake_enter());
+  fake_cuda_live++;
+  return SUCCESS;
+}
+
+int fake_destroy(void) {
+  fake_cuda_live--;
+  return SUCCESS;
 }
 
 void* fake_pointer(uint64_t address) {
@@ -69,22 +80,26 @@ int cuCtxSetCurrent(void* context) { return ANSWER(&current_context, context); }
 int cuMemAlloc_v2(uint64_t* address, size_t size) {
   TRY(fake_enter());
   *address = (uintptr_t)calloc(size, 1);
+  fake_cuda_live += *address != 0;
   return *address ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 int cuMemFree_v2(uint64_t address) {
   free(fake_pointer(address));
+  fake_cuda_live--;
   return SUCCESS;
 }
 
 int cuMemHostAlloc(void** data, size_t size, unsigned flags) {
   TRY(fake_enter());
   *data = calloc(size, 1);
+  fake_cuda_live += *data != NULL;
   return *data ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 int cuMemFreeHost(void* data) {
   free(data);
+  fake_cuda_live--;
   return SUCCESS;
 }
 
@@ -147,6 +162,7 @@ int cuStreamWaitEvent(void* stream, void* event, unsigned flags) { return fake_e
 int cuEventCreate(void** event, unsigned flags) {
   TRY(fake_enter());
   *event = calloc(1, sizeof(long));
+  fake_cuda_live += *event != NULL;
   return *event ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
 }
 int cuEventRecord(void* event, void* stream) {
@@ -163,6 +179,7 @@ int cuEventElapsedTime(float* milliseconds, void* start, void* end) {
 }
 int cuEventDestroy_v2(void* event) {
   free(event);
+  fake_cuda_live--;
   return SUCCESS;
 }
 

@@ -20,10 +20,14 @@ WS_CUDA_FUNCTIONS(DECLARE)
 
 // Starts a call that needs a context, and gives the error that it must end with, if any.
 int fake_enter(void);
+// The same for a call that hands something out, and the call that takes it back.
+int fake_create(void);
+int fake_destroy(void);
 void* fake_pointer(uint64_t address);
 
-// For tests: makes one such call run out of memory, counted from 1, and tells whether it has.
-void fake_cuda_fail_call(long number);
-bool fake_cuda_has_failed(void);
+// For tests: each such call runs out of memory if this returns true.
+extern bool (*fake_cuda_refuses)(void);
+// How many things the driver has handed out and not got back, streams aside.
+extern _Atomic long fake_cuda_live;
 
 #endif

@@ -6,10 +6,13 @@
 static char handle;
 
 int cuModuleLoadData(void** module, const void* image) {
-  return memcmp(image, "\177ELF", 4) == 0 ? ANSWER(module, &handle) : INVALID_IMAGE;
+  if (memcmp(image, "\177ELF", 4) != 0) return INVALID_IMAGE;
+  TRY(fake_create());
+  return ANSWER(module, &handle);
 }
-int cuModuleUnload(void* module) { return SUCCESS; }
+int cuModuleUnload(void* module) { return fake_destroy(); }
 int cuModuleGetFunction(void** function, void* module, const char* name) {
+  TRY(fake_enter());
   return ANSWER(function, &handle);
 }
 int cuFuncGetAttribute(int* value, int attribute, void* function) {
@@ -19,6 +22,7 @@ int cuFuncGetAttribute(int* value, int attribute, void* function) {
 // Any binary has one kernel, scale(pointer, 4 bytes), and every variable is the same 64 bytes.
 int cuModuleLoadDataEx(void** module, const void* image, unsigned count, int* options,
                        void** values) {
+  TRY(fake_create());
   return ANSWER(module, &handle);
 }
 int cuModuleGetFunctionCount(unsigned* count, void* module) { return ANSWER(count, 1); }
@@ -42,12 +46,14 @@ int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, void* function, int
 }
 
 int cuArray3DCreate_v2(void** array, const ws_cuda_array_shape_t* shape) {
+  TRY(fake_create());
   return ANSWER(array, &handle);
 }
-int cuArrayDestroy(void* array) { return SUCCESS; }
-int cuMemcpy3DAsync_v2(const void* copy, void* stream) { return SUCCESS; }
+int cuArrayDestroy(void* array) { return fake_destroy(); }
+int cuMemcpy3DAsync_v2(const void* copy, void* stream) { return fake_enter(); }
 int cuTexObjectCreate(uint64_t* object, const ws_cuda_resource_t* resource,
                       const ws_cuda_sampling_t* sampling, const void* view) {
+  TRY(fake_create());
   return ANSWER(object, 1);
 }
-int cuTexObjectDestroy(uint64_t object) { return SUCCESS; }
+int cuTexObjectDestroy(uint64_t object) { return fake_destroy(); }

@@ -20,6 +20,7 @@ typedef struct graph_t {
 int cuGraphCreate(void** graph, unsigned flags) {
   TRY(fake_enter());
   *graph = calloc(1, sizeof(graph_t));
+  fake_cuda_live += *graph != NULL;
   return *graph ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
 }
 
@@ -51,6 +52,7 @@ int cuGraphAddMemcpyNode(void** node, void* graph, void* const* before, size_t c
 
 int cuGraphInstantiateWithFlags(void** executable, void* graph, unsigned long long flags) {
   TRY(fake_enter());
+  fake_cuda_live++;
   return ANSWER(executable, graph);
 }
 
@@ -82,7 +84,7 @@ int cuGraphLaunch(void* executable, void* stream) {
   return SUCCESS;
 }
 
-int cuGraphExecDestroy(void* executable) { return SUCCESS; }
+int cuGraphExecDestroy(void* executable) { return fake_destroy(); }
 
 int cuGraphDestroy(void* graph) {
   for (node_t *node = ((graph_t*)graph)->first, *next; node; node = next) {
@@ -90,5 +92,6 @@ int cuGraphDestroy(void* graph) {
     free(node);
   }
   free(graph);
+  fake_cuda_live--;
   return SUCCESS;
 }

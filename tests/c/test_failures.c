@@ -1,148 +1,158 @@
-// Fails each host allocation, and each call of the CUDA driver's test double, of one program in
-// turn. Every run must end in a status, free all that it took, and leave the library working.
+// Fails each host allocation, call of the system and call of a driver of one program in turn. Every
+// run must end in a status, free all that it took, and leave arrays and the library as they were.
 #define _POSIX_C_SOURCE 200809L  // NOLINT(bugprone-reserved-identifier): for setenv
 #include <dlfcn.h>
-#include <stdatomic.h>
-#include <warpsmith/transfer.h>
+#include <limits.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include "base/error.h"
-#include "check.h"
+#include "failing.h"
+#include "workload.h"
 
-enum { LENGTH = 300000 };
+#define FOR_EVER LONG_MAX
 
-// ---- The linker sends the library's allocations here. ----
+typedef enum outcome_t { NOT_REACHED = 10, ABSORBED, REPORTED } outcome_t;
 
-static atomic_long allocations_until_failure;
+typedef struct sweep_t {
+  failure_kind_t kind;
+  long length;
+  // Each run has a process of its own, and so does what a program does only at its start.
+  bool is_forked;
+  long stride;  // where a run may compile, only make test-full tries every call
+} sweep_t;
 
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
-#define WRAP(name, parameters, ...)                                         \
-  void* __real_##name parameters;                                           \
-  void* __wrap_##name parameters {                                          \
-    return --allocations_until_failure ? __real_##name(__VA_ARGS__) : NULL; \
-  }
-WRAP(malloc, (size_t size), size)
-WRAP(calloc, (size_t count, size_t size), count, size)
-WRAP(realloc, (void* data, size_t size), data, size)
-WRAP(aligned_alloc, (size_t alignment, size_t size), alignment, size)
-// NOLINTEND(bugprone-reserved-identifier)
+static int32_t values[LENGTH];
+static atomic_long *cuda_live, no_driver;
+static bool is_full;
 
-static void fail_allocation(long number) { allocations_until_failure = number; }
-static bool has_allocation_failed(void) { return allocations_until_failure <= 0; }
-
-// ---- The program ----
-
-typedef struct held_t {
-  ws_module_t* module;
-  ws_array_t *x, *doubled, *sum;
-  ws_stream_t* stream;
-  ws_recording_t* recording;
-  ws_timer_t* timer;
-  void* pinned;
-} held_t;
-
-static int32_t host[LENGTH];
-static bool is_opencl, runs_kernels;
-
-static ws_status_t compute(held_t* held, ws_kernel_t* kernel) {
-  const ws_value_t x = ws_value_array(held->x);
-  WS_TRY(ws_array_set(held->x, host, NULL));
-  WS_TRY(ws_kernel_launch(kernel, &WS_DESC(ws_launch_desc_t, .grid = {1}, .block = {1}), 1, &x));
-  WS_TRY(ws_op_apply(WS_OP_ADD, 2, (ws_value_t[]){x, x}, &held->doubled));
-  WS_TRY(ws_reduce(WS_REDUCE_SUM, held->doubled, NULL, &held->sum));
-  return ws_array_get_async(held->sum, held->pinned, NULL);
+static uint64_t used_after_trim(void) {
+  ws_memory_info_t memory = {.struct_size = sizeof memory};
+  OK(ws_device_trim(ws_array_device(input)));
+  OK(ws_device_memory(ws_array_device(input), &memory));
+  CHECK(memory.cached == 0);
+  return memory.used;
 }
 
-static ws_status_t run_program(held_t* held) {
-  const char* source = is_opencl ? "kernel void k(global int *x) { x[0] = 3; }"
-                                 : "__global__ void k(int *x) { x[0] = 3; }";
-  ws_kernel_t* kernel;
-  WS_TRY(ws_module_create(&WS_DESC(ws_module_desc_t, .source = source), &held->module));
-  WS_TRY(ws_module_kernel(held->module, "k", &kernel));
-  WS_TRY(ws_array_from_host(
-      &WS_DESC(ws_array_desc_t, .dtype = WS_INT32, .ndim = 1, .shape = (int64_t[]){LENGTH}), host,
-      NULL, &held->x));
-  WS_TRY(ws_pinned_allocate(NULL, sizeof(int64_t), &held->pinned));
-  WS_TRY(ws_recording_begin(&held->recording));
-  ws_status_t status = compute(held, kernel);
-  OK(ws_recording_end(held->recording));
-  WS_TRY(status);
+static outcome_t run_once(const stage_t* stage, const sweep_t* sweep, long first) {
+  const uint64_t used = used_after_trim();
+  failure.count = 0;
+  failure.first = first;
+  failure.length = sweep->length;
+  failure.kind = sweep->kind;
+  const ws_status_t status = stage->run();
+  if (status && sweep->kind != SYSTEM_CALL && status != WS_ERROR_MEMORY)
+    fprintf(stderr, "%s, call %ld: %s\n", stage->name, first, ws_status_name(status));
+  CHECK(!status || (sweep->kind == SYSTEM_CALL ? *ws_last_error() : status == WS_ERROR_MEMORY));
+  CHECK(status != WS_ERROR_MEMORY || sweep->kind != ALLOCATION ||
+        (strstr(ws_last_error(), " bytes are used") && strstr(ws_last_error(), "cannot ")));
+  release_held();
+  failure.kind = NOTHING;
 
-  WS_TRY(ws_stream_create(NULL, &held->stream));
-  WS_TRY(ws_timer_start(NULL, &held->timer));
-  OK(ws_stream_push(held->stream));
-  status = ws_recording_replay(held->recording, 2);
-  OK(ws_stream_pop(held->stream));
-  WS_TRY(status);
-  double seconds;
-  WS_TRY(ws_timer_stop(held->timer));
-  WS_TRY(ws_timer_seconds(held->timer, &seconds));
   static int32_t back[LENGTH];
-  back[LENGTH - 1] = 0;
-  WS_TRY(ws_array_get(held->x, back, NULL));
-  CHECK(back[LENGTH - 1] == 1);
-  CHECK(!runs_kernels || *(int64_t*)held->pinned == 2 * (int64_t)(LENGTH + 2));
-  return WS_OK;
+  OK(ws_array_get(input, back, NULL));
+  CHECK(memcmp(back, values, sizeof back) == 0 && used_after_trim() == used);
+  CHECK(!status || failure.count >= first);
+  return status ? REPORTED : failure.count >= first ? ABSORBED : NOT_REACHED;
 }
 
-static ws_status_t run_and_clean_up(void) {
-  held_t held = {0};
-  const ws_status_t status = run_program(&held);
-  CHECK(!status || *ws_last_error());
-  ws_timer_release(held.timer);
-  ws_stream_release(held.stream);
-  ws_recording_release(held.recording);
-  ws_pinned_free(held.pinned);
-  ws_array_release(held.sum);
-  ws_array_release(held.doubled);
-  ws_array_release(held.x);
-  ws_module_release(held.module);
-  return status;
-}
-
-static void fail_each(void (*fail)(long number), bool (*has_failed)(void)) {
-  ws_device_t* device;
-  OK(ws_device_current(&device));
-  long number = 1, refusals = 0;
-  for (bool was_reached = true; was_reached; number++) {
-    fail(number);
-    const ws_status_t status = run_and_clean_up();
-    was_reached = has_failed();
-    fail(0);
-    CHECK(status == WS_OK || (was_reached && status == WS_ERROR_MEMORY));
-    refusals += status != WS_OK;
-    ws_memory_info_t memory = {.struct_size = sizeof memory};
-    OK(ws_device_trim(device));
-    OK(ws_device_memory(device, &memory));
-    CHECK(memory.used == 0 && memory.cached == 0);
+static outcome_t run_forked(const stage_t* stage, const sweep_t* sweep, long first) {
+  fflush(stdout);
+  const pid_t child = fork();
+  if (!child) {
+    const outcome_t outcome = run_once(stage, sweep, first);
+    OK(stage->run());
+    release_held();
+    exit(outcome);
   }
-  printf("%ld failures, of which %ld reached the caller\n", number - 2, refusals);
-  CHECK(refusals > 10);
+  int result = 0;
+  CHECK(child > 0 && waitpid(child, &result, 0) == child && WIFEXITED(result));
+  CHECK(WEXITSTATUS(result) >= NOT_REACHED && WEXITSTATUS(result) <= REPORTED);
+  return WEXITSTATUS(result);
 }
 
-static void* fake_driver;
+// Returns how many failures reached the caller.
+static long fail_each(size_t stage_count, sweep_t sweep) {
+  long counts[REPORTED + 1] = {0};
+  const atomic_long* live = is_opencl ? &opencl_live : runs_kernels ? &no_driver : cuda_live;
+  outcome_t (*run)(const stage_t*, const sweep_t*, long) = sweep.is_forked ? run_forked : run_once;
+  const long stride = is_full || !sweep.stride ? 1 : sweep.stride;
+  for (const stage_t* stage = stages; stage < stages + stage_count; stage++) {
+    // A run without failures compiles, and makes what the library keeps for good.
+    run(stage, &(sweep_t){.kind = NOTHING}, 1);
+    for (long first = 1 + pick(stride);; first += stride) {
+      const long before = *live;
+      const outcome_t outcome = run(stage, &sweep, first);
+      // A failure may make the library take one more slot for transfers, but only a leak goes on.
+      for (long repeats = 0, last = before; *live > last; repeats++) {
+        CHECK(repeats < 50);
+        last = *live;
+        run(stage, &sweep, first);
+      }
+      if (outcome == NOT_REACHED) break;
+      counts[outcome]++;
+    }
+  }
+  printf("  %ld failures were absorbed, and %ld reported\n", counts[ABSORBED], counts[REPORTED]);
+  CHECK(counts[ABSORBED] + counts[REPORTED] > 0);
+  return counts[REPORTED];
+}
 
-static void test_failures(void) {
+static void make_input(void) {
   ws_device_t* device;
   OK(ws_device_current(&device));
   is_opencl = strcmp(ws_device_kind(device), "opencl") == 0;
   runs_kernels = strcmp(ws_device_kind(device), "cuda") != 0;
-  OK(run_and_clean_up());  // compiles, so that the other runs are quick
-  fail_each(fail_allocation, has_allocation_failed);
-  if (runs_kernels) return;
-  void (*fail_call)(long);
-  bool (*has_call_failed)(void);
-  memcpy(&fail_call, &(void*){dlsym(fake_driver, "fake_cuda_fail_call")}, sizeof fail_call);
-  memcpy(&has_call_failed, &(void*){dlsym(fake_driver, "fake_cuda_has_failed")},
-         sizeof has_call_failed);
-  fail_each(fail_call, has_call_failed);
+  input = upload(WS_INT32, 2, (int64_t[]){SIDE, SIDE}, values);
+  OK(ws_npy_save(scratch_path, input));
+}
+
+static void test_failures(void) {
+  const size_t all = WS_COUNT_OF(stages);
+  make_input();
+  const bool has_driver = is_opencl || !runs_kernels;
+  const failure_kind_t calls = has_driver ? DRIVER_CALL : SYSTEM_CALL;
+  // An allocation is tried twice, so it takes two failures to be refused.
+  CHECK(fail_each(all, (sweep_t){ALLOCATION, .length = 1}) == 0);
+  CHECK(fail_each(all, (sweep_t){ALLOCATION, .length = 2}) > 50);
+  CHECK(fail_each(all, (sweep_t){ALLOCATION, .length = FOR_EVER}) > 50);
+  fail_each(all, (sweep_t){calls, .length = 1});
+  CHECK(fail_each(all, (sweep_t){calls, .length = FOR_EVER}) > (has_driver ? 50 : 10));
+
+  failure.misses_cache = true;
+  fail_each(1, (sweep_t){ALLOCATION, .length = 2, .stride = 9});
+  fail_each(1, (sweep_t){calls, .length = 1, .stride = 3});
+  failure.misses_cache = false;
+  fail_each(1, (sweep_t){ALLOCATION, .length = 1});  // no failure has left a bad entry in the cache
+  ws_array_release(input);
+}
+
+static void test_first_uses(void) {
+  ws_device_t* cpu;
+  OK(ws_device_find("cpu", &cpu));
+  OK(ws_device_push(cpu));
+  make_input();
+  CHECK(fail_each(WS_COUNT_OF(stages),
+                  (sweep_t){ALLOCATION, .length = 2, .is_forked = true, .stride = 5}) > 50);
+  ws_array_release(input);
+  OK(ws_device_pop(cpu));
 }
 
 // It runs in the build folder.
 int main(void) {
   const char* path = "./libfake_cuda.so";
-  fake_driver = dlopen(path, RTLD_NOW);
+  void* fake_driver = dlopen(path, RTLD_NOW);
   CHECK(fake_driver && setenv("WARPSMITH_CUDA_DRIVER", path, true) == 0);
-  for (int i = 0; i < LENGTH; i++) host[i] = 1;
+  *(bool (**)(void))dlsym(fake_driver, "fake_cuda_refuses") = driver_refuses;
+  cuda_live = dlsym(fake_driver, "fake_cuda_live");
+  is_full = getenv("WARPSMITH_TEST_FULL");
+  snprintf(scratch_path, sizeof scratch_path, "failures-%ld.npy", (long)getpid());
+  for (int i = 0; i < LENGTH; i++) values[i] = LENGTH - 1 - i;
+
+  test_first_uses();
+  size_t count;
+  ws_device_t* const* devices;
+  OK(ws_device_list(&count, &devices));
+  intercept_opencl();
   on_every_device(test_failures);
-  return 0;
+  return remove(scratch_path);
 }

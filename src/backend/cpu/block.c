@@ -56,7 +56,7 @@ static void free_block(void) {
 }
 
 static block_t* get_block(ws_cpu_worker_t* worker) {
-  if (!own_block && (own_block = calloc(1, sizeof *own_block))) ws_thread_at_exit(free_block);
+  if (!own_block && (own_block = ws_calloc(1, sizeof *own_block))) ws_thread_at_exit(free_block);
   if (own_block && !own_block->stacks && (own_block->stacks = ws_space_reserve(ALL_STACKS)))
     ws_space_forbid(own_block->stacks, GUARD);
   if (!own_block || !own_block->stacks) ws_cpu_give_up(worker, WS_FAIL_HOST_MEMORY());

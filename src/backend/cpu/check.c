@@ -224,8 +224,8 @@ static ws_status_t survey(ws_cpu_checker_t* checker, const ws_cpu_module_t* modu
     uses_dynamic |=
         symbol.is_thread_local && !symbol.size && ws_cpu_variable_name(symbol.name).length;
   }
-  checker->arrays = calloc(count + 1, sizeof *checker->arrays);
-  checker->variables = calloc(count + 1, sizeof *checker->variables);
+  checker->arrays = ws_calloc(count + 1, sizeof *checker->arrays);
+  checker->variables = ws_calloc(count + 1, sizeof *checker->variables);
   if (!checker->arrays || !checker->variables) return WS_FAIL_HOST_MEMORY();
   if (uses_dynamic)
     ws_text_append(&add_array(checker, 0, dynamic)->label, "the dynamic shared memory");

@@ -62,7 +62,7 @@ static ws_status_t open_module(ws_cpu_module_t* module, const ws_text_t* binary)
 }
 
 static ws_status_t load(ws_target_t* target, const ws_text_t* binary, void** out_module) {
-  ws_cpu_module_t* module = calloc(1, sizeof *module);
+  ws_cpu_module_t* module = ws_calloc(1, sizeof *module);
   if (!module) return WS_FAIL_HOST_MEMORY();
   const ws_status_t status = open_module(module, binary);
   if (status)
@@ -125,7 +125,7 @@ static ws_status_t find_function(ws_target_t* target, void* module, const char* 
   ws_cpu_module_t* self = module;
   void* found = ws_library_symbol(self->library, symbol);
   if (!found) return WS_FAIL(WS_ERROR_DRIVER, "the compiled program has no symbol %s", symbol);
-  ws_cpu_function_t* function = calloc(1, sizeof *function);
+  ws_cpu_function_t* function = ws_calloc(1, sizeof *function);
   if (!function) return WS_FAIL_HOST_MEMORY();
   function->module = self;
   function->next = atomic_exchange(&self->functions, function);

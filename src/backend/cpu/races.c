@@ -50,11 +50,11 @@ static void free_races(void) {
 }
 
 void ws_races_begin(ws_cpu_worker_t* worker, int64_t bytes) {
-  if (!own_races && (own_races = calloc(1, sizeof *own_races))) ws_thread_at_exit(free_races);
+  if (!own_races && (own_races = ws_calloc(1, sizeof *own_races))) ws_thread_at_exit(free_races);
   ws_races_t* races = own_races;
   if (races && races->capacity < bytes) {
     free(races->cells);
-    races->cells = calloc((size_t)bytes, sizeof *races->cells);
+    races->cells = ws_calloc((size_t)bytes, sizeof *races->cells);
     races->capacity = races->cells ? bytes : 0;
   }
   if (!races || races->capacity < bytes) ws_cpu_give_up(worker, WS_FAIL_HOST_MEMORY());

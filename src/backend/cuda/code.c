@@ -92,7 +92,7 @@ static ws_status_t describe_module(void* module, const ws_text_t* binary, ws_tex
   unsigned count = 0;
   WS_TRY(WS_CUDA(cuModuleGetFunctionCount, &count, module));
   if (!count) return WS_OK;
-  void** functions = calloc(count, sizeof *functions);
+  void** functions = ws_calloc(count, sizeof *functions);
   if (!functions) return WS_FAIL_HOST_MEMORY();
   ws_status_t status = WS_CUDA(cuModuleEnumerateFunctions, functions, count, module);
   for (unsigned i = 0; i < count && !status; i++)

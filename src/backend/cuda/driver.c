@@ -113,7 +113,7 @@ void ws_cuda_probe(ws_probe_t* probe) {
   }
   ws_target_t** end = &probe->targets;
   for (int ordinal = 0; ordinal < count; ordinal++) {
-    ws_cuda_target_t* target = calloc(1, sizeof *target);
+    ws_cuda_target_t* target = ws_calloc(1, sizeof *target);
     ws_status_t status = target ? describe(ordinal, target) : WS_FAIL_HOST_MEMORY();
     if (!status) status = ws_nvrtc_check_architecture(target->architecture);
     if (status) {

@@ -19,7 +19,7 @@ static void* enter(const chain_t* chain) { return ws_cuda_enter(&chain->target->
 static ws_status_t create(ws_target_t* target, void** out_chain) {
   *out_chain = NULL;
   if (!ws_cuda.cuGraphInstantiateWithFlags) return WS_OK;
-  chain_t* chain = calloc(1, sizeof *chain);
+  chain_t* chain = ws_calloc(1, sizeof *chain);
   if (!chain) return WS_FAIL_HOST_MEMORY();
   chain->target = (ws_cuda_target_t*)target;
   void* earlier = enter(chain);

@@ -24,8 +24,12 @@ ws_status_t ws_opencl_fail(int result, const char* function) {
   for (size_t i = 0; i < WS_COUNT_OF(errors); i++)
     if (errors[i].value == result) name = errors[i].name;
   ws_error_set("%s failed with %s (%d)", function, name, result);
-  const bool is_memory = result == WS_CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-                         result == WS_CL_OUT_OF_HOST_MEMORY || result == WS_CL_INVALID_BUFFER_SIZE;
+  // From a launch or a wait, a lack of resources has other meanings.
+  const bool allocates =
+      ws_string_starts_with(function, "clCreate") || strcmp(function, "clEnqueueMapBuffer") == 0;
+  const bool is_memory =
+      result == WS_CL_MEM_OBJECT_ALLOCATION_FAILURE || result == WS_CL_OUT_OF_HOST_MEMORY ||
+      result == WS_CL_INVALID_BUFFER_SIZE || (result == WS_CL_OUT_OF_RESOURCES && allocates);
   return is_memory ? WS_ERROR_MEMORY : WS_ERROR_DRIVER;
 }
 
@@ -48,6 +52,14 @@ static void append_platform_text(void* platform, unsigned attribute, ws_text_t* 
   WS_OPENCL_TEXT(text, clGetPlatformInfo, platform, attribute);
 }
 
+static bool says(void* device, unsigned attribute, const char* words) {
+  ws_text_t answer = {0};
+  append_device_text(device, attribute, &answer);
+  const bool is_said = strstr(ws_text_string(&answer), words);
+  ws_text_free(&answer);
+  return is_said;
+}
+
 // Why the library cannot use the device, or NULL.
 static const char* find_obstacle(void* device) {
   ws_text_t version = {0};
@@ -59,6 +71,9 @@ static const char* find_obstacle(void* device) {
   if (!number_or(device, WS_CL_DEVICE_AVAILABLE, 1))
     return "its driver says that it is not available";
   if (!number_or(device, WS_CL_DEVICE_COMPILER_AVAILABLE, 1)) return "it has no compiler";
+  if (says(device, WS_CL_DEVICE_PROFILE, "EMBEDDED_PROFILE") &&
+      !says(device, WS_CL_DEVICE_EXTENSIONS, "cles_khr_int64"))
+    return "it has no 64-bit integers";
   if (!number_or(device, WS_CL_DEVICE_ENDIAN_LITTLE, 1)) return "it is big-endian";
   return NULL;
 }
@@ -70,6 +85,7 @@ static void describe(ws_opencl_target_t* target) {
   base->is_gpu = number_or(device, WS_CL_DEVICE_TYPE, 0) & WS_CL_DEVICE_TYPE_GPU;
   base->has_float64 = number_or(device, WS_CL_DEVICE_DOUBLE_FP_CONFIG, 0) != 0;
   base->total_memory = (uint64_t)number_or(device, WS_CL_DEVICE_GLOBAL_MEM_SIZE, INT64_MAX);
+  base->max_allocation = number_or(device, WS_CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0);
   base->compute_units = (int)number_or(device, WS_CL_DEVICE_MAX_COMPUTE_UNITS, 1);
   base->max_threads = number_or(device, WS_CL_DEVICE_MAX_WORK_GROUP_SIZE, 1);
   base->max_shared = number_or(device, WS_CL_DEVICE_LOCAL_MEM_SIZE, 16 << 10);
@@ -89,7 +105,7 @@ static void add_device(ws_probe_t* probe, void* platform, void* device) {
   ws_opencl_target_t described = {.platform = platform, .device = device};
   describe(&described);
   const char* obstacle = find_obstacle(device);
-  ws_opencl_target_t* target = obstacle ? NULL : malloc(sizeof *target);
+  ws_opencl_target_t* target = obstacle ? NULL : ws_malloc(sizeof *target);
   if (!target) {
     ws_text_printf(&probe->log, "%s is left out: %s\n", described.base.name,
                    obstacle ? obstacle : "the host is out of memory");

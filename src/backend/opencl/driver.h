@@ -32,16 +32,18 @@ static inline ws_status_t ws_opencl_check(int result, const char* function) {
 #define WS_OPENCL(function, ...) ws_opencl_check(ws_opencl.function(__VA_ARGS__), #function)
 
 // Appends the answer to one of the queries whose last parameters are a size, a place and a place
-// for the size. Appends nothing if the query fails.
-#define WS_OPENCL_TEXT(text, function, ...)                                            \
-  do {                                                                                 \
-    size_t answer_size = 0;                                                            \
-    if (ws_opencl.function(__VA_ARGS__, 0, NULL, &answer_size) || !answer_size) break; \
-    const size_t text_size = (text)->size;                                             \
-    char* answer = ws_text_extend(text, answer_size);                                  \
-    if (!answer) break;                                                                \
-    if (ws_opencl.function(__VA_ARGS__, answer_size, answer, NULL)) *answer = '\0';    \
-    ws_text_truncate(text, text_size + strlen(answer));                                \
+// for the size. Appends nothing if the query fails; if that is for lack of memory, so does the
+// text.
+#define WS_OPENCL_TEXT(text, function, ...)                                                 \
+  do {                                                                                      \
+    size_t answer_size = 0;                                                                 \
+    const size_t text_size = (text)->size;                                                  \
+    int answer_error = ws_opencl.function(__VA_ARGS__, 0, NULL, &answer_size);              \
+    char* answer = answer_error || !answer_size ? NULL : ws_text_extend(text, answer_size); \
+    if (answer) answer_error = ws_opencl.function(__VA_ARGS__, answer_size, answer, NULL);  \
+    if (answer) ws_text_truncate(text, text_size + (answer_error ? 0 : strlen(answer)));    \
+    (text)->failed |=                                                                       \
+        answer_error == WS_CL_OUT_OF_HOST_MEMORY || answer_error == WS_CL_OUT_OF_RESOURCES; \
   } while (0)
 
 #endif

@@ -29,7 +29,7 @@ static ws_status_t build(const ws_opencl_target_t* target, void* program, const 
     ws_opencl_log_relocate(ws_text_string(&raw), source, &log);
     ws_text_free(&raw);
     if (result == WS_CL_INVALID_BUILD_OPTIONS)
-      ws_text_printf(&log, "\nthe driver refuses the options: %s", options);
+      ws_text_printf(&log, "\nthe driver refuses the options: %s", options ? options : "");
     status = WS_FAIL_WITH_TEXT(WS_ERROR_COMPILE, &log);
   }
   if (status) ws_opencl.clReleaseProgram(program);
@@ -48,7 +48,7 @@ ws_status_t ws_opencl_build(const ws_opencl_target_t* target, const char* text, 
 
 // Takes over the program.
 static ws_status_t wrap(void* program, void** out_module) {
-  module_t* module = calloc(1, sizeof *module);
+  module_t* module = ws_calloc(1, sizeof *module);
   if (!module) {
     ws_opencl.clReleaseProgram(program);
     return WS_FAIL_HOST_MEMORY();
@@ -108,7 +108,7 @@ static ws_status_t load(ws_target_t* target, const ws_text_t* binary, void** out
   void* program = ws_opencl.clCreateProgramWithBinary(self->context, 1, &self->device,
                                                       &binary->size, &data, NULL, &result);
   WS_TRY(ws_opencl_check(result, "clCreateProgramWithBinary"));
-  WS_TRY(build(self, program, "", ""));
+  WS_TRY(build(self, program, "", NULL));  // which, unlike "", means the options that made it
   return wrap(program, out_module);
 }
 
@@ -127,7 +127,7 @@ static void unload(ws_target_t* target, void* module) {
 static ws_status_t find_function(ws_target_t* target, void* module, const char* symbol,
                                  ws_function_t* out_function) {
   module_t* self = module;
-  kernel_t* kernel = malloc(sizeof *kernel);
+  kernel_t* kernel = ws_malloc(sizeof *kernel);
   if (!kernel) return WS_FAIL_HOST_MEMORY();
   int result;
   void* handle = kernel->handle = ws_opencl.clCreateKernel(self->program, symbol, &result);

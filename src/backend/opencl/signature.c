@@ -49,14 +49,13 @@ static uint64_t code_of_type(describer_t* describer, const char* name) {
   return WS_CODE('s', 1, 0);
 }
 
-static uint64_t argument_number(void* kernel, unsigned index, unsigned query) {
-  uint64_t answer = 0;
-  ws_opencl.clGetKernelArgInfo(kernel, index, query, sizeof answer, &answer, NULL);
-  return answer;
+// Answers of 4 and 8 bytes both read right, on a little-endian host.
+static ws_status_t ask(void* kernel, unsigned index, unsigned query, uint64_t* out_answer) {
+  *out_answer = 0;
+  return WS_OPENCL(clGetKernelArgInfo, kernel, index, query, sizeof *out_answer, out_answer, NULL);
 }
 
-static const char* access_qualifier(void* kernel, unsigned index) {
-  const uint64_t access = argument_number(kernel, index, WS_CL_KERNEL_ARG_ACCESS_QUALIFIER);
+static const char* access_qualifier(uint64_t access) {
   if (access == WS_CL_KERNEL_ARG_ACCESS_READ_WRITE) return "read_write ";
   return access == WS_CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only " : "read_only ";
 }
@@ -71,16 +70,18 @@ static ws_status_t describe_parameter(describer_t* describer, void* kernel, unsi
     depth += type[end - 1] == '*';
 
   uint64_t code = code_of_type(describer, type) + depth * WS_CODE_POINTER;
-  const char* qualifier = (char)code == 'm' ? access_qualifier(kernel, index) : "";
-  const uint64_t space = argument_number(kernel, index, WS_CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+  uint64_t access = 0, space, qualities = 0;
+  if ((char)code == 'm') WS_TRY(ask(kernel, index, WS_CL_KERNEL_ARG_ACCESS_QUALIFIER, &access));
+  WS_TRY(ask(kernel, index, WS_CL_KERNEL_ARG_ADDRESS_QUALIFIER, &space));
+  if (depth) WS_TRY(ask(kernel, index, WS_CL_KERNEL_ARG_TYPE_QUALIFIER, &qualities));
+  const char* qualifier = (char)code == 'm' ? access_qualifier(access) : "";
   if (depth && space == WS_CL_KERNEL_ARG_ADDRESS_LOCAL) {
     qualifier = "local ";
     code |= WS_CODE_LOCAL;
   } else if (depth && space == WS_CL_KERNEL_ARG_ADDRESS_CONSTANT) {
     qualifier = "constant ";
     code |= WS_CODE_CONST;
-  } else if (depth && argument_number(kernel, index, WS_CL_KERNEL_ARG_TYPE_QUALIFIER) &
-                          WS_CL_KERNEL_ARG_TYPE_CONST) {
+  } else if (qualities & WS_CL_KERNEL_ARG_TYPE_CONST) {
     qualifier = "global const ";
     code |= WS_CODE_CONST;
   } else if (depth) {
@@ -121,15 +122,16 @@ static ws_status_t describe_kernels(describer_t* describer, void* program, ws_te
   return status ? status : ws_strings_status(&describer->unknown);
 }
 
-// Runs the probe's kernel. An OpenCL call refuses a NULL from the one before it.
 static ws_status_t run_probe(const ws_opencl_target_t* target, void* program, size_t size,
                              uint64_t* codes) {
   const size_t one = 1;
   void* queue = ws_opencl.clCreateCommandQueue(target->context, target->device, 0, NULL);
   void* buffer = ws_opencl.clCreateBuffer(target->context, WS_CL_MEM_READ_WRITE, size, NULL, NULL);
   void* kernel = ws_opencl.clCreateKernel(program, "ws_probe", NULL);
-  ws_status_t status =
-      buffer ? WS_OPENCL(clSetKernelArg, kernel, 0, sizeof buffer, &buffer) : WS_FAIL_HOST_MEMORY();
+  // With these arguments, only a lack of memory makes them fail.
+  ws_status_t status = queue && buffer && kernel
+                           ? WS_OPENCL(clSetKernelArg, kernel, 0, sizeof buffer, &buffer)
+                           : WS_FAIL_HOST_MEMORY();
   if (!status)
     status = WS_OPENCL(clEnqueueNDRangeKernel, queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL);
   if (!status)
@@ -152,7 +154,7 @@ static ws_status_t probe_types(const ws_opencl_target_t* target, const char* tex
   ws_text_append(&source, "}\n");
 
   void* program = NULL;
-  describer->codes = calloc(count, sizeof *describer->codes);
+  describer->codes = ws_calloc(count, sizeof *describer->codes);
   ws_status_t status = describer->codes ? ws_text_status(&source) : WS_FAIL_HOST_MEMORY();
   if (!status) status = ws_opencl_build(target, source.data, options, &program);
   if (!status)
