@@ -19,6 +19,7 @@
 #include "warpsmith/elementwise.h"
 #include "warpsmith/event.h"
 #include "warpsmith/fields.h"
+#include "warpsmith/foreign.h"
 #include "warpsmith/fuse.h"
 #include "warpsmith/indexed.h"
 #include "warpsmith/indexing.h"

@@ -1,11 +1,13 @@
 // warpsmith.Elementwise.
+#include "borrow.h"
+#include "recipe.h"
 #include "records.h"
 
 // More than a snippet may have.
 enum { MAX_PARAMETERS = 64 };
 
 typedef struct elementwise_object_t {
-  PyObject ob_base;
+  recipe_head_t head;
   vectorcallfunc call;
   ws_elementwise_t* function;
 } elementwise_object_t;
@@ -83,6 +85,8 @@ static bool parse_types(PyObject* object, ws_named_dtype_t* out_types, size_t* o
   return true;
 }
 
+BORROWING(elementwise_call_any, elementwise_call)
+
 static PyObject* elementwise_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   ws_elementwise_desc_t desc = {.struct_size = sizeof desc};
   ws_named_dtype_t types[MAX_PARAMETERS];
@@ -96,13 +100,16 @@ static PyObject* elementwise_new(PyTypeObject* type, PyObject* arguments, PyObje
     return NULL;
   elementwise_object_t* self = (elementwise_object_t*)type->tp_alloc(type, 0);
   if (!self) return NULL;
-  self->call = elementwise_call;
-  if (!ok(ws_elementwise_create(&desc, &self->function))) Py_CLEAR(self);
+  self->call = elementwise_call_any;
+  if (!ok(ws_elementwise_create(&desc, &self->function)) ||
+      !keep_recipe(&self->head, arguments, keywords))
+    Py_CLEAR(self);
   return (PyObject*)self;
 }
 
 static void elementwise_dealloc(PyObject* self) {
   ws_elementwise_release(((elementwise_object_t*)self)->function);
+  Py_XDECREF(((recipe_head_t*)self)->recipe);
   Py_TYPE(self)->tp_free(self);
 }
 
@@ -118,6 +125,7 @@ static PyTypeObject elementwise_type = {
     .tp_dealloc = elementwise_dealloc,
     .tp_call = PyVectorcall_Call,
     .tp_vectorcall_offset = offsetof(elementwise_object_t, call),
+    .tp_methods = (PyMethodDef[]){RECIPE_METHOD, {0}},
 };
 
 bool elementwise_init(PyObject* module) { return PyModule_AddType(module, &elementwise_type) == 0; }

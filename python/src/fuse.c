@@ -3,7 +3,9 @@
 // A call fills *slots*: with its arguments, then with the results of the variant's steps, which
 // are the function's arithmetic on numbers and its views of arguments, then with the fusion's
 // results. A variant applies if its arguments and steps give what they gave when it was traced.
+#include "borrow.h"
 #include "fusion.h"
+#include "namespace.h"
 #include "stand_in.h"
 
 enum { MAX_VARIANTS = 256, LOCAL_SLOTS = 32 };
@@ -174,6 +176,8 @@ static PyObject* dispatch(fused_object_t* self, PyObject* const* arguments, Py_s
   if (result || PyErr_Occurred()) return result;
   if (find_stand_in(arguments, count, keywords))  // it is part of a function being traced
     return PyObject_Vectorcall(self->function, arguments, (size_t)count, keywords);
+  if (!only_counts && has_foreign(arguments, count, keywords))
+    return call_borrowing((PyObject*)self, arguments, count, keywords);
   PyObject* variant = add_variant(self, arguments, total, keywords);
   if (variant) result = try_variant(variant, arguments, total, only_counts);
   Py_XDECREF(variant);
@@ -198,6 +202,10 @@ static PyObject* fused_get(PyObject* self, PyObject* instance, PyObject* owner) 
 
 static PyObject* fused_repr(PyObject* self) {
   return PyUnicode_FromFormat("warpsmith.fuse(%R)", ((fused_object_t*)self)->function);
+}
+
+static PyObject* fused_reduce(PyObject* self, PyObject* unused) {
+  return call_package("warpsmith._pickle", "reduce_fused", &self, 1, NULL);
 }
 
 static PyObject* fused_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
@@ -248,6 +256,7 @@ static PyTypeObject fused_type = {
         (PyMethodDef[]){
             METHOD("count_steps", count_steps, METH_FASTCALL | METH_KEYWORDS,
                    "How many kernels and reductions a call with these arguments takes."),
+            METHOD("__reduce__", fused_reduce, METH_NOARGS, NULL),
             {0}},
 };
 

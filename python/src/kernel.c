@@ -1,19 +1,21 @@
 // warpsmith.Module and warpsmith.Kernel, and the special arguments of a launch.
 #include "kernel.h"
 
+#include "borrow.h"
+#include "recipe.h"
 #include "texture.h"
 
 enum { MAX_ARGUMENTS = 256 };
 
 typedef struct module_object_t {
-  PyObject ob_base;
+  recipe_head_t head;
   ws_module_t* module;
 } module_object_t;
 
 typedef struct kernel_object_t {
   PyObject ob_base;
   vectorcallfunc call;
-  ws_module_t* module;
+  PyObject *module, *key;  // it is module[key]
   ws_kernel_t* kernel;
 } kernel_object_t;
 
@@ -118,9 +120,18 @@ static PyObject* kernel_call(PyObject* self, PyObject* const* arguments, size_t 
   return result;
 }
 
+BORROWING(kernel_call_any, kernel_call)
+
 static void kernel_dealloc(PyObject* self) {
-  ws_module_release(((kernel_object_t*)self)->module);
+  Py_DECREF(((kernel_object_t*)self)->module);
+  Py_DECREF(((kernel_object_t*)self)->key);
   PyObject_Free(self);
+}
+
+static PyObject* kernel_reduce(PyObject* self, PyObject* unused) {
+  const kernel_object_t* object = (kernel_object_t*)self;
+  return call_package("warpsmith._pickle", "reduce_kernel",
+                      (PyObject*[]){object->module, object->key}, 2, NULL);
 }
 
 static PyObject* get_name(PyObject* self, void* unused) {
@@ -198,6 +209,7 @@ PyTypeObject kernel_type = {
             METHOD("block_for", kernel_block_for, METH_O,
                    "block_for($self, size, /)\n--\n\nThe block that a launch with that size gets "
                    "by default."),
+            METHOD("__reduce__", kernel_reduce, METH_NOARGS, NULL),
             {0},
         },
 };
@@ -217,6 +229,20 @@ static PyObject* create_module(PyTypeObject* type, ws_module_desc_t* desc, PyObj
   if (self && !ok(ws_module_create(desc, &((module_object_t*)self)->module))) Py_CLEAR(self);
   PyMem_Free(items);
   return self;
+}
+
+static bool keep_module_recipe(PyObject* self, const ws_module_desc_t* desc, PyObject* strings) {
+  PyObject* source = desc->binary
+                         ? PyBytes_FromStringAndSize(desc->binary, (Py_ssize_t)desc->binary_size)
+                         : PyUnicode_FromString(desc->source);
+  PyObject* parts = Py_BuildValue("NOnzs", source, strings, desc->option_count, desc->name,
+                                  ws_device_id(ws_module_device(module_of(self))));
+  if (!parts) return false;
+  ((recipe_head_t*)self)->recipe =
+      call_package("warpsmith._pickle", "module_recipe", PySequence_Fast_ITEMS(parts),
+                   PyTuple_GET_SIZE(parts), NULL);
+  Py_DECREF(parts);
+  return ((recipe_head_t*)self)->recipe != NULL;
 }
 
 static int parse_source(PyObject* object, void* out_desc) {
@@ -243,12 +269,14 @@ static PyObject* module_new(PyTypeObject* type, PyObject* arguments, PyObject* k
   PyObject *pair = call_host("compiler_strings", "(OO)", options, defines), *self = NULL;
   if (pair && PyArg_ParseTuple(pair, "O!n", &PyList_Type, &strings, &desc.option_count))
     self = create_module(type, &desc, strings);
+  if (self && !keep_module_recipe(self, &desc, strings)) Py_CLEAR(self);
   Py_XDECREF(pair);
   return self;
 }
 
 static void module_dealloc(PyObject* self) {
   ws_module_release(module_of(self));
+  Py_XDECREF(((recipe_head_t*)self)->recipe);
   Py_TYPE(self)->tp_free(self);
 }
 
@@ -259,9 +287,9 @@ static PyObject* module_subscript(PyObject* self, PyObject* key) {
     return NULL;
   kernel_object_t* object = PyObject_New(kernel_object_t, &kernel_type);
   if (!object) return NULL;
-  ws_module_retain(module_of(self));
-  object->call = kernel_call;
-  object->module = module_of(self);
+  object->call = kernel_call_any;
+  object->module = Py_NewRef(self);
+  object->key = Py_NewRef(key);
   object->kernel = kernel;
   return (PyObject*)object;
 }
@@ -318,6 +346,7 @@ static PyTypeObject module_type = {
             METHOD("symbol", module_symbol, METH_VARARGS | METH_KEYWORDS,
                    "symbol($self, name, dtype=None)\n--\n\nAn array over a __constant__ or "
                    "__device__ variable: as it is declared, or flat if a dtype is given."),
+            RECIPE_METHOD,
             {0},
         },
 };

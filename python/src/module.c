@@ -1,4 +1,5 @@
 // The module itself: its parts, and the functions that belong to no type.
+#include "borrow.h"
 #include "compat.h"
 #include "core.h"
 #include "reduce.h"
@@ -56,7 +57,7 @@ PyMODINIT_FUNC PyInit__core(void) {
       functions_init(module) && elementwise_init(module) && kernels_init(module) &&
       reduce_init(module) && reduction_init(module) && fuse_init(module) && records_init(module) &&
       random_init(module) && products_init(module) && sorting_init(module) &&
-      indexing_init(module) && scans_init(module) && compat_init(module) &&
+      indexing_init(module) && scans_init(module) && borrow_init(module) && compat_init(module) &&
       PyModule_AddStringConstant(module, "version", ws_version()) == 0)
     return module;
   Py_XDECREF(module);

@@ -1,11 +1,13 @@
 // warpsmith.Reduction.
+#include "borrow.h"
+#include "recipe.h"
 #include "reduce.h"
 
 // More than a snippet may have.
 enum { MAX_INPUTS = 64 };
 
 typedef struct reduction_object_t {
-  PyObject ob_base;
+  recipe_head_t head;
   vectorcallfunc call;
   ws_reduction_t* reduction;
 } reduction_object_t;
@@ -34,6 +36,8 @@ static PyObject* reduction_call(PyObject* self, PyObject* const* arguments, size
              : NULL;
 }
 
+BORROWING(reduction_call_any, reduction_call)
+
 static PyObject* reduction_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   ws_reduction_desc_t desc = {.struct_size = sizeof desc};
   if (!PyArg_ParseTupleAndKeywords(
@@ -44,13 +48,16 @@ static PyObject* reduction_new(PyTypeObject* type, PyObject* arguments, PyObject
     return NULL;
   reduction_object_t* self = (reduction_object_t*)type->tp_alloc(type, 0);
   if (!self) return NULL;
-  self->call = reduction_call;
-  if (!ok(ws_reduction_create(&desc, &self->reduction))) Py_CLEAR(self);
+  self->call = reduction_call_any;
+  if (!ok(ws_reduction_create(&desc, &self->reduction)) ||
+      !keep_recipe(&self->head, arguments, keywords))
+    Py_CLEAR(self);
   return (PyObject*)self;
 }
 
 static void reduction_dealloc(PyObject* self) {
   ws_reduction_release(((reduction_object_t*)self)->reduction);
+  Py_XDECREF(((recipe_head_t*)self)->recipe);
   Py_TYPE(self)->tp_free(self);
 }
 
@@ -66,6 +73,7 @@ static PyTypeObject reduction_type = {
     .tp_dealloc = reduction_dealloc,
     .tp_call = PyVectorcall_Call,
     .tp_vectorcall_offset = offsetof(reduction_object_t, call),
+    .tp_methods = (PyMethodDef[]){RECIPE_METHOD, {0}},
 };
 
 bool reduction_init(PyObject* module) { return PyModule_AddType(module, &reduction_type) == 0; }

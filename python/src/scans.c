@@ -1,5 +1,7 @@
 // The built-in scans, and warpsmith.Scan.
+#include "borrow.h"
 #include "indexing.h"
+#include "recipe.h"
 
 // More than a snippet may have.
 enum { MAX_INPUTS = 64 };
@@ -46,7 +48,7 @@ DEFINE(cumsum, WS_SCAN_SUM, false)
 DEFINE(cumprod, WS_SCAN_PROD, false)
 
 typedef struct scan_object_t {
-  PyObject ob_base;
+  recipe_head_t head;
   vectorcallfunc call;
   ws_scanner_t* scanner;
 } scan_object_t;
@@ -79,6 +81,8 @@ static PyObject* scan_call(PyObject* self, PyObject* const* arguments, size_t fl
              : NULL;
 }
 
+BORROWING(scan_call_any, scan_call)
+
 static PyObject* scan_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   ws_scanner_desc_t desc = {.struct_size = sizeof desc};
   if (!PyArg_ParseTupleAndKeywords(
@@ -89,13 +93,16 @@ static PyObject* scan_new(PyTypeObject* type, PyObject* arguments, PyObject* key
     return NULL;
   scan_object_t* self = (scan_object_t*)type->tp_alloc(type, 0);
   if (!self) return NULL;
-  self->call = scan_call;
-  if (!ok(ws_scanner_create(&desc, &self->scanner))) Py_CLEAR(self);
+  self->call = scan_call_any;
+  if (!ok(ws_scanner_create(&desc, &self->scanner)) ||
+      !keep_recipe(&self->head, arguments, keywords))
+    Py_CLEAR(self);
   return (PyObject*)self;
 }
 
 static void scan_dealloc(PyObject* self) {
   ws_scanner_release(((scan_object_t*)self)->scanner);
+  Py_XDECREF(((recipe_head_t*)self)->recipe);
   Py_TYPE(self)->tp_free(self);
 }
 
@@ -112,6 +119,7 @@ static PyTypeObject scan_type = {
     .tp_dealloc = scan_dealloc,
     .tp_call = PyVectorcall_Call,
     .tp_vectorcall_offset = offsetof(scan_object_t, call),
+    .tp_methods = (PyMethodDef[]){RECIPE_METHOD, {0}},
 };
 
 #define STANDARD(name, total)                                                        \

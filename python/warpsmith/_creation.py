@@ -11,6 +11,7 @@ from . import _core
 from ._checks import checked
 from ._core import Array
 from ._dlpack import CUDA, from_dlpack
+from ._exchange import from_cuda_array_interface
 from ._joining import stack
 from ._manipulation import broadcast_arrays, diagonal
 
@@ -68,6 +69,9 @@ def asarray(
         return asarray(obj.__warpsmith_array__(), dtype, order, device=device, copy=copy)
     if _is_on_a_gpu(obj):
         return asarray(from_dlpack(obj), dtype, order, device=device, copy=copy)
+    if interface := getattr(obj, "__cuda_array_interface__", None):
+        shared = from_cuda_array_interface(obj, interface)
+        return asarray(shared, dtype, order, device=device, copy=copy)
     if copy is False:
         raise ValueError("host data cannot reach a device without a copy")
     if _leads_to_array(obj):

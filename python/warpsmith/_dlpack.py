@@ -14,7 +14,7 @@ __all__ = ["from_dlpack"]
 CUDA = 2
 _VERSION = (1, 0)
 _HOST = (1, 0)
-_LEGACY_DEFAULT_STREAM = 1
+LEGACY_DEFAULT_STREAM = 1
 
 
 def describe_device(self: Array, /) -> tuple[int, int]:
@@ -23,13 +23,15 @@ def describe_device(self: Array, /) -> tuple[int, int]:
 
 
 def _stream_number(device: _core.Device, stream: int | None) -> int:
+    if device.kind == "opencl" and stream == -1:  # as mpi4py asks, which wants an address
+        raise BufferError(f"memory on {device} has no address; use get() or to_device('cpu')")
     if device.kind != "cuda":
         if stream not in (None, -1):
             raise ValueError(f"an array on {device} takes stream=None, not {stream!r}")
         return stream or 0
     if stream is not None and (stream == 0 or stream < -1):
         raise ValueError(f"stream {stream} names no CUDA stream; the legacy default one is 1")
-    return _LEGACY_DEFAULT_STREAM if stream is None else stream
+    return LEGACY_DEFAULT_STREAM if stream is None else stream
 
 
 def export(

@@ -7,7 +7,7 @@ import operator
 import sys
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _dlpack, _elementwise, _manipulation, _statistics
+from . import _core, _dlpack, _elementwise, _exchange, _manipulation, _statistics
 
 if TYPE_CHECKING:
     from types import ModuleType
@@ -76,6 +76,8 @@ def install() -> None:
         {
             "__array_function__": array_function,
             "__array_namespace__": array_namespace,
+            "__array_priority__": 100,
+            "__cuda_array_interface__": property(_exchange.cuda_array_interface),
             "__dlpack__": _dlpack.export,
             "__dlpack_device__": _dlpack.describe_device,
             "__round__": round_number,

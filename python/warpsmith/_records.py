@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _core
 from ._core import c_declaration
-from ._pickle import unpickle_array
+from ._pickle import unpickle_array, unpickle_module
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -43,6 +43,7 @@ __all__ = [
     "ulong3",
     "ulong4",
     "unpickle_array",
+    "unpickle_module",
     "ushort2",
     "ushort3",
     "ushort4",

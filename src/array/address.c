@@ -2,9 +2,11 @@
 #include "warpsmith/address.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "array/array.h"
 #include "runtime/foreign.h"
+#include "warpsmith/foreign.h"
 
 // The context of borrowed buffers, whose extent says nothing of the memory around them.
 static char borrowed;
@@ -111,21 +113,87 @@ ws_status_t ws_array_at_address(uint64_t address, const ws_array_desc_t* desc,
   return status;
 }
 
+// Until the wrapping has succeeded, there is nothing to give back.
+typedef struct loan_t {
+  void (*release)(void* context);
+  void* context;
+} loan_t;
+
+static void end_loan(void* context) {
+  loan_t* loan = context;
+  if (loan->release) loan->release(loan->context);
+  free(loan);
+}
+
+// On success, the buffer has `loan`, if there is one.
+static ws_status_t wrap_buffer(ws_device_t* device, uint64_t address, const overlay_t* overlay,
+                               loan_t* loan, ws_buffer_t** out_buffer) {
+  const uint64_t start = (address + (uint64_t)overlay->low) & -(uint64_t)WS_BUFFER_ALIGNMENT;
+  if (!start || start > address)
+    return WS_FAIL(WS_ERROR_VALUE, "there is no memory at the address 0x%" PRIx64, address);
+  WS_TRY(ws_buffer_wrap(device, (ws_memory_t){.address = start},
+                        (int64_t)(address - start) + overlay->high, loan ? end_loan : NULL,
+                        loan ? (void*)loan : &borrowed, out_buffer));
+  ws_buffer_escape(*out_buffer);
+  return WS_OK;
+}
+
+static ws_status_t wrap(ws_device_t* device, overlay_t* overlay, const ws_foreign_desc_t* foreign,
+                        ws_array_t** out_array) {
+  loan_t* loan = foreign->release ? ws_calloc(1, sizeof *loan) : NULL;
+  if (foreign->release && !loan) return WS_FAIL_HOST_MEMORY();
+  const uint64_t address = (uintptr_t)foreign->data;
+  ws_buffer_t* buffer;
+  ws_status_t status = wrap_buffer(device, address, overlay, loan, &buffer);
+  if (status) {
+    free(loan);
+    return status;
+  }
+  if (foreign->stream) status = ws_buffer_take_over(buffer, ws_foreign_queue(foreign->stream));
+  if (!status)
+    status = place(overlay, buffer, (int64_t)(address - buffer->memory.address),
+                   foreign->is_read_only, out_array);
+  if (!status && loan) *loan = (loan_t){foreign->release, foreign->context};
+  ws_buffer_release(buffer);
+  return status;
+}
+
 ws_status_t ws_array_borrow(uint64_t address, const ws_array_desc_t* desc, const int64_t* strides,
                             ws_array_t** out_array) {
   WS_REQUIRE(out_array);
   ws_device_t* device;
   overlay_t overlay;
   WS_TRY(read_addressed(desc, strides, &overlay, &device));
-  const uint64_t start = (address + (uint64_t)overlay.low) & -(uint64_t)WS_BUFFER_ALIGNMENT;
-  if (!start || start > address)
-    return WS_FAIL(WS_ERROR_VALUE, "there is no memory at the address 0x%" PRIx64, address);
-  const int64_t offset = (int64_t)(address - start);
-  ws_buffer_t* buffer;
-  WS_TRY(ws_buffer_wrap(device, (ws_memory_t){.address = start}, offset + overlay.high, NULL,
-                        &borrowed, &buffer));
+  return wrap(device, &overlay,
+              &(ws_foreign_desc_t){.data = (ws_memory_t){.address = address}.handle}, out_array);
+}
+
+ws_status_t ws_array_from_foreign(const ws_array_desc_t* desc, const ws_foreign_desc_t* foreign,
+                                  ws_array_t** out_array) {
+  WS_REQUIRE(foreign && out_array);
+  ws_foreign_desc_t given;
+  ws_device_t* device;
+  overlay_t overlay;
+  WS_TRY(ws_desc_read(foreign, sizeof given, &given));
+  WS_TRY(read_addressed(desc, given.strides, &overlay, &device));
+  if (overlay.high) return wrap(device, &overlay, &given, out_array);
+  WS_TRY(ws_array_allocate(device, &overlay.layout, WS_ROW_MAJOR, out_array));
+  if (given.release) given.release(given.context);
+  return WS_OK;
+}
+
+ws_status_t ws_array_hand_over(ws_array_t* array, intptr_t stream) {
+  WS_REQUIRE(array);
+  ws_buffer_t* buffer = array->operand.buffer;
+  WS_TRY(check_addresses(buffer->device));
   ws_buffer_escape(buffer);
-  const ws_status_t status = place(&overlay, buffer, offset, false, out_array);
-  ws_buffer_release(buffer);
-  return status;
+  return stream && !buffer->device->backend->is_host
+             ? ws_buffer_hand_over(buffer, ws_foreign_queue(stream))
+             : ws_buffer_wait(buffer);
+}
+
+ws_status_t ws_array_take_over(ws_array_t* array, intptr_t stream) {
+  WS_REQUIRE(array);
+  WS_TRY(check_addresses(array->operand.buffer->device));
+  return stream ? ws_buffer_take_over(array->operand.buffer, ws_foreign_queue(stream)) : WS_OK;
 }

@@ -142,11 +142,10 @@ static bool names_stream(intptr_t stream, const ws_device_t* device) {
   return stream && stream != WS_DLPACK_UNORDERED && type_of(device) == DEVICE_CUDA;
 }
 
-static void* queue_of(intptr_t stream) { return (ws_memory_t){.address = (uint64_t)stream}.handle; }
-
 static ws_status_t hand_over(ws_buffer_t* buffer, intptr_t stream) {
   ws_buffer_escape(buffer);
-  if (names_stream(stream, buffer->device)) return ws_buffer_hand_over(buffer, queue_of(stream));
+  if (names_stream(stream, buffer->device))
+    return ws_buffer_hand_over(buffer, ws_foreign_queue(stream));
   return stream == WS_DLPACK_UNORDERED ? WS_OK : ws_buffer_wait(buffer);
 }
 
@@ -261,7 +260,7 @@ static ws_status_t borrow(void* managed, const tensor_t* tensor, bool is_read_on
   }
   ws_buffer_escape(buffer);
   if (names_stream(desc->stream, device))
-    status = ws_buffer_take_over(buffer, queue_of(desc->stream));
+    status = ws_buffer_take_over(buffer, ws_foreign_queue(desc->stream));
   if (!status)
     status = ws_array_wrap(buffer, &layout, is_read_only || ws_layout_repeats(&layout), out_array);
   if (!status) *loan = (loan_t){managed, desc->is_unversioned};

@@ -106,7 +106,9 @@ typedef struct ws_backend_t {
   void (*free)(ws_target_t* target, ws_memory_t memory, size_t size);
   ws_status_t (*pin)(ws_target_t* target, size_t size, ws_pinned_t* out_pinned);
   void (*unpin)(ws_target_t* target, ws_pinned_t pinned);
-  // The next four may be NULL.
+  // The next five may be NULL.
+  // Whether the address is in memory that anyone allocated there. The target need not be open.
+  bool (*holds)(const ws_target_t* target, uint64_t address);
   ws_status_t (*pin_in_place)(ws_target_t* target, void* data, size_t size);
   void (*unpin_in_place)(ws_target_t* target, void* data);
   ws_status_t (*available_memory)(ws_target_t* target, uint64_t* out_bytes);

@@ -1,9 +1,11 @@
 #include "runtime/foreign.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "runtime/command.h"
 #include "runtime/current.h"
+#include "warpsmith/foreign.h"
 
 // A program that never waits keeps at most about this much of others' memory from them.
 enum { MAX_RETIRED_BYTES = 256 << 20, MAX_RETIRED_COUNT = 256 };
@@ -116,6 +118,22 @@ ws_status_t ws_buffer_take_over(ws_buffer_t* buffer, void* foreign_queue) {
         &(ws_command_t){WS_COMMAND_NONE, .device = device, .count = 1, .arguments = &written},
         stream);
   return ws_device_result(device, status);
+}
+
+ws_status_t ws_device_of_address(const void* address, ws_device_t** out_device) {
+  WS_REQUIRE(out_device);
+  ws_device_t* first;
+  const ws_loaded_backend_t* cuda;
+  WS_TRY(ws_device_find("cuda", &first));
+  WS_TRY(ws_backend_load(0, &cuda));
+  for (ws_device_t* device = cuda->devices; device < cuda->devices + cuda->device_count; device++) {
+    if (device->is_inherited) return ws_device_refuse(device);
+    if (!device->backend->holds(device->target, (uintptr_t)address)) continue;
+    *out_device = device;
+    return WS_OK;
+  }
+  return WS_FAIL(WS_ERROR_VALUE, "the address 0x%" PRIxPTR " is in no usable CUDA device's memory",
+                 (uintptr_t)address);
 }
 
 static bool is_idle(const ws_buffer_t* buffer) {

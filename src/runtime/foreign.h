@@ -15,6 +15,10 @@ WS_MUST_CHECK ws_status_t ws_buffer_wrap(ws_device_t* device, ws_memory_t memory
 // the pool reuses it only after all work on the device, other libraries' included, has been done.
 void ws_buffer_escape(ws_buffer_t* buffer);
 
+static inline void* ws_foreign_queue(intptr_t stream) {
+  return (ws_memory_t){.address = (uint64_t)stream}.handle;
+}
+
 // Makes another library's queue wait for our work on the buffer.
 WS_MUST_CHECK ws_status_t ws_buffer_hand_over(ws_buffer_t* buffer, void* foreign_queue);
 // Waits for that work here.

@@ -4,6 +4,7 @@
 // FAKE_CUDA_INIT is what cuInit returns, FAKE_CUDA_VERSION the driver's version, and
 // FAKE_CUDA_LACKS the number of a device attribute that it does not know. FAKE_CUDA_FAULT is the
 // error that a launch of 13 threads leads to, and with FAKE_CUDA_HANGS no launch ever ends.
+// With FAKE_CUDA_LOGS, it prints each launch, and each event's record and wait, with the stream.
 #include "fake_cuda.h"
 
 #include <stdatomic.h>
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FAULTING_BLOCK = 13 };
+enum { FAULTING_BLOCK = 13, FIRST_ADDRESS = 4096 };
 
 static char handle;
 static atomic_int coming_fault, fault;
@@ -25,6 +26,11 @@ static int setting(const char* name, int otherwise) {
 
 bool (*fake_cuda_refuses)(void);
 atomic_long fake_cuda_live;
+
+static int enter_stream(const char* action, void* stream) {
+  if (setting("FAKE_CUDA_LOGS", 0)) dprintf(1, "%s %zu\n", action, (size_t)stream);
+  return fake_enter();
+}
 
 int fake_enter(void) {
   if (!current_context) return INVALID_CONTEXT;
@@ -88,6 +94,10 @@ int cuMemFree_v2(uint64_t address) {
   free(fake_pointer(address));
   fake_cuda_live--;
   return SUCCESS;
+}
+
+int cuPointerGetAttribute(void* value, int attribute, uint64_t address) {
+  return address < FIRST_ADDRESS ? INVALID_VALUE : ANSWER((int*)value, 0);
 }
 
 int cuMemHostAlloc(void** data, size_t size, unsigned flags) {
@@ -156,7 +166,9 @@ int cuStreamCreate(void** stream, unsigned flags) {
 }
 int cuStreamSynchronize(void* stream) { return wait_for_work(); }
 int cuStreamQuery(void* stream) { return cuEventQuery(NULL); }
-int cuStreamWaitEvent(void* stream, void* event, unsigned flags) { return fake_enter(); }
+int cuStreamWaitEvent(void* stream, void* event, unsigned flags) {
+  return enter_stream("wait", stream);
+}
 
 // An event is the number of launches before it, and each launch takes a millisecond.
 int cuEventCreate(void** event, unsigned flags) {
@@ -166,7 +178,7 @@ int cuEventCreate(void** event, unsigned flags) {
   return *event ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
 }
 int cuEventRecord(void* event, void* stream) {
-  TRY(fake_enter());
+  TRY(enter_stream("record", stream));
   return ANSWER((long*)event, launches);
 }
 int cuEventQuery(void* event) {
@@ -188,7 +200,7 @@ int cuFuncSetAttribute(void* function, int attribute, int value) { return SUCCES
 int cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                    void* stream, void** arguments, void** extra) {
-  TRY(fake_enter());
+  TRY(enter_stream("launch", stream));
   launches++;
   if (block_x == FAULTING_BLOCK) coming_fault = setting("FAKE_CUDA_FAULT", SUCCESS);
   return grid_x && block_x ? SUCCESS : INVALID_VALUE;

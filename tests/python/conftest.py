@@ -1,6 +1,7 @@
 """One suite for every device. A test that takes `device` runs on each, as the thread's default.
 
-WARPSMITH_TEST_REQUIRE lists what must not be left out: kinds of device, and "nvrtc".
+WARPSMITH_TEST_REQUIRE lists what must not be left out: kinds of device, "nvrtc", "packages"
+for the other projects that the tests install or work with, and "extras" for NVIDIA's packages.
 """
 
 import json
@@ -18,7 +19,7 @@ def left_out():
 
 
 def pytest_sessionstart(session):
-    missing = REQUIRED - {"nvrtc"} - {device.kind for device in ws.devices()}
+    missing = REQUIRED - {"nvrtc", "packages", "extras"} - {device.kind for device in ws.devices()}
     if missing:
         raise pytest.UsageError(f"{', '.join(missing)} must be tested, but: {left_out()}")
 

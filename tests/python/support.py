@@ -1,5 +1,6 @@
 """What the tests share."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import warpsmith as ws
 
@@ -101,6 +103,11 @@ def assert_same(actual, expected, ulps=0):
     np.testing.assert_array_equal(host, expected)
     if host.dtype.kind == "f":
         np.testing.assert_array_equal(np.signbit(host[host == 0]), np.signbit(expected[host == 0]))
+
+
+def need(name):
+    """Imports a package, or skips the test. Where "packages" are required, it fails instead."""
+    return importlib.import_module(name) if "packages" in REQUIRED else pytest.importorskip(name)
 
 
 def run(*command, check=True, **environment):

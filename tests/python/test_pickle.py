@@ -1,4 +1,4 @@
-"""Pickling arrays."""
+"""Pickling arrays. test_pickle_kernels.py has the rest."""
 
 import copy
 import pickle

@@ -58,6 +58,7 @@ typedef struct ws_cuda_copy_node_t {
   X(int, cuMemGetInfo_v2, false, (size_t*, size_t*)) \
   X(int, cuMemAlloc_v2, false, (uint64_t*, size_t)) \
   X(int, cuMemFree_v2, false, (uint64_t)) \
+  X(int, cuPointerGetAttribute, false, (void*, int, uint64_t)) \
   X(int, cuMemHostAlloc, false, (void**, size_t, unsigned)) \
   X(int, cuMemFreeHost, false, (void*)) \
   X(int, cuMemHostRegister_v2, false, (void*, size_t, unsigned)) \
@@ -108,6 +109,7 @@ typedef struct ws_cuda_copy_node_t {
   X(CU_EVENT_DISABLE_TIMING, 2) \
   X(CU_MEMHOSTREGISTER_PORTABLE, 1) \
   X(CU_MEMHOSTREGISTER_DEVICEMAP, 2) \
+  X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9) \
   X(CU_MEMORYTYPE_HOST, 1) \
   X(CU_MEMORYTYPE_DEVICE, 2) \
   WS_CUDA_CODE_CONSTANTS(X)

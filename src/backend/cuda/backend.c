@@ -33,6 +33,14 @@ static void unpin(ws_target_t* target, ws_pinned_t pinned) {
   ws_cuda_leave(earlier, WS_OK);
 }
 
+// The query needs no current context.
+static bool holds(const ws_target_t* target, uint64_t address) {
+  int ordinal = -1;
+  return !ws_cuda.cuPointerGetAttribute(&ordinal, WS_CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                        address) &&
+         ordinal == ((const ws_cuda_target_t*)target)->device;
+}
+
 static ws_status_t pin_in_place(ws_target_t* target, void* data, size_t size) {
   void* earlier = ws_cuda_enter(target);
   return ws_cuda_leave(earlier,
@@ -189,6 +197,7 @@ const ws_backend_t ws_cuda_backend = {
     .free = free_memory,
     .pin = pin,
     .unpin = unpin,
+    .holds = holds,
     .pin_in_place = pin_in_place,
     .unpin_in_place = unpin_in_place,
     .available_memory = available_memory,
