@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
     from ._core import Array, Operand
 
 __all__ = [
-    "corrcoef", "cov", "cross", "interp", "nancumprod", "nancumsum", "select", "trapezoid",
-    "unravel_index",
+    "corrcoef", "cov", "cross", "interp", "nancumprod", "nancumsum", "ravel_multi_index", "select",
+    "trapezoid", "unravel_index",
 ]  # fmt: skip
 
 
@@ -65,6 +66,25 @@ def unravel_index(indices: Array, shape: Sequence[int]) -> tuple[Array, ...]:
         rest, index = divmod(rest, extent)
         found.append(index)
     return tuple(reversed(found))
+
+
+def ravel_multi_index(multi_index: Sequence[Array], dims: Sequence[int]) -> Array:
+    """The reverse of unravel_index. It too waits for the device."""
+    if len(multi_index) != len(dims) or not len(dims):
+        raise ValueError(
+            f"shape {tuple(dims)} needs an index for each axis, not {len(multi_index)}"
+        )
+    if math.prod(dims) >= 2**63:
+        raise ValueError(f"shape {tuple(dims)} has too many elements")
+    position: Any = 0
+    for given, extent in zip(multi_index, dims, strict=True):
+        if checked(given).dtype.kind not in "iu":
+            raise TypeError(f"indices must be integers, not {given.dtype}")
+        index = given.astype(np.int64, copy=False)
+        if ((index < 0) | (index >= extent)).any():
+            raise ValueError(f"an index is out of bounds for shape {tuple(dims)}")
+        position = position * operator.index(extent) + index
+    return checked(position)
 
 
 def cross(a: Array, b: Array, /, *, axis: int = -1) -> Array:

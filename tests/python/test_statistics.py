@@ -95,6 +95,7 @@ SUMMARIES = [
     "xp.select([x > 1, x > -1], [x, 7], -2)",
     "xp.cross(x[:, :3], x[0, 4:])",
     "xp.unravel_index(xp.argmax(x), x.shape)",
+    "xp.ravel_multi_index(xp.nonzero(x > 0), x.shape)",
     "xp.trapezoid(x, x[:, 0], axis=0), xp.trapezoid(x, dx=2)",
     "xp.interp(x, xp.arange(7) - 3, x[0], left=9)",
     "xp.cov(x), xp.cov(x[0], x[1], ddof=0), xp.cov(x[0])",
