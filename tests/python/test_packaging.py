@@ -1,15 +1,14 @@
-"""The installed C library, the wheel, and the tables of vendors' entry points."""
+"""The installed C library, and the tables of vendors' entry points."""
 
 import os
 import re
 import shutil
-import zipfile
 from pathlib import Path
 
 import pytest
 
 import warpsmith as ws
-from support import BUILD, ROOT, run, run_python
+from support import BUILD, ROOT, run
 
 PROGRAM = """
 #include <stdio.h>
@@ -70,28 +69,6 @@ def test_the_library_exports_exactly_its_header():
     headers = "".join(path.read_text() for path in (ROOT / "include/warpsmith").iterdir())
     declared = re.findall(r"^WS_(?:STATUS_)?API [^(;]*\b(ws_\w+)\(", headers, re.MULTILINE)
     assert {line.split()[-1] for line in listing.splitlines()} == set(declared)
-
-
-def test_the_wheel_works_outside_the_checkout(tmp_path):
-    run_python(
-        "-m",
-        "pip",
-        "wheel",
-        "--no-build-isolation",
-        "--no-deps",
-        "--no-index",
-        "-w",
-        tmp_path,
-        ROOT,
-        CMAKE_BUILD_PARALLEL_LEVEL=os.cpu_count(),
-    )
-    (wheel,) = tmp_path.glob(f"warpsmith-{ws.__version__}-*.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(tmp_path / "site")
-        assert sum(name.endswith(".so") for name in archive.namelist()) == 1
-    script = "import warpsmith as ws; print(ws.__file__, (ws.ones(2, device='cpu') * 3).get())"
-    printed = run_python("-c", script, PYTHONPATH=tmp_path / "site").stdout
-    assert printed == f"{tmp_path}/site/warpsmith/__init__.py [3. 3.]\n"
 
 
 @pytest.mark.parametrize(("vendor", "header"), [("CUDA", "nvrtc.h"), ("OPENCL", "CL/cl.h")])

@@ -1,4 +1,4 @@
-"""What a frozen program needs: every module, and NVIDIA's packages where they are installed.
+"""What a frozen program needs: our modules and headers, and NVIDIA's packages where installed.
 
 Drivers are loaded by name when the program runs, so none is ever bundled.
 """
@@ -6,11 +6,15 @@ Drivers are loaded by name when the program runs, so none is ever bundled.
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from warpsmith._runtime import _WHEEL_FOLDERS
 
-hiddenimports = collect_submodules("warpsmith", filter=lambda name: "_pyinstaller" not in name)
+# The extension imports some modules by name, and so do the replacements. These two import large
+# packages, and are bundled only if the program names them.
+_OPTIONAL = ("warpsmith._pyinstaller", "warpsmith.dask")
+hiddenimports = collect_submodules("warpsmith", filter=lambda name: not name.startswith(_OPTIONAL))
+excludedimports = ["pytest"]
 
 _roots = [Path(root) for root in sys.path if root]
 binaries = [
@@ -20,7 +24,7 @@ binaries = [
     for pattern in ("libnvrtc.so*", "libnvrtc-builtins.so*", "libcublas.so*", "libcublasLt.so*")
     for library in (root / folder).glob(pattern)
 ]
-datas = [
+datas = collect_data_files("warpsmith", includes=["compat/*/include/*"]) + [
     (str(headers), str(headers.relative_to(root)))
     for root in _roots
     for package in ("cu13", "cuda_runtime", "cuda_nvcc", "cuda_cccl")
