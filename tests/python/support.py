@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import subprocess
 import sys
 import zlib
@@ -103,6 +104,11 @@ def assert_same(actual, expected, ulps=0):
     np.testing.assert_array_equal(host, expected)
     if host.dtype.kind == "f":
         np.testing.assert_array_equal(np.signbit(host[host == 0]), np.signbit(expected[host == 0]))
+
+
+def blocks(page, language):
+    """The code of a page of the manual."""
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
 def need(name):

@@ -12,10 +12,9 @@ import warnings
 import numpy as np
 import pytest
 from test_cuda_kernels import CASES
-from test_docs import first_block
 
 import warpsmith as ws
-from support import ROOT, run_python, run_script
+from support import ROOT, blocks, run_python, run_script
 
 # Each kernel takes (float *a, float *b), of 64 elements each, and runs in two blocks of 64 threads
 # with 256 bytes of dynamic shared memory. Its report must name the line marked "// !", and match.
@@ -206,7 +205,7 @@ def test_the_image_whose_axes_are_swapped(cuda_device):
 
 
 def test_the_guide_shows_what_is_printed(tmp_path):
-    (tmp_path / "threshold.py").write_text(first_block("docs/debugging.md", "python"))
+    (tmp_path / "threshold.py").write_text(blocks("docs/debugging.md", "python")[0])
     command = ["-m", "warpsmith", "run", "--check", "--device", "cpu", tmp_path / "threshold.py"]
     last_lines = run_python(*command, check=False).stderr.splitlines(keepends=True)[-2:]
     assert "".join(last_lines) in (ROOT / "docs" / "debugging.md").read_text()

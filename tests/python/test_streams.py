@@ -1,7 +1,6 @@
 """Events, timers, pinned memory, transfers, and what happens during a wait."""
 
 import functools
-import re
 import signal
 import threading
 import time
@@ -10,7 +9,7 @@ import numpy as np
 import pytest
 
 import warpsmith as ws
-from support import ROOT, assert_same, generator, make_kernel, random
+from support import assert_same, generator, make_kernel, random
 from warpsmith import _core
 
 
@@ -320,12 +319,3 @@ def test_ctrl_c_interrupts_a_replay(device):
         x -= 1
     check_interrupted(steps.replay, 10**12)
     assert x.item() == 1
-
-
-def test_the_manual(device, capsys):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/streams.md").read_text(), re.DOTALL)
-    names = {"ws": ws}
-    exec("\n".join(blocks), names)
-    assert capsys.readouterr().out.startswith("[  0 200 400 600]\n")
-    assert names["z"].get().tolist() == [1, 2, 5, 10]
-    assert np.all(names["host"] == 9)

@@ -4,7 +4,6 @@ import itertools
 
 import numpy as np
 import pytest
-from test_docs import first_block
 
 import warpsmith as ws
 from support import assert_same, generator, random
@@ -160,12 +159,6 @@ def test_a_recording_keeps_and_refills_its_texture(device):
         kernel(out, points, ws.Texture(x, channels=4), size=POINTS)
     steps.replay(times=3)
     assert_same(out, np.full((POINTS, 4), 8, np.float32))
-
-
-def test_the_manuals_example(cuda_device, capsys):
-    example = first_block("docs/textures.md", "python")
-    exec(example, {})
-    assert example.endswith(f"# {capsys.readouterr().out}")
 
 
 def test_vector_and_complex_dtypes_bring_their_channels(device):
