@@ -132,7 +132,11 @@ static void list_options(int architecture, const ws_source_t* source, ws_strings
     ws_strings_add(options, "--fmad=false");
     if (100 * loaded.major + loaded.minor >= 1204) ws_strings_add(options, "--minimal");
   } else if (*loaded.headers) {
-    for (const char* const* below = (const char*[]){"", "/cccl", NULL}; *below; below++) {
+    // NVIDIA's packages for CUDA 12 keep the headers in three folders side by side.
+    const bool is_split = strstr(loaded.headers, "/cuda_runtime/include");
+    const char* const folders[] = {"", "/cccl", is_split ? "/../../cuda_cccl/include" : NULL,
+                                   "/../../cuda_nvcc/include", NULL};
+    for (const char* const* below = folders; *below; below++) {
       ws_text_t option = {0};
       ws_text_printf(&option, "-I%s%s", loaded.headers, *below);
       ws_strings_add_text(options, &option);
