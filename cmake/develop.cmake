@@ -12,13 +12,15 @@ file(GLOB test_sources CONFIGURE_DEPENDS tests/c/test_*.c)
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_include_directories(${name} PRIVATE src)
+  target_include_directories(${name} PRIVATE src kernels)
   target_link_libraries(${name} PRIVATE warpsmith_static m Threads::Threads)
   if(name STREQUAL "test_failures")  # it makes the library's calls fail in turn
     foreach(call malloc calloc realloc aligned_alloc mmap memfd_create mkdtemp posix_spawn dlopen
             write rename ws_cache_find)
       target_link_options(${name} PRIVATE -Wl,--wrap=${call})
     endforeach()
+  elseif(name STREQUAL "test_limits")  # it counts the library's allocations
+    target_link_options(${name} PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
   endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()

@@ -13,7 +13,7 @@ typedef struct ws_elf_section_t {
   uint64_t address, size;
 } ws_elf_section_t;
 
-// The first section of that name, or zeros.
+// The first section of that name, or zeros. One that takes no room in the file has no content.
 ws_elf_section_t ws_elf_section(const ws_text_t* file, const char* name);
 
 typedef struct ws_elf_symbol_t {

@@ -60,6 +60,7 @@ static bool read_header(reader_t* reader, unit_t* unit) {
   unit->line_base = (int)(read_fixed(&header, 1) ^ 128) - 128;
   unit->line_range = (int)read_fixed(&header, 1);
   unit->opcode_base = (int)read_fixed(&header, 1);
+  if (!unit->opcode_base) return false;
   unit->operand_counts = header.at - 1;
   skip(&header, (uint64_t)unit->opcode_base - 1);
   const char* name;
@@ -71,7 +72,7 @@ static bool read_header(reader_t* reader, unit_t* unit) {
     read_leb(&header, false);
     read_leb(&header, false);
   }
-  return version <= 4 && unit->line_range && header.at > unit->operand_counts + unit->opcode_base;
+  return version <= 4 && unit->line_range && header.at - unit->operand_counts > unit->opcode_base;
 }
 
 typedef struct row_t {

@@ -98,7 +98,7 @@ ws_status_t ws_trace_save(const ws_trace_t* trace, const char* path) {
   WS_REQUIRE(trace && path);
   WS_TRY(ws_trace_check_stopped(trace));
   ws_file_t file;
-  ws_map_t named = {0};
+  ws_map_t named = {NULL};
   ws_text_t text = {0};
   ws_blocking_begin();
   ws_status_t status = ws_file_create(path, WS_FILE_DURABLE, &file);

@@ -32,12 +32,11 @@ static void try_file(void* context, const char* path, const ws_file_info_t* info
 
 int main(void) {
   trial_t trials[] = {
-      {"npy_header", fuzz_npy_header, 0, 0},
-      {"signature", fuzz_signature, 0, 0},
-      {"declarations", fuzz_declarations, 0, 0},
-      {"snippet", fuzz_snippet, 0, 0},
-      {"ptx", fuzz_ptx, 0, 0},
-      {"cache_entry", fuzz_cache_entry, 0, 0},
+      {"npy_header", fuzz_npy_header, 0, 0},     {"signature", fuzz_signature, 0, 0},
+      {"declarations", fuzz_declarations, 0, 0}, {"snippet", fuzz_snippet, 0, 0},
+      {"indexed", fuzz_indexed, 0, 0},           {"ptx", fuzz_ptx, 0, 0},
+      {"cache_entry", fuzz_cache_entry, 0, 0},   {"elf", fuzz_elf, 0, 0},
+      {"opencl_log", fuzz_opencl_log, 0, 0},     {"includes", fuzz_includes, 0, 0},
   };
   const int folder_length = (int)(strrchr(__FILE__, '/') - __FILE__);
   for (trial_t* trial = trials; trial < trials + WS_COUNT_OF(trials); trial++) {

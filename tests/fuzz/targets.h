@@ -7,12 +7,18 @@
 #include <stdlib.h>
 
 #include "array/npy_header.h"
+#include "backend/cpu/code.h"
 #include "backend/cuda/ptx.h"
+#include "backend/opencl/log.h"
 #include "base/hash.h"
+#include "base/lines.h"
+#include "codegen/emit.h"
+#include "codegen/indexed.h"
 #include "codegen/snippet.h"
 #include "runtime/cache.h"
 #include "runtime/cache_entry.h"
 #include "runtime/declarations.h"
+#include "runtime/includes.h"
 #include "runtime/signature.h"
 #include "warpsmith/fields.h"
 
@@ -143,6 +149,33 @@ static inline bool fuzz_snippet(const char* data, size_t size) {
   return !status;
 }
 
+// The body of an indexed snippet with a pointer x and a number k, then its preamble.
+static inline bool fuzz_indexed(const char* data, size_t size) {
+  char *body = take_part(&data, &size), *preamble = take_part(&data, &size);
+  const ws_indexed_parameter_t parameters[] = {{"x", "float", WS_FLOAT32, true, false},
+                                               {"k", "int", WS_INT32, false, false}};
+  ws_indexed_source_t source = {0};
+  ws_graph_t* graph;
+  ws_snippet_t snippet = {0};
+  ws_text_t text = {0};
+  HOLD(!ws_graph_create(&graph));
+  if (!ws_indexed_source_init(
+          &source, &WS_DESC(ws_indexed_desc_t, 2, parameters, body, .preamble = preamble))) {
+    ws_indexed_build(&source, &(ws_indexed_form_t){.elements = source.by_element}, &snippet, graph);
+    HOLD(!graph->status);
+    ws_emit_graph(graph, &text);
+    ws_emit_snippets(graph, &text);
+  }
+  const bool is_by_element = source.by_element & source.assigned;
+  ws_text_free(&text);
+  ws_graph_free(graph, free);
+  ws_snippet_free(&snippet);
+  ws_indexed_source_free(&source);
+  free(body);
+  free(preamble);
+  return is_by_element;
+}
+
 // An entry for the key "key". Its checksum is mended, which no search would manage.
 static inline bool fuzz_cache_entry(const char* data, size_t size) {
   const size_t checked = offsetof(ws_cache_header_t, key_size);
@@ -164,6 +197,54 @@ static inline bool fuzz_cache_entry(const char* data, size_t size) {
   ws_text_free(&again);
   free(entry.data);
   return is_accepted;
+}
+
+static inline bool is_header(const char* file) { return strstr(file, ".h"); }
+
+// A shared library or an object file, with its table of lines. A cubin is one too.
+static inline bool fuzz_elf(const char* data, size_t size) {
+  ws_text_t file = {.data = exact_string(data, size), .size = size}, path = {0};
+  const bool is_whole = ws_elf_is_whole(&file);
+  bool has_line = false, has_variable = false;
+  ws_elf_symbol_t symbol;
+  for (size_t i = 0; is_whole && i < 64 && ws_elf_symbol(&file, i, &symbol); i++) {
+    HOLD(ws_cpu_variable_name(symbol.name).length <= strlen(symbol.name));
+    has_variable |= symbol.is_variable && !ws_elf_holds_address(&file, &symbol);
+    has_line |= symbol.size && ws_lines_find(&file, symbol.value, is_header, &path);
+  }
+  if (is_whole) ws_elf_space_variables(&file, WS_CPU_GAP);
+  ws_text_free(&path);
+  free(file.data);
+  return has_line && has_variable;
+}
+
+// A compiler's log, then the source.
+static inline bool fuzz_opencl_log(const char* data, size_t size) {
+  char *log = take_part(&data, &size), *source = take_part(&data, &size);
+  ws_text_t relocated = {0};
+  ws_opencl_log_relocate(log, source, &relocated);
+  const bool has_changed = strcmp(ws_text_string(&relocated), log) != 0;
+  HOLD(!has_changed || strstr(log, "<"));
+  ws_text_free(&relocated);
+  free(log);
+  free(source);
+  return has_changed;
+}
+
+// An option, then a source. Without slashes, what they name lies in the working folder.
+static inline bool fuzz_includes(const char* data, size_t size) {
+  char* parts[2];
+  for (int i = 0; i < 2; i++) {
+    parts[i] = take_part(&data, &size);
+    for (char* at = parts[i]; (at = strchr(at, '/'));) *at = '_';
+  }
+  const ws_source_t source = {.text = parts[1],
+                              .options = {.items = (const char*[]){parts[0], NULL}, .count = 1}};
+  ws_text_t key = {0};
+  const bool is_certain = ws_includes_fingerprint(&source, &key);
+  ws_text_free(&key);
+  for (int i = 0; i < 2; i++) free(parts[i]);
+  return is_certain;
 }
 
 // tests/fuzz/run compiles this file once for each target.

@@ -14,7 +14,7 @@ static void append_place(const char* source, long physical, ws_text_t* text) {
     line++;
     if (!ws_string_starts_with(source, DIRECTIVE)) continue;
     char* rest;
-    line = strtol(source + strlen(DIRECTIVE), &rest, 10);
+    line = (int)strtol(source + strlen(DIRECTIVE), &rest, 10);  // as far as C counts lines
     if (!ws_string_starts_with(rest, " \"")) continue;
     name = rest + 2;
     length = strcspn(name, "\"\n");
