@@ -55,7 +55,9 @@ def export(
 
 def _borrow(x: Any, copy: bool | None) -> Array:
     source = _core.dlpack_find(*x.__dlpack_device__())
-    stream = _core.current_stream_handle(source) if source.kind == "cuda" else None
+    stream = None
+    if source.kind == "cuda":  # the protocol forbids 0, which is the driver's name for this one
+        stream = _core.current_stream_handle(source) or LEGACY_DEFAULT_STREAM
     try:
         capsule = x.__dlpack__(stream=stream, max_version=_VERSION, copy=None if copy else copy)
     except TypeError:  # it was written before these keywords

@@ -73,15 +73,32 @@ static int32_t type_of(const ws_device_t* device) {
 void ws_dlpack_describe_device(const ws_device_t* device, int32_t* out_type, int32_t* out_number) {
   const char* colon = strchr(device->id, ':');
   *out_type = type_of(device);
-  *out_number = colon ? (int32_t)strtol(colon + 1, NULL, 10) : 0;
+  *out_number = *out_type == DEVICE_CUDA ? device->target->ordinal
+                : colon                  ? (int32_t)strtol(colon + 1, NULL, 10)
+                                         : 0;
+}
+
+// DLPack numbers CUDA's devices as the driver does.
+static ws_status_t find_cuda_device(int32_t ordinal, ws_device_t** out_device) {
+  WS_TRY(ws_device_find("cuda", out_device));
+  const ws_target_t* target = (*out_device)->target;
+  int place = 0;
+  for (; target && target->ordinal != ordinal; target = target->next) place++;
+  if (!target)
+    return WS_FAIL(WS_ERROR_DEVICE_UNAVAILABLE,
+                   "CUDA's device %d is unavailable; see 'warpsmith info'", ordinal);
+  char id[32];
+  snprintf(id, sizeof id, "cuda:%d", place);
+  return ws_device_find(id, out_device);
 }
 
 ws_status_t ws_dlpack_find_device(int32_t type, int32_t number, ws_device_t** out_device) {
   if (type == DEVICE_CPU || type == DEVICE_PINNED) return ws_device_find("cpu", out_device);
   if (type != DEVICE_CUDA && type != DEVICE_MANAGED && type != DEVICE_OPENCL)
     return WS_FAIL(WS_ERROR_VALUE, "DLPack's device type %d is not the CPU, CUDA or OpenCL", type);
+  if (type != DEVICE_OPENCL) return find_cuda_device(number, out_device);
   char id[32];
-  snprintf(id, sizeof id, "%s:%d", type == DEVICE_OPENCL ? "opencl" : "cuda", number);
+  snprintf(id, sizeof id, "opencl:%d", number);
   return ws_device_find(id, out_device);
 }
 
@@ -134,7 +151,8 @@ static tensor_t describe(const ws_array_t* array, int64_t* axes) {
     tensor.byte_offset = (uint64_t)layout->offset;
   else
     memory.address += (uint64_t)layout->offset;
-  tensor.data = memory.handle;
+  tensor.data = ws_layout_size(layout) ? memory.handle : NULL;
+  if (!tensor.data) tensor.byte_offset = 0;
   return tensor;
 }
 

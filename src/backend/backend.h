@@ -10,6 +10,7 @@
 typedef struct ws_target_t {
   struct ws_target_t* next;
   char name[256];
+  int ordinal;  // CUDA's own number for it, which also counts the GPUs that we leave out
   bool is_gpu;
   bool has_float64;
   uint64_t total_memory;

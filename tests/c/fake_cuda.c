@@ -4,6 +4,7 @@
 // FAKE_CUDA_INIT is what cuInit returns, FAKE_CUDA_VERSION the driver's version, and
 // FAKE_CUDA_LACKS the number of a device attribute that it does not know. FAKE_CUDA_FAULT is the
 // error that a launch of 13 threads leads to, and with FAKE_CUDA_HANGS no launch ever ends.
+// FAKE_CUDA_OLD_GPUS is how many GPUs that no NVRTC compiles for come before the usable one.
 // With FAKE_CUDA_LOGS, it prints each launch, and each event's record and wait, with the stream.
 #include "fake_cuda.h"
 
@@ -60,7 +61,7 @@ int cuDriverGetVersion(int* version) {
 }
 int cuGetErrorName(int error, const char** name) { return ANSWER(name, "CUDA_ERROR_FAKE"); }
 int cuGetErrorString(int error, const char** text) { return ANSWER(text, "as the test asked"); }
-int cuDeviceGetCount(int* count) { return ANSWER(count, 1); }
+int cuDeviceGetCount(int* count) { return ANSWER(count, 1 + setting("FAKE_CUDA_OLD_GPUS", 0)); }
 int cuDeviceGet(int* device, int ordinal) { return ANSWER(device, ordinal); }
 int cuDeviceGetName(char* name, int size, int device) {
   return snprintf(name, (size_t)size, "Fake GPU") < 0;
@@ -70,7 +71,8 @@ int cuDeviceTotalMem_v2(size_t* bytes, int device) { return ANSWER(bytes, (size_
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
   if (attribute == setting("FAKE_CUDA_LACKS", 0)) return INVALID_VALUE;
   switch (attribute) {
-    case WS_CUDA_COMPUTE_CAPABILITY_MAJOR: return ANSWER(value, 9);
+    case WS_CUDA_COMPUTE_CAPABILITY_MAJOR:
+      return ANSWER(value, device < setting("FAKE_CUDA_OLD_GPUS", 0) ? 2 : 9);
     case WS_CUDA_COMPUTE_CAPABILITY_MINOR: return ANSWER(value, 0);
     case WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK:
     case WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return ANSWER(value, 48 << 10);

@@ -3,6 +3,7 @@
 A fault lasts as long as its process, so most of these tests start one to call a function below.
 """
 
+import ctypes
 import os
 import signal
 import sys
@@ -78,6 +79,7 @@ def check_fault(message, error):
         ("get", "replay", 702),
         ("large get", "launch", 719),
         ("event", "launch", 710),
+        ("synchronize", "replay", 226),
     ],
 )
 def test_a_fault_or_a_timeout_in_the_double(wait, how, code):
@@ -143,6 +145,39 @@ def test_a_driver_that_lacks_entry_points(tmp_path):
     error = run_script("ws.empty(1)", check=False, **lacking(b"cuDeviceGetName")).stderr
     assert "DeviceUnavailable" in error
     assert "has no cuDeviceGetName" in error
+
+
+def numbers():
+    """DLPack counts the GPU that was left out, and has no stream 0."""
+    x, streams = ws.empty(3), []
+    assert (str(x.device), x.__dlpack_device__()) == ("cuda:0", (2, 1))
+
+    class Producer:
+        __dlpack_device__ = x.__dlpack_device__
+
+        def __dlpack__(self, *, stream, **options):
+            streams.append(stream)
+            return x.__dlpack__(stream=stream, **options)
+
+    with ws.Stream.from_handle(0):
+        assert ws.from_dlpack(Producer()).device is x.device
+    assert streams == [1]
+    with pytest.raises(ws.DeviceUnavailable, match="CUDA's device 0"):
+        x.__dlpack__(dl_device=(2, 0))
+
+
+@pytest.mark.usefixtures("report")
+def test_dlpack_numbers_devices_and_streams_as_cuda_does():
+    run_quietly("numbers", FAKE_CUDA_OLD_GPUS=1, **FAKE)
+
+
+def test_an_empty_tensor_has_no_data(device):
+    get_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+        ("PyCapsule_GetPointer", ctypes.pythonapi)
+    )
+    for length in (0, 1):
+        capsule = ws.empty(5)[2 : 2 + length].__dlpack__()
+        assert bool(ctypes.c_void_p.from_address(get_pointer(capsule, b"dltensor"))) == bool(length)
 
 
 def fork():

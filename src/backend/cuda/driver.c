@@ -17,6 +17,17 @@ static const char nvrtc_remedy[] =
     "install nvidia-cuda-nvrtc-cu12' for CUDA 12, or the CUDA toolkit. WARPSMITH_NVRTC names a "
     "libnvrtc.so in another place.";
 
+// The errors after which cuda.h says that the process must start again.
+static bool is_fatal(int result) {
+  // Older headers lack some of these, so they are not in the table that is compared with them.
+  enum { CONTAINED = 226, TENSOR_MEMORY_LEAK = 721, MPS_TERMINATED = 810, EXTERNAL_DEVICE = 911 };
+  return result == WS_CUDA_ERROR_ILLEGAL_ADDRESS || result == WS_CUDA_ERROR_LAUNCH_TIMEOUT ||
+         result == WS_CUDA_ERROR_ASSERT || result == WS_CUDA_ERROR_ECC_UNCORRECTABLE ||
+         (result >= WS_CUDA_ERROR_HARDWARE_STACK_ERROR && result <= WS_CUDA_ERROR_LAUNCH_FAILED) ||
+         result == CONTAINED || result == TENSOR_MEMORY_LEAK || result == MPS_TERMINATED ||
+         result == EXTERNAL_DEVICE;
+}
+
 ws_status_t ws_cuda_fail(int result, const char* function) {
   const char *name = NULL, *meaning = NULL;
   ws_cuda.cuGetErrorName(result, &name);
@@ -24,11 +35,7 @@ ws_status_t ws_cuda_fail(int result, const char* function) {
   ws_error_set("%s failed with %s (%d): %s", function, name ? name : "an error", result,
                meaning ? meaning : "the driver gives no reason");
   if (result == WS_CUDA_ERROR_OUT_OF_MEMORY) return WS_ERROR_MEMORY;
-  const bool is_fault =
-      result == WS_CUDA_ERROR_ILLEGAL_ADDRESS || result == WS_CUDA_ERROR_LAUNCH_TIMEOUT ||
-      result == WS_CUDA_ERROR_ASSERT || result == WS_CUDA_ERROR_ECC_UNCORRECTABLE ||
-      (result >= WS_CUDA_ERROR_HARDWARE_STACK_ERROR && result <= WS_CUDA_ERROR_LAUNCH_FAILED);
-  return is_fault ? WS_ERROR_KERNEL_FAULT : WS_ERROR_DRIVER;
+  return is_fatal(result) ? WS_ERROR_KERNEL_FAULT : WS_ERROR_DRIVER;
 }
 
 static int attribute_or(int device, int attribute, int fallback) {
@@ -49,6 +56,7 @@ static ws_status_t describe(int ordinal, ws_cuda_target_t* target) {
   WS_TRY(WS_CUDA(cuDeviceGetAttribute, &minor, WS_CUDA_COMPUTE_CAPABILITY_MINOR, device));
   target->architecture = 10 * major + minor;
   target->default_shared = attribute_or(device, WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK, 48 << 10);
+  base->ordinal = ordinal;
   base->is_gpu = base->has_float64 = true;
   base->total_memory = total_memory;
   base->compute_units = attribute_or(device, WS_CUDA_MULTIPROCESSOR_COUNT, 1);
