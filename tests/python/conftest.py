@@ -1,7 +1,7 @@
 """One suite for every device. A test that takes `device` runs on each, as the thread's default.
 
-WARPSMITH_TEST_REQUIRE lists what must not be left out: kinds of device, "nvrtc", "packages"
-for the other projects that the tests install or work with, and "extras" for NVIDIA's packages.
+WARPSMITH_TEST_REQUIRE lists what must not be left out: kinds of device, "nvrtc", "oclgrind",
+"packages" for the other projects that the tests install or work with, and "extras" for NVIDIA's.
 """
 
 import json
@@ -19,7 +19,11 @@ def left_out():
 
 
 def pytest_sessionstart(session):
-    missing = REQUIRED - {"nvrtc", "packages", "extras"} - {device.kind for device in ws.devices()}
+    missing = (
+        REQUIRED
+        - {"nvrtc", "oclgrind", "packages", "extras"}
+        - {device.kind for device in ws.devices()}
+    )
     if missing:
         raise pytest.UsageError(f"{', '.join(missing)} must be tested, but: {left_out()}")
 
