@@ -58,3 +58,12 @@ bool ws_source_has_token(const char* source, const char* text) {
     if (ws_token_is(token, text)) return true;
   return false;
 }
+
+ws_status_t ws_source_check_size(const char* text, const char* what) {
+  enum { MAX_MEBIBYTES = 64 };
+  const size_t size = strlen(text);
+  if (size <= MAX_MEBIBYTES << 20) return WS_OK;
+  return WS_FAIL(WS_ERROR_VALUE,
+                 "%s has %zu bytes; the limit is %d MiB. Pass large tables as arrays", what, size,
+                 MAX_MEBIBYTES);
+}

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/error.h"
+
 // A word, a number, a quoted literal, or one other character. It is empty at the source's end.
 typedef struct ws_token_t {
   const char* start;
@@ -20,5 +22,8 @@ bool ws_tokens_equal(ws_token_t a, ws_token_t b);
 bool ws_token_is_identifier(ws_token_t token);
 
 bool ws_source_has_token(const char* source, const char* text);
+
+// Refuses a text that is too long to be anybody's source. `what` names it in the message.
+WS_MUST_CHECK ws_status_t ws_source_check_size(const char* text, const char* what);
 
 #endif

@@ -104,6 +104,8 @@ static ws_status_t parse_list(ws_snippet_t* snippet, const char* list) {
 
 ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inputs, const char* outputs,
                             const char* body, const char* preamble) {
+  WS_TRY(ws_source_check_size(body, "the snippet"));
+  WS_TRY(ws_source_check_size(preamble ? preamble : "", "the preamble"));
   WS_TRY(parse_list(snippet, inputs));
   snippet->input_count = snippet->count;
   WS_TRY(parse_list(snippet, outputs));

@@ -4,11 +4,25 @@
 #include "base/vector.h"
 #include "fusion/fusion.h"
 
+// Some work of planning and of each call grows as the square of the arrays and results.
+enum { MAX_VALUES = 1 << 20, MAX_ARRAYS = 4096 };
+
 static ws_status_t check_open(const ws_fusion_t* fusion) {
   WS_REQUIRE(fusion);
+  if (WS_MAX(fusion->value_count, fusion->term_count) > MAX_VALUES)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "%s has more than %d operations and numbers; fuse the body of its loop, and "
+                   "call or replay that",
+                   fusion->name.data, MAX_VALUES);
   return fusion->is_finished
              ? WS_FAIL(WS_ERROR_VALUE, "%s is finished, and cannot be added to", fusion->name.data)
              : WS_OK;
+}
+
+static ws_status_t check_arrays(const ws_fusion_t* fusion, size_t count, const char* noun) {
+  if (count <= MAX_ARRAYS) return WS_OK;
+  return WS_FAIL(WS_ERROR_VALUE, "%s has more than %d %s; stack them, or fuse a part of it",
+                 fusion->name.data, MAX_ARRAYS, noun);
 }
 
 static ws_status_t read_term(const ws_fusion_t* fusion, ws_term_t term, int* out_value) {
@@ -51,6 +65,7 @@ static ws_status_t add_source(ws_fusion_t* fusion, int source, const ws_argument
   ws_fused_value_t value = {type->dtype, type->is_number ? WS_FUSED_NUMBER : WS_FUSED_ARRAY,
                             .number = source};
   int position;
+  WS_TRY(check_arrays(fusion, (size_t)fusion->array_count + !type->is_number, "arrays"));
   if (!type->is_number)
     WS_TRY(ws_fusion_add_shape(fusion, (ws_fused_shape_t){WS_SHAPE_SOURCE, source, .ndim = ndim},
                                &value.shape));
@@ -64,6 +79,7 @@ static ws_status_t add_parameter(ws_fusion_t* fusion, ws_fused_parameter_t param
                                  ws_term_t* out_term) {
   WS_REQUIRE(out_term);
   WS_TRY(check_open(fusion));
+  WS_TRY(check_arrays(fusion, (size_t)fusion->array_count + !parameter.type.is_number, "arrays"));
   ws_status_t status = WS_OK;
   WS_APPEND(fusion->parameters, fusion->parameter_count, parameter, status);
   if (status) return status;
@@ -321,6 +337,7 @@ static void compare_shape_of(ws_fusion_t* fusion, int value, ws_status_t* status
 ws_status_t ws_fusion_finish(ws_fusion_t* fusion, size_t count, const ws_term_t* results) {
   WS_REQUIRE(results || !count);
   WS_TRY(check_open(fusion));
+  WS_TRY(check_arrays(fusion, count, "results"));
   fusion->result_count = fusion->compared_count = 0;
   for (size_t i = 0; i < count; i++) WS_TRY(add_result(fusion, results, (int)i));
   ws_status_t status = WS_OK;

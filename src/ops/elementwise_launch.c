@@ -1,14 +1,12 @@
 // From an elementwise plan to a kernel's source and arguments.
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "codegen/define.h"
 #include "codegen/emit.h"
+#include "ops/builtin.h"
 #include "ops/elementwise_plan.h"
 #include "runtime/submit.h"
-
-enum { MAX_LOOP_WORDS = 1024 };
 
 static void write_operand(const ws_elementwise_plan_t* plan, int i, ws_text_t* source) {
   const ws_operand_kind_t* operand = &plan->kind.operands[i];
@@ -63,19 +61,6 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   return WS_OK;
 }
 
-// Granlund and Montgomery's division by multiplying, for dividends whose top bit is clear.
-static int64_t* write_divisor(int64_t extent, int bits, int64_t* words) {
-  const int shift = ws_log2_up((uint64_t)extent);
-  const uint64_t excess = (UINT64_C(1) << shift) - (uint64_t)extent;
-  __extension__ typedef unsigned __int128 wide_t;
-  words[0] = extent;
-  words[1] = (int64_t)(bits == 32 ? (excess << 32) / (uint64_t)extent
-                                  : (uint64_t)(((wide_t)excess << 64) / (uint64_t)extent)) +
-             1;
-  words[2] = shift;
-  return words + 3;
-}
-
 // The size of the kernel's ws_loop_t.
 static size_t loop_bytes(const ws_elementwise_plan_t* plan) {
   const size_t rank = (size_t)plan->loop.rank;
@@ -96,7 +81,7 @@ static void write_loop(const ws_elementwise_plan_t* plan, const void* scalars, i
     *words++ = loop->shape[1];
   }
   for (int axis = 0; axis < loop->rank - 1; axis++)
-    words = write_divisor(ws_elementwise_extent(plan, axis), plan->kind.is_wide ? 64 : 32, words);
+    words = ws_write_divisor(ws_elementwise_extent(plan, axis), plan->kind.is_wide, words);
   words[ws_emitted_scalar_bytes(plan->graph) / 8 - 1] = 0;
   if (plan->graph->scalar_bytes) memcpy(words, scalars, (size_t)plan->graph->scalar_bytes);
 }
@@ -106,16 +91,11 @@ ws_status_t ws_elementwise_launch(const ws_elementwise_plan_t* plan, ws_map_t* k
   ws_device_t* device = buffers[0]->device;
   const size_t count = (size_t)plan->loop.count, bytes = loop_bytes(plan),
                key_size = ws_elementwise_key_size(plan);
-  int64_t loop[MAX_LOOP_WORDS];
-  const size_t limit = WS_MIN(sizeof loop, (size_t)device->target->max_parameter_size);
-  if (bytes + count * sizeof(ws_memory_t) > limit)
-    return WS_FAIL(WS_ERROR_VALUE,
-                   "%zu arrays over %d axes that do not merge need more than the %zu bytes of "
-                   "arguments that %s allows; make some of them contiguous",
-                   count, plan->loop.rank, limit, device->id);
+  int64_t loop[WS_MAX_LOOP_WORDS];
+  WS_TRY(ws_check_argument_bytes(device, bytes + count * sizeof(ws_memory_t), (int)count,
+                                 plan->loop.rank));
   if (plan->blocks > device->target->max_grid[0])
-    return WS_FAIL(WS_ERROR_VALUE, "%" PRId64 " elements are more than one kernel on %s can cover",
-                   plan->loop.size, device->id);
+    return ws_fail_too_many_blocks(device, plan->loop.size);
   ws_entry_t* entry = ws_map_find(kernels, &plan->kind, key_size);
   if (!entry)
     WS_TRY(ws_builtin_create(device, kernels, &plan->kind, key_size, write_source, plan, &entry));

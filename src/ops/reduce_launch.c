@@ -1,14 +1,14 @@
 // From a reduction's plan to a kernel's source and arguments.
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "codegen/define.h"
 #include "codegen/emit.h"
+#include "ops/builtin.h"
 #include "ops/reduce_plan.h"
 #include "runtime/submit.h"
 
-enum { MAX_LOOP_WORDS = 1024, FIXED_LOOP_WORDS = 11 };
+enum { FIXED_LOOP_WORDS = 11 };
 
 static void write_input(const ws_reduce_plan_t* plan, int i, ws_text_t* source) {
   const ws_dtype_t* dtype = plan->job->inputs[i]->layout.dtype;
@@ -125,16 +125,11 @@ ws_status_t ws_reduce_launch(const ws_reduce_plan_t* plan, const ws_reduce_pass_
   ws_device_t* device = plan->device;
   ws_graph_t* graph = plan->job->graph;
   const size_t count = (size_t)plan->reduced.count, bytes = loop_bytes(plan);
-  int64_t loop[MAX_LOOP_WORDS];
-  const size_t limit = WS_MIN(sizeof loop, (size_t)device->target->max_parameter_size);
-  if (bytes + (count + 2) * sizeof(ws_memory_t) > limit)
-    return WS_FAIL(WS_ERROR_VALUE,
-                   "%zu arrays over %d axes that do not merge need more than the %zu bytes of "
-                   "arguments that %s allows; make some of them contiguous",
-                   count, plan->kept.rank + plan->reduced.rank, limit, device->id);
+  int64_t loop[WS_MAX_LOOP_WORDS];
+  WS_TRY(ws_check_argument_bytes(device, bytes + (count + 2) * sizeof(ws_memory_t), (int)count,
+                                 plan->kept.rank + plan->reduced.rank));
   if (pass->groups * pass->splits > device->target->max_grid[0])
-    return WS_FAIL(WS_ERROR_VALUE, "%" PRId64 " elements are more than one kernel on %s can cover",
-                   ws_layout_size(plan->job->whole), device->id);
+    return ws_fail_too_many_blocks(device, ws_layout_size(plan->job->whole));
   const size_t key_size = offsetof(ws_reduce_kind_t, inputs) + count * sizeof plan->kind.inputs[0];
   ws_entry_t* entry = ws_map_find(&graph->kernels, &plan->kind, key_size);
   if (!entry)

@@ -1,10 +1,7 @@
 #include "ops/walk.h"
 
-#include <inttypes.h>
-
 #include "base/embedded.h"
-
-enum { MAX_WALK_WORDS = 1024 };
+#include "ops/builtin.h"
 
 int64_t ws_walk_address_bits(const ws_loop_t* loop, int operand, int first) {
   int64_t bits = loop->offsets[operand];
@@ -52,31 +49,15 @@ void ws_walk_emit(const ws_walk_kind_t* kind, const ws_dtype_t* const* dtypes, w
   }
 }
 
-// The kernel's ws_axis_t: an extent, and how to divide by it by multiplying.
-static int64_t* write_axis(int64_t extent, bool is_wide, int64_t* words) {
-  __extension__ typedef unsigned __int128 wide_t;
-  const int shift = ws_log2_up((uint64_t)extent);
-  const wide_t excess = (UINT64_C(1) << shift) - (uint64_t)extent;
-  *words++ = extent;
-  *words++ = (int64_t)(uint64_t)((excess << (is_wide ? 64 : 32)) / (uint64_t)extent + 1);
-  *words++ = shift;
-  return words;
-}
-
 ws_status_t ws_walk_launch(const ws_walk_launch_t* launch) {
   ws_device_t* device = launch->device;
   const ws_loop_t* loop = launch->loop;
-  int64_t walk[MAX_WALK_WORDS], *words = walk;
+  int64_t walk[WS_MAX_LOOP_WORDS], *words = walk;
   const size_t bytes = (size_t)(3 * loop->rank + loop->count * (1 + loop->rank)) * sizeof walk[0];
-  const size_t limit = WS_MIN(sizeof walk, (size_t)device->target->max_parameter_size);
-  if (bytes + launch->own_size + launch->buffer_count * sizeof(ws_memory_t) > limit)
-    return WS_FAIL(WS_ERROR_VALUE,
-                   "%d arrays over %d axes that do not merge need more than the %zu bytes of "
-                   "arguments that %s allows; make some of them contiguous",
-                   loop->count, loop->rank, limit, device->id);
+  const size_t others = launch->own_size + launch->buffer_count * sizeof(ws_memory_t);
+  WS_TRY(ws_check_argument_bytes(device, bytes + others, loop->count, loop->rank));
   if (launch->blocks > device->target->max_grid[0])
-    return WS_FAIL(WS_ERROR_VALUE, "%" PRId64 " elements are more than one kernel on %s can cover",
-                   loop->size, device->id);
+    return ws_fail_too_many_blocks(device, loop->size);
   const size_t key_size =
       (size_t)((const char*)(launch->kind->operands + loop->count) - (const char*)launch->key);
   ws_entry_t* entry = ws_map_find(launch->kernels, launch->key, key_size);
@@ -85,7 +66,7 @@ ws_status_t ws_walk_launch(const ws_walk_launch_t* launch) {
                              launch->context, &entry));
 
   for (int axis = 0; axis < loop->rank; axis++)
-    words = write_axis(loop->shape[axis], launch->kind->is_wide, words);
+    words = ws_write_divisor(loop->shape[axis], launch->kind->is_wide, words);
   for (int i = 0; i < loop->count; i++) *words++ = loop->offsets[i];
   for (int i = 0; i < loop->count; i++)
     for (int axis = 0; axis < loop->rank; axis++) *words++ = loop->strides[i][axis];

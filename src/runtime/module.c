@@ -59,6 +59,7 @@ static ws_status_t read_options(const ws_module_desc_t* desc, ws_module_t* modul
 static ws_status_t read_desc(const ws_module_desc_t* desc, ws_module_t* module) {
   WS_REQUIRE(desc->source && (desc->options || !desc->option_count) &&
              (desc->defines || !desc->define_count));
+  WS_TRY(ws_source_check_size(desc->source, "the source"));
   WS_TRY(check_language(module, desc->source));
 
   const char* default_name = ws_module_is_cuda(module) ? "kernel.cu" : "kernel.cl";
@@ -267,6 +268,11 @@ static ws_status_t explain_name(const ws_module_t* module, const char* name) {
                    "%s has several kernels '%.*s'; choose one by its parameters' types, as in "
                    "'name(float *, int)'",
                    module->name.data, (int)strcspn(name, "("), name);
+  ws_strings_t words = {0};  // so many parameters exhaust the compiler's templates
+  ws_declarations_parameters(module->text.data, name, &words);
+  const size_t count = words.count / 2;
+  ws_strings_free(&words);
+  WS_TRY(ws_signature_check_count(name, count));
   if (!has_arguments || !declarations) return fail_not_found(module, name);
   const char *log = strchr(ws_last_error(), '\n'), *error = log ? strstr(log, "error") : NULL;
   if (!error) return WS_ERROR_COMPILE;

@@ -5,6 +5,7 @@
 
 #include "base/embedded.h"
 #include "base/hooks.h"
+#include "base/stack.h"
 #include "runtime/cache.h"
 #include "runtime/foreign.h"
 #include "runtime/includes.h"
@@ -38,9 +39,24 @@ static ws_status_t load(ws_device_t* device, const ws_image_t* image, void** out
   return status;
 }
 
+typedef struct compile_t {
+  const ws_device_t* device;
+  const ws_source_t* source;
+  ws_image_t* image;
+  void** out_module;
+} compile_t;
+
+static ws_status_t call_compiler(void* context) {
+  const compile_t* job = context;
+  return job->device->backend->code->compile(job->device->target, job->source, job->image,
+                                             job->out_module);
+}
+
 static ws_status_t compile(ws_device_t* device, const ws_source_t* source, ws_image_t* image,
                            void** out_module) {
-  WS_TRY(device->backend->code->compile(device->target, source, image, out_module));
+  compile_t job = {device, source, image, out_module};
+  // The host's compiler is another process.
+  WS_TRY(device->backend->is_host ? call_compiler(&job) : ws_with_large_stack(call_compiler, &job));
   ws_cache_count_compile();
   WS_TRY(ws_text_status(&image->binary));
   WS_TRY(ws_text_status(&image->kernels));

@@ -89,9 +89,7 @@ ws_status_t ws_signature_parse(const char* line, const char* cuda_source,
   signature->key = fields[0];
   signature->symbol = fields[1];
   const size_t count = field_count / PER_PARAMETER;
-  if (count > WS_MAX_PARAMETERS)
-    return WS_FAIL(WS_ERROR_VALUE, "the kernel %s has %zu parameters; the limit is %d",
-                   signature->name, count, WS_MAX_PARAMETERS);
+  WS_TRY(ws_signature_check_count(signature->name, count));
   if (!(signature->parameters = ws_calloc(count + 1, sizeof *signature->parameters)))
     return WS_FAIL_HOST_MEMORY();
   signature->count = count;

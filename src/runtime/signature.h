@@ -8,6 +8,12 @@
 // A launch adds an argument or two of its own.
 enum { WS_MAX_PARAMETERS = 255 };
 
+WS_MUST_CHECK static inline ws_status_t ws_signature_check_count(const char* kernel, size_t count) {
+  if (count <= WS_MAX_PARAMETERS) return WS_OK;
+  return WS_FAIL(WS_ERROR_VALUE, "the kernel %s has %zu parameters; the limit is %d", kernel, count,
+                 WS_MAX_PARAMETERS);
+}
+
 // The first members describe the type that is left once pointers are taken off.
 typedef struct ws_parameter_t {
   char letter;              // see kernels/cuda/signature.h

@@ -164,7 +164,11 @@ static void do_round(ws_kernel_t* own, int number, int round) {
   ws_array_release(large);
   ws_array_release(x);
   if (round % 4 == 0) {
+    ws_trace_t* trace = NULL;  // it also holds the other threads' work
+    if (round % 16 == 4) OK(ws_trace_start(&trace));
     use_functions(round);
+    if (trace) OK(ws_trace_stop(trace));
+    ws_trace_release(trace);
     use_resources();
   }
   if (round % 16 == number) OK(ws_device_trim(shared.device));

@@ -24,10 +24,12 @@ static struct held_t {
   ws_fusion_t* fusion;
   ws_elementwise_t* snippet;
   ws_texture_t* texture;
+  ws_trace_t* trace;
   void* pinned;
 } held;
 
 static void release_held(void) {
+  ws_trace_release(held.trace);
   ws_timer_release(held.timer);
   ws_stream_release(held.stream);
   ws_recording_release(held.recording);
@@ -181,6 +183,16 @@ static ws_status_t textures(void) {
   return ends_with(A(1), 0);
 }
 
+static ws_status_t traces(void) {
+  WS_TRY(ws_trace_start(&held.trace));
+  WS_TRY(reductions());
+  WS_TRY(ws_trace_stop(held.trace));
+  char* table;
+  WS_TRY(ws_trace_table(held.trace, &table));
+  ws_string_free(table);
+  return WS_OK;
+}
+
 // Whatever becomes of a save, the file is whole.
 static ws_status_t files(void) {
   WS_TRY(ws_npy_load(scratch_path, NULL, &A(0)));
@@ -196,9 +208,9 @@ typedef struct stage_t {
 
 #define STAGE(name) \
   { #name, name }
-static const stage_t stages[] = {STAGE(module),         STAGE(transfers), STAGE(recording),
-                                 STAGE(reductions),     STAGE(scans),     STAGE(sorts),
-                                 STAGE(random_numbers), STAGE(products),  STAGE(fusion),
-                                 STAGE(snippets),       STAGE(textures),  STAGE(files)};
+static const stage_t stages[] = {
+    STAGE(module),   STAGE(transfers),      STAGE(recording), STAGE(reductions), STAGE(scans),
+    STAGE(sorts),    STAGE(random_numbers), STAGE(products),  STAGE(fusion),     STAGE(snippets),
+    STAGE(textures), STAGE(traces),         STAGE(files)};
 
 #endif

@@ -8,8 +8,19 @@ import numpy as np
 import warpsmith as ws
 from support import generator
 
-# A round is twenty operations, so WARPSMITH_TEST_SOAK=1 makes a million.
+# A round is more than twenty operations, so WARPSMITH_TEST_SOAK=1 makes a million.
 ROUNDS = 50_000 if os.environ.get("WARPSMITH_TEST_SOAK") else 700
+TRIPLE = ws.fuse(lambda x: x + x + x)
+# Each round does one of these to an array of ones.
+EXTRAS = [
+    lambda x: x.sum().item() == x.size,
+    lambda x: ws.cumsum(x)[-1].item() == x.size,
+    lambda x: ws.sort(x[:200])[0].item() == 1,
+    lambda x: x[x > 0].size == x.size,
+    lambda x: TRIPLE(x)[0].item() == 3,
+    lambda x: ws.random.default_rng(x.size).random(x.size)[0].item() < 1,
+    lambda x: np.from_dlpack(x, device="cpu")[0] == 1,
+]
 
 
 def resident_bytes():
@@ -18,6 +29,7 @@ def resident_bytes():
 
 def do_round(length, stream, pinned):
     x = ws.asarray(np.ones(length, np.int32))
+    assert EXTRAS[length % len(EXTRAS)](x)
     with stream, ws.timer():
         y = (x + x - x)[1:].copy()
     with ws.record() as steps:
