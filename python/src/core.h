@@ -58,6 +58,17 @@ PyObject* from_number(const ws_value_t* number);
 bool parse_keywords(const char* function, PyObject* const* values, PyObject* keywords,
                     const char* const* names, PyObject** out_values);
 
+// ---- methods.c ----
+
+// Sorts the arguments of a function, or of its method, by `names`, and returns the Array that comes
+// first. `self` is that Array or the module. None gives NULL.
+PyObject* parse_array_call(const char* function, PyObject* self, PyObject* const* arguments,
+                           Py_ssize_t count, PyObject* keywords, const char* const* names,
+                           int positional, PyObject** out_values);
+
+// Adds functions to the module, and methods to Array.
+bool add_functions_and_methods(PyObject* module, PyMethodDef* functions, PyMethodDef* methods);
+
 // ---- device.c ----
 
 bool devices_init(PyObject* module);

@@ -10,26 +10,6 @@ int parse_axis(PyObject* object, void* out_axis) {
   return axis->value != -1 || !PyErr_Occurred();
 }
 
-PyObject* parse_array_call(const char* function, PyObject* self, PyObject* const* arguments,
-                           Py_ssize_t count, PyObject* keywords, const char* const* names,
-                           int positional, PyObject** out_values) {
-  if (!is_array(self)) {
-    if (!count || !is_array(arguments[0]))
-      return PyErr_Format(PyExc_TypeError,
-                          "%s needs a warpsmith.Array, but got %s; make one with asarray", function,
-                          count ? Py_TYPE(arguments[0])->tp_name : "no positional argument");
-    self = *arguments++;
-    count--;
-  }
-  if (count > positional)
-    return PyErr_Format(PyExc_TypeError,
-                        "%s takes at most %d positional arguments after the array, but got %zd",
-                        function, positional, count);
-  for (Py_ssize_t i = 0; i < count; i++)
-    out_values[i] = arguments[i] == Py_None ? NULL : arguments[i];
-  return parse_keywords(function, arguments + count, keywords, names, out_values) ? self : NULL;
-}
-
 bool check_optional_array(const char* name, PyObject* object) {
   if (!object || is_array(object)) return true;
   PyErr_Format(PyExc_TypeError, "%s must be a warpsmith.Array, not %s; make one with asarray", name,

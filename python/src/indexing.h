@@ -14,12 +14,6 @@ typedef struct axis_t {
 
 int parse_axis(PyObject* object, void* out_axis);
 
-// Sorts the arguments of a function, or of its method, by `names`, and returns the Array that comes
-// first. `self` is that Array or the module. None gives NULL.
-PyObject* parse_array_call(const char* function, PyObject* self, PyObject* const* arguments,
-                           Py_ssize_t count, PyObject* keywords, const char* const* names,
-                           int positional, PyObject** out_values);
-
 // Whether `object`, which may be NULL, is an Array. `name` is its parameter's.
 bool check_optional_array(const char* name, PyObject* object);
 

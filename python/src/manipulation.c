@@ -144,25 +144,6 @@ static PyObject* diff(PyObject* module, PyObject* arguments) {
   return made_array(ws_array_diff(x, times, axis, &result), &result);
 }
 
-static PyObject* reduce_without_nan(PyObject* module, PyObject* arguments) {
-  const char* name;
-  ws_array_t *x, *result;
-  PyObject *axis, *keepdims;
-  const ws_dtype_t* dtype;
-  double correction;
-  integers_t axes;
-  ws_reduce_desc_t desc;
-  if (!PyArg_ParseTuple(arguments, "sO&OOO&d", &name, parse_array, &x, &axis, &keepdims,
-                        parse_dtype, &dtype, &correction) ||
-      !parse_reduce_options(axis == Py_None ? NULL : axis, keepdims, NULL, &axes, &desc))
-    return NULL;
-  desc.dtype = dtype;
-  desc.correction = correction;
-  ws_reduce_op_t op = 0;
-  while (ws_reduce_op_name(op) && strcmp(ws_reduce_op_name(op), name) != 0) op++;
-  return made_array(ws_reduce_without_nan(op, x, &desc, &result), &result);
-}
-
 static PyObject* vector_norm(PyObject* module, PyObject* arguments) {
   ws_array_t *x, *result;
   double order;
@@ -177,13 +158,20 @@ static PyObject* vector_norm(PyObject* module, PyObject* arguments) {
 
 bool manipulation_init(PyObject* module) {
 #define ENTRY(name) METHOD(#name, name, METH_VARARGS, NULL)
-  static PyMethodDef functions[] = {ENTRY(expand_dims), ENTRY(squeeze),
-                                    ENTRY(flip),        ENTRY(tile),
-                                    ENTRY(move_axes),   ENTRY(diagonal),
-                                    ENTRY(overlaps),    ENTRY(broadcast_shapes),
-                                    ENTRY(join),        ENTRY(roll),
-                                    ENTRY(pad),         ENTRY(triangle),
-                                    ENTRY(diff),        ENTRY(reduce_without_nan),
-                                    ENTRY(vector_norm), {0}};
+  static PyMethodDef functions[] = {ENTRY(expand_dims),
+                                    ENTRY(squeeze),
+                                    ENTRY(flip),
+                                    ENTRY(tile),
+                                    ENTRY(move_axes),
+                                    ENTRY(diagonal),
+                                    ENTRY(overlaps),
+                                    ENTRY(broadcast_shapes),
+                                    ENTRY(join),
+                                    ENTRY(roll),
+                                    ENTRY(pad),
+                                    ENTRY(triangle),
+                                    ENTRY(diff),
+                                    ENTRY(vector_norm),
+                                    {0}};
   return PyModule_AddFunctions(module, functions) == 0;
 }

@@ -165,18 +165,6 @@ static PyObject* lexsort(PyObject* module, PyObject* arguments, PyObject* keywor
   return result;
 }
 
-bool add_functions_and_methods(PyObject* module, PyMethodDef* functions, PyMethodDef* methods) {
-  bool is_ready = PyModule_AddFunctions(module, functions) == 0;
-  for (PyMethodDef* method = methods; is_ready && method->ml_name; method++) {
-    PyObject* descriptor = PyDescr_NewMethod(&array_type, method);
-    is_ready =
-        descriptor && PyDict_SetItemString(array_type.tp_dict, method->ml_name, descriptor) == 0;
-    Py_XDECREF(descriptor);
-  }
-  PyType_Modified(&array_type);
-  return is_ready;
-}
-
 #define FLAGS (METH_VARARGS | METH_KEYWORDS)
 #define OPTIONS ", /, axis=-1, kind=None, order=None, *, descending=False, stable=True)\n--\n\n"
 #define ARGSORT_DOC "The positions that sort the array along an axis. The sort is stable."

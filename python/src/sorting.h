@@ -8,8 +8,6 @@
 int parse_device_array(PyObject* object, void* out_array);
 // A tuple that takes over the arrays, and leaves out those that are NULL.
 PyObject* tuple_of_arrays(size_t count, ws_array_t* const* arrays);
-// Adds functions to the module, and methods to Array.
-bool add_functions_and_methods(PyObject* module, PyMethodDef* functions, PyMethodDef* methods);
 
 bool searching_init(PyObject* module);
 

@@ -154,6 +154,8 @@ class Array:
         dtype: _DType = None,
         out: Array | None = None,
         keepdims: bool = False,
+        initial: Operand | None = None,
+        where: Array | bool = True,
     ) -> Array: ...
     def prod(
         self,
@@ -161,12 +163,24 @@ class Array:
         dtype: _DType = None,
         out: Array | None = None,
         keepdims: bool = False,
+        initial: Operand | None = None,
+        where: Array | bool = True,
     ) -> Array: ...
     def min(
-        self, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+        self,
+        axis: Shape | None = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+        initial: Operand | None = None,
+        where: Array | bool = True,
     ) -> Array: ...
     def max(
-        self, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+        self,
+        axis: Shape | None = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+        initial: Operand | None = None,
+        where: Array | bool = True,
     ) -> Array: ...
     def argmin(
         self, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
@@ -175,10 +189,20 @@ class Array:
         self, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
     ) -> Array: ...
     def any(
-        self, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+        self,
+        axis: Shape | None = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+        *,
+        where: Array | bool = True,
     ) -> Array: ...
     def all(
-        self, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+        self,
+        axis: Shape | None = None,
+        out: Array | None = None,
+        keepdims: bool = False,
+        *,
+        where: Array | bool = True,
     ) -> Array: ...
     def mean(
         self,
@@ -186,6 +210,8 @@ class Array:
         dtype: _DType = None,
         out: Array | None = None,
         keepdims: bool = False,
+        *,
+        where: Array | bool = True,
     ) -> Array: ...
     def var(
         self,
@@ -195,6 +221,8 @@ class Array:
         ddof: float = 0,
         keepdims: bool = False,
         *,
+        where: Array | bool = True,
+        mean: Operand | None = None,
         correction: float | None = None,
     ) -> Array: ...
     def std(
@@ -205,6 +233,8 @@ class Array:
         ddof: float = 0,
         keepdims: bool = False,
         *,
+        where: Array | bool = True,
+        mean: Operand | None = None,
         correction: float | None = None,
     ) -> Array: ...
     def __array__(self, dtype: _DType = None, copy: bool | None = None) -> NDArray[Any]: ...

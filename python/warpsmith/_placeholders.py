@@ -56,6 +56,10 @@ class _StandIn:
     def _reduce(self, name: str, given: dict[str, Any]) -> Any:
         if given.get("ddof") and given.get("correction") is not None:
             raise ValueError("ddof and correction mean the same; give only one")
+        if given.get("where", True) is not True or given.keys() & {"initial", "mean"}:
+            raise TypeError(
+                f"{name} takes no where=, initial= or mean= in a fused function; use ws.where"
+            )
         options = given.get("axis"), given.get("keepdims", False), given.get("dtype")
         correction = given.get("correction") or given.get("ddof") or 0
         reduce = functools.partial(

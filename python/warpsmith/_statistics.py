@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._checks import axis_index, axis_indices, checked, stored
+from ._checks import axis_index, axis_indices, checked
+from ._core import nanargmax, nanargmin, nanmax, nanmean, nanmin, nanprod, nanstd, nansum, nanvar
 from ._elementwise import isclose
 from ._joining import concat
 from ._manipulation import diagonal
@@ -24,118 +25,6 @@ __all__ = [
 
 amax = _core.max
 amin = _core.min
-
-
-def _without_nan(
-    name: str,
-    x: Array,
-    axis: Shape | None,
-    out: Array | None,
-    keepdims: bool,
-    dtype: DTypeLike | None = None,
-    correction: float = 0,
-) -> Array:
-    return stored(_core.reduce_without_nan(name, x, axis, keepdims, dtype, correction), out)
-
-
-def _either(ddof: float, correction: float | None) -> float:
-    if ddof and correction is not None:
-        raise ValueError("ddof and correction mean the same; give only one")
-    return correction or ddof
-
-
-def nansum(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: DTypeLike | None = None,
-    out: Array | None = None,
-    keepdims: bool = False,
-) -> Array:
-    """The sum, with NaN as 0."""
-    return _without_nan("sum", x, axis, out, keepdims, dtype)
-
-
-def nanprod(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: DTypeLike | None = None,
-    out: Array | None = None,
-    keepdims: bool = False,
-) -> Array:
-    """The product, with NaN as 1."""
-    return _without_nan("prod", x, axis, out, keepdims, dtype)
-
-
-def nanmean(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: DTypeLike | None = None,
-    out: Array | None = None,
-    keepdims: bool = False,
-) -> Array:
-    """The mean of the elements that are not NaN."""
-    return _without_nan("mean", x, axis, out, keepdims, dtype)
-
-
-def nanvar(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: DTypeLike | None = None,
-    out: Array | None = None,
-    ddof: float = 0,
-    keepdims: bool = False,
-    *,
-    correction: float | None = None,
-) -> Array:
-    """The variance of the elements that are not NaN."""
-    return _without_nan("var", x, axis, out, keepdims, dtype, _either(ddof, correction))
-
-
-def nanstd(
-    x: Array,
-    /,
-    axis: Shape | None = None,
-    dtype: DTypeLike | None = None,
-    out: Array | None = None,
-    ddof: float = 0,
-    keepdims: bool = False,
-    *,
-    correction: float | None = None,
-) -> Array:
-    """The standard deviation of the elements that are not NaN."""
-    return _without_nan("std", x, axis, out, keepdims, dtype, _either(ddof, correction))
-
-
-def nanmin(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array:
-    """The least element that is not NaN, or NaN if there is none."""
-    return _without_nan("min", x, axis, out, keepdims)
-
-
-def nanmax(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array:
-    """The greatest element that is not NaN, or NaN if there is none."""
-    return _without_nan("max", x, axis, out, keepdims)
-
-
-def nanargmin(
-    x: Array, /, axis: int | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array:
-    """The index of the first least element that is not NaN. It waits for the device."""
-    return _without_nan("argmin", x, axis, out, keepdims)
-
-
-def nanargmax(
-    x: Array, /, axis: int | None = None, out: Array | None = None, keepdims: bool = False
-) -> Array:
-    """The index of the first greatest element that is not NaN. It waits for the device."""
-    return _without_nan("argmax", x, axis, out, keepdims)
 
 
 def ptp(

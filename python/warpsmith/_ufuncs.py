@@ -107,9 +107,21 @@ class Ufunc:
         return result
 
     def reduce(
-        self, x: Array, axis: Any = 0, dtype: Any = None, out: Any = None, keepdims: bool = False
+        self,
+        x: Array,
+        axis: Any = 0,
+        dtype: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        **selection: Any,
     ) -> Array:
-        options = {"axis": axis, "dtype": dtype, "out": _only(out), "keepdims": keepdims}
+        options = {
+            "axis": axis,
+            "dtype": dtype,
+            "out": _only(out),
+            "keepdims": keepdims,
+            **selection,
+        }
         return self._along(_REDUCTIONS, "Reduction", x, **options)
 
     def accumulate(self, x: Array, axis: int = 0, dtype: Any = None, out: Any = None) -> Array:

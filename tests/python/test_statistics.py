@@ -1,5 +1,7 @@
 """Reductions that pass over NaNs, norms, and other summaries, against NumPy."""
 
+import inspect
+
 import numpy as np
 import pytest
 from sampling import FULL, each_of, sample, upload
@@ -10,6 +12,8 @@ from support import assert_same, generator, random
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 AXES = [None, 0, -1, (0, 2)]
+SELECTING = [f"{nan}{name}" for nan in ("", "nan") for name in ("sum", "prod", "min", "max")]
+SELECTING += ["any", "all", "mean", "var", "std", "nanmean", "nanvar", "nanstd"]
 
 
 def assert_close(actual, expected, wide=None):
@@ -118,6 +122,50 @@ def test_summaries(device, call):
             pairs = zip(mine, other, strict=True) if isinstance(other, tuple) else [(mine, other)]
             for pair in pairs:
                 assert_close(*pair)
+
+
+@each_of("name", SELECTING, opencl=1)
+def test_where_initial_and_mean(device, name):
+    ours, theirs = getattr(ws, name), getattr(np, name)
+    takes = inspect.signature(theirs).parameters
+    for dtype in sample(device, ["bool", "int8", "float16", "float32", "complex128"], name):
+        rng = generator(name, dtype)
+        host = (rng.random((3, 5, 4)) * 2.2).astype(dtype)
+        if host.dtype.kind in "fc":
+            host[1, 2] = np.nan
+        mask = rng.random((5, 4)) < 0.7
+        mask[2, :2], mask[:, 3] = False, False  # hides some NaNs, and leaves a result with nothing
+        choices = [{"where": mask}] * ("min" not in name and "max" not in name)
+        if "initial" in takes:
+            choices += [{"where": mask, "initial": 1}, {"initial": 1}]
+        for axis in sample(device, AXES, name, dtype):
+            if "mean" in takes:
+                centre = np.ones_like(np.mean(host, axis, keepdims=True))
+                choices[1:] = [{"mean": centre}, {"where": mask, "mean": centre, "ddof": 1}]
+            for choice in choices:
+                given = {key: upload(value, key) for key, value in choice.items()}
+                expected = theirs(host, axis, **choice)
+                actual = ours(upload(host, name), axis, **given)
+                assert_close(actual, expected, theirs(widened(host), axis, **choice))
+
+
+def test_selections_at_their_edges():
+    x = ws.asarray([[1, 5], [7, 3]], ws.int8, device="cpu")
+    assert_same(x[:0].max(0, initial=-4), np.int8([-4, -4]))
+    assert_same(x.sum(None, None, None, True, 2, x > 3), np.array([[14]]))
+    assert_same(np.add.reduce(x, where=x > 3, out=ws.empty_like(x[0])), np.int8([7, 5]))
+    assert_same(x.all(where=False), True)
+    for call, error, words in [
+        (lambda: x.min(where=x > 3), ValueError, "initial"),
+        (lambda: x.min(initial=300), OverflowError, "300"),
+        (lambda: x.sum(where=x), TypeError, "bool, not int8"),
+        (lambda: x.sum(where=(x > 3)[None]), ValueError, r"\(1, 2, 2\).*\(2, 2\)"),
+        (lambda: x.sum(where=np.ones(2, bool)), TypeError, "asarray"),
+        (lambda: x.argmax(where=x > 3), TypeError, "where"),
+        (lambda: ws.fuse(lambda x: x.sum(where=x > 3))(x), TypeError, "fused"),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
 
 
 def test_comparing_whole_arrays(device):

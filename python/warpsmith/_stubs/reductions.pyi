@@ -30,6 +30,8 @@ def sum(
     dtype: _DType = None,
     out: Array | None = None,
     keepdims: bool = False,
+    initial: Operand | None = None,
+    where: Array | bool = True,
 ) -> Array: ...
 def prod(
     x: Array,
@@ -38,12 +40,26 @@ def prod(
     dtype: _DType = None,
     out: Array | None = None,
     keepdims: bool = False,
+    initial: Operand | None = None,
+    where: Array | bool = True,
 ) -> Array: ...
 def min(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    initial: Operand | None = None,
+    where: Array | bool = True,
 ) -> Array: ...
 def max(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    initial: Operand | None = None,
+    where: Array | bool = True,
 ) -> Array: ...
 def argmin(
     x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
@@ -52,10 +68,22 @@ def argmax(
     x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array: ...
 def any(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    *,
+    where: Array | bool = True,
 ) -> Array: ...
 def all(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    x: Array,
+    /,
+    axis: Shape | None = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    *,
+    where: Array | bool = True,
 ) -> Array: ...
 def mean(
     x: Array,
@@ -64,6 +92,8 @@ def mean(
     dtype: _DType = None,
     out: Array | None = None,
     keepdims: bool = False,
+    *,
+    where: Array | bool = True,
 ) -> Array: ...
 def var(
     x: Array,
@@ -74,6 +104,8 @@ def var(
     ddof: float = 0,
     keepdims: bool = False,
     *,
+    where: Array | bool = True,
+    mean: Operand | None = None,
     correction: float | None = None,
 ) -> Array: ...
 def std(
@@ -85,8 +117,20 @@ def std(
     ddof: float = 0,
     keepdims: bool = False,
     *,
+    where: Array | bool = True,
+    mean: Operand | None = None,
     correction: float | None = None,
 ) -> Array: ...
 def count_nonzero(
     x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array: ...
+
+nansum = sum
+nanprod = prod
+nanmin = min
+nanmax = max
+nanargmin = argmin
+nanargmax = argmax
+nanmean = mean
+nanvar = var
+nanstd = std
