@@ -1,20 +1,6 @@
 // Sorts whole rows on the CPU, each on one thread. `work` and `indices_in` are spare room for one
 // copy of the keys and two of the indices, and `keys_in` may be `work`.
 
-#if WS_KEY_SIZE == 8
-typedef ws_i64 ws_lane_t;
-#else
-typedef ws_i32 ws_lane_t;
-#endif
-#ifdef __AVX512F__
-typedef ws_lane_t ws_lanes_t __attribute__((vector_size(64)));
-#elif defined(__AVX2__)
-typedef ws_lane_t ws_lanes_t __attribute__((vector_size(32)));
-#else
-typedef ws_lane_t ws_lanes_t __attribute__((vector_size(16)));
-#endif
-enum { WS_LANES = sizeof(ws_lanes_t) / sizeof(ws_lane_t) };
-
 // A key's place is the number of keys that come before it. That takes no branch, and vectorises.
 // This finds the places of `count` vectors of keys from `first` on; a true comparison is -1.
 template <int count>
@@ -83,9 +69,15 @@ WS_FUNCTION void ws_sort_by_digits(ws_source_t from, ws_key_t flip, const ws_tar
 
 static void ws_sort_rows(ws_i64 first, ws_i64 last, WS_PARAMETERS) {
   const ws_i64 length = task.length, first_row = first * task.rows_in_block;
-  for (ws_i64 row = first_row; row < WS_LEAST(last * task.rows_in_block, task.rows); row++) {
+  const ws_i64 end = WS_LEAST(last * task.rows_in_block, task.rows);
+  for (ws_i64 row = first_row; row < end; row++) {
     const ws_key_t* keys = WS_ARRAY(const ws_key_t, keys_in) + row * length;
     const ws_target_t to = ws_target_of(keys_out, indices_out, task, row * length);
+    if (!WS_INDEX_SIZE && length <= WS_LONGEST_NETWORK && row % WS_LANES == 0 &&
+        row + WS_LANES <= end && ws_sort_by_network(keys, length, task.flip, to.keys)) {
+      row += WS_LANES - 1;
+      continue;
+    }
     if (length <= WS_ITEMS) {
       ws_sort_by_ranks(keys, length, task.flip, to);
       continue;

@@ -33,6 +33,10 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_embedded_append(source, "sort/task.h");
   if (plan->device->backend->is_host) {
     ws_embedded_append(source, "sort/cpu_pass.h");
+    if (kind->step == WS_SORT_ROWS) {
+      ws_embedded_append(source, "sort/cpu_lanes.h");
+      ws_embedded_append(source, "sort/cpu_network.h");
+    }
     ws_embedded_append(source, kind->step == WS_SORT_ROWS ? "sort/cpu_rows.h" : "sort/cpu_tiles.h");
     return WS_OK;
   }

@@ -9,6 +9,7 @@ enum {
   SHARED_SLACK = 64,                        // for a struct's small members and padding
   // On the CPU
   CPU_BLOCK_KEYS = 1 << 13,
+  CPU_MOST_LANES = 16,  // short rows are sorted a vector of them at a time
   CPU_TILE_KEYS = 1 << 15,
   // Counts up to this size are not worth a second batch.
   SMALL_WORK = 1 << 20,
@@ -34,6 +35,8 @@ static void plan_cpu(ws_sort_plan_t* plan) {
   const int64_t tiles = WS_MIN(2 * workers, task->length / CPU_TILE_KEYS);
   if (workers == 1 || tiles < 2 || task->rows >= 4 * workers || task->rows % workers == 0) {
     task->rows_in_block = ws_divide_up(CPU_BLOCK_KEYS, task->length);
+    if (task->rows_in_block > CPU_MOST_LANES)
+      task->rows_in_block = ws_round_up(task->rows_in_block, CPU_MOST_LANES);
     plan->needs_spares = task->length > plan->kind.items;
     return;
   }

@@ -96,6 +96,25 @@ def test_patterns(device, length):
         check(ws.asarray(host), host, descending=True)
 
 
+@pytest.mark.parametrize(
+    "dtype", ["bool", "int8", "uint16", "float16", "float32", "int64", "float64"]
+)
+def test_many_short_rows_on_the_cpu(dtype):
+    """Most go through a network together, but not those near a NaN or a negative zero."""
+    rng = generator(dtype)
+    for length in [*range(1, 20), 63, 64, 65, 100, 255, 257, 511, 512, 513]:
+        host = random(rng, (70, length), dtype)
+        edges = special(dtype)
+        host[40] = rng.choice(edges, length)
+        host[3] = rng.choice(edges[(edges == edges) & (edges != 0)], length)
+        x = ws.asarray(host, device="cpu")
+        expected = np.sort(host, stable=True)
+        assert_same(ws.sort(x), expected)
+        assert_same(ws.sort(x[:40], descending=True), expected[:40, ::-1])
+        x.sort()
+        assert_same(x, expected)
+
+
 def test_bytes_that_never_differ(device):
     sampled_out(device)
     rng = generator("bytes")
