@@ -43,13 +43,20 @@ def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None
         parser.exit(1, f"warpsmith: {error}\n")
     compat.install()
     sys.argv = words
-    with tracing:
-        if arguments.module is not None:
-            sys.path[0] = os.getcwd()
-            runpy.run_module(words[0], run_name="__main__", alter_sys=True)
-        else:
-            sys.path[0] = os.path.dirname(os.path.realpath(words[0]))
-            runpy.run_path(words[0], run_name="__main__")
+    try:
+        with tracing:
+            if arguments.module is not None:
+                sys.path[0] = os.getcwd()
+                runpy.run_module(words[0], run_name="__main__", alter_sys=True)
+            else:
+                sys.path[0] = os.path.dirname(os.path.realpath(words[0]))
+                runpy.run_path(words[0], run_name="__main__")
+    except Exception as error:
+        frames = error.__traceback__  # shown from where the program's own begin
+        while frames and frames.tb_frame.f_globals.get("__name__") in (__name__, "runpy"):
+            frames = frames.tb_next
+        sys.excepthook(type(error), error.with_traceback(frames), frames)
+        sys.exit(1)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -78,7 +85,7 @@ def main(argv: list[str] | None = None) -> int:
     run.add_argument("script", nargs=argparse.REMAINDER, help="a script, and its arguments")
     run.set_defaults(run=None)
     arguments = parser.parse_args(argv)
-    if arguments.run is None:  # the program's own errors keep their tracebacks
+    if arguments.run is None:
         _run(run, arguments)
         return 0
     try:

@@ -85,6 +85,7 @@ static ws_status_t find_variant(ws_indexed_t* indexed, const ws_indexed_form_t* 
   if (!variant) return WS_FAIL_HOST_MEMORY();
   ws_status_t status = ws_graph_create(&variant->graph);
   if (!status) {
+    ws_snippet_label(&variant->snippet, indexed->source.desc.name);
     ws_indexed_build(&indexed->source, form, &variant->snippet, variant->graph);
     status = variant->graph->status;
   }

@@ -140,7 +140,7 @@ static void emit_label(const ws_graph_t* graph, ws_text_t* source) {
   size_t count = 0;
   ws_text_append(source, "\n" WS_LABEL_MARK);
   const ws_dtype_t* dtype = graph->node_count ? graph->nodes[0].dtype : NULL;
-  if (dtype && !ws_is_address(dtype))
+  if (dtype && !ws_is_address(dtype) && graph->nodes[0].kind != WS_NODE_INDEX)
     ws_text_append(source, ws_dtype_is_record(dtype) ? "record" : dtype->name);
   for (ws_node_id_t id = 0; id < graph->node_count; id++) {
     const char* label = label_of(&graph->nodes[id]);

@@ -3,21 +3,23 @@
 #include <inttypes.h>
 
 #include "base/embedded.h"
+#include "runtime/kernel_name.h"
 
 static const struct {
+  const char* label;
   const char* files[3];  // none for a sum, whose file depends on the items
   bool is_variant;
 } rows[] = {
-    [WS_REDUCER_SUM] = {{NULL}, false},
-    [WS_REDUCER_MEAN] = {{NULL}, true},
-    [WS_REDUCER_PRODUCT] = {{"reduce/product.h", "reduce/plain.h"}, false},
-    [WS_REDUCER_MAXIMUM] = {{"reduce/order.h", "reduce/extreme.h", "reduce/plain.h"}, false},
-    [WS_REDUCER_MINIMUM] = {{"reduce/order.h", "reduce/extreme.h", "reduce/plain.h"}, true},
-    [WS_REDUCER_FIRST_MAXIMUM] = {{"reduce/order.h", "reduce/position.h"}, false},
-    [WS_REDUCER_FIRST_MINIMUM] = {{"reduce/order.h", "reduce/position.h"}, true},
-    [WS_REDUCER_VARIANCE] = {{"reduce/variance.h"}, false},
-    [WS_REDUCER_DEVIATION] = {{"reduce/variance.h"}, true},
-    [WS_REDUCER_CUSTOM] = {{"reduce/custom.h", "reduce/plain.h"}, false},
+    [WS_REDUCER_SUM] = {"sum", {NULL}, false},
+    [WS_REDUCER_MEAN] = {"mean", {NULL}, true},
+    [WS_REDUCER_PRODUCT] = {"prod", {"reduce/product.h", "reduce/plain.h"}, false},
+    [WS_REDUCER_MAXIMUM] = {"max", {"reduce/order.h", "reduce/extreme.h", "reduce/plain.h"}, false},
+    [WS_REDUCER_MINIMUM] = {"min", {"reduce/order.h", "reduce/extreme.h", "reduce/plain.h"}, true},
+    [WS_REDUCER_FIRST_MAXIMUM] = {"argmax", {"reduce/order.h", "reduce/position.h"}, false},
+    [WS_REDUCER_FIRST_MINIMUM] = {"argmin", {"reduce/order.h", "reduce/position.h"}, true},
+    [WS_REDUCER_VARIANCE] = {"var", {"reduce/variance.h"}, false},
+    [WS_REDUCER_DEVIATION] = {"std", {"reduce/variance.h"}, true},
+    [WS_REDUCER_CUSTOM] = {"", {"reduce/custom.h", "reduce/plain.h"}, false},
 };
 
 int ws_reducer_state_size(ws_reducer_t reducer, const ws_dtype_t* item) {
@@ -61,6 +63,7 @@ void ws_reducer_emit(ws_reducer_t reducer, const ws_dtype_t* item, int operand,
                  "#define WS_VARIANT %d\n",
                  result->storage_type, result->size, result == WS_FLOAT16,
                  rows[reducer].is_variant);
+  ws_text_printf(source, WS_LABEL_MARK "%s\n", rows[reducer].label);
   ws_text_printf(source, "#define WS_BOOLEAN %d\n", item == WS_BOOL);
   emit_worst(item, rows[reducer].is_variant, source);
   ws_embedded_append(source, "reduce/item.h");

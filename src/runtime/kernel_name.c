@@ -22,11 +22,15 @@ ws_name_t ws_name_builtin(const char* source) {
   }
   ws_name_t name = {""};
   append(&name, "warpsmith::", folder, "/\"");
-  const char* label = strstr(source, "\n" WS_LABEL_MARK);
-  if (!label) return name;
-  label += strlen("\n" WS_LABEL_MARK);
-  append(&name, "(", label + strspn(label, " "), "\n");
-  append(&name, ")", "", "");
+  const char* before = "(";
+  for (const char* at = source; (at = strstr(at, "\n" WS_LABEL_MARK));) {
+    at += strlen("\n" WS_LABEL_MARK);
+    at += strspn(at, " ");
+    if (*at == '\n') continue;
+    append(&name, before, at, "\n");
+    before = " ";
+  }
+  if (*before == ' ') append(&name, ")", "", "");
   return name;
 }
 

@@ -11,7 +11,8 @@ typedef struct ws_name_t {
   char text[128];
 } ws_name_t;
 
-// The folder of the file that defines the kernel, then any label: "warpsmith::reduce(float32 abs)".
+// The folder of the file that defines the kernel, then its labels: "warpsmith::reduce(float32 abs
+// sum)".
 ws_name_t ws_name_builtin(const char* source);
 // The kernels of an image's table.
 ws_name_t ws_name_program(const char* table);

@@ -103,6 +103,14 @@ def test_replays_streams_threads_and_names(device):
     assert_same(x, np.full(8, 2, np.float32))
 
 
+def test_a_fused_reduction_names_its_work():
+    x, distance = ws.ones(9, device="cpu"), ws.fuse(lambda x: ws.max(ws.abs(x - 1)))
+    with ws.trace(quiet=True) as trace:
+        distance(x)
+    (kernel,) = named(trace, "kernel")
+    assert kernel.name == "warpsmith::reduce(float64 subtract abs max)"
+
+
 def test_misuse_and_exceptions(tmp_path):
     with pytest.raises(FileNotFoundError, match="cannot write a trace"):
         ws.trace(tmp_path / "no" / "run.json")
@@ -139,6 +147,13 @@ def test_the_command_traces_a_script_that_forks_and_exits(tmp_path):
         "upload",
         "download",
     ]
+    (tmp_path / "bad.py").write_text("1 / 0")
+    result = run_python(*command, tmp_path / "bad.json", tmp_path / "bad.py", check=False)
+    assert (result.returncode, result.stderr.count("File "), (tmp_path / "bad.json").exists()) == (
+        1,
+        1,
+        True,
+    )
     result = run_python(*command, tmp_path / "no/run.json", tmp_path / "script.py", check=False)
     assert (result.returncode, result.stdout) == (1, "")
     assert "cannot write a trace" in result.stderr
