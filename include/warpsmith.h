@@ -26,6 +26,7 @@
 #include "warpsmith/manipulate.h"
 #include "warpsmith/matmul.h"
 #include "warpsmith/module.h"
+#include "warpsmith/native.h"
 #include "warpsmith/npy.h"
 #include "warpsmith/ops.h"
 #include "warpsmith/random.h"

@@ -22,9 +22,17 @@ typedef struct ws_module_desc_t {
   const char* const* defines;  // "NAME" or "NAME=value"
   const void* binary;          // in place of a source: PTX, a cubin or a fatbin, for a cuda device
   size_t binary_size;
+  // Compiles the source apart, and then links it, which lets CUDA kernels launch kernels. The
+  // block of a launch by size must then divide it, and check mode passes over CUDA kernels.
+  bool is_linked;
+  // More code to link, which implies is_linked. Each has a source with its name, options and
+  // defines, or for a cuda device a binary, which may also be an object file or a library of them.
+  size_t unit_count;
+  const struct ws_module_desc_t* const* units;
 } ws_module_desc_t;
 
-// Compiles now. On WS_ERROR_COMPILE, ws_last_error() holds the compiler's log.
+// Compiles now. On WS_ERROR_COMPILE, ws_last_error() holds the compiler's log. Units that compile
+// but do not link give WS_ERROR_NOT_FOUND, with the linker's.
 WS_STATUS_API ws_module_create(const ws_module_desc_t* desc, ws_module_t** out_module);
 WS_API void ws_module_retain(ws_module_t* module);
 WS_API void ws_module_release(ws_module_t* module);
@@ -32,6 +40,9 @@ WS_API void ws_module_release(ws_module_t* module);
 WS_API ws_device_t* ws_module_device(const ws_module_t* module);
 // What a cuda device loaded, which lasts as long as the module. NULL for other devices.
 WS_API const void* ws_module_binary(const ws_module_t* module, size_t* out_size);
+// The warnings of an OpenCL driver's compiler, which the cache keeps too. Other compilers are not
+// asked for theirs. Free them with ws_string_free.
+WS_STATUS_API ws_module_log(const ws_module_t* module, char** out_log);
 
 // An array over a __constant__ or __device__ variable, which it keeps alive. It has the declared
 // type and shape, with a last axis for a vector's lanes or a struct's bytes; a binary's variable is

@@ -24,6 +24,17 @@ typedef struct ws_cpu_meeting_t {
   int ws_votes;                         // the threads of a block that brought other than 0
 } ws_cpu_meeting_t;
 
+// A launch from inside a kernel, which runs once that kernel's whole grid has ended.
+typedef struct ws_cpu_child_t {
+  ws_cpu_entry_t ws_entry;  // it has one argument, of these bytes
+  const void* ws_argument;
+  __SIZE_TYPE__ ws_size;
+  const char* ws_name;
+  unsigned ws_grid[3], ws_block[3];
+  __SIZE_TYPE__ ws_shared;
+  int ws_is_tail;  // it follows the grid's other launches, and theirs
+} ws_cpu_child_t;
+
 // One worker's share of a launch. A kernel's ws_cpu_entry_t takes this.
 typedef struct ws_cpu_run_t ws_cpu_run_t;
 struct ws_cpu_run_t {
@@ -51,6 +62,8 @@ struct ws_cpu_run_t {
   void (*ws_sample)(unsigned long long ws_texture, int ws_ndim, float ws_x, float ws_y, float ws_z,
                     unsigned* ws_channels);
   void (*ws_fetch)(unsigned long long ws_texture, int ws_index, unsigned* ws_channels);
+  // Gives 0, or CUDA's code for the error.
+  int (*ws_spawn)(ws_cpu_run_t* ws_run, const ws_cpu_child_t* ws_child);
   // For check mode. `ws_code` is the return address of the call that reports the access.
   void (*ws_access)(ws_cpu_run_t* ws_run, unsigned ws_thread, const void* ws_address,
                     __SIZE_TYPE__ ws_size, int ws_how, const void* ws_code);

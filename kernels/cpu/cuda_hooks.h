@@ -1,7 +1,7 @@
 // The functions that -fsanitize=thread and -fsanitize=alignment call. No sanitizer's library is
 // linked. Beside check mode, they serve kernels that count on a warp's lanes running in step.
 
-#define WS_HOOK extern "C" WS_UNSEEN __attribute__((used, visibility("hidden")))
+#define WS_HOOK extern "C" WS_UNSEEN __attribute__((used, weak, visibility("hidden")))
 #define WS_CALLER __builtin_return_address(0)
 #define WS_IS_ON_STACK(address) ((size_t)(address) - (size_t)__builtin_frame_address(0) < 1 << 20)
 

@@ -102,6 +102,17 @@ constexpr ws_cpu_entry_t ws_entry_of(const void*) {
   return nullptr;
 }
 
+#ifdef WS_LINKED
+template <class ws_call_t>
+static void ws_child_kernel(ws_call_t ws_call) {
+  ws_call();
+}
+template <class ws_call_t>
+static ws_cpu_entry_t ws_child_entry() {
+  return ws_entry_of<ws_child_kernel<ws_call_t>>(ws_child_kernel<ws_call_t>);
+}
+#endif
+
 // The length of a list of codes, then the list.
 template <class>
 struct ws_table;

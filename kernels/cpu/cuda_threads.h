@@ -1,10 +1,15 @@
 // CUDA's index variables, barriers and warp operations, for the CPU.
 
-#ifdef WS_INSTRUMENTED
+// The units of a linked program share a thread's state.
+#ifdef WS_LINKED
+#define WS_STATE __attribute__((weak)) __thread
+#else
+#define WS_STATE static __thread
+#endif
+
+#if defined(WS_INSTRUMENTED) && !defined(WS_LINKED)
 // The instrumentation passes over WS_QUIET functions, and over reads of constants. So each index
 // has two names: a constant for the kernel, and a variable for the loop that runs it.
-#define WS_UNSEEN __attribute__((no_sanitize("thread", "alignment"), noinline))
-#define WS_QUIET static WS_UNSEEN
 #define WS_INDEX(name)                                                    \
   extern "C" {                                                            \
   __attribute__((used)) __thread uint3 ws_##name;                         \
@@ -16,13 +21,19 @@ WS_INDEX(blockIdx)
 WS_INDEX(blockDim)
 WS_INDEX(gridDim)
 #else
-#define WS_UNSEEN
-#define WS_QUIET static inline
-static __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
+WS_STATE uint3 threadIdx, blockIdx, blockDim, gridDim;
 #define ws_threadIdx threadIdx
 #define ws_blockIdx blockIdx
 #define ws_blockDim blockDim
 #define ws_gridDim gridDim
+#endif
+
+#ifdef WS_INSTRUMENTED
+#define WS_UNSEEN __attribute__((no_sanitize("thread", "alignment"), noinline))
+#define WS_QUIET static WS_UNSEEN
+#else
+#define WS_UNSEEN
+#define WS_QUIET static inline
 #endif
 
 // Reports give the line of the call, not one inside a function that is declared so.
@@ -35,8 +46,8 @@ static __thread uint3 threadIdx, blockIdx, blockDim, gridDim;
 #define WS_HERE ws_file, ws_line
 
 constexpr int warpSize = WS_CPU_WARP_SIZE;
-static __thread ws_cpu_run_t* ws_current;
-static __thread bool ws_has_waited;  // in this block
+WS_STATE ws_cpu_run_t* ws_current;
+WS_STATE bool ws_has_waited;  // in this block
 
 WS_QUIET unsigned ws_thread_number() {
   return (ws_threadIdx.z * ws_blockDim.y + ws_threadIdx.y) * ws_blockDim.x + ws_threadIdx.x;

@@ -24,7 +24,7 @@ typedef unsigned int uint;
 typedef unsigned short ushort;
 #define NULL __null
 
-extern "C" __attribute__((visibility("default"))) const char ws_anchor =
+extern "C" __attribute__((visibility("default"), weak)) const char ws_anchor =
     0;  // tells where it is loaded
 
 #define WS_VECTORS(name, T)                                          \

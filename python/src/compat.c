@@ -4,6 +4,7 @@
 #include "kernel.h"
 
 static PyObject *enter_name, *exit_name;
+int care_count;
 
 PyObject* raise_translated(PyObject* self) {
   PyObject *type, *error, *traceback;
@@ -181,7 +182,13 @@ static PyObject* borrow(PyObject* module, PyObject* arguments) {
   return view_address(arguments, true);
 }
 
+static PyObject* want_care(PyObject* module, PyObject* is_wanted) {
+  care_count += is_wanted == Py_True ? 1 : -1;
+  Py_RETURN_NONE;
+}
+
 static PyMethodDef functions[] = {
+    METHOD("want_care", want_care, METH_O, NULL),
     METHOD("address_of", address_of, METH_VARARGS, NULL),
     METHOD("allocation_of", allocation_of, METH_VARARGS, NULL),
     METHOD("overlay", overlay, METH_VARARGS, NULL),
@@ -196,5 +203,6 @@ bool compat_init(PyObject* core) {
          (exit_name = PyUnicode_InternFromString("__exit__")) &&
          PyModule_AddFunctions(module, functions) == 0 &&
          PyModule_AddType(module, &holder_type) == 0 && compat_arrays_init(module) &&
-         compat_indexed_init(module) && compat_enqueue_init(module) && compat_launcher_init(module);
+         compat_indexed_init(module) && compat_enqueue_init(module) &&
+         compat_launcher_init(module) && compat_native_init(module);
 }

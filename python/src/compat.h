@@ -22,6 +22,10 @@ static inline PyObject* held_array(PyObject* object) {
   return PyObject_TypeCheck(object, &holder_type) ? ((holder_t*)object)->native : NULL;
 }
 
+// How many callers want every operator and launch to go through Python, as when commands are held
+// back, or memory may be on another device.
+extern int care_count;
+
 // Replaces the pending exception with what self._translate makes of it. Returns NULL.
 PyObject* raise_translated(PyObject* self);
 
@@ -47,5 +51,6 @@ bool compat_arrays_init(PyObject* module);
 bool compat_launcher_init(PyObject* module);
 bool compat_enqueue_init(PyObject* module);
 bool compat_indexed_init(PyObject* module);
+bool compat_native_init(PyObject* module);
 
 #endif

@@ -101,7 +101,7 @@ static PyObject* operate(operator_t op, PyObject* left, PyObject* right, bool in
   PyObject *key = PyTuple_New((Py_ssize_t)count + 1), *result = NULL;
   if (!key) return NULL;
   PyTuple_SET_ITEM(key, 0, Py_NewRef(operator_names[op]));
-  bool is_plain = true;
+  bool is_plain = !care_count;
   for (size_t i = 0; i < count && is_plain; i++) {
     PyObject* part = NULL;
     natives[i] = Py_XNewRef(plain_operand(operands[i], &part));

@@ -14,7 +14,7 @@ typedef struct event_t {
 
 typedef struct enqueuer_t {
   PyObject ob_base;
-  PyObject* kernel;
+  PyObject *kernel, *last_call;
 } enqueuer_t;
 
 typedef struct request_t {
@@ -100,11 +100,24 @@ static PyObject* make_event(PyObject* self, PyObject* queue) {
   return event;
 }
 
+// A call also sets the kernel's arguments, which must not keep memory alive.
+static bool remember(enqueuer_t* self, const request_t* request) {
+  PyObject* kept = PyTuple_New(request->count);
+  for (Py_ssize_t i = 0; kept && i < request->count; i++) {
+    PyObject* item = request->arguments[i];
+    item = PyObject_TypeCheck(item, &holder_type) ? PyWeakref_NewRef(item, NULL) : Py_NewRef(item);
+    PyTuple_SET_ITEM(kept, i, item);
+    if (!item) Py_CLEAR(kept);
+  }
+  Py_XSETREF(self->last_call, kept);
+  return kept != NULL;
+}
+
 // A queue's _plain_stream is None if its commands need more than a launch, such as timing.
 static PyObject* enqueuer_call(PyObject* self, PyObject* arguments, PyObject* keywords) {
   PyObject* const* items = &PyTuple_GET_ITEM(arguments, 0);
   const Py_ssize_t count = PyTuple_GET_SIZE(arguments) - FIRST_ARGUMENT;
-  const bool is_plain = count >= 0 && !(keywords && PyDict_GET_SIZE(keywords));
+  const bool is_plain = count >= 0 && !care_count && !(keywords && PyDict_GET_SIZE(keywords));
   PyObject* stream = is_plain ? PyObject_GetAttr(items[QUEUE], plain_stream_name) : NULL;
   if (!stream || stream == Py_None) {
     PyErr_Clear();
@@ -116,7 +129,7 @@ static PyObject* enqueuer_call(PyObject* self, PyObject* arguments, PyObject* ke
   Py_DECREF(stream);
   if (!done) return raise_translated(self);
   Py_DECREF(done);
-  return make_event(self, items[QUEUE]);
+  return remember((enqueuer_t*)self, &request) ? make_event(self, items[QUEUE]) : NULL;
 }
 
 static PyObject* enqueuer_launch(PyObject* self, PyObject* all) {
@@ -133,6 +146,7 @@ static PyObject* enqueuer_launch(PyObject* self, PyObject* all) {
 
 static void enqueuer_dealloc(PyObject* self) {
   Py_XDECREF(((enqueuer_t*)self)->kernel);
+  Py_XDECREF(((enqueuer_t*)self)->last_call);
   Py_TYPE(self)->tp_free(self);
 }
 
@@ -143,7 +157,9 @@ static PyTypeObject enqueuer_type = {
     .tp_dealloc = enqueuer_dealloc,
     .tp_call = enqueuer_call,
     .tp_members =
-        (PyMemberDef[]){{"_kernel", T_OBJECT, offsetof(enqueuer_t, kernel), .flags = 0}, {0}},
+        (PyMemberDef[]){{"_kernel", T_OBJECT, offsetof(enqueuer_t, kernel), .flags = 0},
+                        {"_last_call", T_OBJECT, offsetof(enqueuer_t, last_call), .flags = 0},
+                        {0}},
     .tp_methods = (PyMethodDef[]){METHOD("_launch", enqueuer_launch, METH_VARARGS, NULL), {0}},
 };
 

@@ -83,7 +83,7 @@ static bool is_plain(PyObject* self, const request_t* request) {
         !PyObject_TypeCheck(argument, &holder_type))
       return false;
   }
-  return ((launcher_t*)self)->is_plain;
+  return ((launcher_t*)self)->is_plain && !care_count;
 }
 
 // Keywords that a program spells out are interned. Any other goes the long way.

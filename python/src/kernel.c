@@ -7,11 +7,6 @@
 
 enum { MAX_ARGUMENTS = 256 };
 
-typedef struct module_object_t {
-  recipe_head_t head;
-  ws_module_t* module;
-} module_object_t;
-
 typedef struct kernel_object_t {
   PyObject ob_base;
   vectorcallfunc call;
@@ -324,7 +319,7 @@ static PyObject* module_symbol(PyObject* self, PyObject* arguments, PyObject* ke
   return made_array(ws_module_symbol(module_of(self), name, dtype, &array), &array);
 }
 
-static PyTypeObject module_type = {
+PyTypeObject module_type = {
     TYPE_HEAD("Module", module_object_t),
     .tp_doc =
         "Module(source, *, options=None, defines=None, device=None, name=None)\n--\n\n"

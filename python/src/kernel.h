@@ -3,8 +3,14 @@
 #define WARPSMITH_PYTHON_KERNEL_H
 
 #include "core.h"
+#include "recipe.h"
 
-extern PyTypeObject kernel_type;
+typedef struct module_object_t {
+  recipe_head_t head;
+  ws_module_t* module;
+} module_object_t;
+
+extern PyTypeObject module_type, kernel_type;
 ws_kernel_t* kernel_of(PyObject* self);
 
 // `*keep` starts as NULL, and comes to hold what the values point to.

@@ -1,5 +1,4 @@
-// Textures from arrays.
-#include "runtime/texture.h"
+#include "array/texture.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -118,23 +117,27 @@ static ws_status_t fill(ws_texture_t* texture, ws_array_t* array) {
   return status;
 }
 
-ws_status_t ws_texture_create(ws_array_t* array, const ws_texture_desc_t* desc,
-                              ws_texture_t** out_texture) {
+ws_status_t ws_texture_from_array(ws_array_t* array, const ws_texture_desc_t* desc,
+                                  ws_texture_format_t* format, ws_texture_t** out_texture) {
   WS_REQUIRE(array && out_texture);
   const ws_layout_t* layout = &array->operand.layout;
-  ws_texture_format_t format = {0};
-  WS_TRY(ws_desc_read(desc, sizeof format.sampling, &format.sampling));
-  WS_TRY(check_sampling(&format.sampling));
-  WS_TRY(read_elements(layout->dtype, &format));
-  WS_TRY(read_shape(layout, &format));
+  WS_TRY(ws_desc_read(desc, sizeof format->sampling, &format->sampling));
+  WS_TRY(check_sampling(&format->sampling));
+  WS_TRY(read_elements(layout->dtype, format));
+  WS_TRY(read_shape(layout, format));
   ws_texture_t* texture;
-  WS_TRY(ws_texture_allocate(ws_array_device(array), layout->dtype, &format, &texture));
+  WS_TRY(ws_texture_allocate(ws_array_device(array), layout->dtype, format, &texture));
   const ws_status_t status = fill(texture, array);
   if (status)
     ws_texture_release(texture);
   else
     *out_texture = texture;
   return status;
+}
+
+ws_status_t ws_texture_create(ws_array_t* array, const ws_texture_desc_t* desc,
+                              ws_texture_t** out_texture) {
+  return ws_texture_from_array(array, desc, &(ws_texture_format_t){0}, out_texture);
 }
 
 ws_status_t ws_texture_set(ws_texture_t* texture, ws_array_t* array) {

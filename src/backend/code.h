@@ -20,6 +20,10 @@ typedef struct ws_source_t {
   // For CUDA source: the kernels to describe. A plain name that is not declared is passed over.
   // One of several functions of a name comes with its parameters: "f(float *, int)".
   ws_strings_t kernels;
+  // A linked program is a list of units, which are compiled apart. The first has a text.
+  bool is_linked;
+  const struct ws_source_t* next;
+  const ws_text_t* binary;  // for cuda: a unit that is compiled already, and whose text is empty
 } ws_source_t;
 
 #define WS_BUILTIN_KERNEL "ws_main"
@@ -27,6 +31,8 @@ typedef struct ws_source_t {
 // In place of a kernel's name, these start a table's line for a variable. Its symbol follows.
 #define WS_VARIABLE_MARK ".variable"
 #define WS_CONSTANT_MARK ".constant"
+// This one is followed by a line of the compiler's log.
+#define WS_LOG_MARK ".log"
 
 // What a compile makes, and the cache keeps.
 typedef struct ws_image_t {
@@ -47,8 +53,8 @@ typedef struct ws_function_t {
 } ws_function_t;
 
 typedef struct ws_code_backend_t {
-  // On WS_ERROR_COMPILE, the message is the compiler's log. A back end that has loaded the program
-  // on the way sets `*out_module`.
+  // On WS_ERROR_COMPILE, the message is the compiler's log, and on WS_ERROR_NOT_FOUND the linker's.
+  // A back end that has loaded the program on the way sets `*out_module`.
   ws_status_t (*compile)(ws_target_t* target, const ws_source_t* source, ws_image_t* image,
                          void** out_module);
   ws_status_t (*load)(ws_target_t* target, const ws_text_t* binary, void** out_module);

@@ -3,7 +3,7 @@
 #define WS_BACKEND_TEXTURE_H
 
 #include "backend/backend.h"
-#include "warpsmith/texture.h"
+#include "warpsmith/native.h"
 
 // A texture's texels, and how they are sampled. The runtime has checked what holds on every device.
 typedef struct ws_texture_format_t {
@@ -12,6 +12,7 @@ typedef struct ws_texture_format_t {
   int64_t size[3];  // along x, y and z; 1 beyond ndim
   char kind;        // of a channel: 'i', 'u' or 'f'
   int channel_size;
+  ws_opencl_image_desc_t image;  // all zero, unless it was asked for
 } ws_texture_format_t;
 
 static inline int64_t ws_texture_row_bytes(const ws_texture_format_t* format) {

@@ -205,6 +205,8 @@ static ws_status_t bind_texture(const ws_device_t* device, const ws_parameter_t*
     const int ndim = texture->raw.format.ndim;
     if (!ws_string_starts_with(parameter->type, "read_only"))
       return REFUSE_TYPE("may write, but a texture is read-only; write to an array");
+    if (ws_texture_is_array(texture))
+      return REFUSE_TYPE("got an array of images; declare it as image%dd_array_t", ndim - 1);
     if (!kind || kind[strlen("image")] != '0' + ndim || strstr(kind, "array"))
       return REFUSE_TYPE("got a %d-D texture; declare it as image%dd_t", ndim, ndim);
     if (strstr(kind, "buffer")) object = texture->buffer_object;

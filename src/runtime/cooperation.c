@@ -134,7 +134,8 @@ ws_status_t ws_kernel_cooperates(ws_kernel_t* kernel, bool* out_cooperates) {
     ws_text_t text = {0};
     ws_text_append(&text, ws_text_string(&module->text));
     const ws_source_t source = {.text = ws_text_string(&module->text), .options = module->options};
-    const bool is_seen = !ws_module_is_binary(module) && ws_includes_read(&source, &text);
+    const bool is_seen =
+        !ws_module_is_binary(module) && !module->is_linked && ws_includes_read(&source, &text);
     const ws_status_t status = ws_text_status(&text);
     if (!status)
       kernel->cooperation =

@@ -62,26 +62,46 @@ static void watch_forks(void) {
   ws_process_at_fork(start_child);
 }
 
-static ws_status_t create_devices(ws_loaded_backend_t* loaded) {
+enum { MAX_OF_A_KIND = MAX_DEVICES / WS_BACKEND_COUNT };
+
+static ws_device_t* append_device(ws_loaded_backend_t* loaded, ws_target_t* target) {
   static int device_total;
-  size_t count = 0;
-  for (const ws_target_t* target = loaded->probe.targets; target; target = target->next) count++;
-  count = WS_MIN(count, MAX_DEVICES / WS_BACKEND_COUNT);
-  if (count && !(loaded->devices = ws_calloc(count, sizeof *loaded->devices)))
-    return WS_FAIL_HOST_MEMORY();
+  ws_device_t* device = &loaded->devices[loaded->device_count];
+  device->backend = loaded->backend;
+  device->target = target;
+  device->number = device_total++;
+  snprintf(device->id, sizeof device->id, loaded->backend->is_host ? "%s" : "%s:%zu",
+           loaded->backend->kind, (size_t)loaded->device_count);
+  ws_mutex_init(&device->lock);
+  ws_pool_init(device);
+  loaded->device_count++;
+  return device;
+}
+
+// There is room for those that ws_device_add may bring.
+static ws_status_t create_devices(ws_loaded_backend_t* loaded) {
+  const size_t room = loaded->backend->is_host ? 1 : MAX_OF_A_KIND;
   ws_target_t* target = loaded->probe.targets;
-  for (size_t i = 0; i < count; i++, target = target->next) {
-    ws_device_t* device = &loaded->devices[i];
-    device->backend = loaded->backend;
-    device->target = target;
-    device->number = device_total++;
-    snprintf(device->id, sizeof device->id, loaded->backend->is_host ? "%s" : "%s:%zu",
-             loaded->backend->kind, i);
-    ws_mutex_init(&device->lock);
-    ws_pool_init(device);
-  }
-  loaded->device_count = count;
+  if (target && !(loaded->devices = ws_calloc(room, sizeof *loaded->devices)))
+    return WS_FAIL_HOST_MEMORY();
+  for (; target && loaded->device_count < room; target = target->next)
+    append_device(loaded, target);
   return WS_OK;
+}
+
+ws_status_t ws_device_add(const ws_backend_t* backend, ws_target_t* target,
+                          ws_device_t** out_device) {
+  ws_loaded_backend_t* loaded = loaded_backends;
+  while (loaded->backend != backend) loaded++;
+  ws_blocking_begin();
+  ws_mutex_lock(&setup_lock);
+  const bool has_room = loaded->device_count < MAX_OF_A_KIND;
+  if (has_room) *out_device = append_device(loaded, target);
+  ws_mutex_unlock(&setup_lock);
+  ws_blocking_end();
+  return has_room ? WS_OK
+                  : WS_FAIL(WS_ERROR_VALUE, "a process can have %d %s devices, and no more",
+                            MAX_OF_A_KIND, backend->kind);
 }
 
 ws_status_t ws_backend_load(int index, const ws_loaded_backend_t** out_loaded) {

@@ -34,7 +34,7 @@ struct ws_device_t {
 typedef struct ws_loaded_backend_t {
   const ws_backend_t* backend;
   ws_probe_t probe;
-  size_t device_count;
+  atomic_size_t device_count;
   ws_device_t* devices;
 } ws_loaded_backend_t;
 
@@ -42,6 +42,10 @@ enum { WS_BACKEND_COUNT = 3 };
 
 // Loads the back end if this is its first use. The best comes first.
 WS_MUST_CHECK ws_status_t ws_backend_load(int index, const ws_loaded_backend_t** out_loaded);
+
+// Gives a loaded back end, which is not the host's, one more device.
+WS_MUST_CHECK ws_status_t ws_device_add(const ws_backend_t* backend, ws_target_t* target,
+                                        ws_device_t** out_device);
 
 // Appends why a back end has no devices or lacks one, what it tried, and the remedy.
 void ws_backend_explain(const ws_loaded_backend_t* loaded, ws_text_t* text);

@@ -57,21 +57,29 @@ static bool fills(const ws_device_t* device, const ws_parameter_t* parameter,
          (!bytes->dtype || is_wide_integer(bytes->dtype));
 }
 
-static bool bind_written_image(const ws_device_t* device, const ws_parameter_t* parameter,
-                               const ws_value_t* value, ws_argument_t* out_argument) {
+// What follows "image" in the type of a parameter that takes the texture.
+static const char* image_type(const ws_texture_t* texture) {
+  static const char* const plain[] = {"1d_t", "2d_t", "3d_t"};
+  const int ndim = texture->raw.format.ndim;
+  if (!texture->object) return "1d_buffer_t";
+  if (ws_texture_is_array(texture)) return ndim == 2 ? "1d_array_t" : "2d_array_t";
+  return plain[ndim - 1];
+}
+
+static bool bind_image(const ws_device_t* device, const ws_parameter_t* parameter,
+                       const ws_value_t* value, ws_argument_t* out_argument) {
   const ws_texture_t* texture = value->kind == WS_VALUE_TEXTURE ? value->as.texture : NULL;
   const char* kind = strstr(parameter->type, "image");
-  if (!texture || texture->device != device || !texture->object || !kind ||
-      ws_string_starts_with(parameter->type, "read_only"))
-    return false;
-  *out_argument = ws_argument_write(texture->object, 0);
-  kind += strlen("image");
-  return *kind == '0' + texture->raw.format.ndim && strcmp(kind + 1, "d_t") == 0;
+  if (!texture || texture->device != device || !kind) return false;
+  const bool only_reads = ws_string_starts_with(parameter->type, "read_only");
+  *out_argument = (only_reads ? ws_argument_read : ws_argument_write)(
+      texture->object ? texture->object : texture->buffer_object, 0);
+  return strcmp(kind + strlen("image"), image_type(texture)) == 0;
 }
 
 bool ws_bind_leniently(const ws_device_t* device, const ws_parameter_t* parameter,
                        const ws_value_t* value, void* storage, ws_argument_t* out_argument) {
-  if (parameter->letter == 'm') return bind_written_image(device, parameter, value, out_argument);
+  if (parameter->letter == 'm') return bind_image(device, parameter, value, out_argument);
   if (parameter->is_local || parameter->letter == 'p') return false;
   if (value->kind == WS_VALUE_ARRAY || value->kind == WS_VALUE_STRIDED)
     return bind_array(device, parameter, value->as.array, out_argument);

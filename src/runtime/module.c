@@ -4,132 +4,18 @@
 #include <string.h>
 
 #include "backend/cpu/check.h"
-#include "base/embedded.h"
 #include "runtime/declarations.h"
 #include "runtime/variables.h"
 
-// A source with neither keyword, whose kernels a header or a macro makes, is left to the compiler.
-static ws_status_t check_language(const ws_module_t* module, const char* source) {
-  const bool has_cuda = ws_source_has_token(source, "__global__");
-  bool has_opencl = false;
-  for (ws_token_t token; (token = ws_token_next(&source)).length;)
-    has_opencl |=
-        ws_token_is(token, "__kernel") ||
-        (ws_token_is(token, "kernel") && (ws_token_is(ws_token_peek(source), "void") ||
-                                          ws_token_is(ws_token_peek(source), "__attribute__")));
-  if (ws_module_is_cuda(module) && has_opencl && !has_cuda)
-    return WS_FAIL(WS_ERROR_VALUE,
-                   "this source is OpenCL C, which does not run on %s; choose an opencl device",
-                   module->device->id);
-  if (!ws_module_is_cuda(module) && has_cuda && !has_opencl)
-    return WS_FAIL(WS_ERROR_VALUE,
-                   "this source is CUDA, which does not run on %s; choose a cuda device or the cpu",
-                   module->device->id);
-  return WS_OK;
-}
-
-static ws_status_t write_define(const char* define, ws_text_t* text) {
-  WS_REQUIRE(define);
-  const size_t length = strcspn(define, "=");
-  if (!ws_token_is_identifier(ws_token_peek(define)) || strpbrk(define, "\r\n"))
-    return WS_FAIL(WS_ERROR_VALUE, "the define '%s' must be NAME or NAME=value, on one line",
-                   define);
-  ws_text_printf(text, "#define %.*s %s\n", (int)length, define,
-                 define[length] ? define + length + 1 : "1");
-  return WS_OK;
-}
-
-// A -D becomes a #define, since on a command line it would also reach the compiler's own headers.
-static ws_status_t read_options(const ws_module_desc_t* desc, ws_module_t* module) {
-  for (size_t i = 0; i < desc->option_count; i++) {
-    const char* option = desc->options[i];
-    WS_REQUIRE(option);
-    const char* flag = ws_string_starts_with(option, "-D") ? "-D" : "--define-macro";
-    if (!ws_string_starts_with(option, flag)) {
-      ws_strings_add(&module->options, option);
-      continue;
-    }
-    const char* define = option + strlen(flag) + strspn(option + strlen(flag), "= ");
-    WS_TRY(write_define(!*define && i + 1 < desc->option_count ? desc->options[++i] : define,
-                        &module->text));
-  }
-  return WS_OK;
-}
-
-static ws_status_t read_desc(const ws_module_desc_t* desc, ws_module_t* module) {
-  WS_REQUIRE(desc->source && (desc->options || !desc->option_count) &&
-             (desc->defines || !desc->define_count));
-  WS_TRY(ws_source_check_size(desc->source, "the source"));
-  WS_TRY(check_language(module, desc->source));
-
-  const char* default_name = ws_module_is_cuda(module) ? "kernel.cu" : "kernel.cl";
-  ws_text_append(&module->name, desc->name ? desc->name : default_name);
-  if (strstr(desc->source, "ws_random_") || strstr(desc->source, "ws_philox"))
-    ws_embedded_append(&module->text, "random/generator.h");
-  ws_source_restart_lines(&module->text, "defines");
-  WS_TRY(read_options(desc, module));
-  for (size_t i = 0; i < desc->define_count; i++)
-    WS_TRY(write_define(desc->defines[i], &module->text));
-  ws_source_restart_lines(&module->text, ws_text_string(&module->name));
-  const char byte_order_mark[] = "\xef\xbb\xbf";
-  ws_text_append(&module->text, desc->source + (ws_string_starts_with(desc->source, byte_order_mark)
-                                                    ? strlen(byte_order_mark)
-                                                    : 0));
-  ws_text_append(&module->text, "\n");
-  return module->options.failed || module->name.failed || module->text.failed
-             ? WS_FAIL_HOST_MEMORY()
-             : WS_OK;
-}
-
-static ws_status_t compile(const ws_module_t* module, const char* text, ws_strings_t kernels,
-                           ws_program_t** out_program) {
-  const ws_source_t source = {.text = text, .options = module->options, .kernels = kernels};
-  const ws_status_t status = ws_program_create(module->device, &source, out_program);
-  if (status != WS_ERROR_COMPILE) return status;
-  return WS_FAIL(status, "%s does not compile for %s:\n%s", module->name.data, module->device->id,
-                 ws_last_error());
-}
-
-ws_status_t ws_module_compile(const ws_module_t* module, const char* text, const char* kernel,
-                              ws_program_t** out_program) {
-  const ws_strings_t kernels = {.items = (const char*[]){kernel, NULL}, .count = kernel != NULL};
-  return compile(module, text, kernels, out_program);
-}
-
-static ws_status_t compile_first(ws_module_t* module) {
-  ws_strings_t guesses = {0};
-  if (ws_module_is_cuda(module))
-    ws_declarations_list(module->text.data, &guesses, &module->templates);
-  ws_status_t status = guesses.failed || module->templates.failed
-                           ? WS_FAIL_HOST_MEMORY()
-                           : compile(module, module->text.data, guesses, &module->program);
-  // A guess may be to blame, such as an overloaded name. Without them, errors are the source's own.
-  if (status == WS_ERROR_COMPILE && guesses.count)
-    status = compile(module, module->text.data, (ws_strings_t){0}, &module->program);
-  ws_strings_free(&guesses);
-  return status;
-}
-
-static bool is_ptx(const char* source) {
-  return ws_token_is(ws_token_next(&source), ".") && ws_token_is(ws_token_next(&source), "version");
-}
-
 static ws_status_t build(const ws_module_desc_t* desc, ws_module_t* module) {
   WS_TRY(ws_device_or_current(desc->device, &module->device));
-  if (desc->binary && desc->source)
-    return WS_FAIL(WS_ERROR_VALUE, "a module takes a source or a binary, not both");
-  if (!desc->binary && !(desc->source && is_ptx(desc->source))) {
-    WS_TRY(read_desc(desc, module));
-    WS_TRY(compile_first(module));
-    return ws_variables_link(module, module->program, NULL);
-  }
-  if (desc->option_count || desc->define_count)
-    return WS_FAIL(WS_ERROR_VALUE,
-                   "PTX or a cubin is compiled already, and takes no options or defines");
-  ws_text_append(&module->name, desc->name ? desc->name : "the binary");
-  WS_TRY(ws_text_status(&module->name));
-  return ws_program_load(module->device, desc->binary ? desc->binary : desc->source,
-                         desc->binary ? desc->binary_size : strlen(desc->source), &module->program);
+  WS_TRY(ws_units_read(desc, module));
+  if (ws_module_is_binary(module))
+    return ws_program_load(module->device, desc->binary ? desc->binary : desc->source,
+                           desc->binary ? desc->binary_size : strlen(desc->source),
+                           &module->program);
+  WS_TRY(ws_units_compile(module));
+  return ws_variables_link(module, module->program, NULL);
 }
 
 ws_status_t ws_module_create(const ws_module_desc_t* desc, ws_module_t** out_module) {
@@ -166,9 +52,7 @@ void ws_module_release(ws_module_t* module) {
   ws_mutex_destroy(&module->lock);
   ws_program_release(module->program);
   ws_strings_free(&module->templates);
-  ws_strings_free(&module->options);
-  ws_text_free(&module->text);
-  ws_text_free(&module->name);
+  ws_units_free(module);
   free(module);
 }
 
@@ -180,20 +64,32 @@ const void* ws_module_binary(const ws_module_t* module, size_t* out_size) {
   return is_loadable ? module->program->binary.data : NULL;
 }
 
-ws_status_t ws_module_kernel_names(const ws_module_t* module, char** out_names) {
-  WS_REQUIRE(module && out_names);
-  ws_strings_t names = {0};
-  ws_signature_list(ws_text_string(&module->program->kernels), &names);
-  ws_text_t text = {.failed = names.failed};
+// Frees the list.
+static ws_status_t join_lines(ws_strings_t* lines, char** out_text) {
+  ws_text_t text = {.failed = lines->failed};
   ws_text_append(&text, "");
-  for (size_t i = 0; i < names.count; i++) ws_text_printf(&text, "%s\n", names.items[i]);
-  ws_strings_free(&names);
+  for (size_t i = 0; i < lines->count; i++) ws_text_printf(&text, "%s\n", lines->items[i]);
+  ws_strings_free(lines);
   const ws_status_t status = ws_text_status(&text);
   if (status)
     ws_text_free(&text);
   else
-    *out_names = text.data;
+    *out_text = text.data;
   return status;
+}
+
+ws_status_t ws_module_kernel_names(const ws_module_t* module, char** out_names) {
+  WS_REQUIRE(module && out_names);
+  ws_strings_t names = {0};
+  ws_signature_list(ws_text_string(&module->program->kernels), &names);
+  return join_lines(&names, out_names);
+}
+
+ws_status_t ws_module_log(const ws_module_t* module, char** out_log) {
+  WS_REQUIRE(module && out_log);
+  ws_strings_t lines = {0};
+  ws_signature_list_symbols(ws_text_string(&module->program->kernels), WS_LOG_MARK, &lines);
+  return join_lines(&lines, out_log);
 }
 
 static ws_status_t fail_not_found(const ws_module_t* module, const char* name) {
@@ -212,9 +108,10 @@ static ws_status_t fail_not_found(const ws_module_t* module, const char* name) {
   return WS_FAIL_WITH_TEXT(WS_ERROR_NOT_FOUND, &message);
 }
 
-static ws_status_t prepare_kernel(ws_kernel_t* kernel, ws_program_t* program, const char* line) {
+static ws_status_t prepare_kernel(ws_kernel_t* kernel, ws_program_t* program, const char* name,
+                                  const char* line) {
   ws_module_t* module = kernel->module;
-  const char* source = ws_module_is_cuda(module) ? module->text.data : NULL;
+  const char* source = ws_module_is_cuda(module) ? ws_units_find(module, name)->text.data : NULL;
   ws_signature_t* signature = &kernel->signature;
   WS_TRY(ws_signature_parse(line, source, signature));
   ws_variant_t* variant;
@@ -240,7 +137,7 @@ static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const 
   ws_kernel_t* kernel = ws_calloc(1, sizeof *kernel);
   if (!kernel) return WS_FAIL_HOST_MEMORY();
   kernel->module = module;
-  const ws_status_t status = prepare_kernel(kernel, program, line);
+  const ws_status_t status = prepare_kernel(kernel, program, name, line);
   if (status) {
     free_kernel(kernel);
     return status;
@@ -253,7 +150,8 @@ static ws_status_t add_kernel(ws_module_t* module, ws_program_t* program, const 
 static ws_status_t compile_kernel(ws_module_t* module, const char* name, const char* key,
                                   ws_kernel_t** out_kernel) {
   ws_program_t* program;
-  WS_TRY(ws_module_compile(module, module->text.data, key, &program));
+  const ws_unit_t* unit = ws_units_find(module, name);
+  WS_TRY(ws_module_compile(module, unit, unit->text.data, key, &program));
   const ws_status_t status = add_kernel(module, program, name, key, out_kernel);
   ws_program_release(program);
   return status;
@@ -262,14 +160,14 @@ static ws_status_t compile_kernel(ws_module_t* module, const char* name, const c
 // The source compiles by itself, so the name is to blame, unless the log points into the source.
 static ws_status_t explain_name(const ws_module_t* module, const char* name) {
   const bool has_arguments = strchr(name, '<');
-  const int declarations = ws_declarations_count(module->text.data, name);
+  const int declarations = ws_declarations_count(ws_units_find(module, name)->text.data, name);
   if (!has_arguments && declarations > 1 && !strchr(name, ':'))
     return WS_FAIL(WS_ERROR_NOT_FOUND,
                    "%s has several kernels '%.*s'; choose one by its parameters' types, as in "
                    "'name(float *, int)'",
                    module->name.data, (int)strcspn(name, "("), name);
   ws_strings_t words = {0};  // so many parameters exhaust the compiler's templates
-  ws_declarations_parameters(module->text.data, name, &words);
+  ws_declarations_parameters(ws_units_find(module, name)->text.data, name, &words);
   const size_t count = words.count / 2;
   ws_strings_free(&words);
   WS_TRY(ws_signature_check_count(name, count));
@@ -299,12 +197,13 @@ ws_status_t ws_module_kernel(ws_module_t* module, const char* name, ws_kernel_t*
     return add_kernel(module, module->program, name, name, out_kernel);
 
   ws_status_t status = compile_kernel(module, name, name, out_kernel);
+  const char* text = ws_units_find(module, name)->text.data;
   // A kernel may share its name with functions, such as the maths library's norm.
   if (status == WS_ERROR_COMPILE && !strpbrk(name, "<(") &&
-      ws_declarations_count(module->text.data, name) == 1) {
+      ws_declarations_count(text, name) == 1) {
     ws_text_t key = {0};
     ws_text_append(&key, name);
-    ws_declarations_parameter_list(module->text.data, name, &key);
+    ws_declarations_parameter_list(text, name, &key);
     status =
         key.failed ? WS_FAIL_HOST_MEMORY() : compile_kernel(module, name, key.data, out_kernel);
     ws_text_free(&key);

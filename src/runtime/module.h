@@ -9,12 +9,23 @@
 typedef struct ws_variable_t ws_variable_t;
 typedef struct ws_link_t ws_link_t;
 
-struct ws_module_t {
-  ws_refcount_t references;
-  ws_device_t* device;
+// What is compiled at once.
+typedef struct ws_unit_t {
   ws_text_t name;
   ws_text_t text;  // the defines, then the source; empty for a binary
   ws_strings_t options;
+  ws_text_t binary;  // only where it is to be linked
+} ws_unit_t;
+
+struct ws_module_t {
+  ws_refcount_t references;
+  ws_device_t* device;
+  // These three are the first unit's.
+  ws_text_t name, text;
+  ws_strings_t options;
+  bool is_linked;
+  size_t unit_count;
+  ws_unit_t* units;
   ws_strings_t templates;  // names of the kernels that are templates
   ws_program_t* program;
   ws_map_t kernels;  // by name
@@ -58,9 +69,19 @@ static inline bool ws_module_is_cuda(const ws_module_t* module) {
 
 static inline bool ws_module_is_binary(const ws_module_t* module) { return !module->text.size; }
 
-// Compiles `text` with the module's options, and describes `kernel` if it is not NULL.
-WS_MUST_CHECK ws_status_t ws_module_compile(const ws_module_t* module, const char* text,
-                                            const char* kernel, ws_program_t** out_program);
+// ---- units.c ----
+
+// Gives a module its units. They must be freed even on failure.
+WS_MUST_CHECK ws_status_t ws_units_read(const ws_module_desc_t* desc, ws_module_t* module);
+void ws_units_free(ws_module_t* module);
+// The unit that seems to declare a kernel or a variable; else the first.
+const ws_unit_t* ws_units_find(const ws_module_t* module, const char* name);
+// Makes the module's first program.
+WS_MUST_CHECK ws_status_t ws_units_compile(ws_module_t* module);
+// Compiles the module with `text` in place of a unit's, and describes `kernel` if it is not NULL.
+WS_MUST_CHECK ws_status_t ws_module_compile(const ws_module_t* module, const ws_unit_t* unit,
+                                            const char* text, const char* kernel,
+                                            ws_program_t** out_program);
 
 // ---- variant.c ----
 

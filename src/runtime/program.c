@@ -24,10 +24,16 @@ static bool write_key(const ws_device_t* device, const ws_source_t* source, ws_t
   ws_text_printf(key, "warpsmith %s %s %d\n%s", ws_version(),
                  source->is_builtin && !source->has_user_code ? "" : ws_embedded_fingerprint,
                  source->is_builtin + 2 * source->is_checked, device->identity.data);
-  append_list(key, &source->options);
-  append_list(key, &source->kernels);
-  const bool is_certain = ws_includes_fingerprint(source, key);
-  ws_text_append(key, source->text);
+  bool is_certain = true;
+  for (const ws_source_t* unit = source; unit; unit = unit->next) {
+    const size_t binary_size = unit->binary ? unit->binary->size : 0;
+    if (source->is_linked) ws_text_printf(key, "\nunit %zu %zu", strlen(unit->text), binary_size);
+    append_list(key, &unit->options);
+    append_list(key, &unit->kernels);
+    is_certain &= ws_includes_fingerprint(unit, key);
+    ws_text_append(key, unit->text);
+    if (unit->binary) ws_text_write(key, unit->binary->data, binary_size);
+  }
   return is_certain && !key->failed;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/opencl/api.h"
 #include "runtime/foreign.h"
 #include "runtime/submit.h"
 
@@ -43,7 +44,8 @@ ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtype_t* dtype,
   texture->channels = format->sampling.channels;
   texture->raw.format = *format;
   ws_status_t status = backend_of(texture)->create(device->target, &texture->raw);
-  if (status == WS_ERROR_TYPE && texture->channels < 4) status = create_again(texture, 4);
+  if (status == WS_ERROR_TYPE && texture->channels < 4 && !format->image.order)
+    status = create_again(texture, 4);
   if (ws_pool_has_made_room(device, &status))
     status = create_again(texture, texture->raw.format.sampling.channels);
   if (!status) status = wrap(texture, texture->raw.object, &texture->object);
@@ -113,6 +115,11 @@ ws_status_t ws_texture_download(ws_texture_t* texture, ws_device_t* cpu, ws_text
   else
     *out_copy = copy;
   return status;
+}
+
+bool ws_texture_is_array(const ws_texture_t* texture) {
+  const unsigned kind = texture->raw.format.image.kind;
+  return kind == WS_CL_MEM_OBJECT_IMAGE1D_ARRAY || kind == WS_CL_MEM_OBJECT_IMAGE2D_ARRAY;
 }
 
 ws_device_t* ws_texture_device(const ws_texture_t* texture) { return texture->device; }

@@ -16,6 +16,9 @@ struct ws_texture_t {
   ws_buffer_t *object, *buffer_object;  // either may be NULL
 };
 
+// Whether it is one of OpenCL's arrays of images.
+bool ws_texture_is_array(const ws_texture_t* texture);
+
 // A texture whose content is undefined.
 WS_MUST_CHECK ws_status_t ws_texture_allocate(ws_device_t* device, const ws_dtype_t* dtype,
                                               const ws_texture_format_t* format,

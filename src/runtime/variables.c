@@ -260,14 +260,15 @@ static void shape_as(const ws_signature_t* probe, int64_t size, ws_layout_t* lay
 // Only the compiler knows a variable's type, and it is asked only when someone wants to know.
 static ws_status_t probe_type(const ws_module_t* module, const char* name, int64_t size,
                               ws_layout_t* layout) {
+  const ws_unit_t* unit = ws_units_find(module, name);
   ws_text_t text = {0};
-  ws_text_append(&text, module->text.data);
+  ws_text_append(&text, unit->text.data);
   ws_embedded_append(&text, "cuda/variable.h");
   ws_text_printf(&text, "__global__ void ws_probe(WS_DESCRIBE(::%s)) {}\n", name);
   ws_program_t* program = NULL;
   ws_signature_t probe = {0};
   ws_status_t status = ws_text_status(&text);
-  if (!status) status = ws_module_compile(module, text.data, "ws_probe", &program);
+  if (!status) status = ws_module_compile(module, unit, text.data, "ws_probe", &program);
   if (!status)
     status = ws_signature_parse(ws_signature_find(program->kernels.data, "ws_probe"), NULL, &probe);
   if (!status) shape_as(&probe, size, layout);
@@ -302,7 +303,8 @@ ws_status_t ws_variable_locate(ws_module_t* module, const char* name, ws_buffer_
   WS_TRY(describe(module, name, storage->size, layout));
   ws_layout_pack(layout, WS_ROW_MAJOR);
   layout->offset = storage->offset;
-  if (ws_module_is_binary(module) && !storage->buffer->has_escaped) {  // no launch declares it
+  // No launch declares the variables of a binary.
+  if ((ws_module_is_binary(module) || module->is_linked) && !storage->buffer->has_escaped) {
     WS_TRY(ws_device_wait(module->device));
     ws_buffer_escape(storage->buffer);
   }

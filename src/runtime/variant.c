@@ -49,10 +49,11 @@ static void write_cuda_wrapper(const ws_kernel_t* kernel, ws_text_t* text) {
 }
 
 // Pointers travel as void pointers, since a driver's name for a type may not be valid C.
-static void write_opencl_wrapper(const ws_kernel_t* kernel, int flags, ws_text_t* text) {
+static void write_opencl_wrapper(const ws_kernel_t* kernel, const ws_unit_t* unit, int flags,
+                                 ws_text_t* text) {
   const ws_signature_t* signature = &kernel->signature;
   ws_text_t call = {0}, added = {0};
-  ws_text_append(text, kernel->module->text.data);
+  ws_text_append(text, unit->text.data);
   ws_source_restart_lines(text, "wrapper");
   ws_text_append(text, "__kernel void " WRAPPER "(");
   for (size_t i = 0; i < signature->count; i++) {
@@ -89,14 +90,15 @@ static void write_opencl_wrapper(const ws_kernel_t* kernel, int flags, ws_text_t
 }
 
 static ws_status_t create_wrapper(ws_kernel_t* kernel, int flags, ws_variant_t** out_variant) {
+  const ws_unit_t* unit = ws_units_find(kernel->module, kernel->signature.name);
   ws_text_t text = {0};
   if (ws_module_is_cuda(kernel->module))
     write_cuda_wrapper(kernel, &text);
   else
-    write_opencl_wrapper(kernel, flags, &text);
+    write_opencl_wrapper(kernel, unit, flags, &text);
   ws_program_t* program = NULL;
   ws_status_t status = ws_text_status(&text);
-  if (!status) status = ws_module_compile(kernel->module, text.data, NULL, &program);
+  if (!status) status = ws_module_compile(kernel->module, unit, text.data, NULL, &program);
   if (!status)
     status =
         ws_variant_create(kernel->module, program, WRAPPER, kernel->signature.name, out_variant);
@@ -109,6 +111,7 @@ static ws_status_t create_wrapper(ws_kernel_t* kernel, int flags, ws_variant_t**
 // first that is launched.
 static ws_status_t compile_checked(const ws_kernel_t* kernel, ws_program_t** out_program) {
   const ws_module_t* module = kernel->module;
+  if (module->is_linked) return WS_FAIL(WS_ERROR_COMPILE, "its module is linked");
   ws_device_t* cpu;
   WS_TRY(ws_device_find("cpu", &cpu));
   ws_source_t source = {.text = module->text.data, .is_checked = true, .options = module->options};

@@ -57,3 +57,12 @@ int cuTexObjectCreate(uint64_t* object, const ws_cuda_resource_t* resource,
   return ANSWER(object, 1);
 }
 int cuTexObjectDestroy(uint64_t object) { return fake_destroy(); }
+
+static bool reaches_peer;
+int cuDeviceCanAccessPeer(int* can, int device, int peer) { return ANSWER(can, device != peer); }
+int cuCtxEnablePeerAccess(void* peer, unsigned flags) {
+  return reaches_peer ? INVALID_VALUE : ANSWER(&reaches_peer, true);
+}
+int cuCtxDisablePeerAccess(void* peer) {
+  return reaches_peer ? ANSWER(&reaches_peer, false) : INVALID_VALUE;
+}

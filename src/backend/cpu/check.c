@@ -261,7 +261,7 @@ ws_status_t ws_cpu_launch_checked(const ws_function_t* function, const ws_geomet
   ws_status_t status = survey(&checker, self->module, geometry->shared);
   if (!status) {
     publish_ranges(&checker, self->module);
-    status = ws_cpu_run(self, geometry, arguments, &checker);
+    status = ws_cpu_run(self, geometry, arguments, &checker, NULL);
   }
   for (size_t i = 0; i < checker.array_count; i++) ws_text_free(&checker.arrays[i].label);
   for (size_t i = 0; i < checker.variable_count; i++) ws_text_free(&checker.variables[i].label);

@@ -72,16 +72,17 @@ static ws_status_t load(ws_target_t* target, const ws_text_t* binary, void** out
   return status;
 }
 
-static void describe(const ws_cpu_module_t* module, const ws_strings_t* kernels,
-                     ws_image_t* image) {
-  for (size_t i = 0; i < kernels->count; i++) {
-    char symbol[64];
-    snprintf(symbol, sizeof symbol, "ws_kernel_%zu", i);
-    const ws_cpu_kernel_t* kernel = ws_library_symbol(module->library, symbol);
-    if (kernel && kernel->ws_entry)  // its list of codes starts with 1
-      ws_cuda_source_describe(image, kernels->items[i], symbol, kernel->ws_signature[0] - 1,
-                              kernel->ws_signature + 2);
-  }
+static void describe(const ws_cpu_module_t* module, const ws_source_t* source, ws_image_t* image) {
+  size_t number = 0;
+  for (const ws_source_t* unit = source; unit; unit = unit->next)
+    for (size_t i = 0; i < unit->kernels.count; i++) {
+      char symbol[64];
+      snprintf(symbol, sizeof symbol, "ws_kernel_%zu", number++);
+      const ws_cpu_kernel_t* kernel = ws_library_symbol(module->library, symbol);
+      if (kernel && kernel->ws_entry)  // its list of codes starts with 1
+        ws_cuda_source_describe(image, unit->kernels.items[i], symbol, kernel->ws_signature[0] - 1,
+                                kernel->ws_signature + 2);
+    }
   ws_elf_symbol_t symbol;
   for (size_t i = 0; module->file.size && ws_elf_symbol(&module->file, i, &symbol); i++)
     if (symbol.is_variable && ws_cpu_variable_name(symbol.name).length &&
@@ -97,7 +98,7 @@ static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_im
         "the cpu device cannot compute: no C++ compiler was found. " WS_CPU_COMPILER_REMEDY);
   WS_TRY(ws_cpu_compile(&ws_cpu_compiler, source, &image->binary));
   WS_TRY(load(target, &image->binary, out_module));
-  describe(*out_module, &source->kernels, image);
+  describe(*out_module, source, image);
   return WS_OK;
 }
 

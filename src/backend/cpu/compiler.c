@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/cpu/children.h"
 #include "backend/cuda_source.h"
 #include "base/embedded.h"
 #include "base/file.h"
@@ -118,7 +119,8 @@ static void add_user_option(ws_strings_t* command, const char* option) {
 // One compile, in a folder of its own.
 typedef struct build_t {
   const ws_cpu_compiler_t* compiler;
-  const ws_source_t* source;
+  const ws_source_t* source;  // the unit at hand
+  size_t unit, first_kernel;  // its number, and that of its first kernel
   const char* folder;
   // Old code counts on a warp's lanes running in step, and says so with volatile shared memory.
   bool is_in_step;
@@ -137,6 +139,16 @@ static path_t path_of(const build_t* build, const char* name) {
   path_t path;
   snprintf(path.text, sizeof path.text, "%s/%s", build->folder, name);
   return path;
+}
+
+typedef struct name_t {
+  char text[32];
+} name_t;
+
+static name_t object_name(size_t unit) {
+  name_t name;
+  snprintf(name.text, sizeof name.text, "unit%zu.o", unit);
+  return name;
 }
 
 // Frees the text.
@@ -169,8 +181,7 @@ static ws_status_t run(build_t* build, const char* name, ws_text_t* content) {
   return status;
 }
 
-static ws_status_t link_library(build_t* build, const char* input, ws_text_t* binary) {
-  ADD(build, path_of(build, input).text);
+static ws_status_t link_library(build_t* build, ws_text_t* binary) {
   ws_strings_add_all(&build->command, WS_COUNT_OF(link_flags), link_flags);
   return run(build, "kernel.so", binary);
 }
@@ -198,6 +209,7 @@ static void append_cuda(const build_t* build, ws_text_t* text) {
                  FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD);
   if (is_instrumented(build)) ws_text_append(text, "#define WS_INSTRUMENTED\n");
   if (build->source->is_checked) ws_text_append(text, "#define WS_CHECK\n");
+  if (build->source->is_linked) ws_text_append(text, "#define WS_LINKED\n");
   ws_embedded_append(text, "cpu/cuda_abi.h");
   ws_embedded_append(text, "cpu/cuda_types.h");
   ws_embedded_append(text, "cpu/cuda_threads.h");
@@ -213,12 +225,18 @@ static ws_status_t write_cuda_program(const build_t* build) {
   const char* const files[] = {"cpu/abi.h", "cpu/entry.h", "cpu/libm.h"};
   for (size_t i = 0; i < WS_COUNT_OF(files); i++) ws_embedded_append(&text, files[i]);
   append_cuda(build, &text);
-  ws_text_append(&text, source->text);
+  if (source->is_linked) {
+    ws_embedded_append(&text, "cpu/cuda_children.h");
+    ws_cpu_rewrite_launches(source->text, &text);
+  } else {
+    ws_text_append(&text, source->text);
+  }
   ws_cuda_source_append_probes(&text, &source->kernels);
-  if (source->kernels.count) ws_embedded_append(&text, "cpu/cuda_launch.h");
+  if (source->is_linked && !source->kernels.count) ws_embedded_append(&text, "cuda/signature.h");
+  if (source->kernels.count || source->is_linked) ws_embedded_append(&text, "cpu/cuda_launch.h");
   for (size_t i = 0; i < source->kernels.count; i++) {
     const char* kernel = source->kernels.items[i];
-    ws_text_printf(&text, "WS_CUDA_ENTRY(%zu, R\"ws(%.*s)ws\", ", i,
+    ws_text_printf(&text, "WS_CUDA_ENTRY(%zu, R\"ws(%.*s)ws\", ", build->first_kernel + i,
                    (int)ws_cuda_source_name_length(kernel), kernel);
     ws_cuda_source_append_address(&text, kernel);
     ws_text_append(&text, ")\n");
@@ -259,59 +277,87 @@ static ws_status_t compile_cuda(build_t* build, ws_text_t* object) {
   }
   add_instrumentation(build);
   ADD(build, "-I", build->folder, path_of(build, "kernel.cpp").text);
-  WS_TRY(run(build, "kernel.o", object));
+  WS_TRY(run(build, object_name(build->unit).text, object));
   return ws_elf_is_whole(object) ? WS_OK
                                  : WS_FAIL(WS_ERROR_COMPILE, "the C++ compiler made no ELF object");
 }
 
-// Each extern __shared__ array is an undefined variable of a thread. This defines them at one
-// place.
-static void write_dynamic_shared(const ws_text_t* object, int gap, ws_text_t* assembly) {
+// Each extern __shared__ array is an undefined variable of a thread.
+static void list_dynamic_shared(const ws_text_t* object, ws_strings_t* names) {
   ws_elf_symbol_t symbol;
-  for (size_t i = 0; ws_elf_symbol(object, i, &symbol); i++) {
-    if (symbol.is_defined || !symbol.is_thread_local) continue;
-    if (!assembly->size)
-      ws_text_printf(assembly, ".section .tbss.ws, \"awT\", %%nobits\n.balign 1024\n.space %d\n",
-                     gap + 1024);
-    ws_text_printf(assembly, ".globl %s\n.hidden %s\n%s:\n", symbol.name, symbol.name, symbol.name);
-  }
-  if (assembly->size)
-    ws_text_printf(assembly, ".space %d\n.section .note.GNU-stack, \"\", %%progbits\n",
-                   WS_CPU_MAX_SHARED + gap);
+  for (size_t i = 0; ws_elf_symbol(object, i, &symbol); i++)
+    if (!symbol.is_defined && symbol.is_thread_local && !ws_strings_contain(names, symbol.name))
+      ws_strings_add(names, symbol.name);
 }
 
-static ws_status_t link_cuda(build_t* build, ws_text_t* object, ws_text_t* binary) {
-  ws_elf_symbol_t symbol;
-  if (build->source->is_checked) {
-    for (size_t i = 0; ws_elf_symbol(object, i, &symbol); i++)
-      if (!symbol.is_defined && strcmp(symbol.name, "malloc") == 0)
-        return WS_FAIL(WS_ERROR_COMPILE, "its source allocates memory with malloc or new");
-    ws_elf_space_variables(object, WS_CPU_GAP);
-    WS_TRY(ws_file_write_all(path_of(build, "kernel.o").text, object->data, object->size));
-  }
+// Defines them all at one place.
+static ws_status_t write_dynamic_shared(const build_t* build, const ws_strings_t* names) {
+  const int gap = build->source->is_checked ? WS_CPU_GAP : 0;
   ws_text_t assembly = {0};
-  write_dynamic_shared(object, build->source->is_checked ? WS_CPU_GAP : 0, &assembly);
-  begin_command(build);
-  if (assembly.size || assembly.failed) {
-    WS_TRY(write_file(build, "shared.s", &assembly));
-    ADD(build, path_of(build, "shared.s").text);
-  }
-  return link_library(build, "kernel.o", binary);
+  ws_text_printf(&assembly, ".section .tbss.ws, \"awT\", %%nobits\n.balign 1024\n.space %d\n",
+                 gap + 1024);
+  for (const char* const* name = names->items; *name; name++)
+    ws_text_printf(&assembly, ".globl %s\n.hidden %s\n%s:\n", *name, *name, *name);
+  ws_text_printf(&assembly, ".space %d\n.section .note.GNU-stack, \"\", %%progbits\n",
+                 WS_CPU_MAX_SHARED + gap);
+  return write_file(build, "shared.s", &assembly);
 }
 
-static ws_status_t build_cuda(build_t* build, ws_text_t* binary) {
-  const char* text = build->source->text;
+static ws_status_t prepare_for_check(const build_t* build, ws_text_t* object) {
+  ws_elf_symbol_t symbol;
+  for (size_t i = 0; ws_elf_symbol(object, i, &symbol); i++)
+    if (!symbol.is_defined && strcmp(symbol.name, "malloc") == 0)
+      return WS_FAIL(WS_ERROR_COMPILE, "its source allocates memory with malloc or new");
+  ws_elf_space_variables(object, WS_CPU_GAP);
+  return ws_file_write_all(path_of(build, object_name(build->unit).text).text, object->data,
+                           object->size);
+}
+
+static ws_status_t build_unit(build_t* build, ws_strings_t* dynamic_shared) {
   if (ws_cuda_source_may_include(build->source)) WS_TRY(write_headers(build));
-  build->is_in_step =
-      ws_source_has_token(text, "volatile") && ws_source_has_token(text, "__shared__");
   ws_text_t object = {0};
   ws_status_t status = compile_cuda(build, &object);
   if (status == WS_ERROR_COMPILE && strstr(ws_last_error(), "tsan-distinguish-volatile")) {
     build->is_in_step = false;  // GCC before 11
     status = compile_cuda(build, &object);
   }
-  if (!status) status = link_cuda(build, &object, binary);
+  if (!status && build->source->is_checked) status = prepare_for_check(build, &object);
+  if (!status) list_dynamic_shared(&object, dynamic_shared);
   ws_text_free(&object);
+  return status ? status : ws_strings_status(dynamic_shared);
+}
+
+static ws_status_t link_cuda(build_t* build, const ws_strings_t* dynamic_shared,
+                             ws_text_t* binary) {
+  begin_command(build);
+  if (dynamic_shared->count) {
+    WS_TRY(write_dynamic_shared(build, dynamic_shared));
+    ADD(build, path_of(build, "shared.s").text);
+  }
+  for (size_t i = 0; i < build->unit; i++) ADD(build, path_of(build, object_name(i).text).text);
+  if (!build->source->is_linked) return link_library(build, binary);
+  ADD(build, "-Wl,-z,defs");
+  const ws_status_t status = link_library(build, binary);
+  return status == WS_ERROR_COMPILE ? WS_ERROR_NOT_FOUND : status;
+}
+
+static ws_status_t build_cuda(build_t* build, ws_text_t* binary) {
+  bool has_volatile = false, has_shared = false;
+  for (const ws_source_t* unit = build->source; unit; unit = unit->next) {
+    has_volatile |= ws_source_has_token(unit->text, "volatile");
+    has_shared |= ws_source_has_token(unit->text, "__shared__");
+  }
+  build->is_in_step = has_volatile && has_shared;
+  ws_strings_t dynamic_shared = {0};
+  ws_status_t status = WS_OK;
+  for (const ws_source_t* unit = build->source; unit && !status; unit = unit->next) {
+    build->source = unit;
+    status = build_unit(build, &dynamic_shared);
+    build->unit++;
+    build->first_kernel += unit->kernels.count;
+  }
+  if (!status) status = link_cuda(build, &dynamic_shared, binary);
+  ws_strings_free(&dynamic_shared);
   return status;
 }
 
@@ -329,7 +375,8 @@ static ws_status_t build_builtin(build_t* build, ws_text_t* binary) {
   if (build->source->has_user_code) ADD(build, "-iquote.", "-nostdinc", "-I", build->folder);
   for (size_t i = 0; i < build->source->options.count; i++)
     add_user_option(&build->command, build->source->options.items[i]);
-  return link_library(build, "kernel.cpp", binary);
+  ADD(build, path_of(build, "kernel.cpp").text);
+  return link_library(build, binary);
 }
 
 ws_status_t ws_cpu_compile(const ws_cpu_compiler_t* compiler, const ws_source_t* source,

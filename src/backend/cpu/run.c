@@ -126,7 +126,8 @@ static int64_t count_blocks(const ws_geometry_t* geometry) {
 }
 
 ws_status_t ws_cpu_run(const ws_cpu_function_t* function, const ws_geometry_t* geometry,
-                       ws_raw_arguments_t arguments, ws_cpu_checker_t* checker) {
+                       ws_raw_arguments_t arguments, ws_cpu_checker_t* checker,
+                       ws_cpu_pending_t** launched) {
   ws_cpu_job_t job = {.function = function,
                       .run = {.ws_launch = describe_launch(geometry, arguments),
                               .ws_wait = ws_cpu_wait,
@@ -134,10 +135,12 @@ ws_status_t ws_cpu_run(const ws_cpu_function_t* function, const ws_geometry_t* g
                               .ws_fail = fail,
                               .ws_sample = ws_cpu_sample,
                               .ws_fetch = ws_cpu_fetch,
+                              .ws_spawn = ws_cpu_spawn,
                               .ws_exchange = exchange,
                               .ws_move = memmove,
                               .ws_set = memset},
                       .checker = checker,
+                      .launched = launched,
                       .lock = WS_MUTEX_INIT,
                       .fault_block = INT64_MAX};
   const size_t parameters = function->kernel->ws_signature[0] - 1;
@@ -166,7 +169,7 @@ ws_status_t ws_cpu_launch(ws_target_t* target, void* queue, const ws_function_t*
                           const ws_geometry_t* geometry, ws_raw_arguments_t arguments) {
   (void)target, (void)queue;
   const ws_cpu_function_t* self = function->handle;
-  if (self->kernel) return ws_cpu_run(self, geometry, arguments, NULL);
+  if (self->kernel) return ws_cpu_run_family(self, geometry, arguments);
   builtin_job_t job = {.entry = self->entry, .launch = describe_launch(geometry, arguments)};
   ws_trap_install();
   ws_workers_run(count_blocks(geometry), run_builtin, &job);

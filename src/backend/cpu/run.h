@@ -4,7 +4,7 @@
 #define WS_BACKEND_CPU_RUN_H
 
 #include "backend/cpu/check.h"
-#include "backend/cpu/code.h"
+#include "backend/cpu/children.h"
 #include "base/thread.h"
 
 typedef struct ws_cpu_checker_t ws_cpu_checker_t;
@@ -12,8 +12,9 @@ typedef struct ws_races_t ws_races_t;
 
 typedef struct ws_cpu_job_t {
   const ws_cpu_function_t* function;
-  ws_cpu_run_t run;           // what each worker starts from
-  ws_cpu_checker_t* checker;  // NULL unless in check mode
+  ws_cpu_run_t run;             // what each worker starts from
+  ws_cpu_checker_t* checker;    // NULL unless in check mode
+  ws_cpu_pending_t** launched;  // under the lock
   // The fault of the lowest block that had one, so that a report does not depend on timing.
   ws_mutex_t lock;
   _Atomic int64_t fault_block;
@@ -34,7 +35,8 @@ typedef struct ws_cpu_worker_t {
 ws_status_t ws_cpu_launch(ws_target_t* target, void* queue, const ws_function_t* function,
                           const ws_geometry_t* geometry, ws_raw_arguments_t arguments);
 ws_status_t ws_cpu_run(const ws_cpu_function_t* function, const ws_geometry_t* geometry,
-                       ws_raw_arguments_t arguments, ws_cpu_checker_t* checker);
+                       ws_raw_arguments_t arguments, ws_cpu_checker_t* checker,
+                       ws_cpu_pending_t** launched);
 
 // Appends "thread (1, 0, 0)".
 void ws_cpu_name_thread(const ws_cpu_worker_t* worker, unsigned thread, ws_text_t* text);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/cuda/code_link.h"
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"
 #include "backend/cuda/ptx.h"
@@ -11,12 +12,6 @@
 #include "cuda/signature.h"
 
 enum { WARP = 32, FAT_HEADER = 16 };
-
-static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_image_t* image,
-                           void** out_module) {
-  (void)out_module;
-  return ws_nvrtc_compile(((ws_cuda_target_t*)target)->architecture, source, image);
-}
 
 static ws_status_t load(ws_target_t* target, const ws_text_t* binary, void** out_module) {
   void* earlier = ws_cuda_enter(target);
@@ -101,13 +96,32 @@ static ws_status_t describe_module(void* module, const ws_text_t* binary, ws_tex
   return status;
 }
 
+static ws_status_t check_can_describe(void) {
+  if (ws_cuda.cuModuleGetFunctionCount && ws_cuda.cuModuleEnumerateFunctions &&
+      ws_cuda.cuFuncLoad && ws_cuda.cuFuncGetName && ws_cuda.cuFuncGetParamInfo)
+    return WS_OK;
+  return WS_FAIL(WS_ERROR_DEVICE_UNAVAILABLE,
+                 "loading PTX or a cubin needs a driver for CUDA 12.4 or later, which can list "
+                 "its kernels' parameters; update the driver, or pass the source");
+}
+
+// The driver describes the kernels of binary units. A kernel with a source keeps its earlier line.
+static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_image_t* image,
+                           void** out_module) {
+  if (!source->is_linked)
+    return ws_nvrtc_compile(((ws_cuda_target_t*)target)->architecture, source, image);
+  WS_TRY(ws_cuda_link(target, source, image));
+  while (source && !source->binary) source = source->next;
+  if (!source) return WS_OK;
+  WS_TRY(check_can_describe());
+  WS_TRY(load(target, &image->binary, out_module));
+  void* earlier = ws_cuda_enter(target);
+  return ws_cuda_leave(earlier, describe_module(*out_module, &image->binary, &image->kernels));
+}
+
 static ws_status_t load_foreign(ws_target_t* target, const ws_text_t* binary, ws_text_t* table,
                                 void** out_module) {
-  if (!ws_cuda.cuModuleGetFunctionCount || !ws_cuda.cuModuleEnumerateFunctions ||
-      !ws_cuda.cuFuncLoad || !ws_cuda.cuFuncGetName || !ws_cuda.cuFuncGetParamInfo)
-    return WS_FAIL(WS_ERROR_DEVICE_UNAVAILABLE,
-                   "loading PTX or a cubin needs a driver for CUDA 12.4 or later, which can list "
-                   "its kernels' parameters; update the driver, or pass the source");
+  WS_TRY(check_can_describe());
   if (!is_whole(binary))
     return WS_FAIL(WS_ERROR_VALUE, "these %zu bytes are not PTX, nor a whole cubin or fatbin",
                    binary->size);

@@ -42,6 +42,10 @@ typedef struct ws_cuda_sampling_t {
   X(int, cuModuleGetFunction, false, (void**, void*, const char*)) \
   X(int, cuFuncGetAttribute, false, (int*, int, void*)) \
   X(int, cuModuleLoadDataEx, false, (void**, const void*, unsigned, int*, void**)) \
+  X(int, cuLinkCreate_v2, true, (unsigned, int*, void**, void**)) \
+  X(int, cuLinkAddData_v2, true, (void*, int, void*, size_t, const char*, unsigned, int*, void**)) \
+  X(int, cuLinkComplete, true, (void*, void**, size_t*)) \
+  X(int, cuLinkDestroy, true, (void*)) \
   X(int, cuModuleGetGlobal_v2, false, (uint64_t*, size_t*, void*, const char*)) \
   X(int, cuModuleGetFunctionCount, true, (unsigned*, void*)) \
   X(int, cuModuleEnumerateFunctions, true, (void**, unsigned, void*)) \
@@ -50,6 +54,9 @@ typedef struct ws_cuda_sampling_t {
   X(int, cuFuncGetParamInfo, true, (void*, size_t, size_t*, size_t*)) \
   X(int, cuOccupancyMaxActiveBlocksPerMultiprocessor, false, (int*, void*, int, size_t)) \
   X(int, cuArray3DCreate_v2, false, (void**, const ws_cuda_array_shape_t*)) \
+  X(int, cuDeviceCanAccessPeer, true, (int*, int, int)) \
+  X(int, cuCtxEnablePeerAccess, true, (void*, unsigned)) \
+  X(int, cuCtxDisablePeerAccess, true, (void*)) \
   X(int, cuArrayDestroy, false, (void*)) \
   X(int, cuMemcpy3DAsync_v2, false, (const void*, void*)) \
   X(int, cuTexObjectCreate, false, (uint64_t*, const ws_cuda_resource_t*, \
@@ -82,6 +89,11 @@ typedef struct ws_cuda_sampling_t {
   X(CU_FUNC_ATTRIBUTE_NUM_REGS, 4) \
   X(CU_JIT_ERROR_LOG_BUFFER, 5) \
   X(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6) \
+  X(CU_JIT_INPUT_CUBIN, 0) \
+  X(CU_JIT_INPUT_PTX, 1) \
+  X(CU_JIT_INPUT_FATBINARY, 2) \
+  X(CU_JIT_INPUT_OBJECT, 3) \
+  X(CU_JIT_INPUT_LIBRARY, 4) \
   X(CU_AD_FORMAT_UNSIGNED_INT8, 1) \
   X(CU_AD_FORMAT_SIGNED_INT8, 8) \
   X(CU_AD_FORMAT_HALF, 16) \

@@ -58,6 +58,21 @@ static void find_headers(void) {
   }
 }
 
+ws_status_t ws_nvrtc_read_device_runtime(ws_text_t* library) {
+  const char* const places[] = {".", "../../cuda_runtime/lib", "../targets/x86_64-linux/lib",
+                                "../targets/sbsa-linux/lib"};
+  for (size_t i = 0; i < WS_COUNT_OF(places); i++) {
+    char path[WS_MAX_PATH];
+    ws_file_info_t info;
+    snprintf(path, sizeof path, "%.*s%s/libcudadevrt.a", folder_length(), loaded.path, places[i]);
+    if (ws_file_info(path, &info)) return ws_file_read_all(path, library);
+  }
+  return WS_FAIL(WS_ERROR_NOT_FOUND,
+                 "kernels that launch kernels need the CUDA runtime's libcudadevrt.a, which is not "
+                 "beside %s; install it there, or link it as a unit",
+                 loaded.path);
+}
+
 bool ws_nvrtc_load(int driver_major, ws_text_t* log) {
 #define ENTRY(result, symbol, optional, parameters) \
   {#symbol, offsetof(ws_nvrtc_api_t, symbol), optional},
@@ -127,6 +142,7 @@ static void list_options(int architecture, const ws_source_t* source, ws_strings
     ws_text_printf(&option, "-arch=%s_%d", nearest == architecture ? "sm" : "compute", nearest);
     ws_strings_add_text(options, &option);
   }
+  if (source->is_linked) ws_strings_add(options, "--relocatable-device-code=true");
   if (source->is_builtin) ws_strings_add_all(options, 2, (const char*[]){"-default-device", "-w"});
   if (source->is_builtin && !source->has_user_code) {
     ws_strings_add(options, "--fmad=false");

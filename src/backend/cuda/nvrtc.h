@@ -14,4 +14,7 @@ void ws_nvrtc_identify(int architecture, ws_text_t* identity);
 
 ws_status_t ws_nvrtc_compile(int architecture, const ws_source_t* source, ws_image_t* image);
 
+// The content of the libcudadevrt.a that goes with it.
+ws_status_t ws_nvrtc_read_device_runtime(ws_text_t* library);
+
 #endif

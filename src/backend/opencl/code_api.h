@@ -23,6 +23,10 @@ typedef struct ws_opencl_image_shape_t {
   X(void*, clCreateProgramWithBinary, false, (void*, unsigned, void* const*, const size_t*, \
                                               const char**, int*, int*)) \
   X(int, clBuildProgram, false, (void*, unsigned, void* const*, const char*, void*, void*)) \
+  X(int, clCompileProgram, false, (void*, unsigned, void* const*, const char*, unsigned, \
+                                   void* const*, const char**, void*, void*)) \
+  X(void*, clLinkProgram, false, (void*, unsigned, void* const*, const char*, unsigned, \
+                                  void* const*, void*, void*, int*)) \
   X(int, clGetProgramInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
   X(int, clGetProgramBuildInfo, false, (void*, void*, unsigned, size_t, void*, size_t*)) \
   X(int, clReleaseProgram, false, (void*)) \
@@ -38,6 +42,14 @@ typedef struct ws_opencl_image_shape_t {
                                              const size_t*, unsigned, void* const*, void**)) \
   X(int, clEnqueueCopyImageToBuffer, false, (void*, void*, void*, const size_t*, const size_t*, \
                                              size_t, unsigned, void* const*, void**)) \
+  X(int, clGetSupportedImageFormats, false, (void*, uint64_t, unsigned, unsigned, \
+                                             ws_opencl_image_format_t*, unsigned*)) \
+  X(int, clGetImageInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
+  X(int, clGetMemObjectInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
+  X(void*, clCreateSubBuffer, false, (void*, uint64_t, unsigned, const void*, int*)) \
+  X(int, clRetainMemObject, false, (void*)) \
+  X(int, clRetainEvent, false, (void*)) \
+  X(int, clCreateSubDevices, false, (void*, const intptr_t*, unsigned, void**, unsigned*)) \
   X(int, clReleaseKernel, false, (void*))
 // clang-format on
 

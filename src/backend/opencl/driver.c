@@ -78,7 +78,7 @@ static const char* find_obstacle(void* device) {
   return NULL;
 }
 
-static void describe(ws_opencl_target_t* target) {
+void ws_opencl_describe_target(ws_opencl_target_t* target) {
   ws_target_t* base = &target->base;
   void* device = target->device;
   ws_opencl.clGetDeviceInfo(device, WS_CL_DEVICE_NAME, sizeof base->name - 1, base->name, NULL);
@@ -103,7 +103,7 @@ static void describe(ws_opencl_target_t* target) {
 
 static void add_device(ws_probe_t* probe, void* platform, void* device) {
   ws_opencl_target_t described = {.platform = platform, .device = device};
-  describe(&described);
+  ws_opencl_describe_target(&described);
   const char* obstacle = find_obstacle(device);
   ws_opencl_target_t* target = obstacle ? NULL : ws_malloc(sizeof *target);
   if (!target) {

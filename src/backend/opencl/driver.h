@@ -17,6 +17,8 @@ typedef struct ws_opencl_target_t {
 extern ws_opencl_api_t ws_opencl;
 
 void ws_opencl_probe(ws_probe_t* probe);
+// Fills in a target that has its platform and device.
+void ws_opencl_describe_target(ws_opencl_target_t* target);
 void ws_opencl_attributes(ws_target_t* target, ws_attribute_visitor_t visit, void* context);
 // Appends the device's name and its driver's versions.
 void ws_opencl_identify(const ws_opencl_target_t* target, ws_text_t* identity);

@@ -18,17 +18,45 @@ typedef struct module_t {
   _Atomic(kernel_t*) kernels;
 } module_t;
 
+static void join_options(const ws_opencl_target_t* target, const ws_source_t* source,
+                         ws_text_t* options) {
+  ws_text_append(options, source->is_builtin ? "-w" : "-cl-kernel-arg-info");
+  if (source->is_builtin && target->divides_exactly)
+    ws_text_append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
+  for (size_t i = 0; i < source->options.count; i++) {
+    const char* option = source->options.items[i];
+    if (ws_string_starts_with(option, "-I") && option[2] != ' ' && strchr(option, ' '))
+      ws_text_printf(options, " -I \"%s\"", option + 2);
+    else
+      ws_text_printf(options, " %s", option);
+  }
+}
+
+static void read_log(const ws_opencl_target_t* target, void* program, const char* text,
+                     ws_text_t* log) {
+  ws_text_t raw = {0};
+  WS_OPENCL_TEXT(&raw, clGetProgramBuildInfo, program, target->device, WS_CL_PROGRAM_BUILD_LOG);
+  const char* said = ws_text_string(&raw);
+  if (said[strspn(said, " \r\n")]) ws_opencl_log_relocate(said, text, log);
+  log->failed |= raw.failed;
+  ws_text_free(&raw);
+}
+
 // Releases the program on failure.
-static ws_status_t build(const ws_opencl_target_t* target, void* program, const char* source,
-                         const char* options) {
-  const int result = ws_opencl.clBuildProgram(program, 1, &target->device, options, NULL, NULL);
-  ws_status_t status = ws_opencl_check(result, "clBuildProgram");
-  if (result == WS_CL_BUILD_PROGRAM_FAILURE || result == WS_CL_INVALID_BUILD_OPTIONS) {
-    ws_text_t raw = {0}, log = {0};
-    WS_OPENCL_TEXT(&raw, clGetProgramBuildInfo, program, target->device, WS_CL_PROGRAM_BUILD_LOG);
-    ws_opencl_log_relocate(ws_text_string(&raw), source, &log);
-    ws_text_free(&raw);
-    if (result == WS_CL_INVALID_BUILD_OPTIONS)
+static ws_status_t build(const ws_opencl_target_t* target, void* program, const char* text,
+                         const char* options, bool is_unit) {
+  const int result =
+      is_unit ? ws_opencl.clCompileProgram(program, 1, &target->device, options, 0, NULL, NULL,
+                                           NULL, NULL)
+              : ws_opencl.clBuildProgram(program, 1, &target->device, options, NULL, NULL);
+  ws_status_t status = ws_opencl_check(result, is_unit ? "clCompileProgram" : "clBuildProgram");
+  const bool is_refused =
+      result == WS_CL_INVALID_BUILD_OPTIONS || result == WS_CL_INVALID_COMPILER_OPTIONS;
+  if (is_refused || result == WS_CL_BUILD_PROGRAM_FAILURE ||
+      result == WS_CL_COMPILE_PROGRAM_FAILURE) {
+    ws_text_t log = {0};
+    read_log(target, program, text, &log);
+    if (is_refused)
       ws_text_printf(&log, "\nthe driver refuses the options: %s", options ? options : "");
     status = WS_FAIL_WITH_TEXT(WS_ERROR_COMPILE, &log);
   }
@@ -36,14 +64,66 @@ static ws_status_t build(const ws_opencl_target_t* target, void* program, const 
   return status;
 }
 
-ws_status_t ws_opencl_build(const ws_opencl_target_t* target, const char* text, const char* options,
-                            void** out_program) {
+static ws_status_t build_text(const ws_opencl_target_t* target, const char* text,
+                              const char* options, bool is_unit, void** out_program) {
   int result;
   void* program = ws_opencl.clCreateProgramWithSource(target->context, 1, &text, NULL, &result);
   WS_TRY(ws_opencl_check(result, "clCreateProgramWithSource"));
-  WS_TRY(build(target, program, text, options));
+  WS_TRY(build(target, program, text, options, is_unit));
   *out_program = program;
   return WS_OK;
+}
+
+static ws_status_t build_unit(const ws_opencl_target_t* target, const ws_source_t* unit,
+                              const char* suffix, ws_text_t* log, void** out_program) {
+  ws_text_t text = {0}, options = {0};
+  ws_text_append(&text, unit->text);
+  ws_text_append(&text, suffix);
+  join_options(target, unit, &options);
+  const ws_status_t status =
+      text.failed || options.failed
+          ? WS_FAIL_HOST_MEMORY()
+          : build_text(target, text.data, options.data, unit->is_linked, out_program);
+  if (!status && log) read_log(target, *out_program, text.data, log);
+  ws_text_free(&text);
+  ws_text_free(&options);
+  return status;
+}
+
+static ws_status_t link_objects(const ws_opencl_target_t* target, unsigned count,
+                                void* const* objects, void** out_program) {
+  int result;
+  void* program = ws_opencl.clLinkProgram(target->context, 1, &target->device, NULL, count, objects,
+                                          NULL, NULL, &result);
+  if (!result) {
+    *out_program = program;
+    return WS_OK;
+  }
+  ws_status_t status = ws_opencl_fail(result, "clLinkProgram");
+  if (result == WS_CL_LINK_PROGRAM_FAILURE || result == WS_CL_BUILD_PROGRAM_FAILURE) {
+    ws_text_t log = {0};
+    if (program) read_log(target, program, "", &log);
+    if (!log.size) ws_text_append(&log, "a function is defined in no unit, or in several");
+    status = WS_FAIL_WITH_TEXT(WS_ERROR_NOT_FOUND, &log);
+  }
+  if (program) ws_opencl.clReleaseProgram(program);
+  return status;
+}
+
+ws_status_t ws_opencl_build(const ws_opencl_target_t* target, const ws_source_t* source,
+                            const ws_source_t* unit, const char* suffix, ws_text_t* log,
+                            void** out_program) {
+  if (!source->is_linked) return build_unit(target, source, unit ? suffix : "", log, out_program);
+  unsigned count = 1, done = 0;
+  for (const ws_source_t* at = source->next; at; at = at->next) count++;
+  void** objects = ws_calloc(count, sizeof *objects);
+  ws_status_t status = objects ? WS_OK : WS_FAIL_HOST_MEMORY();
+  for (const ws_source_t* at = source; at && !status; at = at->next, done += !status)
+    status = build_unit(target, at, at == unit ? suffix : "", log, &objects[done]);
+  if (!status) status = link_objects(target, count, objects, out_program);
+  while (done) ws_opencl.clReleaseProgram(objects[--done]);
+  free(objects);
+  return status;
 }
 
 // Takes over the program.
@@ -68,31 +148,27 @@ static void fetch_binary(void* program, ws_text_t* binary) {
     ws_text_truncate(binary, 0);
 }
 
-static void join_options(const ws_opencl_target_t* target, const ws_source_t* source,
-                         ws_text_t* options) {
-  ws_text_append(options, source->is_builtin ? "-w" : "-cl-kernel-arg-info");
-  if (source->is_builtin && target->divides_exactly)
-    ws_text_append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
-  for (size_t i = 0; i < source->options.count; i++) {
-    const char* option = source->options.items[i];
-    if (ws_string_starts_with(option, "-I") && option[2] != ' ' && strchr(option, ' '))
-      ws_text_printf(options, " -I \"%s\"", option + 2);
-    else
-      ws_text_printf(options, " %s", option);
+static void add_log(const char* log, ws_text_t* table) {
+  for (size_t length; *log; log += length + (log[length] == '\n')) {
+    length = strcspn(log, "\n");
+    ws_text_append(table, WS_LOG_MARK "\t");
+    for (size_t i = 0; i < length; i++) ws_text_write(table, log[i] == '\t' ? " " : log + i, 1);
+    ws_text_append(table, "\t\n");
   }
 }
 
 static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_image_t* image,
                            void** out_module) {
   const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
-  ws_text_t options = {0};
-  join_options(self, source, &options);
+  ws_text_t log = {0};
   void* program = NULL;
-  ws_status_t status = ws_text_status(&options);
-  if (!status) status = ws_opencl_build(self, source->text, options.data, &program);
+  ws_status_t status =
+      ws_opencl_build(self, source, NULL, NULL, source->is_builtin ? NULL : &log, &program);
   if (!status && !source->is_builtin)
-    status = ws_opencl_describe(self, program, source->text, options.data, &image->kernels);
-  ws_text_free(&options);
+    status = ws_opencl_describe(self, program, source, &image->kernels);
+  add_log(ws_text_string(&log), &image->kernels);
+  image->kernels.failed |= log.failed;
+  ws_text_free(&log);
   if (status) {
     if (program) ws_opencl.clReleaseProgram(program);
     return status;
@@ -108,7 +184,7 @@ static ws_status_t load(ws_target_t* target, const ws_text_t* binary, void** out
   void* program = ws_opencl.clCreateProgramWithBinary(self->context, 1, &self->device,
                                                       &binary->size, &data, NULL, &result);
   WS_TRY(ws_opencl_check(result, "clCreateProgramWithBinary"));
-  WS_TRY(build(self, program, "", NULL));  // which, unlike "", means the options that made it
+  WS_TRY(build(self, program, "", NULL, false));  // unlike "", NULL means the options that made it
   return wrap(program, out_module);
 }
 

@@ -142,39 +142,52 @@ static ws_status_t run_probe(const ws_opencl_target_t* target, void* program, si
   return status;
 }
 
-static ws_status_t probe_types(const ws_opencl_target_t* target, const char* text,
-                               const char* options, describer_t* describer) {
-  const size_t count = describer->unknown.count;
-  ws_text_t source = {0};
-  ws_text_append(&source, text);
-  ws_embedded_append(&source, "opencl/type_probe.h");
-  ws_text_append(&source, "__kernel void ws_probe(__global ulong* ws_codes) {\n");
+// Asks one unit about some of the types. Those that it does not know, such as an incomplete one,
+// stay structs of unknown size.
+static ws_status_t probe_unit(const ws_opencl_target_t* target, const ws_source_t* source,
+                              const ws_source_t* unit, size_t count, const char* const* types,
+                              uint64_t* codes) {
+  ws_text_t probe = {0};
+  ws_embedded_append(&probe, "opencl/type_probe.h");
+  ws_text_append(&probe, "__kernel void ws_probe(__global ulong* ws_codes) {\n");
   for (size_t i = 0; i < count; i++)
-    ws_text_printf(&source, "  ws_codes[%zu] = WS_CODE_OF(%s);\n", i, describer->unknown.items[i]);
-  ws_text_append(&source, "}\n");
+    ws_text_printf(&probe, "  ws_codes[%zu] = WS_CODE_OF(%s);\n", i, types[i]);
+  ws_text_append(&probe, "}\n");
 
   void* program = NULL;
-  describer->codes = ws_calloc(count, sizeof *describer->codes);
-  ws_status_t status = describer->codes ? ws_text_status(&source) : WS_FAIL_HOST_MEMORY();
-  if (!status) status = ws_opencl_build(target, source.data, options, &program);
-  if (!status)
-    status = run_probe(target, program, count * sizeof *describer->codes, describer->codes);
+  ws_status_t status = ws_text_status(&probe);
+  if (!status) status = ws_opencl_build(target, source, unit, probe.data, NULL, &program);
+  if (!status) status = run_probe(target, program, count * sizeof *codes, codes);
   if (program) ws_opencl.clReleaseProgram(program);
-  ws_text_free(&source);
-  return status;
+  ws_text_free(&probe);
+  return status == WS_ERROR_COMPILE ? WS_OK : status;
 }
 
-ws_status_t ws_opencl_describe(const ws_opencl_target_t* target, void* program, const char* text,
-                               const char* options, ws_text_t* table) {
+// The driver does not tell which unit a type is from.
+static ws_status_t probe_types(const ws_opencl_target_t* target, const ws_source_t* source,
+                               describer_t* describer) {
+  const size_t count = describer->unknown.count, step = source->next ? 1 : count;
+  const uint64_t unknown = WS_CODE('s', 1, 0);
+  uint64_t* codes = describer->codes = ws_calloc(count, sizeof *codes);
+  if (!codes) return WS_FAIL_HOST_MEMORY();
+  for (size_t i = 0; i < count; i++) codes[i] = unknown;
+  for (size_t i = 0; i < count; i += step)
+    for (const ws_source_t* unit = source; unit && codes[i] == unknown; unit = unit->next)
+      if (!source->next || strstr(unit->text, describer->unknown.items[i]) ||
+          strstr(unit->text, "include"))
+        WS_TRY(probe_unit(target, source, unit, step, describer->unknown.items + i, codes + i));
+  return WS_OK;
+}
+
+ws_status_t ws_opencl_describe(const ws_opencl_target_t* target, void* program,
+                               const ws_source_t* source, ws_text_t* table) {
   describer_t describer = {0};
   ws_status_t status = describe_kernels(&describer, program, table);
   if (!status && describer.unknown.count) {
-    status = probe_types(target, text, options, &describer);
+    status = probe_types(target, source, &describer);
     if (!status) {
       ws_text_truncate(table, 0);
       status = describe_kernels(&describer, program, table);
-    } else if (status == WS_ERROR_COMPILE) {
-      status = WS_OK;  // such as an incomplete type: those types stay structs of unknown size
     }
   }
   ws_strings_free(&describer.unknown);

@@ -5,7 +5,7 @@
 #include "backend/opencl/driver.h"
 
 // Appends an image's table of kernels for `program`, which was built from `text` with `options`.
-ws_status_t ws_opencl_describe(const ws_opencl_target_t* target, void* program, const char* text,
-                               const char* options, ws_text_t* table);
+ws_status_t ws_opencl_describe(const ws_opencl_target_t* target, void* program,
+                               const ws_source_t* source, ws_text_t* table);
 
 #endif

@@ -23,11 +23,18 @@ static int64_t limit(const ws_opencl_target_t* target, unsigned query) {
   return (int64_t)value;
 }
 
+static bool is_array(unsigned kind) {
+  return kind == WS_CL_MEM_OBJECT_IMAGE1D_ARRAY || kind == WS_CL_MEM_OBJECT_IMAGE2D_ARRAY;
+}
+
 static ws_status_t create_image(const ws_opencl_target_t* target, const ws_texture_format_t* format,
                                 unsigned kind, void* buffer, ws_memory_t* out_image) {
-  const ws_opencl_image_format_t texel = image_format(format);
+  ws_opencl_image_format_t texel = image_format(format);
+  if (format->image.order) texel.order = format->image.order;
+  if (format->image.type) texel.type = format->image.type;
   ws_opencl_image_shape_t shape = {.kind = kind, .buffer = buffer};
   for (int axis = 0; axis < format->ndim; axis++) shape.size[axis] = (size_t)format->size[axis];
+  if (is_array(kind)) shape.layers = shape.size[format->ndim - 1];
   int result;
   out_image->handle =
       ws_opencl.clCreateImage(target->context, WS_CL_MEM_READ_WRITE, &texel, &shape, NULL, &result);
@@ -35,14 +42,30 @@ static ws_status_t create_image(const ws_opencl_target_t* target, const ws_textu
       result == WS_CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
     return WS_FAIL(WS_ERROR_TYPE, "%s has no %d-D images of this dtype", target->base.name,
                    format->ndim);
-  return ws_opencl_check(result, "clCreateImage");
+  if (result == WS_CL_INVALID_IMAGE_SIZE)
+    return WS_FAIL(WS_ERROR_VALUE, "the image is too large for %s", target->base.name);
+  WS_TRY(ws_opencl_check(result, "clCreateImage"));
+  if (!format->image.order && !format->image.type) return WS_OK;
+  size_t size = 0;
+  WS_TRY(WS_OPENCL(clGetImageInfo, out_image->handle, WS_CL_IMAGE_ELEMENT_SIZE, sizeof size, &size,
+                   NULL));
+  const int given = format->sampling.channels * format->channel_size;
+  return size == (size_t)given
+             ? WS_OK
+             : WS_FAIL(WS_ERROR_TYPE, "a texel of that format has %zu bytes, not %d", size, given);
 }
 
 static ws_status_t create_images(const ws_opencl_target_t* target, ws_raw_texture_t* texture) {
-  static const unsigned kinds[] = {WS_CL_MEM_OBJECT_IMAGE1D, WS_CL_MEM_OBJECT_IMAGE2D,
-                                   WS_CL_MEM_OBJECT_IMAGE3D};
   const ws_texture_format_t* format = &texture->format;
-  if (format->ndim == 1 && format->size[0] <= limit(target, WS_CL_DEVICE_IMAGE_MAX_BUFFER_SIZE)) {
+  const unsigned kind = format->image.kind;
+  const bool is_over_buffer = kind == WS_CL_MEM_OBJECT_IMAGE1D_BUFFER && format->ndim == 1;
+  if (is_array(kind) && format->ndim == (kind == WS_CL_MEM_OBJECT_IMAGE1D_ARRAY ? 2 : 3))
+    return create_image(target, format, kind, NULL, &texture->object);
+  const unsigned plain = format->ndim == 1 ? WS_CL_MEM_OBJECT_IMAGE1D : format->ndim == 2 ? WS_CL_MEM_OBJECT_IMAGE2D : WS_CL_MEM_OBJECT_IMAGE3D;
+  if (kind && kind != plain && !is_over_buffer)
+    return WS_FAIL(WS_ERROR_VALUE, "%#x is no kind of image with %d axes", kind, format->ndim);
+  if (is_over_buffer || (!kind && format->ndim == 1 &&
+                         format->size[0] <= limit(target, WS_CL_DEVICE_IMAGE_MAX_BUFFER_SIZE))) {
     int result;
     texture->plain.handle = ws_opencl.clCreateBuffer(
         target->context, WS_CL_MEM_READ_WRITE, (size_t)ws_texture_bytes(format), NULL, &result);
@@ -50,6 +73,7 @@ static ws_status_t create_images(const ws_opencl_target_t* target, ws_raw_textur
     WS_TRY(create_image(target, format, WS_CL_MEM_OBJECT_IMAGE1D_BUFFER, texture->plain.handle,
                         &texture->buffer_object));
   }
+  if (is_over_buffer) return WS_OK;
   for (int axis = 0; axis < format->ndim; axis++) {
     const int width =
         format->ndim == 3 ? WS_CL_DEVICE_IMAGE3D_MAX_WIDTH : WS_CL_DEVICE_IMAGE2D_MAX_WIDTH;
@@ -60,7 +84,7 @@ static ws_status_t create_images(const ws_opencl_target_t* target, ws_raw_textur
                    "the texture has %" PRId64 " texels along %c; the limit of %s is %" PRId64,
                    format->size[axis], "xyz"[axis], target -> base.name, most);
   }
-  return create_image(target, format, kinds[format->ndim - 1], NULL, &texture->object);
+  return create_image(target, format, plain, NULL, &texture->object);
 }
 
 static ws_status_t create(ws_target_t* target, ws_raw_texture_t* texture) {
