@@ -281,13 +281,11 @@ def test_a_pool_keeps_its_accounts(queue):
 
 @differs("has these")
 def test_what_is_left_out_says_so(queue):
-    for name in ("SVM", "Pipe", "GLBuffer", "svm_empty", "link_program"):
+    for name in ("SVM", "Pipe", "GLBuffer", "svm_empty"):
         with pytest.raises(NotImplementedError, match=name):
             getattr(cl, name)(queue.context)
     with pytest.raises(NotImplementedError, match="SPIR-V"):
         cl.Program(queue.context, b"\x03\x02\x23\x07")
-    with pytest.raises(NotImplementedError, match="UserEvent"):
-        cl.enqueue_marker(queue, wait_for=[cl.UserEvent(queue.context)])
 
 
 REIKNA = """

@@ -45,6 +45,7 @@ typedef struct ws_opencl_image_shape_t {
   X(int, clGetSupportedImageFormats, false, (void*, uint64_t, unsigned, unsigned, \
                                              ws_opencl_image_format_t*, unsigned*)) \
   X(int, clGetImageInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
+  X(int, clGetContextInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
   X(int, clGetMemObjectInfo, false, (void*, unsigned, size_t, void*, size_t*)) \
   X(void*, clCreateSubBuffer, false, (void*, uint64_t, unsigned, const void*, int*)) \
   X(int, clRetainMemObject, false, (void*)) \

@@ -92,9 +92,16 @@ static ws_status_t build_unit(const ws_opencl_target_t* target, const ws_source_
 
 static ws_status_t link_objects(const ws_opencl_target_t* target, unsigned count,
                                 void* const* objects, void** out_program) {
+  // PoCL tells of parameters only if the link has this option too, which others may refuse.
   int result;
-  void* program = ws_opencl.clLinkProgram(target->context, 1, &target->device, NULL, count, objects,
-                                          NULL, NULL, &result);
+  void* program =
+      ws_opencl.clLinkProgram(target->context, 1, &target->device, "-cl-kernel-arg-info", count,
+                              objects, NULL, NULL, &result);
+  if (result) {
+    if (program) ws_opencl.clReleaseProgram(program);
+    program = ws_opencl.clLinkProgram(target->context, 1, &target->device, NULL, count, objects,
+                                      NULL, NULL, &result);
+  }
   if (!result) {
     *out_program = program;
     return WS_OK;

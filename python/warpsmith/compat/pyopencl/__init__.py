@@ -10,7 +10,11 @@ from ._enums import *
 from ._errors import *
 from ._errors import left_out as _left_out
 from ._errors import left_out_class as _left_out_class
+from ._events import *
+from ._formats import *
 from ._images import *
+from ._kernels import *
+from ._maps import *
 from ._programs import *
 from ._queues import *
 from ._transfers import *
@@ -27,7 +31,6 @@ _LEFT_OUT = {
     "enqueue_svm_memfill enqueue_svm_migrate_mem fsvm_empty fsvm_empty_like svm_empty "
     "svm_empty_like",
     "pipes": "Pipe",
-    "separate compiling and linking": "link_program",
     "built-in kernels": "create_program_with_built_in_kernels",
 }
 globals().update(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -24,13 +25,16 @@ from .._array import (
     order_of,
     plan_as,
 )
+from ._backlog import backlog
 from ._buffers import Buffer
 from ._devices import Context
 from ._enums import command_type, map_flags
 from ._errors import failure, translate
+from ._events import Event, NannyEvent, WaitList
+from ._maps import enqueue_map_buffer
 from ._pools import AllocatorBase, MemoryPool
-from ._queues import CommandQueue, Event, WaitList, command
-from ._transfers import enqueue_map_buffer
+from ._queues import CommandQueue, array_events, command
+from ._transfers import move
 
 Allocator = Callable[[int], Any]
 SAME: Any = object()  # a queue that is left out, where None means no queue
@@ -76,6 +80,7 @@ class Array(CompatArray):
     _translate = staticmethod(translate)
     _settings: Settings
     _base: Buffer | None = None  # made when it is asked for
+    _copying: Event | None = None  # the latest copy that did not wait, which keeps the host's side
     _dtype: np.dtype[Any] | None = None  # a record's, with the titles that Warpsmith drops
 
     def __init__(
@@ -123,7 +128,7 @@ class Array(CompatArray):
             size = offset + _span(shape, dtype, layout)
             data = Buffer._over(self.context, self._compute(ws.empty, size, np.uint8))
         self._native = _adapters.overlay(
-            data._native, offset * (0 not in shape), shape, dtype, layout
+            data._shared(), offset * (0 not in shape), shape, dtype, layout
         )
         self._base = data
 
@@ -134,6 +139,37 @@ class Array(CompatArray):
         if self._dtype is not None and array.dtype == self._native.dtype:
             result._dtype = self._dtype
         return result
+
+    def _stand_in(self, array: ws.Array) -> Array:
+        return self._adopt(array, self._settings)
+
+    def _compute(self, function: Plan, *operands: Any) -> Any:
+        """It runs on the device that has this array's memory."""
+        if not (backlog.queues or self._settings.context._needs_care):
+            return super()._compute(function, *operands)
+        try:
+            own = (self._native,)
+        except ValueError:  # it is being made
+            return super()._compute(function, *operands)
+        work = command(self._queue_or(), uses=own + operands, device=own[0].device)
+        with (
+            work,
+            own[0].device if own[0].device is not work.queue.device._native else nullcontext(),
+        ):
+            result = function(*map(native, work.local[1:]))
+            work.produce(*(result if isinstance(result, tuple) else [result]))
+        return result
+
+    def _catch_up(self, queue: CommandQueue | None = None) -> None:
+        """Waits until no command that a download must follow is held back."""
+        if backlog.queues:
+            for event in array_events([self]):
+                event._wait_for_release()
+            self._queue_or(queue)._catch_up()
+
+    def __bool__(self) -> bool:
+        self._catch_up()
+        return bool(CompatArray._compute(self, bool, self))
 
     def _view(self, array: ws.Array) -> Any:
         view = self._adopt(array, self._settings)
@@ -216,15 +252,16 @@ class Array(CompatArray):
 
     @property
     def events(self) -> list[Event]:
-        """Always empty: Warpsmith orders the commands that share memory."""
-        return []
+        """Only those of held commands: Warpsmith orders the others by their memory."""
+        return array_events([self])
 
     def add_event(self, evt: Event) -> None:
         """Later work on this array's queue waits for the event."""
-        evt._precede(self._queue_or())
+        self._on(None, [evt])
 
     def finish(self) -> None:
-        self._compute(self._native.device.synchronize)
+        self._catch_up()
+        super()._compute(self._native.device.synchronize)
 
     def _queue_or(self, queue: CommandQueue | None = None) -> CommandQueue:
         return queue or self.queue or default_queue(self.context)
@@ -236,8 +273,11 @@ class Array(CompatArray):
 
     def _on(self, queue: CommandQueue | None, wait_for: WaitList = None) -> Any:
         """The same array, with its work going to a queue, after the events."""
-        for event in wait_for or ():
-            event._precede(self._queue_or(queue))
+        if wait_for:
+            with command(
+                self._queue_or(queue), wait_for, uses=(self._native,), device=self._native.device
+            ):
+                pass
         return self if queue is None or queue is self.queue else self.with_queue(queue)
 
     def __hash__(self) -> int:
@@ -265,7 +305,20 @@ class Array(CompatArray):
 
     def set(self, ary: Any, queue: CommandQueue | None = None, async_: bool = False) -> None:
         host = np.asarray(ary)
-        self._on(queue)._compute(ws.Array.set, self._matched(host), host.view(self._native.dtype))
+        target, source = self._matched(host), host.view(self._native.dtype)
+        if async_:
+            self._copying = self._start_copy(queue, command_type.WRITE_BUFFER, target, source)
+        else:
+            self._on(queue)._compute(ws.Array.set, target, source)
+
+    def _start_copy(self, queue: CommandQueue | None, kind: int, to: Any, source: Any) -> Event:
+        work = command(
+            self._queue_or(queue), None, kind, NannyEvent, (self._native,), self._native.device
+        )
+        with work as event:
+            vars(event)["_ward"] = source if isinstance(to, ws.Array) else to
+            move(work, to, source, is_blocking=False)
+        return event
 
     def get(
         self,
@@ -276,14 +329,18 @@ class Array(CompatArray):
         if ary is None:
             ary = np.empty(self.shape, self.dtype, order_of(self._native))
         source, out = self._matched(ary), ary.view(self._native.dtype)
-        self._on(queue)._compute(lambda: source.get(out=out))
+        self._catch_up(queue)
+        CompatArray._compute(self._on(queue), lambda: source.get(out=out))
         return ary
 
     def get_async(
         self, queue: CommandQueue | None = None, ary: NDArray[Any] | None = None
     ) -> tuple[NDArray[Any], Event]:
-        with command(self._queue_or(queue), None, command_type.READ_BUFFER) as event:
-            return self.get(queue, ary), event
+        if ary is None:
+            ary = np.empty(self.shape, self.dtype, order_of(self._native))
+        source, out = self._matched(ary), ary.view(self._native.dtype)
+        self._copying = self._start_copy(queue, command_type.READ_BUFFER, out, source)
+        return ary, self._copying
 
     def map_to_host(
         self,
@@ -303,7 +360,8 @@ class Array(CompatArray):
             self.shape,
             self.dtype,
             strides=self.strides,
-            wait_for=wait_for,
+            wait_for=[*self.events, *(wait_for or ())],
+            is_blocking=is_blocking,
         )
         return mapped[0] if is_blocking else mapped
 

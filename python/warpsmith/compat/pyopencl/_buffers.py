@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 import operator
+import weakref
 from typing import Any, Self
 
 import numpy as np
@@ -11,12 +13,15 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
+from . import _driver
 from ._devices import Context, Described
 from ._enums import mem_flags, mem_info, mem_object_type
 from ._errors import failure, translate
+from ._visits import Visit
 
 __all__ = ["Buffer", "LocalMemory", "MemoryObject", "MemoryObjectHolder"]
 
+_REGION = 0x1220  # CL_BUFFER_CREATE_TYPE_REGION
 HOST_FLAGS = mem_flags.USE_HOST_PTR | mem_flags.COPY_HOST_PTR
 
 
@@ -43,6 +48,7 @@ class MemoryObjectHolder(Described):
     associated_memobject: Buffer | None = None
     offset = 0
     map_count = 0
+    uses_svm_pointer = False
 
     def get_host_array(self, shape: Any, dtype: DTypeLike, order: str = "C") -> NDArray[Any]:
         if self.hostbuf is None:
@@ -52,6 +58,20 @@ class MemoryObjectHolder(Described):
 
 
 class MemoryObject(MemoryObjectHolder):
+    @classmethod
+    def _from_handle(cls, handle: int, retain: bool) -> Any:
+        def ask(param: int) -> int:
+            return _driver.number("clGetMemObjectInfo", handle, param)
+
+        if ask(mem_info.TYPE) != mem_object_type.BUFFER:
+            return super()._from_handle(handle, retain)
+        context = Context.from_int_ptr(ask(mem_info.CONTEXT))
+        buffer = Buffer._over(context, _adapters.wrap_memory(context.devices[0]._native, handle))
+        buffer.flags = ask(mem_info.FLAGS)
+        if not retain:
+            _driver.call("clReleaseMemObject", handle)
+        return buffer
+
     def _check_host(self, routine: str, flags: int, hostbuf: Any) -> None:
         if flags & HOST_FLAGS and hostbuf is None:
             raise failure(routine, "INVALID_HOST_PTR", "the flags ask for a hostbuf")
@@ -63,6 +83,8 @@ class MemoryObject(MemoryObjectHolder):
 
 class Buffer(_adapters.Holder, MemoryObject):
     type = mem_object_type.BUFFER
+    _is_alone = False  # nothing else refers to its memory, which may move to another device
+    _sub_buffer = 0
 
     def __init__(self, context: Context, flags: int, size: int = 0, hostbuf: Any = None) -> None:
         self._check_host("clCreateBuffer", flags, hostbuf)
@@ -74,9 +96,15 @@ class Buffer(_adapters.Holder, MemoryObject):
             raise failure("clCreateBuffer", "INVALID_BUFFER_SIZE", reason)
         if host is not None and size > host.size:
             raise failure("Buffer", "INVALID_VALUE", f"{size} bytes exceed hostbuf's {host.size}")
+        # A GPU's driver keeps a copy of the host's memory too.
+        is_shared = flags & mem_flags.USE_HOST_PTR and not device._native.is_gpu
         try:
-            with device._stream:
-                memory = ws.empty(size, np.uint8) if host is None else ws.asarray(host[:size])
+            if is_shared and host is not None and host.flags.writeable:
+                memory = _adapters.wrap_host(device._native, host[:size])
+            else:
+                with device._stream:
+                    memory = ws.empty(size, np.uint8) if host is None else ws.asarray(host[:size])
+                self._is_alone = True
         except Exception as error:
             raise translate(error, "clCreateBuffer") from None
         self._native, self.context, self.flags = memory, context, flags
@@ -88,6 +116,30 @@ class Buffer(_adapters.Holder, MemoryObject):
         buffer = cls.__new__(cls)
         buffer._native, buffer.context = memory, context
         return buffer
+
+    def _shared(self) -> ws.Array:
+        """Its bytes, for something that keeps them."""
+        self._is_alone = False
+        return self._native
+
+    def _visit(self, visit: Visit) -> Buffer:
+        if self._is_alone and visit.may_move:
+            self._native = self._native.to_device(visit.device)
+        return self
+
+    def _stand_in(self, memory: ws.Array) -> Buffer:
+        return Buffer._over(self.context, memory)
+
+    def _handle(self) -> int:
+        self.context.devices[0]._stream.synchronize()  # it may still be filling the buffer
+        memory, start = _adapters.array_memory(self._shared())
+        if start and not self._sub_buffer:
+            region = (ctypes.c_size_t * 2)(start, self.size)
+            self._sub_buffer = _driver.create("clCreateSubBuffer", memory, 0, _REGION, region)
+            weakref.finalize(
+                self, _driver.call, "clReleaseMemObject", self._sub_buffer
+            ).atexit = False
+        return self._sub_buffer or memory
 
     def _missing(self) -> ws.Array:
         raise failure("MemoryObject", "INVALID_MEM_OBJECT", "the buffer has been released")
@@ -109,6 +161,7 @@ class Buffer(_adapters.Holder, MemoryObject):
     def get_sub_region(self, origin: int, size: int, flags: int = 0) -> Buffer:
         if not size:
             raise failure("clCreateSubBuffer", "INVALID_BUFFER_SIZE", "the region is empty")
+        self._shared()
         part = Buffer._over(self.context, self._range("clCreateSubBuffer", origin, size))
         part.associated_memobject, part.offset, part.flags = self, origin, flags or self.flags
         if self.hostbuf is not None:
@@ -124,7 +177,7 @@ class Buffer(_adapters.Holder, MemoryObject):
 
     def __warpsmith_array__(self) -> ws.Array:
         """What warpsmith.asarray gives: the bytes, without a copy."""
-        return self._native
+        return self._shared()
 
 
 class LocalMemory:

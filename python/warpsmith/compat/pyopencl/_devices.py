@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import os
+import struct
 import sys
+import weakref
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import warpsmith as ws
 
+from ... import _adapters
+from . import _driver
 from ._enums import context_info, context_properties, device_info, device_type, platform_info
-from ._errors import LogicError, failure
+from ._errors import LogicError, failure, left_out, translate
 
 __all__ = [
     "Context",
@@ -20,6 +25,7 @@ __all__ = [
     "choose_devices",
     "create_some_context",
     "get_platforms",
+    "unload_platform_compiler",
 ]
 
 
@@ -40,21 +46,70 @@ class Described:
             routine = f"{type(self).__name__}.get_info"
             raise failure(routine, "INVALID_VALUE", f"{name} is not known") from None
 
+    def _handle(self) -> int:
+        """The driver's, where a subclass has one."""
+        return id(self)
+
     @property
     def int_ptr(self) -> int:
-        """It tells objects apart, but is not the driver's handle."""
-        return id(self)
+        handle = self._handle()
+        _by_handle[self._info, handle] = self
+        return handle
+
+    @classmethod
+    def from_int_ptr(cls, int_ptr_value: int, retain: bool = True) -> Any:
+        known = _by_handle.get((cls._info, int_ptr_value))
+        return cls._from_handle(int_ptr_value, retain) if known is None else known
+
+    @classmethod
+    def _from_handle(cls, handle: int, retain: bool) -> Any:
+        left_out(f"{cls.__name__}.from_int_ptr", "a way to adopt one of another library's")()
+
+
+_by_handle: weakref.WeakValueDictionary[tuple[Any, int], Described] = weakref.WeakValueDictionary()
+
+
+class NameVersion(NamedTuple):
+    name: str
+    version: int
+
+
+def _ask_driver(routine: str, handle: int, constants: Any, name: str) -> Any:
+    """A fact that is not among the attributes of Warpsmith's device."""
+    answer = _driver.info(routine, handle, getattr(constants, name.upper()))
+    if name.endswith("_with_version") or name in ("opencl_c_all_versions", "opencl_c_features"):
+        pairs = struct.iter_unpack("I64s", answer)
+        return [NameVersion(text.partition(b"\0")[0].decode(), version) for version, text in pairs]
+    if name in ("partition_properties", "partition_type", "global_free_memory_amd"):
+        return [item for (item,) in struct.iter_unpack("n", answer)]
+    if name in ("board_name_amd", "spir_versions"):
+        return answer.partition(b"\0")[0].decode()
+    return int.from_bytes(answer, "little")
 
 
 class Platform(Described):
     _info = platform_info
 
-    def __init__(self, attributes: dict[str, Any]) -> None:
+    def __init__(self, handle: int, attributes: dict[str, Any]) -> None:
         self.name, self.vendor, self.version, self.profile, self.extensions = (
             attributes.get(f"platform_{item}", "")
             for item in ("name", "vendor", "version", "profile", "extensions")
         )
+        self._id = handle
         self._devices: list[Device] = []
+
+    def __getattr__(self, name: str) -> Any:
+        if hasattr(platform_info, name.upper()) and not name.startswith("_"):
+            return _ask_driver("clGetPlatformInfo", self._id, platform_info, name)
+        raise AttributeError(f"a Platform has no attribute '{name}'")
+
+    def _handle(self) -> int:
+        return self._id
+
+    @classmethod
+    def _from_handle(cls, handle: int, retain: bool) -> Any:
+        found = [platform for platform in _platforms() if platform._id == handle]
+        return found[0] if found else super()._from_handle(handle, retain)
 
     def get_devices(self, device_type: int = device_type.ALL) -> list[Device]:
         if device_type == 1:  # the default one
@@ -67,19 +122,52 @@ class Platform(Described):
 
 class Device(Described):
     _info = device_info
-    parent_device = None
+    parent_device: Device | None = None
 
     def __init__(self, native: ws.Device, platform: Platform) -> None:
         self._native, self.platform = native, platform
-        told = {"built_in_kernels": "", **native.attributes}
+        # Whatever the driver has, these are left out.
+        told: dict[str, Any] = {
+            **native.attributes,
+            "built_in_kernels": "",
+            "il_version": "",
+            "svm_capabilities": 0,
+        }
+        self._parts: dict[tuple[int, ...], list[Device]] = {}
         self.max_work_item_sizes = [told.pop(f"max_work_item_size_{axis}") for axis in "xyz"]
         self.queue_on_host_properties = told.get("queue_properties", 0)
         vars(self).update((k, v) for k, v in told.items() if hasattr(device_info, k.upper()))
 
     def __getattr__(self, name: str) -> Any:
         if hasattr(device_info, name.upper()) and not name.startswith("_"):
-            raise failure("clGetDeviceInfo", "INVALID_VALUE", f"the device does not tell {name}")
+            return _ask_driver("clGetDeviceInfo", self._handle(), device_info, name)
         raise AttributeError(f"a Device has no attribute '{name}'")
+
+    def _handle(self) -> int:
+        return _adapters.opencl_device_id(self._native)
+
+    @classmethod
+    def _from_handle(cls, handle: int, retain: bool) -> Any:
+        found = [device for device in all_devices() if device._handle() == handle]
+        return found[0] if found else super()._from_handle(handle, retain)
+
+    def create_sub_devices(self, properties: Iterable[int]) -> list[Device]:
+        """They last as long as the process, so one partition always gives the same ones."""
+        key = tuple(properties)
+        if key not in self._parts:
+            wanted = _driver.handles(*key, 0, 0)
+            ids = _driver.listed("clCreateSubDevices", ctypes.c_void_p, self._handle(), wanted)
+            try:
+                natives = [_adapters.add_sub_device(self._native, part) for part in ids]
+            except ValueError as error:
+                raise failure("clCreateSubDevices", "OUT_OF_RESOURCES", error) from None
+            self._parts[key] = [Device(native, self.platform) for native in natives]
+            for part in self._parts[key]:
+                part.parent_device = self
+        return list(self._parts[key])
+
+    def _family(self) -> list[Device]:
+        return [self, *(d for parts in self._parts.values() for p in parts for d in p._family())]
 
     @property
     def hashable_model_and_version_identifier(self) -> tuple[Any, ...]:
@@ -103,7 +191,7 @@ class Device(Described):
 
 @functools.cache
 def _platforms() -> list[Platform]:
-    found: dict[tuple[object, object], Platform] = {}
+    found: dict[int, Platform] = {}
     count = 0
     while True:
         try:
@@ -112,9 +200,10 @@ def _platforms() -> list[Platform]:
             if count:
                 return list(found.values())
             raise failure("clGetPlatformIDs", "PLATFORM_NOT_FOUND_KHR", error, LogicError) from None
-        told = native.attributes
-        key = told.get("platform_name"), told.get("platform_version")
-        platform = found.setdefault(key, Platform(told))
+        key = _driver.number(
+            "clGetDeviceInfo", _adapters.opencl_device_id(native), device_info.PLATFORM
+        )
+        platform = found.setdefault(key, Platform(key, native.attributes))
         platform._devices.append(Device(native, platform))
         count += 1
 
@@ -123,10 +212,19 @@ def get_platforms() -> list[Platform]:
     return list(_platforms())
 
 
+def all_devices() -> list[Device]:
+    return [d for platform in _platforms() for whole in platform._devices for d in whole._family()]
+
+
+def unload_platform_compiler(platform: Platform) -> None:
+    """A hint, which is not passed on."""
+
+
 class Context(Described):
-    """Its memory and programs are on its first device. Contexts of one device share everything."""
+    """Memory starts on its first device. Contexts of one device share everything."""
 
     _info = context_info
+    _needs_care = False  # a command must make sure that its memory is at hand
 
     def __init__(
         self,
@@ -151,8 +249,27 @@ class Context(Described):
             raise failure("clCreateContext", "INVALID_VALUE", "it needs a list of devices")
         self.num_devices = len(self.devices)
 
+    def _take_care(self) -> None:
+        if not self._needs_care:
+            self._needs_care = True
+            _adapters.want_care(True)
+            weakref.finalize(self, _adapters.want_care, False)
+
+    def _handle(self) -> int:
+        """That of the first device, since each has its own."""
+        try:
+            return _adapters.opencl_context(self.devices[0]._native)
+        except Exception as error:
+            raise translate(error, "clCreateContext") from None
+
+    @classmethod
+    def _from_handle(cls, handle: int, retain: bool) -> Any:
+        first = _driver.info("clGetContextInfo", handle, context_info.DEVICES)
+        context = cls([Device.from_int_ptr(struct.unpack_from("P", first)[0])])
+        return context if context._handle() == handle else super()._from_handle(handle, retain)
+
     def __repr__(self) -> str:
-        return f"<pyopencl.Context at {self.int_ptr:#x} on {', '.join(map(repr, self.devices))}>"
+        return f"<pyopencl.Context at {id(self):#x} on {', '.join(map(repr, self.devices))}>"
 
 
 def _match(kind: str, choices: Sequence[Any], answer: str) -> Any:
@@ -193,6 +310,8 @@ def choose_devices(
 
 
 def create_some_context(
-    interactive: bool | None = None, answers: Iterable[object] | None = None
+    interactive: bool | None = None,
+    answers: Iterable[object] | None = None,
+    cache_dir: object = None,
 ) -> Context:
     return Context(choose_devices(interactive, answers))

@@ -38,15 +38,23 @@ def dtype_to_ctype(dtype: DTypeLike | None) -> str:
 
 
 class Argument:
-    pass
+    name: str
+
+    def declarator(self) -> str:
+        raise NotImplementedError
+
+
+class OtherArg(Argument):
+    def __init__(self, decl: str, name: str) -> None:
+        self.decl, self.name = decl, name
+
+    def declarator(self) -> str:
+        return self.decl
 
 
 class DtypedArgument(Argument):
     def __init__(self, dtype: DTypeLike, name: str) -> None:
         self.dtype, self.name = np.dtype(dtype), name
-
-    def declarator(self) -> str:
-        raise NotImplementedError
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r}, {self.dtype})"
@@ -72,7 +80,7 @@ class ScalarArg(DtypedArgument):
         return f"{dtype_to_ctype(self.dtype)} {self.name}"
 
 
-Arguments = str | Iterable[str | DtypedArgument]
+Arguments = str | Iterable[str | Argument]
 
 
 def declarations(arguments: Arguments) -> tuple[Declaration, ...]:

@@ -12,11 +12,16 @@ __all__ = [
     "command_type",
     "context_info",
     "context_properties",
+    "device_affinity_domain",
+    "device_atomic_capabilities",
+    "device_device_enqueue_capabilities",
     "device_exec_capabilities",
     "device_fp_config",
     "device_info",
     "device_local_mem_type",
     "device_mem_cache_type",
+    "device_partition_property",
+    "device_svm_capabilities",
     "device_type",
     "event_info",
     "filter_mode",
@@ -24,6 +29,7 @@ __all__ = [
     "kernel_arg_access_qualifier",
     "kernel_arg_address_qualifier",
     "kernel_arg_info",
+    "kernel_arg_type_qualifier",
     "kernel_info",
     "kernel_work_group_info",
     "map_flags",
@@ -33,10 +39,14 @@ __all__ = [
     "mem_object_type",
     "platform_info",
     "profiling_info",
+    "program_binary_type",
     "program_build_info",
     "program_info",
+    "queue_properties",
     "sampler_info",
+    "sampler_properties",
     "status_code",
+    "svm_mem_flags",
 ]
 
 
@@ -109,8 +119,8 @@ mem_flags = _constants(
 )
 channel_order = _constants(
     "channel_order",
-    """R=0x10b0 A RG RA RGB RGBA BGRA INTENSITY=0x10b8 LUMINANCE Rx RGx RGBx sRGB=0x10bf sRGBx
-    sRGBA sBGRA ABGR""",
+    """R=0x10b0 A RG RA RGB RGBA BGRA ARGB INTENSITY LUMINANCE Rx RGx RGBx DEPTH sRGB=0x10bf
+    sRGBx sRGBA sBGRA ABGR""",
 )
 channel_type = _constants(
     "channel_type",
@@ -244,5 +254,49 @@ device_info = _constants(
     OPENCL_C_FEATURES=0x106f DEVICE_ENQUEUE_CAPABILITIES PIPE_SUPPORT
     COMPUTE_CAPABILITY_MAJOR_NV=0x4000 COMPUTE_CAPABILITY_MINOR_NV REGISTERS_PER_BLOCK_NV
     WARP_SIZE_NV GPU_OVERLAP_NV KERNEL_EXEC_TIMEOUT_NV INTEGRATED_MEMORY_NV
-    ATTRIBUTE_ASYNC_ENGINE_COUNT_NV PCI_BUS_ID_NV PCI_SLOT_ID_NV PCI_DOMAIN_ID_NV""",
+    ATTRIBUTE_ASYNC_ENGINE_COUNT_NV PCI_BUS_ID_NV PCI_SLOT_ID_NV PCI_DOMAIN_ID_NV
+    PREFERRED_WORK_GROUP_SIZE_AMD=0x4030 MAX_WORK_GROUP_SIZE_AMD
+    PREFERRED_CONSTANT_BUFFER_SIZE_AMD=0x4033 PCIE_ID_AMD PROFILING_TIMER_OFFSET_AMD=0x4036
+    BOARD_NAME_AMD=0x4038 GLOBAL_FREE_MEMORY_AMD SIMD_PER_COMPUTE_UNIT_AMD=0x4040 SIMD_WIDTH_AMD
+    SIMD_INSTRUCTION_WIDTH_AMD WAVEFRONT_WIDTH_AMD GLOBAL_MEM_CHANNELS_AMD
+    GLOBAL_MEM_CHANNEL_BANKS_AMD GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD
+    LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD LOCAL_MEM_BANKS_AMD THREAD_TRACE_SUPPORTED_AMD
+    GFXIP_MAJOR_AMD GFXIP_MINOR_AMD AVAILABLE_ASYNC_QUEUES_AMD SPIR_VERSIONS=0x40e0""",
+)
+device_affinity_domain = _constants(
+    "device_affinity_domain",
+    "NUMA=1 L4_CACHE L3_CACHE=4 L2_CACHE=8 L1_CACHE=16 NEXT_PARTITIONABLE=32",
+    is_bitfield=True,
+)
+device_atomic_capabilities = _constants(
+    "device_atomic_capabilities",
+    """ORDER_RELAXED=1 ORDER_ACQ_REL ORDER_SEQ_CST=4 SCOPE_WORK_ITEM=8 SCOPE_WORK_GROUP=16
+    SCOPE_DEVICE=32 SCOPE_ALL_DEVICES=64""",
+    is_bitfield=True,
+)
+device_device_enqueue_capabilities = _constants(
+    "device_device_enqueue_capabilities", "SUPPORTED=1 REPLACEABLE_DEFAULT", is_bitfield=True
+)
+device_partition_property = _constants(
+    "device_partition_property", "BY_COUNTS_LIST_END=0 EQUALLY=0x1086 BY_COUNTS BY_AFFINITY_DOMAIN"
+)
+device_svm_capabilities = _constants(
+    "device_svm_capabilities",
+    "COARSE_GRAIN_BUFFER=1 FINE_GRAIN_BUFFER FINE_GRAIN_SYSTEM=4 ATOMICS=8",
+    is_bitfield=True,
+)
+kernel_arg_type_qualifier = _constants(
+    "kernel_arg_type_qualifier", "NONE=0 CONST RESTRICT VOLATILE=4 PIPE=8", is_bitfield=True
+)
+program_binary_type = _constants(
+    "program_binary_type", "NONE=0 COMPILED_OBJECT LIBRARY EXECUTABLE=4"
+)
+queue_properties = _constants("queue_properties", "PROPERTIES=0x1093 SIZE DEVICE_DEFAULT")
+sampler_properties = _constants(
+    "sampler_properties", "NORMALIZED_COORDS=0x1152 ADDRESSING_MODE FILTER_MODE"
+)
+svm_mem_flags = _constants(
+    "svm_mem_flags",
+    "READ_WRITE=1 WRITE_ONLY READ_ONLY=4 SVM_FINE_GRAIN_BUFFER=0x400 SVM_ATOMICS=0x800",
+    is_bitfield=True,
 )

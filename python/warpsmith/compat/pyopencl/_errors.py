@@ -8,7 +8,15 @@ import warpsmith as ws
 
 from ._enums import status_code
 
-__all__ = ["CompilerWarning", "Error", "LogicError", "MemoryError", "RuntimeError"]
+__all__ = [
+    "CommandQueueUsedAfterExit",
+    "CompilerWarning",
+    "Error",
+    "LogicError",
+    "MemoryError",
+    "RepeatedKernelRetrieval",
+    "RuntimeError",
+]
 
 
 class Error(Exception):
@@ -38,6 +46,14 @@ class KernelFault(LogicError, RuntimeError, ws.KernelFault):
 
 class CompilerWarning(UserWarning):
     pass
+
+
+class CommandQueueUsedAfterExit(UserWarning):
+    """Never issued, since that works."""
+
+
+class RepeatedKernelRetrieval(UserWarning):
+    """Never issued, since that is cheap."""
 
 
 def failure(routine: str, status: str, detail: object, kind: type[Error] | None = None) -> Error:

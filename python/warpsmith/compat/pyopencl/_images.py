@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import dataclasses
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,39 +11,29 @@ from numpy.typing import NDArray
 
 import warpsmith as ws
 
-from ._buffers import MemoryObject, host_bytes, host_view
+from ... import _adapters
+from ._buffers import Buffer, MemoryObject, host_bytes, host_view
 from ._devices import Context, Described
 from ._enums import (
     addressing_mode,
-    channel_order,
-    channel_type,
     filter_mode,
     image_info,
     mem_flags,
     mem_object_type,
     sampler_info,
 )
-from ._errors import failure, left_out, translate
+from ._errors import failure, translate
+from ._formats import DTYPE_TO_CHANNEL_TYPE, DTYPE_TO_CHANNEL_TYPE_NORM, PLAIN_ORDERS, ImageFormat
+from ._visits import Visit
 from .cltypes import vec_type_to_scalar_and_count
 
 __all__ = [
     "Image",
-    "ImageFormat",
     "Sampler",
     "create_image",
-    "get_supported_image_formats",
     "image_from_array",
 ]
 
-_ORDERS = {channel_order.R: 1, channel_order.RG: 2, channel_order.RGBA: 4}
-# For each channel type: the dtype, and whether kernels see its integers as fractions.
-_TYPES: dict[int, tuple[np.dtype[Any], bool]] = {
-    getattr(channel_type, f"{name}_INT{8 * size}"): (np.dtype(f"{kind}{size}"), "NORM" in name)
-    for name, kind in (("SNORM", "i"), ("UNORM", "u"), ("SIGNED", "i"), ("UNSIGNED", "u"))
-    for size in ((1, 2) if "NORM" in name else (1, 2, 4))
-}
-_TYPES[channel_type.HALF_FLOAT] = np.dtype("f2"), False
-_TYPES[channel_type.FLOAT] = np.dtype("f4"), False
 _ADDRESS_MODES: dict[int, Any] = {
     addressing_mode.NONE: "clamp",
     addressing_mode.CLAMP_TO_EDGE: "clamp",
@@ -53,42 +43,11 @@ _ADDRESS_MODES: dict[int, Any] = {
 }
 
 
-@dataclasses.dataclass(unsafe_hash=True, repr=False)
-class ImageFormat:
-    channel_order: int
-    channel_data_type: int
-
-    def _check(self) -> None:
-        if self.channel_order not in _ORDERS or self.channel_data_type not in _TYPES:
-            reason = f"Warpsmith has R, RG and RGBA images of whole channels, not {self}"
-            raise failure("clCreateImage", "IMAGE_FORMAT_NOT_SUPPORTED", reason)
-
-    @property
-    def channel_count(self) -> int:
-        self._check()
-        return _ORDERS[self.channel_order]
-
-    @property
-    def dtype_size(self) -> int:
-        self._check()
-        return int(_TYPES[self.channel_data_type][0].itemsize)
-
-    @property
-    def itemsize(self) -> int:
-        return self.channel_count * self.dtype_size
-
-    def __repr__(self) -> str:
-        order = channel_order.to_string(self.channel_order, "%#x")
-        return f"ImageFormat({order}, {channel_type.to_string(self.channel_data_type, '%#x')})"
-
-
-def get_supported_image_formats(context: Context, flags: int, image_type: int) -> list[ImageFormat]:
-    if not context.devices[0].image_support:
-        return []
-    return [ImageFormat(order, kind) for order in _ORDERS for kind in _TYPES]
-
-
 class Image(MemoryObject):
+    """One over a buffer is a copy of it, which each command brings up to date and writes back."""
+
+    num_mip_levels = num_samples = 0
+
     def __init__(
         self,
         context: Context,
@@ -98,42 +57,96 @@ class Image(MemoryObject):
         pitches: Sequence[int] | None = None,
         hostbuf: Any = None,
         is_array: bool = False,
-        buffer: Any = None,
+        buffer: Buffer | None = None,
     ) -> None:
-        if is_array or buffer is not None:
-            left_out("Image", "image arrays, or images over a buffer")()
         self._check_host("clCreateImage", flags, hostbuf)
         if shape is None and hostbuf is None:
             raise failure("Image", "INVALID_VALUE", "it needs a shape or a hostbuf")
-        self.context, self.flags, self.format = context, flags, format
+        self.context, self.flags, self.format, self.buffer = context, flags, format, buffer
         self.shape: tuple[int, ...] = tuple(hostbuf.shape if shape is None else shape)
-        if not 1 <= len(self.shape) <= 3:
-            raise failure("Image", "INVALID_VALUE", f"it has 1 to 3 extents, not {self.shape}")
-        self.width, self.height, self.depth = (*self.shape, 0, 0)[:3]
-        self.element_size, self.type = (
-            format.itemsize,
-            getattr(mem_object_type, f"IMAGE{len(self.shape)}D"),
-        )
-        self.row_pitch = self.width * self.element_size
-        self.slice_pitch = self.row_pitch * self.height * bool(self.depth)
-        self.size = self.row_pitch * max(self.height, 1) * max(self.depth, 1)
-        self._dtype, is_scaled = _TYPES[format.channel_data_type]
+        self._dtype, self._pitches = format._dtype, pitches
+        self._describe(is_array)
         if flags & mem_flags.USE_HOST_PTR:
             self.hostbuf = hostbuf
+        if buffer is not None:
+            self.associated_memobject = buffer
+            self._texels_in(buffer._shared())
+            context._take_care()
         try:
             with context.devices[0]._stream:
                 texels = self._allocate()
                 if hostbuf is not None:
                     texels.set(self._host_texels(hostbuf, self.shape, pitches))
-                self._texture: ws.Texture | None = ws.Texture(
-                    self._squeezed(texels), channels=format.channel_count, scaled=is_scaled
-                )
+                self._texture: ws.Texture | None = self._create(texels)
         except TypeError as error:
             raise failure("clCreateImage", "IMAGE_FORMAT_NOT_SUPPORTED", error) from None
         except ValueError as error:
             raise failure("clCreateImage", "INVALID_IMAGE_SIZE", error) from None
         except Exception as error:
             raise translate(error, "clCreateImage") from None
+
+    def _describe(self, is_array: bool) -> None:
+        ndim = len(self.shape) - bool(is_array)
+        if ndim < 1 or len(self.shape) > 3:
+            raise failure("Image", "INVALID_VALUE", f"no image has the extents {self.shape}")
+        if self.format._words == 3:
+            reason = "Warpsmith has no texels of three whole channels; add a fourth"
+            raise failure("clCreateImage", "IMAGE_FORMAT_NOT_SUPPORTED", reason)
+        kind = "_ARRAY" if is_array else "_BUFFER" if self.buffer and ndim == 1 else ""
+        self.type = getattr(mem_object_type, f"IMAGE{ndim}D{kind}")
+        self._kind = self.type if kind else 0
+        self.width, self.height, self.depth = (*self.shape[:ndim], 0, 0)[:3]
+        self.array_size = self.shape[-1] if is_array else 0
+        self.element_size = self.format.itemsize
+        self.row_pitch = self.width * self.element_size
+        self.slice_pitch = self.row_pitch * max(self.height, 1) * bool(self.depth or is_array)
+        self.size = int(np.prod(self.shape)) * self.element_size
+
+    def _create(self, texels: ws.Array) -> ws.Texture:
+        form = self.format
+        codes = (0, 0) if form._is_plain else (form.channel_order, form.channel_data_type)
+        return _adapters.create_image(
+            self._squeezed(texels), form._words, form._is_scaled, self._kind, *codes
+        )
+
+    def _texels_in(self, memory: ws.Array) -> ws.Array:
+        shape = self._texel_shape(self.shape)
+        strides = self._strides(shape, self._pitches)
+        if (shape[0] - 1) * strides[0] + (shape[1] - 1) * strides[1] + self.row_pitch > memory.size:
+            reason = f"{self.shape} texels do not fit a buffer of {memory.size} bytes"
+            raise failure("clCreateImage", "INVALID_IMAGE_SIZE", reason)
+        return _adapters.overlay(memory, 0, shape, self._dtype, strides)
+
+    def _visit(self, visit: Visit) -> Image:
+        if self.buffer is None and self._argument.device is visit.device:
+            return self
+        if self in visit.stand_ins:
+            twin: Image = visit.stand_ins[self]
+            return twin
+        twin = visit.stand_ins[self] = copy.copy(self)
+        if self._argument.device is not visit.device:
+            with visit.device:
+                twin._texture = self._create(self._allocate())
+        home, away, whole = copy.copy(self), twin._argument, self._texel_shape(self.shape)
+        texels = self.buffer and self._texels_in(self.buffer._native)
+
+        def fetch() -> None:
+            source = home._read((), self.shape) if texels is None else texels
+            away.set(self._squeezed(source.to_device(visit.device)))
+
+        def write_back() -> None:
+            written = away.to_array().reshape(whole)
+            if texels is None:
+                home._write((), self.shape, written.to_device(home._argument.device))
+            else:
+                texels.set(written.to_device(texels.device))
+
+        visit.before.append(fetch)
+        if visit.may_move:
+            self._texture = away
+        if texels is not None or not visit.may_move:
+            visit.after.append(write_back)
+        return twin
 
     @property
     def _argument(self) -> ws.Texture:
@@ -150,21 +163,27 @@ class Image(MemoryObject):
     # Texels are arrays with the axes z, y, x and channel.
 
     def _texel_shape(self, region: Sequence[int]) -> tuple[int, ...]:
-        return (*(*region, 1, 1)[2::-1], self.format.channel_count)
+        return (*(*region, 1, 1)[2::-1], self.format._words)
 
     def _allocate(self) -> ws.Array:
         return ws.zeros(self._texel_shape(self.shape), self._dtype)
 
     def _squeezed(self, texels: ws.Array) -> ws.Array:
-        channels = self.format.channel_count
+        channels = self.format._words
         return texels.reshape(self.shape[::-1] + (channels,) * (channels > 1))
+
+    def _strides(self, shape: Sequence[int], pitches: Sequence[int] | None) -> tuple[int, ...]:
+        row, plane = (*(pitches or ()), 0, 0)[:2]
+        if self.type == mem_object_type.IMAGE1D_ARRAY:  # whose images are its rows here
+            row, plane = plane or row, 0
+        row = row or shape[2] * self.element_size
+        return plane or row * shape[1], row, self.element_size, self._dtype.itemsize
 
     def _host_texels(
         self, host: Any, region: Sequence[int], pitches: Sequence[int] | None
     ) -> NDArray[Any]:
-        shape, (row, plane) = self._texel_shape(region), (*(pitches or ()), 0, 0)[:2]
-        row = row or shape[2] * self.element_size
-        strides = plane or row * shape[1], row, self.element_size, self._dtype.itemsize
+        shape = self._texel_shape(region)
+        strides = self._strides(shape, pitches)
         try:
             return host_view(host_bytes(host), shape, self._dtype, strides=strides)
         except (TypeError, ValueError) as error:
@@ -189,20 +208,12 @@ class Image(MemoryObject):
     def _write(self, origin: Sequence[int], region: Sequence[int], values: Any) -> None:
         window, whole = self._window(origin, region), self._texel_shape(self.shape)
         is_whole = self._texel_shape(region) == whole
-        texels = ws.empty(whole, self._dtype) if is_whole else self._read((), self.shape)
+        device = self._argument.device
+        texels = (
+            ws.empty(whole, self._dtype, device=device) if is_whole else self._read((), self.shape)
+        )
         texels[window] = values
         self._argument.set(self._squeezed(texels))
-
-    def _texel_of(self, color: Any) -> NDArray[Any]:
-        """A colour is four floats, or four 32-bit integers for an image of integers."""
-        is_scaled = _TYPES[self.format.channel_data_type][1]
-        kind = "f" if is_scaled else self._dtype.kind
-        values = host_bytes(color).view(f"{kind}4")[: self.format.channel_count]
-        if self._dtype.kind != "f":
-            limits = np.iinfo(self._dtype)
-            values = np.rint(values * limits.max) if is_scaled else values
-            values = np.clip(values.astype(np.float64), limits.min, limits.max)
-        return values.astype(self._dtype)
 
 
 def create_image(*arguments: Any, **keywords: Any) -> Image:
@@ -227,13 +238,14 @@ def image_from_array(
                 f"the last axis of shape {shape} must be the {num_channels} channels"
             )
         shape = shape[:-1]
-    orders = [order for order, count in _ORDERS.items() if count == num_channels]
-    wanted = dtype, bool(norm_int) and dtype.kind != "f"
-    kinds = [kind for kind, form in _TYPES.items() if form == wanted]
-    if not orders or not kinds or mode not in ("r", "w"):
+    is_scaled = norm_int and dtype.kind != "f"
+    kind = (DTYPE_TO_CHANNEL_TYPE_NORM if is_scaled else DTYPE_TO_CHANNEL_TYPE).get(dtype)
+    if num_channels not in PLAIN_ORDERS or not kind or mode not in ("r", "w"):
         raise ValueError(f"there is no image of {num_channels} {dtype} channels with mode {mode!r}")
     flags = mem_flags.COPY_HOST_PTR | (mem_flags.READ_ONLY if mode == "r" else mem_flags.WRITE_ONLY)
-    return Image(ctx, flags, ImageFormat(orders[0], kinds[0]), shape[::-1], hostbuf=ary)
+    return Image(
+        ctx, flags, ImageFormat(PLAIN_ORDERS[num_channels], kind), shape[::-1], hostbuf=ary
+    )
 
 
 class Sampler(Described):
@@ -252,14 +264,24 @@ class Sampler(Described):
             )
         self.context = context
         self.normalized_coords, self.addressing_mode, self.filter_mode = settings
+        with context.devices[0]._stream:
+            self._argument = self._create()
+        self._by_device = {self._argument.device: self._argument}
+
+    def _create(self) -> ws.Texture:
         try:
-            with context.devices[0]._stream:
-                self._argument = ws.Texture(
-                    np.zeros((1, 1, 4), np.float32),
-                    channels=4,
-                    filter="linear" if self.filter_mode == filter_mode.LINEAR else "nearest",
-                    address=_ADDRESS_MODES[self.addressing_mode],
-                    normalized=bool(self.normalized_coords),
-                )
+            return ws.Texture(
+                np.zeros((1, 1, 4), np.float32),
+                channels=4,
+                filter="linear" if self.filter_mode == filter_mode.LINEAR else "nearest",
+                address=_ADDRESS_MODES[self.addressing_mode],
+                normalized=bool(self.normalized_coords),
+            )
         except (KeyError, ValueError) as error:
             raise failure("clCreateSampler", "INVALID_VALUE", error) from None
+
+    def _visit(self, visit: Visit) -> ws.Texture:
+        if visit.device not in self._by_device:
+            with visit.device:
+                self._by_device[visit.device] = self._create()
+        return self._by_device[visit.device]

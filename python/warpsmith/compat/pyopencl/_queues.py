@@ -1,40 +1,22 @@
-"""Command queues, which are Warpsmith's streams, and events.
-
-An event costs nothing until it is asked about. It then stands for all that its queue holds, unless
-the queue profiles: there, a mark is placed before and after each command.
-"""
+"""Command queues, which are Warpsmith's streams, and their commands."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Self
 
 import warpsmith as ws
 
-from ... import _adapters
+from .._array import native
+from ._backlog import backlog
 from ._devices import Context, Described, Device
-from ._enums import (
-    command_execution_status,
-    command_queue_info,
-    command_queue_properties,
-    command_type,
-    event_info,
-    profiling_info,
-)
+from ._enums import command_queue_info, command_queue_properties, command_type
 from ._errors import failure, translate
+from ._events import Event, WaitList
+from ._visits import Step, Visit, allocation_key
 
-__all__ = [
-    "CommandQueue",
-    "Event",
-    "NannyEvent",
-    "UserEvent",
-    "enqueue_barrier",
-    "enqueue_marker",
-    "wait_for_events",
-]
-
-WaitList = Iterable["Event"] | None
+__all__ = ["CommandQueue", "enqueue_barrier", "enqueue_marker"]
 
 
 class CommandQueue(Described):
@@ -49,10 +31,7 @@ class CommandQueue(Described):
         if self.device not in context.devices:
             raise failure("CommandQueue", "INVALID_DEVICE", "the context lacks that device")
         if self.device is not context.devices[0]:
-            raise NotImplementedError(
-                "pyopencl.CommandQueue: Warpsmith uses only a context's first device; "
-                "make a context for each device"
-            )
+            context._take_care()
         if isinstance(properties, list | tuple):  # keys and values
             pairs = dict(zip(properties[::2], properties[1::2], strict=False))
             properties = pairs.get(command_queue_info.PROPERTIES)
@@ -65,7 +44,16 @@ class CommandQueue(Described):
             raise translate(error, "clCreateCommandQueue") from None
         self._plain_stream = None if profiles else self._stream
 
+    def _handle(self) -> int:
+        return self._stream.handle
+
+    def _catch_up(self) -> None:
+        """Waits until none of its commands is held back."""
+        if self in backlog.queues:
+            backlog.wait_until(lambda: self not in backlog.queues)
+
     def finish(self) -> None:
+        self._catch_up()
         try:
             self._stream.synchronize()
         except Exception as error:
@@ -81,129 +69,34 @@ class CommandQueue(Described):
         self.finish()
 
 
-class _Profile:
-    """Nanoseconds by the device's clock."""
-
-    def __init__(self, event: Event) -> None:
-        self._event = event
-
-    def __getattr__(self, name: str) -> int:
-        if not hasattr(profiling_info, name.upper()) or name.startswith("_"):
-            raise AttributeError(f"a profile has no attribute '{name}'")
-        return self._event.get_profiling_info(getattr(profiling_info, name.upper()))
+class _Recording(threading.local):
+    command: command | None = None
 
 
-class Event(_adapters.EventBase, Described):
-    _info = event_info
-    command_type: int = command_type.NDRANGE_KERNEL
-    _start: ws.Event | None = None
-    _end: ws.Event | None = None
-
-    def __init__(self, queue: CommandQueue) -> None:
-        self._queue = queue
-
-    @property
-    def command_queue(self) -> CommandQueue | None:
-        queue: CommandQueue | None = self._queue
-        return queue
-
-    @property
-    def context(self) -> Context:
-        context: Context = self._queue.context
-        return context
-
-    @property
-    def profile(self) -> _Profile:
-        return _Profile(self)
-
-    def _mark(self) -> ws.Event:
-        if self._end is None:
-            self._end = ws.Event().record(self._queue._stream)
-        return self._end
-
-    @property
-    def command_execution_status(self) -> int:
-        try:
-            return int(command_execution_status.SUBMITTED * (not self._mark().done))
-        except Exception as error:
-            raise translate(error, "clGetEventInfo") from None
-
-    def wait(self) -> None:
-        try:
-            (self._end or self._queue._stream).synchronize()
-        except Exception as error:
-            raise translate(error, "clWaitForEvents") from None
-        if self._end is None:
-            self._end = ws.Event()  # one that was never recorded counts as done
-
-    def _precede(self, queue: CommandQueue) -> None:
-        if queue is not self._queue:
-            queue._stream.wait(self._mark())
-
-    def get_profiling_info(self, param: int) -> int:
-        if self._start is None:
-            reason = "the queue was made without PROFILING_ENABLE"
-            raise failure("clGetEventProfilingInfo", "PROFILING_INFO_NOT_AVAILABLE", reason)
-        self.wait()
-        mark = self._mark() if param >= profiling_info.END else self._start
-        return round(mark.seconds_since(self._queue._epoch) * 1e9)
-
-    def set_callback(self, type: int, cb: Callable[[int], object]) -> None:
-        """Whatever the type, another thread calls it once the command is complete."""
-
-        def call() -> None:
-            self.wait()
-            cb(type)
-
-        if self._queue is not None:
-            self._mark()
-        threading.Thread(target=call, daemon=self._queue is None).start()
+_recording = _Recording()
 
 
-class NannyEvent(Event):
-    _ward: object = None
+def array_events(values: Iterable[Any]) -> list[Event]:
+    """Those of the held commands that the Arrays among the values must follow."""
+    found = map(backlog.array_events.get, _array_keys(values) if backlog.array_events else ())
+    return [event for event in found if event and event._is_held]
 
-    def get_ward(self) -> object:
-        return self._ward
 
-
-class UserEvent(Event):
-    def __init__(self, context: Context) -> None:
-        self._context, self._status = context, command_execution_status.SUBMITTED
-        self._is_set = threading.Event()
-        self.command_type = command_type.USER
-
-    @property
-    def context(self) -> Context:
-        return self._context
-
-    @property
-    def command_execution_status(self) -> int:
-        return int(self._status)
-
-    def set_status(self, status: int) -> None:
-        if status > 0 or self._is_set.is_set():
-            reason = "it is set once, to COMPLETE or an error"
-            raise failure("clSetUserEventStatus", "INVALID_OPERATION", reason)
-        self._status = status
-        self._is_set.set()
-
-    def wait(self) -> None:
-        self._is_set.wait()
-        if self._status:
-            status = "EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"
-            raise failure("clWaitForEvents", status, f"the event has status {self._status}")
-
-    def _precede(self, queue: CommandQueue) -> None:
-        if not self._is_set.is_set():
-            raise NotImplementedError(
-                "pyopencl.UserEvent: Warpsmith cannot hold a command back; set the status first"
-            )
-        self.wait()
+def _array_keys(values: Iterable[Any]) -> list[int]:
+    arrays = (native(value) for value in values if not isinstance(value, Described))
+    return [allocation_key(array) for array in arrays if isinstance(array, ws.Array)]
 
 
 class command:
-    """Warpsmith's work inside a with statement becomes one command of a queue, with an event."""
+    """Warpsmith's work inside a with statement becomes one command of a queue, with an event.
+
+    The work takes the memory in `uses` from `local`, which has it on `device`: by default, the
+    queue's. A command that must be held back is recorded, so whatever cannot be goes to `defer`.
+    """
+
+    _visit: Visit | None = None
+    _outer: command | None = None
+    _steps: list[Step] | None = None  # of a held command
 
     def __init__(
         self,
@@ -211,35 +104,115 @@ class command:
         wait_for: WaitList = None,
         kind: int = command_type.NDRANGE_KERNEL,
         event_type: type[Event] = Event,
+        uses: tuple[Any, ...] = (),
+        device: ws.Device | None = None,
     ) -> None:
         if not isinstance(queue, CommandQueue):
             raise TypeError(f"expected a CommandQueue, not {type(queue).__name__}")
-        self.queue, self.wait_for, self.event = queue, wait_for, event_type(queue)
+        self.queue, self.waits, self.event = queue, list(wait_for or ()), event_type(queue)
         self.event.command_type = kind
+        self.uses = self.local = uses
+        self._device = device
+
+    def defer(self, step: Step) -> None:
+        steps = (self._outer or self)._steps
+        if steps is None:
+            step()
+        else:
+            steps.append(step)
+
+    def produce(self, *results: Any) -> None:
+        """Says which Arrays the work has made."""
+        if (self._outer or self)._steps is not None:
+            backlog.array_events.update(dict.fromkeys(_array_keys(results), self.event))
+
+    def _is_held(self) -> bool:
+        if backlog.queues:
+            self.waits += array_events(self.uses)
+        return self.queue in backlog.queues or any(event._is_held for event in self.waits)
 
     def __enter__(self) -> Event:
+        self._outer = _recording.command
+        is_held = not self._outer and bool(backlog.queues or self.waits) and self._is_held()
         try:
-            for earlier in self.wait_for or ():
-                earlier._precede(self.queue)
-            if self.queue._epoch:
-                self.event._start = ws.Event().record(self.queue._stream)
+            if self.queue.context._needs_care:
+                may_move = not (is_held or self._outer or backlog.queues)
+                self._visit = Visit(self._device or self.queue.device._native, may_move)
+                self.local = self._visit.bring(self.uses)
+            if self._outer:
+                self._join(self._outer)
+            elif is_held:
+                self._steps, self._record = [], ws.record().__enter__()
+                self.event._is_held, _recording.command = True, self
+            else:
+                self._begin()
         except ws.Error as error:
             raise translate(error) from None
         self.queue._stream.__enter__()
         return self.event
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+    def _join(self, outer: command) -> None:
+        """It becomes a part of the held command inside whose with statement it is."""
+        self.event = outer.event
+        outer.waits += [e for e in self.waits + array_events(self.uses) if e is not outer.event]
+        if self._visit and outer._visit:
+            outer._visit.before += self._visit.before
+            outer._visit.after += self._visit.after
+
+    def _begin(self) -> None:
+        for earlier in self.waits:
+            earlier._precede(self.queue)
+        if self._visit:
+            self._run(self._visit.before)
+        if self.queue._epoch:
+            self.event._start = ws.Event().record(self.queue._stream)
+
+    def _end(self) -> None:
+        if self.queue._epoch or getattr(self.event, "_is_in_flight", False):
+            self.event._mark()
+        if self._visit:
+            self._run(self._visit.after)
+
+    def _run(self, steps: Iterable[Step]) -> None:
+        with self.queue._stream:
+            for step in steps:
+                step()
+
+    def __exit__(self, kind: Any, error: BaseException | None, traceback: Any) -> None:
         self.queue._stream.__exit__()
-        if error is None:
-            if self.queue._epoch:
-                self.event._mark()
-        elif (translated := translate(error)) is not error:
+        if self._steps is not None:
+            _recording.command = None
+            self._record.__exit__(kind, error, traceback)
+        try:
+            if error is not None:
+                self.event._is_held &= self._outer is not None
+            elif self._outer or self._steps is not None:
+                self.produce(*self.uses)
+                if not self._outer:
+                    backlog.add(self)
+            else:
+                self._end()
+        except ws.Error as late:
+            raise translate(late) from None
+        if error is not None and (translated := translate(error)) is not error:
             raise translated from None
+
+    def run_held(self) -> None:
+        try:
+            self._begin()
+            self._run([self._record.replay, *(self._steps or ())])
+            self._end()
+            self.event._mark()
+        except Exception as error:
+            self.event._error = translate(error)
+        finally:
+            self.event._is_held = False
 
 
 def _enqueue_mark(queue: CommandQueue, wait_for: WaitList, kind: int) -> Event:
-    with command(queue, wait_for, kind) as event:
-        event._mark()
+    work = command(queue, wait_for, kind)
+    with work as event:
+        work.defer(event._mark)
     return event
 
 
@@ -249,8 +222,3 @@ def enqueue_marker(queue: CommandQueue, wait_for: WaitList = None) -> Event:
 
 def enqueue_barrier(queue: CommandQueue, wait_for: WaitList = None) -> Event:
     return _enqueue_mark(queue, wait_for, command_type.BARRIER)
-
-
-def wait_for_events(events: Iterable[Event]) -> None:
-    for event in events:
-        event.wait()

@@ -3,8 +3,11 @@
 import re
 import shlex
 from collections.abc import Iterable
+from pathlib import Path
 
-_COMPLEX_HEADER = re.compile(r'#\s*include\s*[<"]pyopencl-complex\.h[>"]')
+_ONCE = re.compile(r"#\s*pragma\s+once")
+_FOLDER = Path(__file__).with_name("include")
+_INCLUDE = re.compile(r'#\s*include\s*[<"]([^>"\n]+)[>"]')
 
 # C is cfloat or cdouble, and R the type of its parts. Z makes a number from its two parts.
 _COMPLEX = """
@@ -61,13 +64,40 @@ def _complex_header() -> str:
     )
 
 
-def with_headers(source: str) -> str:
-    """Puts pyopencl-complex.h in the place of its #include, and keeps the lines' numbers."""
+def _own_header(name: str) -> str | None:
+    if name == "pyopencl-complex.h":
+        return _complex_header()
+    path = _FOLDER / name
+    return (
+        path.read_text()
+        if name.startswith(("pyopencl-", "warpsmith-")) and path.is_file()
+        else None
+    )
+
+
+def with_headers(
+    source: str, headers: dict[str, str] | None = None, within: tuple[str, ...] = ()
+) -> str:
+    """Puts these headers, and PyOpenCL's, in the place of #include, and keeps the lines' numbers."""
 
     def replace(found: re.Match[str]) -> str:
-        return f"{_complex_header()}#line {source.count(chr(10), 0, found.start()) + 1}\n"
+        name, before = found[1], source[: found.start()]
+        text = (headers or {}).get(name, _own_header(name))
+        if (
+            text is None
+            or "//" in before.rpartition("\n")[2]
+            or before.rfind("/*") > before.rfind("*/")
+        ):
+            return found[0]
+        if name in within:  # its guard would leave it out
+            return ""
+        text = with_headers(text, headers, (*within, name))
+        if re.search(_ONCE, text):
+            guard = "PYOPENCL_ONCE_" + re.sub(r"\W", "_", name)
+            text = f"#ifndef {guard}\n#define {guard}\n{re.sub(_ONCE, '', text)}\n#endif"
+        return f"{text}\n#line {before.count(chr(10)) + 1}\n"
 
-    return _COMPLEX_HEADER.sub(replace, source)
+    return _INCLUDE.sub(replace, source)
 
 
 def preamble_for(preamble: str, *texts: str) -> str:

@@ -1,43 +1,58 @@
-"""Copies, fills and maps. Those that involve the host are done when they return."""
+"""Copies and fills."""
 
 from __future__ import annotations
 
-import sys
+import functools
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
 import warpsmith as ws
 
 from ... import _adapters
 from ._buffers import Buffer, MemoryObject, host_bytes, host_view
-from ._enums import command_type, map_flags
+from ._enums import command_type
 from ._errors import failure
+from ._events import Event, NannyEvent, WaitList
 from ._images import Image
-from ._queues import CommandQueue, Event, NannyEvent, WaitList, command
+from ._queues import CommandQueue, command
 
 __all__ = [
-    "MemoryMap",
     "enqueue_copy",
     "enqueue_fill",
     "enqueue_fill_buffer",
     "enqueue_fill_image",
-    "enqueue_map_buffer",
-    "enqueue_map_image",
     "enqueue_migrate_mem_objects",
 ]
 
 _Numbers = Sequence[int]
 
 
-def _move(to: Any, source: Any) -> None:
-    """Each is an array on the device or on the host, and they have one shape."""
-    if isinstance(to, ws.Array):
+def move(work: command, to: Any, source: Any, is_blocking: bool = True) -> None:
+    """Each is an array on the device or on the host, and they have one shape.
+
+    The driver copies by itself only contiguous bytes, and only those of the queue's device.
+    """
+    array, host = (to, source) if isinstance(to, ws.Array) else (source, to)
+    if isinstance(host, ws.Array):
         to.set(source)
+        return
+    if host is to and not host.flags.writeable:
+        raise ValueError("the host's memory is read-only")
+    event = work.event
+    is_direct = array.flags.c_contiguous and host.flags.c_contiguous
+    if (
+        is_direct
+        and not is_blocking
+        and array.device is work.queue.device._native
+        and isinstance(event, NannyEvent)
+    ):
+        start = _adapters.read_async if host is to else _adapters.write_async
+        event._is_in_flight = True
+        work.defer(functools.partial(start, array, host_bytes(host)))
     else:
-        source.get(out=to)
+        work.defer(lambda: array.get(out=host) if host is to else array.set(host))
 
 
 def _rectangle(memory: Any, origin: _Numbers, region: _Numbers, pitches: _Numbers | None) -> Any:
@@ -76,17 +91,25 @@ def _host_and_buffer(
     return flat, buffer._range("enqueue_copy", device_offset or offset, flat.size)
 
 
-def _read_buffer(dest: Any, src: Buffer, src_offset: int = 0, **options: Any) -> None:
-    _move(*_host_and_buffer(dest, src, src_offset, **options))
+def _read_buffer(
+    work: command, dest: Any, src: Buffer, is_blocking: bool, src_offset: int = 0, **options: Any
+) -> None:
+    host, array = _host_and_buffer(dest, src, src_offset, **options)
+    move(work, host, array, is_blocking)
 
 
-def _write_buffer(dest: Buffer, src: Any, dst_offset: int = 0, **options: Any) -> None:
-    _move(*_host_and_buffer(src, dest, dst_offset, **options)[::-1])
+def _write_buffer(
+    work: command, dest: Buffer, src: Any, is_blocking: bool, dst_offset: int = 0, **options: Any
+) -> None:
+    host, array = _host_and_buffer(src, dest, dst_offset, **options)
+    move(work, array, host, is_blocking)
 
 
 def _copy_buffer(
+    work: command,
     dest: Buffer,
     src: Buffer,
+    is_blocking: bool,
     byte_count: int = -1,
     src_offset: int = 0,
     dst_offset: int = 0,
@@ -99,11 +122,11 @@ def _copy_buffer(
 ) -> None:
     if region is not None:
         source = _rectangle(src, src_origin, region, src_pitches)
-        return _move(_rectangle(dest, dst_origin, region, dst_pitches), source)
+        return move(work, _rectangle(dest, dst_origin, region, dst_pitches), source)
     start = dst_offset or dest_offset
     count = min(dest.size - start, src.size - src_offset) if byte_count < 0 else byte_count
     routine = "clEnqueueCopyBuffer"
-    return _move(dest._range(routine, start, count), src._range(routine, src_offset, count))
+    return move(work, dest._range(routine, start, count), src._range(routine, src_offset, count))
 
 
 def _texels(
@@ -117,16 +140,40 @@ def _texels(
     return flat.view(image._dtype).reshape(shape)
 
 
-def _read_image(dest: Any, src: Image, origin: _Numbers, region: _Numbers, **options: Any) -> None:
-    _move(_texels(dest, src, region, **options), src._read(origin, region))
+def _read_image(
+    work: command,
+    dest: Any,
+    src: Image,
+    is_blocking: bool,
+    origin: _Numbers,
+    region: _Numbers,
+    **options: Any,
+) -> None:
+    move(work, _texels(dest, src, region, **options), src._read(origin, region), is_blocking)
 
 
-def _write_image(dest: Image, src: Any, origin: _Numbers, region: _Numbers, **options: Any) -> None:
-    dest._write(origin, region, _texels(src, dest, region, **options))
+def _write_image(
+    work: command,
+    dest: Image,
+    src: Any,
+    is_blocking: bool,
+    origin: _Numbers,
+    region: _Numbers,
+    **options: Any,
+) -> None:
+    texels = _texels(src, dest, region, **options)
+    dest._window(origin, region)
+    work.defer(lambda: dest._write(origin, region, texels))
 
 
 def _copy_image(
-    dest: Image, src: Image, src_origin: _Numbers, dest_origin: _Numbers, region: _Numbers
+    work: command,
+    dest: Image,
+    src: Image,
+    is_blocking: bool,
+    src_origin: _Numbers,
+    dest_origin: _Numbers,
+    region: _Numbers,
 ) -> None:
     if dest.format != src.format:
         raise failure("clEnqueueCopyImage", "IMAGE_FORMAT_MISMATCH", f"{src.format}, {dest.format}")
@@ -166,12 +213,17 @@ def enqueue_copy(
         names = f"{type(src).__name__} to {type(dest).__name__}"
         raise TypeError(f"enqueue_copy needs a Buffer or an Image on one side, but got {names}")
     copy, kind = _COPIES[kinds]
-    with command(queue, wait_for, kind, NannyEvent if "host" in kinds else Event) as event:
-        copy(dest, src, **options)
-    if isinstance(event, NannyEvent):
-        event._ward = dest if kinds[0] == "host" else src
-        if is_blocking:
-            event.wait()
+    # The host reaches a buffer on whichever device it is.
+    stays = "host" in kinds and "buffer" in kinds
+    event_type = NannyEvent if "host" in kinds else Event
+    work = command(queue, wait_for, kind, event_type, () if stays else (dest, src))
+    with work as event:
+        if isinstance(event, NannyEvent):
+            event._ward = dest if kinds[0] == "host" else src
+        to, source = work.local or (dest, src)
+        copy(work, to, source, is_blocking, **options)
+    if is_blocking and "host" in kinds:
+        event.wait()
     return event
 
 
@@ -190,8 +242,9 @@ def enqueue_fill_buffer(
         )
         raise failure(routine, "INVALID_VALUE", reason)
     record = np.dtype([("bytes", np.uint8, unit.size)])
-    with command(queue, wait_for, command_type.FILL_BUFFER) as event:
-        mem._range(routine, offset, size).view(record).fill(unit.view(record)[0])
+    work = command(queue, wait_for, command_type.FILL_BUFFER, uses=(mem,))
+    with work as event:
+        work.local[0]._range(routine, offset, size).view(record).fill(unit.view(record)[0])
     return event
 
 
@@ -215,8 +268,9 @@ def enqueue_fill_image(
     region: _Numbers,
     wait_for: WaitList = None,
 ) -> Event:
-    with command(queue, wait_for, command_type.FILL_IMAGE) as event:
-        mem._write(origin, region, ws.asarray(mem._texel_of(color)))
+    work = command(queue, wait_for, command_type.FILL_IMAGE, uses=(mem,))
+    with work as event:
+        work.local[0]._write(origin, region, ws.asarray(mem.format._texel_of(color)))
     return event
 
 
@@ -226,101 +280,7 @@ def enqueue_migrate_mem_objects(
     flags: int = 0,
     wait_for: WaitList = None,
 ) -> Event:
-    """A context has one device, so they are there already."""
-    with command(queue, wait_for, command_type.MIGRATE_MEM_OBJECTS) as event:
+    """Memory that cannot move stays where it is."""
+    movable = tuple(memory for memory in mem_objects if getattr(memory, "_is_alone", False))
+    with command(queue, wait_for, command_type.MIGRATE_MEM_OBJECTS, uses=movable) as event:
         return event
-
-
-class MemoryMap:
-    """The base of a mapped array: a copy on the host, which goes back when it is released."""
-
-    def __init__(
-        self,
-        queue: CommandQueue,
-        memory: MemoryObject,
-        view: NDArray[Any],
-        write_back: Callable[[], object] | None,
-    ) -> None:
-        self._queue, self._memory, self._view, self._write_back = queue, memory, view, write_back
-        self._is_mapped = True
-        self.__array_interface__ = view.__array_interface__
-        memory.map_count += 1
-
-    def _array(self) -> NDArray[Any]:
-        array = np.asarray(self)
-        array.dtype = self._view.dtype  # type: ignore[misc]  # the interface forgets padding
-        return array
-
-    def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
-        if not self._is_mapped:
-            raise failure("clEnqueueUnmapMemObject", "INVALID_VALUE", "it is released already")
-        self._is_mapped = False
-        self._memory.map_count -= 1
-        with command(queue or self._queue, wait_for, command_type.UNMAP_MEM_OBJECT) as event:
-            if self._write_back:
-                self._write_back()
-        return event
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.release()
-
-    def __del__(self) -> None:
-        if self._is_mapped and not sys.is_finalizing():
-            self.release()
-
-
-def _span(shape: Any, dtype: DTypeLike, strides: _Numbers | None) -> int:
-    extents, size = np.atleast_1d(shape).tolist(), np.dtype(dtype).itemsize
-    if strides is None or 0 in extents:
-        return int(np.prod(extents)) * size
-    return int(size + sum(s * (n - 1) for n, s in zip(extents, strides, strict=True)))
-
-
-def enqueue_map_buffer(
-    queue: CommandQueue,
-    buf: Buffer,
-    flags: int,
-    offset: int,
-    shape: Any,
-    dtype: DTypeLike,
-    order: str = "C",
-    strides: _Numbers | None = None,
-    wait_for: WaitList = None,
-    is_blocking: bool = True,
-) -> tuple[NDArray[Any], Event]:
-    size = _span(shape, dtype, strides)
-    mapped = buf._range("clEnqueueMapBuffer", offset, size)
-    if buf.hostbuf is None:
-        host = np.empty(size, np.uint8)
-    else:
-        host = host_bytes(buf.hostbuf)[offset : offset + size]
-    with command(queue, wait_for, command_type.MAP_BUFFER) as event:
-        if not flags & map_flags.WRITE_INVALIDATE_REGION:
-            mapped.get(out=host)
-    write_back = None if flags == map_flags.READ else lambda: mapped.set(host)
-    view = host_view(host, shape, dtype, order, strides)
-    return MemoryMap(queue, buf, view, write_back)._array(), event
-
-
-def enqueue_map_image(
-    queue: CommandQueue,
-    img: Image,
-    flags: int,
-    origin: _Numbers,
-    region: _Numbers,
-    shape: Any,
-    dtype: DTypeLike,
-    order: str = "C",
-    strides: _Numbers | None = None,
-    wait_for: WaitList = None,
-    is_blocking: bool = True,
-) -> tuple[NDArray[Any], Event, int, int]:
-    with command(queue, wait_for, command_type.MAP_IMAGE) as event:
-        host = img._read(origin, region).get()
-    write_back = None if flags == map_flags.READ else lambda: img._write(origin, region, host)
-    view = host_view(host_bytes(host), shape, dtype, order, strides)
-    mapped = MemoryMap(queue, img, view, write_back)._array()
-    return mapped, event, host.strides[1], host.strides[0] * bool(img.depth)

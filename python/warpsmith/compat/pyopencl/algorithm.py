@@ -12,15 +12,15 @@ import warpsmith as ws
 from ._array import Allocator, Array, from_native
 from ._devices import Context
 from ._dtypes import Arguments, declarations, dtype_to_ctype
-from ._errors import left_out_class
-from ._queues import CommandQueue, Event, WaitList, command
+from ._events import Event, WaitList
+from ._lists import BuiltList as BuiltList
+from ._lists import KeyValueSorter as KeyValueSorter
+from ._lists import ListOfListsBuilder as ListOfListsBuilder
+from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, queue_for
 from .array import empty_like
 from .scan import GenericScanKernel
 from .tools import dtype_to_c_struct
-
-KeyValueSorter = left_out_class("algorithm.KeyValueSorter", "that class; use RadixSort")
-ListOfListsBuilder = left_out_class("algorithm.ListOfListsBuilder", "that class")
 
 _Extras = Iterable[tuple[str, Any]] | None
 _KEEP = "if (prev_item != item) pyopencl_kept[item - 1] = ary[i];"
@@ -166,12 +166,14 @@ class RadixSort:
         queue, first = queue_for(args, queue), first_array(args)
         moved = [args[i] for i in self._sorted]
         size, width = moved[0].size, 8 * self._key_dtype.itemsize
-        with command(queue, wait_for) as event:
+        work = command(queue, wait_for, uses=args)
+        with work as event:
             keys = ws.empty(size, self._key_dtype)
             self._find_keys._run(
-                (*args, keys, (1 << min(key_bits or width, width)) - 1), (0, size, 1)
+                (*work.local, keys, (1 << min(key_bits or width, width)) - 1), (0, size, 1)
             )
-            ordered = ws.sort_by_key(keys, *(array._native for array in moved))[1:]
+            ordered = ws.sort_by_key(keys, *(work.local[i]._native for i in self._sorted))[1:]
+            work.produce(*ordered)
         own = allocator or getattr(first, "allocator", None)
         results = [from_native(values, queue, own) for values in ordered]
         for result, array in zip(results, moved, strict=True):

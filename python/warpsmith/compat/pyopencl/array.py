@@ -11,14 +11,17 @@ from numpy.typing import DTypeLike
 
 import warpsmith as ws
 
-from .._array import native, order_of
+from .._array import order_of
 from . import cltypes as vec
 from ._array import SAME, Allocator, Array, ArrayHasOffsetError, from_native
-from ._queues import CommandQueue, WaitList, command
+from ._events import WaitList
+from ._queues import CommandQueue, command
 
 __all__ = [
     "Array",
     "ArrayHasOffsetError",
+    "DoubleDowncastWarning",
+    "InconsistentOpenCLQueueWarning",
     "all",
     "any",
     "arange",
@@ -56,6 +59,15 @@ __all__ = [
     "zeros_like",
 ]
 
+
+class DoubleDowncastWarning(UserWarning):
+    """Never issued: float64 on a device without it is an error."""
+
+
+class InconsistentOpenCLQueueWarning(UserWarning):
+    """Never issued: commands that share memory are ordered across queues."""
+
+
 _Queue = CommandQueue | None
 _Slice = builtins.slice | None
 
@@ -76,7 +88,7 @@ def to_device(
     else:
         host = np.asarray(ary)
         result = Array(queue, host.shape, host.dtype, order_of(host), allocator)  # type: ignore[arg-type]
-        result.set(host)
+        result.set(host, async_=async_)
     if array_queue is not SAME:
         result.queue = array_queue
     return result
@@ -116,8 +128,10 @@ def arange(
     given = dict(zip(names, args, strict=False)) | bounds
     if dtype is None or "stop" not in given:
         raise TypeError("arange needs a stop and a dtype")
-    with command(queue, wait_for):
+    work = command(queue, wait_for)
+    with work:
         values = ws.arange(given.get("start", 0), given["stop"], given.get("step", 1), dtype)
+        work.produce(values)
     return from_native(values, queue, allocator)
 
 
@@ -150,7 +164,7 @@ def _join(
     if not len(arrays):
         raise ValueError("need at least one array to join")
     first = arrays[0]._on(queue)
-    joined = first._compute(lambda: function([native(array) for array in arrays]))
+    joined = first._compute(lambda *parts: function(parts), *arrays)
     return from_native(joined, first.queue or first.context, allocator or first.allocator)
 
 

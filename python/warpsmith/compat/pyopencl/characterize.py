@@ -1,6 +1,10 @@
 """What a device can do, and what suits it."""
 
+import math
 import re
+from collections.abc import Sequence
+
+import numpy as np
 
 from ._devices import Context, Device, Platform
 from ._enums import device_local_mem_type, device_type
@@ -62,6 +66,25 @@ def local_memory_bank_count(dev: Device) -> int:
 
 def simultaneous_work_items_on_local_access(dev: Device) -> int:
     return 32 if dev.type & device_type.GPU else 1
+
+
+def why_not_local_access_conflict_free(
+    dev: Device,
+    itemsize: int,
+    array_shape: Sequence[int],
+    array_stored_shape: Sequence[int] | None = None,
+) -> tuple[int, str | None]:
+    """How many work-items meet at one bank, when each takes its own element, and an explanation.
+
+    The last axis is the one of local index 0.
+    """
+    together = min(simultaneous_work_items_on_local_access(dev), math.prod(array_shape))
+    places = np.unravel_index(range(together), array_shape)
+    offsets = np.ravel_multi_index(places, array_stored_shape or array_shape) * itemsize
+    words = np.unique(offsets // local_memory_access_granularity(dev))
+    counts = np.bincount(words % local_memory_bank_count(dev))
+    most = int(counts.max())
+    return most, f"{most} work-items access bank {counts.argmax()} at once" if most > 1 else None
 
 
 def get_fast_inaccurate_build_options(dev: Device) -> list[str]:

@@ -10,9 +10,9 @@ import warpsmith as ws
 
 from ._array import Array
 from ._dtypes import declarations, dtype_to_ctype
-from ._errors import left_out
 from ._queues import CommandQueue
 from ._snippets import Snippet
+from .characterize import has_double_support
 
 _Queue = CommandQueue | None
 
@@ -25,8 +25,8 @@ _OF_DRIVER = (
 
 
 @functools.cache
-def _statement(body: str, parameters: str) -> Snippet:
-    return Snippet(declarations(parameters), body, "clmath", None, "")
+def _statement(body: str, parameters: str, preamble: str = "") -> Snippet:
+    return Snippet(declarations(parameters), body, "clmath", None, preamble)
 
 
 def _run(body: str, queue: _Queue, *inputs: Array, second: Any = None) -> Any:
@@ -85,6 +85,41 @@ def modf(arg: Array, queue: _Queue = None) -> Any:
     return _run(body, queue, arg, second=arg.dtype.type)
 
 
-bessel_jn = left_out("clmath.bessel_jn", "Bessel functions")
-bessel_yn = left_out("clmath.bessel_yn", "Bessel functions")
-hankel_01 = left_out("clmath.hankel_01", "Bessel functions")
+def _bessel(body: str, order: int, x: Array, queue: _Queue, count: int = 1) -> list[Any]:
+    """The body sets cdouble_t results from `order` and `z`."""
+    first = x._on(queue)
+    if not has_double_support(first._queue_or().device):
+        raise NotImplementedError("pyopencl.clmath: Bessel functions need a device with float64")
+    dtype = x.dtype if x.dtype.kind in "fc" else np.dtype(np.float64)
+    outputs = [first._new_like_me(dtype) for _ in range(count)]
+    item, is_complex = dtype_to_ctype(dtype), dtype.kind == "c"
+    stores = "".join(
+        f"out{k}[i] = {item[:-1] + 'cast' if is_complex else 'cdouble_real'}(result{k});"
+        for k in range(count)
+    )
+    snippet = _statement(
+        f"cdouble_t z = cdouble_{'cast' if is_complex else 'fromreal'}(x[i]); {body}; {stores}",
+        "".join(f"{item} *out{k}, " for k in range(count))
+        + f"{dtype_to_ctype(x.dtype)} *x, int order",
+        "#include <warpsmith-bessel.cl>",
+    )
+    first._compute(lambda *natives: snippet._run((*natives, order), None), *outputs, x)
+    return outputs
+
+
+def bessel_jn(n: int, x: Array, queue: _Queue = None) -> Any:
+    return _bessel("cdouble_t result0 = bessel_j(order, z)", n, x, queue)[0]
+
+
+def bessel_yn(n: int, x: Array, queue: _Queue = None) -> Any:
+    if x.dtype.kind == "c":
+        raise NotImplementedError("pyopencl.clmath.bessel_yn takes real numbers, as in PyOpenCL")
+    return _bessel("cdouble_t result0 = cdouble_new(bessel_y(order, z.x), 0)", n, x, queue)[0]
+
+
+def hankel_01(x: Array, queue: _Queue = None) -> tuple[Any, ...]:
+    """Hankel's functions of the first kind, of the orders 0 and 1."""
+    z = x if x.dtype.kind == "c" else x.astype(np.promote_types(x.dtype, np.complex64), queue)
+    return tuple(
+        _bessel("cdouble_t result0 = hankel(0, z), result1 = hankel(1, z)", 0, z, queue, 2)
+    )

@@ -11,7 +11,8 @@ import warpsmith as ws
 
 from ._array import Array
 from ._devices import Context
-from ._queues import CommandQueue, Event, command
+from ._events import Event
+from ._queues import CommandQueue, command
 from .cltypes import vec_type_to_scalar_and_count
 
 
@@ -38,8 +39,9 @@ class PhiloxGenerator:
         numbers = ary._native
         if ary.dtype in vec_type_to_scalar_and_count:
             numbers = numbers[..., None].view(vec_type_to_scalar_and_count[ary.dtype][0])
-        with command(ary._queue_or(queue)) as event:
-            draw(numbers)
+        work = command(ary._queue_or(queue), uses=(numbers,))
+        with work as event:
+            draw(work.local[0])
         return event
 
     def fill_uniform(

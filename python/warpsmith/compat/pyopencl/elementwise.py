@@ -1,17 +1,19 @@
 """A statement that runs for each element."""
 
 import builtins
+from collections.abc import Iterable
 from typing import Any
+
+from numpy.typing import DTypeLike
 
 from ._devices import Context
 from ._dtypes import Arguments, declarations
 from ._dtypes import ScalarArg as ScalarArg
 from ._dtypes import VectorArg as VectorArg
-from ._errors import left_out_class
-from ._queues import CommandQueue, Event, WaitList, command
+from ._events import Event, WaitList
+from ._queues import CommandQueue, command
 from ._snippets import Snippet, indices_for, queue_for
-
-ElementwiseTemplate = left_out_class("elementwise.ElementwiseTemplate", "kernel templates")
+from ._templates import KernelTemplateBase, Pairs, Renderer
 
 
 class ElementwiseKernel:
@@ -46,6 +48,48 @@ class ElementwiseKernel:
         queue: CommandQueue | None = None,
         wait_for: WaitList = None,
     ) -> Event:
-        with command(queue_for(args, queue), wait_for) as event:
-            self._snippet._run(args, indices_for(args, range, slice))
+        work = command(queue_for(args, queue), wait_for, uses=args)
+        with work as event:
+            self._snippet._run(work.local, indices_for(args, range, slice))
         return event
+
+
+class ElementwiseTemplate(KernelTemplateBase):
+    def __init__(
+        self,
+        arguments: Arguments,
+        operation: str,
+        name: str = "elwise",
+        preamble: str = "",
+        template_processor: str | None = None,
+    ) -> None:
+        super().__init__(template_processor)
+        self.arguments, self.operation, self.name, self.preamble = (
+            arguments,
+            operation,
+            name,
+            preamble,
+        )
+
+    def build_inner(
+        self,
+        context: Context,
+        type_aliases: Pairs = (),
+        var_values: Pairs = (),
+        more_preamble: str = "",
+        more_arguments: Arguments = (),
+        declare_types: Iterable[DTypeLike] = (),
+        options: Any = None,
+    ) -> Any:
+        render = Renderer(self.template_processor, type_aliases, var_values)
+        arguments = render.arguments(self.arguments, more_arguments)
+        dtypes = [*declare_types, *(item.dtype for item in declarations(arguments))]
+        preamble = render.preamble(context, dtypes, self.preamble, more_preamble)
+        return ElementwiseKernel(
+            context,
+            arguments,
+            render(self.operation),
+            render(self.name),
+            options,
+            preamble=preamble,
+        )

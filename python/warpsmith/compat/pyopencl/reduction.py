@@ -1,6 +1,7 @@
 """A reduction from expressions."""
 
 import builtins
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,10 @@ from numpy.typing import DTypeLike
 from ._array import Allocator, Array
 from ._devices import Context
 from ._dtypes import Arguments, declarations, dtype_to_ctype
-from ._errors import left_out_class
-from ._queues import CommandQueue, WaitList, command
+from ._events import WaitList
+from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, indices_for, queue_for
-
-ReductionTemplate = left_out_class("reduction.ReductionTemplate", "kernel templates")
+from ._templates import KernelTemplateBase, Pairs, Renderer
 
 
 class ReductionKernel:
@@ -68,6 +68,49 @@ class ReductionKernel:
             )
         # The result goes to the first element of a longer array.
         result, indices = out._native[(0,) * out.ndim], indices_for(args, range, slice)
-        with command(queue, wait_for) as event:
-            self._snippet._reduce(args if self._has_array else (*args, result), indices, result)
+        work = command(queue, wait_for, uses=(*args, result))
+        with work as event:
+            given = work.local[:-1] if self._has_array else work.local
+            self._snippet._reduce(given, indices, work.local[-1])
         return (out, event) if return_event else out
+
+
+class ReductionTemplate(KernelTemplateBase):
+    """The alias reduction_t is the result's type."""
+
+    def __init__(
+        self,
+        arguments: Arguments,
+        neutral: str,
+        reduce_expr: str,
+        map_expr: str | None = None,
+        is_segment_start_expr: object = None,
+        input_fetch_exprs: object = None,
+        name_prefix: str = "reduce",
+        preamble: str = "",
+        template_processor: str | None = None,
+    ) -> None:
+        super().__init__(template_processor)
+        self.arguments, self.name_prefix, self.preamble = arguments, name_prefix, preamble
+        self._expressions = neutral, reduce_expr, map_expr
+
+    def build_inner(
+        self,
+        context: Context,
+        type_aliases: Pairs = (),
+        var_values: Pairs = (),
+        more_preamble: str = "",
+        more_arguments: Arguments = (),
+        declare_types: Iterable[DTypeLike] = (),
+        options: Any = None,
+        devices: object = None,
+    ) -> Any:
+        render = Renderer(self.template_processor, type_aliases, var_values)
+        arguments = render.arguments(self.arguments, more_arguments)
+        dtypes = [*declare_types, *(item.dtype for item in declarations(arguments))]
+        preamble = render.preamble(context, dtypes, self.preamble, more_preamble)
+        neutral, reduce_expr, map_expr = map(render, self._expressions)
+        dtype, name = render.types["reduction_t"], render(self.name_prefix)
+        return ReductionKernel(
+            context, dtype, neutral, reduce_expr, map_expr, arguments, name, options, preamble
+        )

@@ -12,38 +12,41 @@ import warpsmith as ws
 from ._array import Allocator, Array
 from ._devices import Context
 from ._dtypes import Arguments, declarations, dtype_to_ctype, get_or_register_dtype
-from ._errors import left_out_class
-from ._queues import CommandQueue, Event, WaitList, command
+from ._events import Event, WaitList
+from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, queue_for
+from ._templates import KernelTemplateBase, Pairs, Renderer
 from .array import empty_like
 from .tools import match_dtype_to_c_struct
-
-ScanTemplate = left_out_class("scan.ScanTemplate", "kernel templates")
 
 
 class ScanPerformanceWarning(UserWarning):
     pass
 
 
-# Without a neutral element, an item carries a flag that says whether it is there.
-_OPTIONAL = """
-typedef struct {{ {item} value; int is_there; }} {optional};
-{optional} pyopencl_present({item} value, int is_there) {{
-  {optional} item = {{value, is_there}};
+# An item carries flags where there is no neutral element, and where the expression does something
+# else at the start of a segment than start afresh.
+_FLAGGED = """
+typedef struct {{ {item} value; char is_there, starts; }} {flagged};
+{flagged} pyopencl_present({item} value, bool starts) {{
+  {flagged} item = {{value, 1, starts}};
   return item;
 }}
-{optional} pyopencl_absent(void) {{
-  {optional} item = {{0}};
+{flagged} pyopencl_absent(void) {{
+  {flagged} item = {{0}};
   return item;
 }}
-{optional} pyopencl_join({optional} left, {optional} right) {{
+#undef across_seg_boundary
+{flagged} pyopencl_join({flagged} left, {flagged} right) {{
   if (!left.is_there) return right;
   if (!right.is_there) return left;
   {item} a = left.value, b = right.value;
+  bool across_seg_boundary = right.starts;
   return pyopencl_present(({combine}
-  ), 1);
+  ), left.starts || right.starts);
 }}
 """
+_STARTS_AFRESH = re.compile(r"[\s(]*across_seg_boundary[\s)]*\?\s*b\s*:")
 
 
 def _fetching(expression: str, fetches: Iterable[tuple[str, str, int]]) -> str:
@@ -89,33 +92,37 @@ class GenericScanKernel:
                 own, body, name_prefix, options, preamble + text, *result, index_type=index
             )  # type: ignore[misc]
 
-        mapped, self._state = _fetching(input_expr, fetches), self.dtype
-        if neutral is not None:
-            self._scan = snippet("", mapped, "", self.dtype, scan_expr, str(neutral))
-        elif "prev_item" in output_statement:
+        if neutral is None and "prev_item" in output_statement:
             raise ValueError("prev_item needs a neutral element")
-        else:
-            optional = "pyopencl_optional_" + re.sub(r"\W", "_", item)
-            fields = np.dtype([("value", self.dtype), (optional, np.int32)])
-            self._state = get_or_register_dtype(
-                optional, match_dtype_to_c_struct(ctx.devices[0], optional, fields)[0]
+        mapped, self._state = _fetching(input_expr, fetches), self.dtype
+        marks, is_first, self._mark = "", "i == 0", None
+        if is_segment_start_expr is not None:
+            starts = _fetching(is_segment_start_expr, fetches)
+            is_taken = any(parameter.name == "a" for parameter in parameters)
+            head = f"{item} a = {mapped}\n;" if re.search(r"\ba\b", starts) and not is_taken else ""
+            self._mark = snippet(
+                "char *pyopencl_starts", f"{head} pyopencl_starts[i] = ({starts}\n) != 0"
             )
-            text = _OPTIONAL.format(optional=optional, item=item, combine=scan_expr)
+            marks, is_first = "const char *pyopencl_starts", "i == 0 || pyopencl_starts[i]"
+        self._restarts = not marks or bool(_STARTS_AFRESH.match(scan_expr))
+        if neutral is not None and self._restarts:
+            self._scan = snippet("", mapped, "", self.dtype, scan_expr, str(neutral))
+        else:
+            flagged = "pyopencl_flagged_" + re.sub(r"\W", "_", item)
+            fields = np.dtype([("value", self.dtype), (flagged, np.int8, 2)])
+            self._state = get_or_register_dtype(
+                flagged, match_dtype_to_c_struct(ctx.devices[0], flagged, fields)[0]
+            )
             self._scan = snippet(
-                "",
-                f"pyopencl_present({mapped}, 1)",
-                text,
+                "" if self._restarts else marks,
+                f"pyopencl_present({mapped}, {0 if self._restarts else 'pyopencl_starts[i]'})",
+                _FLAGGED.format(flagged=flagged, item=item, combine=scan_expr),
                 self._state,
                 "pyopencl_join(a, b)",
                 "pyopencl_absent()",
             )
 
-        more, is_first = f"const {item} *pyopencl_items", "i == 0"
-        self._mark = None
-        if is_segment_start_expr is not None:
-            starts = _fetching(is_segment_start_expr, fetches)
-            self._mark = snippet("char *pyopencl_starts", f"pyopencl_starts[i] = ({starts}\n) != 0")
-            more, is_first = f"{more}, const char *pyopencl_starts", "i == 0 || pyopencl_starts[i]"
+        more = f"const {item} *pyopencl_items, {marks}"
         values = {
             "item": "pyopencl_items[i];",
             "last_item": "pyopencl_items[N - 1];",
@@ -140,13 +147,17 @@ class GenericScanKernel:
             if first is None:
                 raise TypeError("a scan without an Array among its arguments needs a size")
             size = first.size
-        indices, given = (0, size, 1), (*args, size)
-        with command(queue_for(args, queue), wait_for) as event:
+        work = command(queue_for(args, queue), wait_for, uses=args)
+        with work as event:
+            indices, given = (0, size, 1), (*work.local, size)
             items, starts = ws.empty(size, self._state), []
             if self._mark:
                 starts = [ws.empty(size, np.bool_)]
                 self._mark._run((*given, *starts), indices)
-            self._scan._scan(given, indices, items, False, *starts)
+            if self._restarts:
+                self._scan._scan(given, indices, items, False, *starts)
+            else:
+                self._scan._scan((*given, *starts), indices, items, False)
             values = items if self._state is self.dtype else items["value"].copy()
             self._output._run((*given, values, *starts), indices)
         return event
@@ -203,3 +214,53 @@ class InclusiveScanKernel:
 
 class ExclusiveScanKernel(InclusiveScanKernel):
     _item = "prev_item"
+
+
+class ScanTemplate(KernelTemplateBase):
+    """The aliases scan_t and index_t are the types of the items and of their indices."""
+
+    def __init__(
+        self,
+        arguments: Arguments,
+        input_expr: str,
+        scan_expr: str,
+        neutral: str | None,
+        output_statement: str,
+        is_segment_start_expr: str | None = None,
+        input_fetch_exprs: Iterable[tuple[str, str, int]] | None = None,
+        name_prefix: str = "scan",
+        preamble: str = "",
+        template_processor: str | None = None,
+    ) -> None:
+        super().__init__(template_processor)
+        self.arguments, self.name_prefix, self.preamble = arguments, name_prefix, preamble
+        self._expressions = input_expr, scan_expr, neutral, output_statement, is_segment_start_expr
+        self._fetches = list(input_fetch_exprs or ())
+
+    def build_inner(
+        self,
+        context: Context,
+        type_aliases: Pairs = (),
+        var_values: Pairs = (),
+        more_preamble: str = "",
+        more_arguments: Arguments = (),
+        declare_types: Iterable[DTypeLike] = (),
+        options: Any = None,
+        devices: object = None,
+        scan_cls: Any = GenericScanKernel,
+    ) -> Any:
+        render = Renderer(self.template_processor, type_aliases, var_values)
+        arguments = render.arguments(self.arguments, more_arguments)
+        dtypes = [*declare_types, *(item.dtype for item in declarations(arguments))]
+        preamble = render.preamble(context, dtypes, self.preamble, more_preamble)
+        return scan_cls(
+            context,
+            render.types["scan_t"],
+            arguments,
+            *map(render, self._expressions),
+            self._fetches,
+            render.types.get("index_t"),
+            render(self.name_prefix),
+            options,
+            preamble,
+        )

@@ -13,6 +13,7 @@ from ._devices import Context, Device, Platform, _match, get_platforms
 from ._dtypes import (
     Argument,
     DtypedArgument,
+    OtherArg,
     ScalarArg,
     VectorArg,
     dtype_to_ctype,
@@ -41,6 +42,7 @@ __all__ = [
     "DtypedArgument",
     "ImmediateAllocator",
     "MemoryPool",
+    "OtherArg",
     "PooledBuffer",
     "SVMAllocator",
     "SVMPool",
@@ -56,7 +58,10 @@ __all__ = [
     "get_arg_list_scalar_arg_dtypes",
     "get_gl_sharing_context_properties",
     "get_or_register_dtype",
+    "get_pyopencl_fixture_arg_names",
+    "get_pyopencl_fixture_arg_values",
     "get_test_platforms_and_devices",
+    "is_spirv",
     "match_dtype_to_c_struct",
     "parse_arg_list",
     "parse_c_arg",
@@ -85,6 +90,10 @@ context_dependent_memoize = first_arg_dependent_memoize
 def clear_first_arg_caches() -> None:
     for cached in _caches:
         cached.cache_clear()
+
+
+def is_spirv(s: object) -> bool:
+    return isinstance(s, bytes) and s[:4] in (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 
 
 def _fields(dtype: np.dtype[Any]) -> list[tuple[str, np.dtype[Any]]]:
@@ -166,16 +175,27 @@ class _ContextFactory:
         return Context([self.device])
 
 
-def pytest_generate_tests_for_pyopencl(metafunc: Any) -> None:
-    """Runs a test that takes platform, device or ctx_factory for each."""
-    names = [
-        name for name in ("platform", "device", "ctx_factory") if name in metafunc.fixturenames
-    ]
+def get_pyopencl_fixture_arg_names(
+    metafunc: Any, extra_arg_names: list[str] | None = None
+) -> list[str]:
+    known = ["platform", "device", "ctx_factory", *(extra_arg_names or ())]
+    return [name for name in known if name in metafunc.fixturenames]
+
+
+def get_pyopencl_fixture_arg_values() -> tuple[list[dict[str, Any]], Callable[[Any], str]]:
+    """The fixtures' values for each device, and a function that names a value."""
     rows = [
         {"platform": platform, "device": device, "ctx_factory": _ContextFactory(device)}
-        for platform, devices in (get_test_platforms_and_devices() if names else ())
-        for device in (devices[:1] if names == ["platform"] else devices)
+        for platform, devices in get_test_platforms_and_devices()
+        for device in devices
     ]
+    return rows, lambda value: str(getattr(value, "device", value).name)
+
+
+def pytest_generate_tests_for_pyopencl(metafunc: Any) -> None:
+    """Runs a test that takes platform, device or ctx_factory for each."""
+    names = get_pyopencl_fixture_arg_names(metafunc)
     if names:
-        values = [[row[name] for name in names] for row in rows]
-        metafunc.parametrize(names, values, ids=[str(vars(row["device"])["name"]) for row in rows])
+        rows, name_of = get_pyopencl_fixture_arg_values()
+        values = dict.fromkeys(tuple(row[name] for name in names) for row in rows)
+        metafunc.parametrize(names, list(values), ids=name_of)
