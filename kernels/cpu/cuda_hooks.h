@@ -47,7 +47,7 @@ WS_HOOK void* memmove(void* to, const void* from, size_t size) noexcept {
   return ws_current->ws_move(to, from, size);
 }
 extern "C" void* memcpy(void*, const void*, size_t) noexcept
-    __attribute__((alias("memmove"), visibility("hidden")));
+    __attribute__((weak, alias("memmove"), visibility("hidden")));
 WS_HOOK void* memset(void* to, int byte, size_t size) noexcept {
   if (size) WS_TOUCH(to, size, WS_CPU_WRITE);
   return ws_current->ws_set(to, byte, size);
@@ -75,7 +75,7 @@ WS_QUIET void ws_code_origin() {}
 #define WS_ACCESS_HOOKS(verb, how, size)                                            \
   WS_HOOK void __tsan_##verb##size(void* address) { WS_TOUCH(address, size, how); } \
   extern "C" void __tsan_unaligned_##verb##size(void*)                              \
-      __attribute__((alias("__tsan_" #verb #size), visibility("hidden")));          \
+      __attribute__((weak, alias("__tsan_" #verb #size), visibility("hidden")));          \
   WS_HOOK void __tsan_volatile_##verb##size(void* address) {                        \
     WS_STEP(address);                                                               \
     WS_TOUCH(address, size, how);                                                   \

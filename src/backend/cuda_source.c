@@ -66,9 +66,9 @@ void ws_cuda_headers_list(bool with_toolkit, ws_headers_t* out_headers) {
   // What device code needs of these is built in.
   static const char* const needless[] = {"assert.h", "stdbool.h", "cuda.h",
                                          "device_launch_parameters.h", "math_functions.h"};
-  static const char* const needless_in_toolkit[] = {"cuda_runtime.h", "cuda_runtime_api.h",
+  static const char* const needless_in_toolkit[] = {"cuda_runtime.h",     "cuda_runtime_api.h",
                                                     "device_functions.h", "vector_functions.h",
-                                                    "vector_types.h"};
+                                                    "vector_types.h",     "curand.h"};
   out_headers->count = 0;
   add_folder(out_headers, "libc/");
   for (size_t i = 0; i < WS_COUNT_OF(aliases); i++)

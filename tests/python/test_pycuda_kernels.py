@@ -227,14 +227,6 @@ def test_dynamic_source_module():
     same(x, np.int32([8]))
 
 
-@differs("has dynamic parallelism")
-def test_a_launch_from_a_kernel_is_left_out():
-    with pytest.raises(NotImplementedError, match="DynamicSourceModule"):
-        compiler.DynamicSourceModule(
-            "__global__ void a() {} __global__ void b() { a<<<1, 1>>>(); }"
-        )
-
-
 def test_pooled_memory_is_an_argument():
     pool = tools.DeviceMemoryPool()
     x = gpuarray.to_gpu(np.ones(4, np.float32), allocator=pool.allocate)

@@ -12,7 +12,7 @@ from typing import Any, Self, cast
 
 import warpsmith as ws
 
-from ... import _core
+from ... import _adapters, _core
 from ._enums import compute_mode, device_attribute, event_flags, func_cache, limit, shared_config
 from ._errors import LogicError, left_out, translate_for_driver
 
@@ -91,6 +91,29 @@ class _Stack(threading.local):
 
 
 _stack = _Stack()
+
+
+# Each device, and a peer whose memory its kernels may access.
+peers: set[tuple[ws.Device, ws.Device]] = set()
+
+
+def _tell_driver() -> None:
+    """Other libraries work on the GPU of the driver's current context."""
+    if _stack.contexts and _stack.contexts[-1]._device.kind == "cuda" and len(_gpus()) > 1:
+        with contextlib.suppress(ws.Error):  # the next use of a lost device tells of it
+            _adapters.cuda_context(_stack.contexts[-1]._device, True)
+
+
+def _set_peer_access(peer: Context, is_allowed: bool) -> None:
+    with scope() as stream:
+        pair = stream.device, peer._device
+        if (pair in peers) == is_allowed:
+            raise LogicError(f"peer access is {'already' if is_allowed else 'not'} enabled")
+        if pair[0] is pair[1]:
+            raise LogicError("a peer must be on another device")
+        _adapters.set_peer_access(*pair, is_allowed)
+    (peers.add if is_allowed else peers.remove)(pair)
+    _adapters.want_care(is_allowed)
 
 
 def current_device() -> ws.Device:
@@ -215,7 +238,7 @@ class Device:
         return context
 
     def can_access_peer(self, dev: Device) -> bool:
-        return False
+        return self._device.kind == "cuda" and _adapters.can_access_peer(self._device, dev._device)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Device) and self._device is other._device
@@ -232,21 +255,30 @@ class Context:
 
     @property
     def handle(self) -> int:
-        return id(self)
+        """On a GPU, the driver's primary context."""
+        with scope(device=self._device):
+            return (
+                _adapters.cuda_context(self._device, False)
+                if self._device.kind == "cuda"
+                else id(self)
+            )
 
     def push(self) -> None:
         _stack.contexts.append(self)
+        _tell_driver()
 
     @staticmethod
     def pop() -> None:
         if not _stack.contexts:
             raise LogicError("this thread has no context to pop")
         _stack.contexts.pop()
+        _tell_driver()
 
     def detach(self) -> None:
         self._holders -= 1
         if self._holders <= 0:
             _stack.contexts[:] = [context for context in _stack.contexts if context is not self]
+            _tell_driver()
 
     @staticmethod
     def attach(flags: int = 0) -> Context:
@@ -305,8 +337,13 @@ class Context:
     def get_shared_config() -> Any:
         return Context._current()._shared_config
 
-    enable_peer_access = left_out("driver.Context.enable_peer_access", "peer access")
-    disable_peer_access = left_out("driver.Context.disable_peer_access", "peer access")
+    @staticmethod
+    def enable_peer_access(peer: Context, flags: int = 0) -> None:
+        _set_peer_access(peer, True)
+
+    @staticmethod
+    def disable_peer_access(peer: Context, flags: int = 0) -> None:
+        _set_peer_access(peer, False)
 
 
 _primary_context = functools.cache(Context)

@@ -81,6 +81,7 @@ function_attribute = _enumeration(
     """
     MAX_THREADS_PER_BLOCK SHARED_SIZE_BYTES CONST_SIZE_BYTES LOCAL_SIZE_BYTES NUM_REGS PTX_VERSION
     BINARY_VERSION CACHE_MODE_CA MAX_DYNAMIC_SHARED_SIZE_BYTES PREFERRED_SHARED_MEMORY_CARVEOUT
+    MAX
     """,
 )
 array_format = _enumeration(
@@ -140,6 +141,12 @@ jit_target = _enumeration(
     " ".join(
         f"COMPUTE_{n}={n}" for n in (30, 32, 35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 90)
     ),
+)
+graphics_register_flags = _enumeration(
+    "graphics_register_flags", "NONE READ_ONLY WRITE_DISCARD SURFACE_LDST=4 TEXTURE_GATHER=8"
+)
+array_cubemap_face = _enumeration(
+    "array_cubemap_face", "POSITIVE_X NEGATIVE_X POSITIVE_Y NEGATIVE_Y POSITIVE_Z NEGATIVE_Z"
 )
 profiler_output_mode = _enumeration("profiler_output_mode", "KEY_VALUE_PAIR CSV")
 

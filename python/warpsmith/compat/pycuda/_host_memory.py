@@ -57,6 +57,11 @@ class AlignedHostAllocation(HostPointer):
 
 class RegisteredHostMemory(HostPointer):
     _release: "weakref.finalize[Any, Any]"
+    _registered: Any = None
+
+    @property
+    def base(self) -> Any:
+        return self._registered
 
     def unregister(self) -> None:
         if not self._release.alive:
@@ -133,6 +138,7 @@ def register_host_memory(ary: NDArray[Any], flags: int = 0) -> NDArray[Any]:
     with scope() as stream:
         _core.register_pinned(memory.ctypes.data, memory.size, stream.device)
     base = base_over(RegisteredHostMemory, memory)
+    base._registered = ary
     base._release = weakref.finalize(base, _unregister, memory)
     base._release.atexit = False
     return np.ndarray(ary.shape, ary.dtype, base, order=_order_like(ary))

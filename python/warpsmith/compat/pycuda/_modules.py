@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 import warpsmith as ws
 
 from ... import _adapters
-from ._contexts import Context, Event, Stream, attributes_of, default_stream, scope
+from .._array import native
+from ._contexts import Context, Event, Stream, attributes_of, default_stream, peers, scope
 from ._enums import function_attribute
-from ._errors import LogicError, RuntimeError, translate_for_driver
+from ._errors import Error, LogicError, RuntimeError, translate_for_driver
 from ._memory import DeviceAllocation, host_bytes, mem_alloc, memcpy_dtoh_async, memcpy_htod_async
 from ._references import Reference, SurfaceReference, TextureReference
 
@@ -27,6 +28,7 @@ __all__ = [
     "Function",
     "In",
     "InOut",
+    "Linker",
     "Module",
     "Out",
     "module_from_buffer",
@@ -35,6 +37,7 @@ __all__ = [
 
 # Starts what compiler.compile gives in place of a cubin: its own arguments, as JSON.
 SOURCE_MARK = b"Warpsmith source\n"
+_OLD_NAMES = {"lmem": "local_size_bytes", "smem": "shared_size_bytes", "registers": "num_regs"}
 
 
 class ArgumentHandler:
@@ -85,12 +88,15 @@ class Function(_adapters.Launcher):
     """Calls with arrays, allocations and numbers stay in C. Others come to `_call`."""
 
     _translate = staticmethod(translate_for_driver)
+    # What the calls from before CUDA 4 have set. The parameters are by their offsets.
+    _block, _shared = (1, 1, 1), 0
 
     def __init__(self, module: Module, kernel: ws.Kernel) -> None:
         self._module, self._kernel = module, kernel
         self._stream = default_stream(module._module.device)
         self._is_plain = not module._declarations
         self._attributes: dict[int, int] = {}
+        self._parameters: dict[int, Any] = {}
 
     def _call(
         self,
@@ -98,7 +104,7 @@ class Function(_adapters.Launcher):
         block: Any = None,
         grid: Any = (1, 1),
         stream: Stream | None = None,
-        shared: int | None = 0,
+        shared: int | None = None,
         texrefs: Iterable[TextureReference] = (),
         time_kernel: bool = False,
         **others: Any,
@@ -113,10 +119,12 @@ class Function(_adapters.Launcher):
         if self._module._references:
             self._module._refresh_references()
         values = tuple(map(_plain_argument, arguments))
+        if peers:
+            values = tuple(map(self._reach, values))
         if time_kernel:
             Context.synchronize()
         start = time.perf_counter()
-        self._launch(values, grid, block, shared, stream)
+        self._launch(values, grid, block, shared or self._shared, stream)
         if time_kernel:
             Context.synchronize()
         seconds = time.perf_counter() - start
@@ -127,9 +135,24 @@ class Function(_adapters.Launcher):
                 default.synchronize()
         return seconds if time_kernel else None
 
-    def prepare(self, arg_types: Iterable[Any], texrefs: Iterable[TextureReference] = ()) -> Self:
+    def _reach(self, value: Any) -> Any:
+        """The memory of a peer goes as its address."""
+        array = native(value)
+        is_peers = isinstance(array, ws.Array) and (self._stream.device, array.device) in peers
+        return _adapters.address_of(array) if is_peers else value
+
+    def prepare(
+        self,
+        arg_types: Iterable[Any],
+        shared: int | Iterable[TextureReference] | None = None,
+        texrefs: Iterable[TextureReference] | None = None,
+    ) -> Self:
         """The kernel's own signature decides how arguments are converted."""
-        self.texrefs = list(texrefs)
+        if isinstance(shared, Iterable):
+            texrefs = shared
+        elif shared is not None:
+            self.set_shared_size(shared)
+        self.texrefs = list(texrefs or ())
         self.arg_format = "".join(
             "P" if kind is None else kind if isinstance(kind, str) else np.dtype(kind).char
             for kind in arg_types
@@ -144,13 +167,44 @@ class Function(_adapters.Launcher):
         end = Event().record()
         return lambda: 1e-3 * end.time_since(start)
 
+    def set_block_shape(self, x: int, y: int, z: int) -> None:
+        self._block = x, y, z
+
+    def set_shared_size(self, bytes: int) -> None:
+        self._shared, self._is_plain = bytes, False
+
+    def param_set(self, *arguments: Any) -> None:
+        self._parameters = dict(enumerate(arguments))
+
+    def param_setv(self, offset: int, value: Any) -> None:
+        """Sets one whole parameter."""
+        self._parameters[offset] = value
+
+    param_seti = param_setf = param_setv
+
+    def param_set_size(self, bytes: int) -> None:
+        """The kernel's signature tells it."""
+
+    def param_set_texref(self, texref: TextureReference) -> None:
+        """A kernel has all of its module's references."""
+
+    def launch_grid_async(self, width: int, height: int, stream: Stream | None) -> None:
+        arguments = (self._parameters[offset] for offset in sorted(self._parameters))
+        self._call(*arguments, block=self._block, grid=(width, height), stream=stream)
+
+    def launch_grid(self, width: int, height: int) -> None:
+        self.launch_grid_async(width, height, None)
+
+    def launch(self) -> None:
+        self.launch_grid(1, 1)
+
     def get_attribute(self, attr: int) -> int:
         kernel, device = self._kernel, attributes_of(self._module._module.device)
         version = 10 * device["COMPUTE_CAPABILITY_MAJOR"] + device["COMPUTE_CAPABILITY_MINOR"]
         dynamic = device["MAX_SHARED_MEMORY_PER_BLOCK_OPTIN"] - kernel.shared_bytes
         values = [kernel.max_threads, kernel.shared_bytes, 0, kernel.private_bytes]
         values += [kernel.registers, version, version, 0, dynamic, -1]
-        if attr not in function_attribute.values:
+        if not 0 <= attr < len(values):
             raise LogicError(f"a function has no attribute {attr}")
         return self._attributes.get(attr, values[attr] or 0)
 
@@ -166,6 +220,7 @@ class Function(_adapters.Launcher):
     set_shared_config = set_cache_config
 
     def __getattr__(self, name: str) -> int:
+        name = _OLD_NAMES.get(name, name)
         if name.upper() not in function_attribute.names:
             raise AttributeError(f"a Function has no attribute '{name}'")
         return self.get_attribute(function_attribute.names[name.upper()])
@@ -252,8 +307,56 @@ def module_from_buffer(
     return module
 
 
-def module_from_file(filename: str | os.PathLike[str]) -> Module:
+class Linker:
+    """It takes what compiler.compile gives, and on a GPU any relocatable code."""
+
+    def __init__(
+        self,
+        message_handler: Callable[..., Any] | None = None,
+        options: Iterable[Any] | None = None,
+        log_verbose: bool = False,
+    ) -> None:
+        self._report = message_handler
+        self._units: list[tuple[str | bytes, tuple[str, ...]]] = []
+        self._declarations: dict[str, str] = {}
+
+    def _add_source(self, text: str, options: list[str], declarations: dict[str, str]) -> None:
+        self._units.append((text, tuple(options)))
+        self._declarations |= declarations
+
+    def add_data(self, data: Any, input_type: int, name: str = "unknown") -> None:
+        """The bytes themselves tell their type."""
+        code = data.encode() if isinstance(data, str) else bytes(data)
+        if code.startswith(SOURCE_MARK):
+            self._add_source(*json.loads(code.removeprefix(SOURCE_MARK)))
+        else:
+            self._units.append((code, ()))
+
+    def add_file(self, filename: str | os.PathLike[str], input_type: int) -> None:
+        self.add_data(_read(filename), input_type)
+
+    def link_module(self) -> Module:
+        units = sorted(self._units, key=lambda unit: isinstance(unit[0], bytes))
+        if not units or isinstance(units[0][0], bytes):
+            units.insert(0, ("", ()))
+        try:
+            with scope() as stream:
+                module = _adapters.link_module(tuple(units), stream.device)
+        except Error as error:
+            if self._report:
+                self._report(False, "", str(error))
+            raise
+        if self._report:
+            self._report(True, "", "")
+        return Module(module, self._declarations)
+
+
+def _read(filename: str | os.PathLike[str]) -> bytes:
     try:
-        return module_from_buffer(Path(filename).read_bytes())
+        return Path(filename).read_bytes()
     except OSError as error:
         raise RuntimeError(f"cannot load a module: {error}") from None
+
+
+def module_from_file(filename: str | os.PathLike[str]) -> Module:
+    return module_from_buffer(_read(filename))

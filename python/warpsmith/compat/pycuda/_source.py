@@ -16,7 +16,7 @@ _DROPPED_WITH_VALUE = re.compile(
     "|Werror|threads"
 )
 _DROPPED = re.compile(
-    r"m32|m64|O\d|L.+|lcu\w+|cubin|ptx|fatbin|keep|[vgc]|verbose|debug|dc|shared|res(ource)?-usage|pg"
+    r"m32|m64|O\d|L.+|lcu\w+|cubin|ptx|fatbin|keep|[vgc]|verbose|debug|dc|device-c|shared|res(ource)?-usage|pg"
     "|src-in-ptx|Wno-deprecated-gpu-targets|allow-unsupported-compiler|(expt-)?extended-lambda"
     "|expt-relaxed-constexpr"
 )
@@ -37,9 +37,16 @@ _DECLARATION_OR_COMMENT = re.compile(
 )
 
 
+_INCLUDE_OR_COMMENT = re.compile(r'//[^\n]*|/\*.*?\*/|#\s*include\s*[<"]([^>"\n]+)[>"]', re.S)
+_ONCE = re.compile(r"#\s*pragma\s+once")
+
+# Set this list in place to give every compile options, unless it has its own.
+DEFAULT_NVCC_FLAGS = shlex.split(os.environ.get("PYCUDA_DEFAULT_NVCC_FLAGS", ""))
+
+
 def translate_options(options: Iterable[str] | None, include_dirs: Iterable[str] = ()) -> list[str]:
     if options is None:
-        options = shlex.split(os.environ.get("PYCUDA_DEFAULT_NVCC_FLAGS", ""))
+        options = DEFAULT_NVCC_FLAGS
     result = [f"-I{folder}" for folder in (*include_dirs, _INCLUDE)]
     words = iter(options)
     for word in words:
@@ -63,9 +70,34 @@ def headers_for(text: str) -> str:
     return "".join(f"#include <{name}>\n" for name in names)
 
 
-def translate_source(source: str) -> tuple[str, dict[str, str]]:
+def _with_headers(source: str, folders: list[Path], within: tuple[Path, ...] = ()) -> str:
+    """Puts each header that has references, or includes one that does, in place of its #include."""
+
+    def replace(found: re.Match[str]) -> str:
+        places = [*(path.parent for path in within[-1:]), *folders] if found[1] else []
+        path = next((p for p in (place / found[1] for place in places) if os.path.isfile(p)), None)
+        if path is None:
+            return found[0]
+        if (path := path.resolve()) in within:  # its guard would leave it out
+            return ""
+        text = _with_headers(path.read_text(errors="replace"), folders, (*within, path))
+        if not _REFERENCE_TYPE.search(text):
+            return f'#include "{path}"' if within else found[0]
+        if _ONCE.search(text):
+            guard = "WS_ONCE_" + re.sub(r"\W", "_", str(path), flags=re.A)
+            text = f"#ifndef {guard}\n#define {guard}\n#line 1\n{_ONCE.sub('', text)}\n#endif"
+        line, name = source.count("\n", 0, found.start()) + 1, within[-1] if within else "kernel.cu"
+        return f'#line 1 "{path}"\n{text}\n#line {line} "{name}"\n'
+
+    return _INCLUDE_OR_COMMENT.sub(replace, source)
+
+
+def translate_source(source: str, options: Iterable[str] = ()) -> tuple[str, dict[str, str]]:
     """The source, and the declaration of each of its texture and surface references."""
     references: dict[str, str] = {}
+    folders = [Path(), *(Path(word[2:]) for word in options if word.startswith("-I"))]
+    own = [f for f in folders if f != _INCLUDE and not os.path.exists(f / "cuda_runtime.h")]
+    source = _with_headers(source, own)
 
     def declare(match: re.Match[str]) -> str:
         if match[2] is None:

@@ -1,29 +1,39 @@
 """Compiling CUDA source, without nvcc. Code is always made for the current device."""
 
+import contextlib
 import json
-from collections.abc import Iterable
+import os
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, Self
 
 import warpsmith as ws
 
-from ._contexts import scope
+from ... import _adapters
+from ._contexts import Context, scope
+from ._enums import jit_input_type
 from ._errors import CompileError as CompileError
-from ._errors import left_out
-from ._modules import SOURCE_MARK, Module
+from ._modules import SOURCE_MARK, Linker, Module
+from ._source import DEFAULT_NVCC_FLAGS as DEFAULT_NVCC_FLAGS
 from ._source import translate_options, translate_source
 
-# Set this list in place to give every compile options, unless it has its own.
-DEFAULT_NVCC_FLAGS: list[str] = []
 
-
-def _options(options: Iterable[str] | None, include_dirs: Iterable[str] | None) -> list[str]:
-    given = options if options is not None else DEFAULT_NVCC_FLAGS or None
+def _translate(
+    source: str | bytes,
+    options: Iterable[str] | None,
+    include_dirs: Iterable[str] | None,
+    is_extern_c: bool = False,
+) -> tuple[str, list[str], dict[str, str]]:
+    """The text, its options, and its references."""
     # nvcc lets a source have functions for the host.
-    return [*translate_options(given, include_dirs or ()), "-default-device"]
-
-
-def _text(source: str | bytes) -> str:
-    return source if isinstance(source, str) else source.decode()
+    own = [
+        *translate_options(DEFAULT_NVCC_FLAGS if options is None else options, include_dirs or ()),
+        "-default-device",
+    ]
+    text = source if isinstance(source, str) else source.decode()
+    text, declarations = translate_source(f'extern "C" {{ {text}\n}}' if is_extern_c else text, own)
+    return text, own, declarations
 
 
 class SourceModule(Module):
@@ -41,53 +51,97 @@ class SourceModule(Module):
         cache_dir: Any = None,
         include_dirs: Iterable[str] | None = None,
     ) -> None:
-        text, declarations = translate_source(_text(source))
+        text, own, declarations = _translate(source, options, include_dirs)
         with scope():
-            super().__init__(ws.Module(text, options=_options(options, include_dirs)), declarations)
-        self.module = Module(self._module, declarations)
-        self.module._references = self._references
+            self._adopt(Module(ws.Module(text, options=own), declarations))
 
-
-class DynamicSourceModule(SourceModule):
-    def __init__(
-        self, source: str, *arguments: Any, cuda_libdir: Any = None, **keywords: Any
-    ) -> None:
-        try:
-            super().__init__(source, *arguments[:8], **keywords)
-        except CompileError:
-            if "<<<" in source:
-                left_out("compiler.DynamicSourceModule", "launches from inside a kernel")()
-            raise
+    def _adopt(self, module: Module) -> None:
+        self.module = module
+        super().__init__(module._module, module._declarations)
+        self._references = module._references
 
 
 class DynamicModule(SourceModule):
-    """Its sources are compiled together, as one text."""
+    """Its parts are compiled apart, and then linked."""
 
-    def __init__(self, *arguments: Any, include_dirs: Iterable[str] = (), **keywords: Any) -> None:
-        self._sources: list[str] = []
-        self._options: list[str] = []
-        self._include_dirs = include_dirs
+    def __init__(
+        self,
+        nvcc: str = "nvcc",
+        link_options: Iterable[Any] | None = None,
+        keep: bool = False,
+        no_extern_c: bool = False,
+        arch: str | None = None,
+        code: str | None = None,
+        cache_dir: Any = None,
+        include_dirs: Iterable[str] | None = None,
+        message_handler: Callable[..., Any] | None = None,
+        log_verbose: bool = False,
+        cuda_libdir: str | None = None,
+    ) -> None:
+        self.linker = Linker(message_handler, link_options, log_verbose)
+        self.no_extern_c, self.include_dirs = no_extern_c, list(include_dirs or ())
+        self.cuda_libdir = cuda_libdir
 
     def add_source(
         self, source: str, nvcc_options: Iterable[str] | None = None, name: str = "kernel.ptx"
     ) -> Self:
-        self._sources.append(f"#line 1\n{source}\n")
-        self._options += [option for option in nvcc_options or () if option not in self._options]
-        return self
-
-    def add_stdlib(self, libname: str) -> Self:
-        if libname != "cudadevrt":
-            left_out("compiler.DynamicModule.add_stdlib", "a linker")()
-        return self
-
-    def link(self) -> Self:
-        super().__init__(
-            "".join(self._sources), options=self._options, include_dirs=self._include_dirs
+        self.linker._add_source(
+            *_translate(source, nvcc_options, self.include_dirs, not self.no_extern_c)
         )
         return self
 
-    add_data = left_out("compiler.DynamicModule.add_data", "a linker")
-    add_file = left_out("compiler.DynamicModule.add_file", "a linker")
+    def add_data(self, data: Any, input_type: int, name: str = "unknown") -> Self:
+        self.linker.add_data(data, input_type, name)
+        return self
+
+    def add_file(self, filename: str | os.PathLike[str], input_type: int) -> Self:
+        self.linker.add_file(filename, input_type)
+        return self
+
+    def add_stdlib(self, libname: str) -> Self:
+        """The device's runtime library is found where it is needed, unless its folder is given."""
+        has_own = Context.get_device()._device.kind == "cpu" or not self.cuda_libdir
+        if libname == "cudadevrt" and has_own:
+            return self
+        root = os.environ.get("CUDA_HOME") or os.environ.get("CUDA_PATH") or "/usr/local/cuda"
+        path = Path(self.cuda_libdir or Path(root, "lib64"), f"lib{libname}.a")
+        return self.add_file(path, jit_input_type.LIBRARY)
+
+    def link(self) -> Self:
+        self._adopt(self.linker.link_module())
+        return self
+
+
+class DynamicSourceModule(DynamicModule):
+    """Its kernels may launch kernels. It is linked only if it must be, since that slows them."""
+
+    def __init__(
+        self,
+        source: str,
+        nvcc: str = "nvcc",
+        options: Iterable[str] | None = None,
+        keep: bool = False,
+        no_extern_c: bool = False,
+        arch: str | None = None,
+        code: str | None = None,
+        cache_dir: Any = None,
+        include_dirs: Iterable[str] | None = None,
+        cuda_libdir: str | None = None,
+    ) -> None:
+        super().__init__(no_extern_c=True, include_dirs=include_dirs, cuda_libdir=cuda_libdir)
+        options = None if options is None else list(options)
+        if "<<<" not in str(source):
+            with contextlib.suppress(CompileError):
+                SourceModule.__init__(self, source, options=options, include_dirs=self.include_dirs)
+                return
+        self.add_source(source, options).add_stdlib("cudadevrt").link()
+
+
+def _is_relocatable(options: Iterable[str]) -> bool:
+    words = " ".join(options).replace("=", " ")
+    return bool(
+        re.search(r"(?<!\S)--?((rdc|relocatable-device-code) true|dc|device-c)(?!\S)", words)
+    )
 
 
 def compile(
@@ -102,14 +156,24 @@ def compile(
     include_dirs: Iterable[str] | None = None,
     target: str = "cubin",
 ) -> bytes:
-    """A cubin. For the cpu, and for source with references, bytes that only this package loads."""
-    if target != "cubin":
-        left_out(f"compiler.compile(target={target!r})", "other targets than cubin")()
-    source = _text(source) if no_extern_c else f'extern "C" {{ {_text(source)}\n}}'
-    text, declarations = translate_source(source)
-    translated = _options(options, include_dirs)
-    with scope():
-        binary = ws.Module(text, options=translated).binary
+    """PTX, or else a cubin. For the cpu, and for references, bytes that only this package loads."""
+    if target not in ("cubin", "ptx", "fatbin"):
+        raise ValueError(f"the target is 'cubin', 'ptx' or 'fatbin', not {target!r}")
+    options = list(DEFAULT_NVCC_FLAGS if options is None else options)
+    text, own, declarations = _translate(source, options, include_dirs, not no_extern_c)
+    is_unit, binary = _is_relocatable(options), None
+    with scope() as stream:
+        if stream.device.kind == "cuda" and target == "ptx":
+            major, minor = Context.get_device().compute_capability()
+            virtual = f"-arch=compute_{arch.partition('_')[2] if arch else 10 * major + minor}"
+            binary = _adapters.cuda_compile((text, (*own, virtual)), is_unit).rstrip(b"\0")
+        elif stream.device.kind == "cuda" and is_unit:
+            binary = _adapters.cuda_compile((text, tuple(own)), True)
+        elif is_unit:
+            with contextlib.suppress(KeyError):  # it compiles, and needs other units to link
+                _adapters.link_module(((text, tuple(own)),), stream.device)
+        else:
+            binary = ws.Module(text, options=own).binary
     if binary is None or declarations:
-        return SOURCE_MARK + json.dumps([text, translated, declarations]).encode()
+        return SOURCE_MARK + json.dumps([text, own, declarations]).encode()
     return binary

@@ -1,5 +1,6 @@
 """Random arrays. Every generator is Warpsmith's Philox, so the numbers are not cuRAND's."""
 
+import functools
 import hashlib
 from collections.abc import Callable
 from typing import Any
@@ -9,11 +10,26 @@ from numpy.typing import DTypeLike
 
 import warpsmith as ws
 
-from ._contexts import Stream, get_version
+from ._contexts import Context, Stream, get_version
 from ._errors import left_out
+from ._memory import DeviceAllocation, mem_alloc
+from .compiler import SourceModule
 from .gpuarray import GPUArray, to_gpu
 
 _SEEDS = 256  # that a seed getter is asked for
+
+# The states that a program's own kernels draw from, with curand_kernel.h.
+_STATES = """#include <curand_kernel.h>
+#define I (blockIdx.x * blockDim.x + threadIdx.x)
+__global__ void start(STATE *states, const int *seeds, unsigned long long offset) {
+  curand_init(seeds[I], I, offset, &states[I]);
+}
+__global__ void skip(STATE *states, const long long *counts, int step, int is_sequence) {
+  if (is_sequence) skipahead_sequence((unsigned long long)counts[I * step], &states[I]);
+  else skipahead((unsigned long long)counts[I * step], &states[I]);
+}
+"""
+_STATE_BYTES = 48  # of either generator
 
 get_curand_version = get_version
 
@@ -45,7 +61,7 @@ def _generating(name: str) -> Callable[..., GPUArray]:
 
 class XORWOWRandomNumberGenerator:
     generators_per_block = _SEEDS
-    block_count = 1
+    state_type = "curandStateXORWOW"
     has_box_muller = True
 
     def __init__(
@@ -57,6 +73,50 @@ class XORWOWRandomNumberGenerator:
             int.from_bytes(hashlib.blake2b(seeds.tobytes(), digest_size=8).digest())
         )
         self._generator.position = offset
+        self.block_count = 4 * max(Context.get_device().multiprocessor_count, 16)
+        self._seeds, self._offset = seeds, offset
+        self._skips: list[tuple[Any, bool]] = []  # that the states have yet to make
+
+    @functools.cached_property
+    def module(self) -> SourceModule:
+        return SourceModule(_STATES, options=[f"-DSTATE={self.state_type}"])
+
+    def _for_each_state(self, name: str, *arguments: Any, stream: Stream | None = None) -> None:
+        shape = {"block": (self.generators_per_block, 1, 1), "grid": (self.block_count, 1)}
+        self.module.get_function(name)(*arguments, stream=stream, **shape)
+
+    @functools.cached_property
+    def state(self) -> DeviceAllocation:
+        """One for each of generators_per_block * block_count threads. The fills do not use them."""
+        count = self.generators_per_block * self.block_count
+        states, seeds = (
+            mem_alloc(count * _STATE_BYTES),
+            to_gpu(np.resize(np.int32(self._seeds), count)),
+        )
+        self._for_each_state("start", states, seeds, self._offset)
+        self._catch_up(states)
+        return states
+
+    def _skip(self, counts: Any, is_sequence: bool, stream: Stream | None) -> None:
+        """By one count, or by one for each state."""
+        host = np.atleast_1d(np.asarray(counts)).astype(np.int64)
+        steps = int(host.max()) << (40 if is_sequence else 0)
+        self._generator.position = (self._generator.position + steps) % 2**64
+        self._skips.append((host, is_sequence))
+        if "state" in vars(self):
+            self._catch_up(self.state, stream)
+
+    def _catch_up(self, states: DeviceAllocation, stream: Stream | None = None) -> None:
+        while self._skips:
+            host, is_sequence = self._skips.pop()
+            each = (
+                host
+                if host.size == 1
+                else np.resize(host, self.generators_per_block * self.block_count)
+            )
+            self._for_each_state(
+                "skip", states, to_gpu(each), host.size > 1, is_sequence, stream=stream
+            )
 
     def fill_uniform(self, data: GPUArray, stream: Stream | None = None) -> None:
         """Floats above 0 and up to 1, or integers of any value."""
@@ -92,23 +152,20 @@ class XORWOWRandomNumberGenerator:
     gen_uniform, gen_normal = _generating("fill_uniform"), _generating("fill_normal")
     gen_log_normal, gen_poisson = _generating("fill_log_normal"), _generating("fill_poisson")
 
-    def call_skip_ahead(self, i: int, stream: Stream | None = None) -> None:
-        self._generator.position = (self._generator.position + int(i)) % 2**64
+    def call_skip_ahead(self, i: int | GPUArray, stream: Stream | None = None) -> None:
+        self._skip(i, False, stream)
 
-    def call_skip_ahead_sequence(self, i: int, stream: Stream | None = None) -> None:
-        self.call_skip_ahead(int(i) << 40)
+    def call_skip_ahead_sequence(self, i: int | GPUArray, stream: Stream | None = None) -> None:
+        self._skip(i, True, stream)
 
-    def call_skip_ahead_array(self, i: GPUArray, stream: Stream | None = None) -> None:
-        self.call_skip_ahead(i.get().max())
-
-    def call_skip_ahead_sequence_array(self, i: GPUArray, stream: Stream | None = None) -> None:
-        self.call_skip_ahead_sequence(i.get().max())
-
-    state = property(left_out("curandom's state", "cuRAND's states for kernels"))
+    call_skip_ahead_array, call_skip_ahead_sequence_array = (
+        call_skip_ahead,
+        call_skip_ahead_sequence,
+    )
 
 
 class MRG32k3aRandomNumberGenerator(XORWOWRandomNumberGenerator):
-    pass
+    state_type = "curandStateMRG32k3a"
 
 
 def rand(shape: Any, dtype: DTypeLike = np.float32, stream: Stream | None = None) -> GPUArray:

@@ -21,7 +21,6 @@ managed_zeros_like = _left_out("driver.managed_zeros_like", "managed memory")
 ManagedAllocation = _left_out("driver.ManagedAllocation", "managed memory")
 mem_get_ipc_handle = _left_out("driver.mem_get_ipc_handle", "sharing between processes")
 IPCMemoryHandle = _left_out("driver.IPCMemoryHandle", "sharing between processes")
-Linker = _left_out("driver.Linker", "a linker")
 
 
 def have_gl_ext() -> bool:
@@ -30,6 +29,10 @@ def have_gl_ext() -> bool:
 
 def set_debugging(flag: bool = True) -> None:
     """Does nothing: `warpsmith run --check` is the way to debug a kernel."""
+
+
+def initialize_profiler(config_file: str, output_file: str, output_mode: int) -> None:
+    """Does nothing, as since CUDA 11."""
 
 
 def start_profiler() -> None:

@@ -2,17 +2,43 @@
 
 import builtins
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 from ._contexts import Stream
 from ._dtypes import ScalarArg as ScalarArg
 from ._dtypes import VectorArg as VectorArg
+from ._dtypes import declarations
 from ._dtypes import dtype_to_ctype as dtype_to_ctype
-from ._errors import left_out
+from ._errors import LogicError
+from ._modules import Function
+from ._references import TextureReference
 from ._snippets import Snippet
+from ._source import translate_options, translate_source
+from .compiler import SourceModule
+from .gpuarray import GPUArray, splay
+
+# For an operation whose preamble has references, which are variables of a module.
+_LOOP = """#include <pycuda-complex.hpp>
+{preamble}
+__global__ void {name}({parameters}, unsigned long n, long ws_start, long ws_stop, long ws_step) {{
+  const unsigned tid = threadIdx.x, total_threads = gridDim.x * blockDim.x;
+  const unsigned cta_start = blockDim.x * blockIdx.x;
+  {loop_prep};
+  for (long i = ws_start + (cta_start + tid) * ws_step; ws_step > 0 ? i < ws_stop : i > ws_stop;
+       i += total_threads * ws_step) {{
+    {operation};
+  }}
+  {after_loop};
+}}
+"""
 
 
 class ElementwiseKernel(Snippet):
+    def __new__(cls, *arguments: Any, preamble: str = "", **keywords: Any) -> Self:
+        options = translate_options(keywords.get("options", (*arguments[4:], None)[0]))
+        has_references = cls is ElementwiseKernel and translate_source(preamble, options)[1]
+        return super().__new__(_WithReferences if has_references else cls)  # type: ignore[arg-type]
+
     def __init__(
         self,
         arguments: Any,
@@ -37,13 +63,56 @@ class ElementwiseKernel(Snippet):
         slice: builtins.slice | None = None,
         stream: Stream | None = None,
     ) -> None:
-        if range is not None and slice is not None:
-            raise TypeError("pass range or slice, not both")
-        size = self._first_array(arguments).size
-        indices = None if slice is None else slice.indices(size)
-        if range is not None:
-            indices = range.start or 0, size if range.stop is None else range.stop, range.step or 1
+        indices = self._indices(arguments, range, slice)
         with self._scope(arguments, stream):
             self._run(arguments, indices)
 
-    get_texref = left_out("elementwise.ElementwiseKernel.get_texref", "textures in these kernels")
+    def _indices(
+        self, arguments: tuple[Any, ...], range: builtins.slice | None, slice: builtins.slice | None
+    ) -> tuple[int, int, int] | None:
+        if range is not None and slice is not None:
+            raise TypeError("pass range or slice, not both")
+        size = self._first_array(arguments).size
+        if range is not None:
+            return range.start or 0, size if range.stop is None else range.stop, range.step or 1
+        return None if slice is None else slice.indices(size)
+
+    def get_texref(self, name: str, use_range: bool = False) -> TextureReference:
+        raise LogicError(f"the preamble declares no texture reference named {name}")
+
+
+class _WithReferences(ElementwiseKernel):
+    def __init__(
+        self,
+        arguments: Any,
+        operation: str,
+        name: str = "kernel",
+        keep: bool = False,
+        options: Iterable[str] | None = None,
+        **texts: str,
+    ) -> None:
+        parameters = ", ".join(
+            f"{item.type_name} {'*' * item.is_pointer}{item.name}"
+            for item in declarations(arguments)
+        )
+        texts = {"loop_prep": "", "after_loop": "", **texts}
+        source = _LOOP.format(name=name, parameters=parameters, operation=operation, **texts)
+        self.name, self._module = name, SourceModule(source, options=options)
+        self._function: Function = self._module.get_function(name)
+
+    def __call__(
+        self,
+        *arguments: Any,
+        range: builtins.slice | None = None,
+        slice: builtins.slice | None = None,
+        stream: Stream | None = None,
+    ) -> None:
+        if not all(value.flags.forc for value in arguments if isinstance(value, GPUArray)):
+            raise RuntimeError(f"{self.name} has references, and so needs contiguous arrays")
+        size = self._first_array(arguments).size
+        indices = self._indices(arguments, range, slice) or (0, size, 1)
+        grid, block = splay(len(builtins.range(*indices)))
+        self._function(*arguments, size, *indices, grid=grid, block=block, stream=stream)
+
+    def get_texref(self, name: str, use_range: bool = False) -> TextureReference:
+        return self._module.get_texref(name)

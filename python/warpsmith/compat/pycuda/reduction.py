@@ -24,8 +24,9 @@ class ReductionKernel(Snippet):
         keep: bool = False,
         options: Iterable[str] | None = None,
         preamble: str = "",
+        allocator: Allocator | None = None,
     ) -> None:
-        self.dtype_out = np.dtype(dtype_out)
+        self.dtype_out, self.allocator = np.dtype(dtype_out), allocator
         arguments = arguments or f"const {dtype_to_ctype(self.dtype_out)} *in"
         super().__init__(
             arguments,
@@ -48,7 +49,9 @@ class ReductionKernel(Snippet):
         with self._scope(arguments, stream):
             if out is None:
                 out = GPUArray(
-                    (), self.dtype_out, allocator or self._first_array(arguments)._settings
+                    (),
+                    self.dtype_out,
+                    allocator or self.allocator or self._first_array(arguments)._settings,
                 )
             # The result goes to the first element of a longer array.
             self._reduce(arguments, None, out._native[(0,) * out.ndim])

@@ -30,9 +30,10 @@ _caches: "weakref.WeakKeyDictionary[Context, dict[Any, Any]]" = weakref.WeakKeyD
 
 def get_default_device(default: int = 0) -> Device:
     """That of CUDA_DEVICE, else of the file ~/.cuda_device, else Warpsmith's default."""
-    chosen, file = os.environ.get("CUDA_DEVICE"), Path(os.path.expanduser("~/.cuda_device"))
-    if chosen is None and file.is_file():
-        chosen = file.read_text()
+    chosen = os.environ.get("CUDA_DEVICE")
+    for name in ("~/.cuda_device", "~/.cuda-device"):
+        if chosen is None and (file := Path(os.path.expanduser(name))).is_file():
+            chosen = file.read_text()
     if chosen is not None and not chosen.strip().isdigit():
         raise TypeError(f"CUDA_DEVICE or ~/.cuda_device must be a number, not {chosen!r}")
     return Device(int(chosen) if chosen else default or default_number())
