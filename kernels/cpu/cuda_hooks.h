@@ -75,7 +75,7 @@ WS_QUIET void ws_code_origin() {}
 #define WS_ACCESS_HOOKS(verb, how, size)                                            \
   WS_HOOK void __tsan_##verb##size(void* address) { WS_TOUCH(address, size, how); } \
   extern "C" void __tsan_unaligned_##verb##size(void*)                              \
-      __attribute__((weak, alias("__tsan_" #verb #size), visibility("hidden")));          \
+      __attribute__((weak, alias("__tsan_" #verb #size), visibility("hidden")));    \
   WS_HOOK void __tsan_volatile_##verb##size(void* address) {                        \
     WS_STEP(address);                                                               \
     WS_TOUCH(address, size, how);                                                   \

@@ -49,7 +49,7 @@ static void start_child(void) {
       loaded->probe.problem = "the process forked while the driver was starting";
       loaded->probe.remedy = "Start processes with 'spawn' or 'forkserver'.";
     }
-    for (size_t k = 0; k < loaded->device_count; k++) {
+    for (size_t k = 0; loaded->devices && k < loaded->device_count; k++) {
       ws_device_t* device = &loaded->devices[k];
       device->is_inherited = !device->backend->is_host;
       if (device->is_inherited) device->is_usable = false;

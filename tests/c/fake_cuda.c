@@ -61,7 +61,9 @@ int cuDriverGetVersion(int* version) {
 }
 int cuGetErrorName(int error, const char** name) { return ANSWER(name, "CUDA_ERROR_FAKE"); }
 int cuGetErrorString(int error, const char** text) { return ANSWER(text, "as the test asked"); }
-int cuDeviceGetCount(int* count) { return ANSWER(count, setting("FAKE_CUDA_DEVICES", 1) + setting("FAKE_CUDA_OLD_GPUS", 0)); }
+int cuDeviceGetCount(int* count) {
+  return ANSWER(count, setting("FAKE_CUDA_DEVICES", 1) + setting("FAKE_CUDA_OLD_GPUS", 0));
+}
 int cuDeviceGet(int* device, int ordinal) { return ANSWER(device, ordinal); }
 int cuDeviceGetName(char* name, int size, int device) {
   return snprintf(name, (size_t)size, "Fake GPU") < 0;

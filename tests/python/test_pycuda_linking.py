@@ -57,7 +57,7 @@ def test_sources_are_compiled_apart():
 
 
 def test_a_link_can_fail():
-    with pytest.raises(cuda.Error, match="spread|cuLink"):
+    with pytest.raises(cuda.Error, match=r"spread|cuLink"):
         compiler.DynamicModule().add_source(MAIN, ["-rdc=true", "-DBIAS=10"]).link()
 
 
@@ -159,7 +159,8 @@ template <class State> __device__ void draw(double *out) {
   for (int k = 0; k < 4000; k++) out[6 + k % 2] += curand_poisson(&state, k % 2 ? 50 : 3) / 2000.0;
 }
 extern "C" __global__ void all(double *out) {
-  draw<curandState>(out), draw<curandStatePhilox4_32_10_t>(out + 8), draw<curandStateMRG32k3a>(out + 16);
+  draw<curandState>(out), draw<curandStatePhilox4_32_10_t>(out + 8);
+  draw<curandStateMRG32k3a>(out + 16);
 }
 extern "C" __global__ void use(curandState *states, float *out) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -10,7 +10,9 @@ algorithm, clmath, elementwise, reduction, scan = map(
 )
 
 GENERATE = """void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) {
-  for (int k = 0; k < counts[i]; k++) { APPEND_owner(i); APPEND_half_of(k * scale); APPEND_other(k); }
+  for (int k = 0; k < counts[i]; k++) {
+    APPEND_owner(i); APPEND_half_of(k * scale); APPEND_other(k);
+  }
 }"""
 
 

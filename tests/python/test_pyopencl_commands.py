@@ -1,4 +1,4 @@
-"""The PyOpenCL replacement: commands that wait, several devices, linking, and the driver's objects."""
+"""The PyOpenCL replacement: held commands, several devices, linking, and the driver's objects."""
 
 import ctypes
 import gc
@@ -148,7 +148,7 @@ for queue in (second, second, first, second):
 assert (read(first, x) == host + 4).all()
 halves = [x.get_sub_region(start, 4096) for start in (0, 4096)]
 cl.wait_for_events([add(q, (1024,), (8,), half, half, one) for q, half in zip(queues, halves)])
-assert [read(q, half).tolist() for q, half in zip(queues, halves)] == (host + 5).reshape(2, -1).tolist()
+assert (np.concatenate(list(map(read, queues, halves))) == host + 5).all()
 
 a, b = cla.to_device(first, host), cla.to_device(second, host)
 gate = cl.UserEvent(context)
@@ -157,7 +157,8 @@ gate.set_status(0)
 event.wait()
 same(a, host + 1)
 same(b + a.with_queue(second), 2 * host + 1)
-load("elementwise").ElementwiseKernel(context, "float *x, float *y", "x[i] += y[i]")(a.with_queue(second), b).wait()
+add_to = load("elementwise").ElementwiseKernel(context, "float *x, float *y", "x[i] += y[i]")
+add_to(a.with_queue(second), b).wait()
 same(a, 2 * host + 1)
 
 if SUB_DEVICES:
@@ -233,7 +234,9 @@ kernel void layers(read_only image2d_array_t from, write_only image1d_array_t to
   int x = get_global_id(0), layer = get_global_id(1);
   write_imagef(to, (int2)(x, layer), read_imagef(from, (int4)(x, 1, layer, 0)));
 }
-kernel void colour(read_only image2d_t from, global uint4 *to) { *to = read_imageui(from, (int2)0); }
+kernel void colour(read_only image2d_t from, global uint4 *to) {
+  *to = read_imageui(from, (int2)0);
+}
 kernel void flat(read_only image1d_buffer_t from, global float4 *to) { *to = read_imagef(from, 1); }
 """
 

@@ -61,7 +61,9 @@ static ws_status_t create_images(const ws_opencl_target_t* target, ws_raw_textur
   const bool is_over_buffer = kind == WS_CL_MEM_OBJECT_IMAGE1D_BUFFER && format->ndim == 1;
   if (is_array(kind) && format->ndim == (kind == WS_CL_MEM_OBJECT_IMAGE1D_ARRAY ? 2 : 3))
     return create_image(target, format, kind, NULL, &texture->object);
-  const unsigned plain = format->ndim == 1 ? WS_CL_MEM_OBJECT_IMAGE1D : format->ndim == 2 ? WS_CL_MEM_OBJECT_IMAGE2D : WS_CL_MEM_OBJECT_IMAGE3D;
+  const unsigned plain = format->ndim == 1   ? WS_CL_MEM_OBJECT_IMAGE1D
+                         : format->ndim == 2 ? WS_CL_MEM_OBJECT_IMAGE2D
+                                             : WS_CL_MEM_OBJECT_IMAGE3D;
   if (kind && kind != plain && !is_over_buffer)
     return WS_FAIL(WS_ERROR_VALUE, "%#x is no kind of image with %d axes", kind, format->ndim);
   if (is_over_buffer || (!kind && format->ndim == 1 &&

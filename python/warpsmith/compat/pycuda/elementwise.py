@@ -37,7 +37,9 @@ class ElementwiseKernel(Snippet):
     def __new__(cls, *arguments: Any, preamble: str = "", **keywords: Any) -> Self:
         options = translate_options(keywords.get("options", (*arguments[4:], None)[0]))
         has_references = cls is ElementwiseKernel and translate_source(preamble, options)[1]
-        return super().__new__(_WithReferences if has_references else cls)  # type: ignore[arg-type]
+        kind: Any = _WithReferences if has_references else cls
+        made: Self = super().__new__(kind)
+        return made
 
     def __init__(
         self,

@@ -128,7 +128,7 @@ class Image(MemoryObject):
             with visit.device:
                 twin._texture = self._create(self._allocate())
         home, away, whole = copy.copy(self), twin._argument, self._texel_shape(self.shape)
-        texels = self.buffer and self._texels_in(self.buffer._native)
+        texels = None if self.buffer is None else self._texels_in(self.buffer._native)
 
         def fetch() -> None:
             source = home._read((), self.shape) if texels is None else texels

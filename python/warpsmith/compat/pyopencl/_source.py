@@ -78,7 +78,7 @@ def _own_header(name: str) -> str | None:
 def with_headers(
     source: str, headers: dict[str, str] | None = None, within: tuple[str, ...] = ()
 ) -> str:
-    """Puts these headers, and PyOpenCL's, in the place of #include, and keeps the lines' numbers."""
+    """Puts these headers and PyOpenCL's in place of #include, and keeps the lines' numbers."""
 
     def replace(found: re.Match[str]) -> str:
         name, before = found[1], source[: found.start()]
