@@ -35,9 +35,10 @@ static ws_status_t read_header(ws_file_t* file, ws_text_t* header, int* out_vers
   WS_TRY(ws_file_read(file, start, sizeof start, &size));
   if (memcmp(start, "PK", 2) == 0)
     return REFUSE_FILE(file, "is %s; save one of its arrays as a .npy file", "a .npz archive");
-  if (size < sizeof start || memcmp(start, WS_NPY_MAGIC, WS_NPY_MAGIC_SIZE) != 0)
+  if (!size || memcmp(start, WS_NPY_MAGIC, WS_MIN(size, (size_t)WS_NPY_MAGIC_SIZE)) != 0)
     return REFUSE_FILE(file, "is not a .npy file: it %s",
                        size ? "does not start as one" : "is empty");
+  if (size < sizeof start) return fail_cut_short(file, "mark and version", size, sizeof start);
   const int version = *out_version = (unsigned char)start[WS_NPY_MAGIC_SIZE];
   if (version < 1 || version > 3)
     return REFUSE_FILE(file, "has format version %d; versions 1 to 3 can be read", version);

@@ -48,6 +48,7 @@ def test_unreadable_files_name_the_cause(tmp_path):
     for content, words in [
         (b"", "is empty"),
         (b"1,2,3\n4,5,6\n", "not a .npy file"),
+        (whole[:5], "cut short.*5 of the 8 bytes"),
         (whole[:40], "cut short.*header"),
         (whole[:-1], "79 of the 80 bytes"),
         (whole.replace(b"(10,)", b"(-1,)"), "damaged header"),

@@ -77,6 +77,17 @@ def keep_doing(work):
     assert has_begun.wait(100)
 
 
+def read_while_another_thread_launches():
+    signal.alarm(100)
+    x, busy = ws.asarray([7]), ws.zeros(4000, ws.int32)
+    keep_doing(lambda _: ws.add(busy, busy, busy))
+    assert [x.item() for _ in range(3)] == [7] * 3
+
+
+def test_a_thread_that_keeps_a_stream_busy_starves_no_reader(device):
+    run_quietly(read_while_another_thread_launches, WARPSMITH_DEVICE=device)
+
+
 def compile_anew(count):
     make_kernel("GLOBAL int *x", f"*x = {count}")
 

@@ -100,11 +100,6 @@ static void unpin(ws_target_t* target, ws_pinned_t pinned) {
   ws_opencl.clReleaseMemObject(pinned.handle);
 }
 
-static ws_status_t queue_synchronize(ws_target_t* target, void* queue) {
-  (void)target;
-  return WAIT(clFinish, queue);
-}
-
 // On NVIDIA's driver a marker also waits for other queues' kernels. A barrier does not, but has no
 // time, so a timed event is a write of one word.
 static ws_status_t event_create(ws_target_t* target, void* queue, bool is_timed, void** out_event) {
@@ -156,6 +151,15 @@ static ws_status_t event_elapsed(ws_target_t* target, void* start, void* end, do
 static void event_free(ws_target_t* target, void* event) {
   (void)target;
   ws_opencl.clReleaseEvent(event);
+}
+
+// PoCL's clFinish waits until the queue is empty, which it never is while another thread feeds it.
+static ws_status_t queue_synchronize(ws_target_t* target, void* queue) {
+  void* event = NULL;
+  if (target->is_gpu || event_create(target, queue, false, &event)) return WAIT(clFinish, queue);
+  const ws_status_t status = event_synchronize(target, event);
+  event_free(target, event);
+  return status == WS_ERROR_MEMORY ? WAIT(clFinish, queue) : status;
 }
 
 static ws_status_t queue_join(ws_target_t* target, void* queue, void* other) {
