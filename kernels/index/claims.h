@@ -23,21 +23,13 @@ WS_FUNCTION ws_i64 ws_key_of(WS_BUFFERS const ws_walk_t* walk, const ws_job_t* j
   return place.at[WS_KEY] + ws_distance(ws_read_entry(WS_WITH_BUFFERS(place)), job);
 }
 
-// A plain access beside an atomic one is a data race to OpenCL. NVIDIA's GPUs keep a word whole, so
-// there a look, which at worst is too low, saves most atomic operations.
-#if defined(__OPENCL_VERSION__) && !defined(__NV_CL_C_VERSION)
-#define WS_MAY_LOOK 0
-#else
-#define WS_MAY_LOOK 1
-#endif
-
 // There are more slots than entries, so the search ends.
 WS_FUNCTION void ws_claim(WS_BUFFERS WS_GLOBAL ws_u32* claims, const ws_walk_t* walk,
                           const ws_job_t* job, ws_place_t place, ws_i64 distance) {
   const ws_i64 key = place.at[WS_KEY] + distance;
   const ws_u32 own = (ws_u32)place.at[WS_NUMBER] + 1;
   for (ws_u32 slot = ws_first_slot(key, job);; slot = ws_next_slot(slot, job)) {
-    ws_u32 held = WS_MAY_LOOK ? claims[WS_HEAD_WORDS + slot] : 0;
+    ws_u32 held = WS_MAY_LOOK ? claims[WS_HEAD_WORDS + slot] : 0;  // at worst, too low
     if (!held) held = ws_fill_if_zero(claims + WS_HEAD_WORDS + slot, own);
     if (!held) return;
     if (ws_keys_share_slots(job) && ws_key_of(WS_WITH_BUFFERS(walk), job, held - 1) != key)

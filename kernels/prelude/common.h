@@ -16,6 +16,14 @@ typedef struct {
 } ws_c128;
 #endif
 
+// Whether a plain look at a word may save an atomic operation on it. To OpenCL that is a data race,
+// but NVIDIA's GPUs keep a word whole.
+#if defined(__OPENCL_VERSION__) && !defined(__NV_CL_C_VERSION)
+#define WS_MAY_LOOK 0
+#else
+#define WS_MAY_LOOK 1
+#endif
+
 #define WS_PASTE_NOW(a, b) a##b
 #define WS_PASTE(a, b) WS_PASTE_NOW(a, b)
 

@@ -18,7 +18,7 @@ typedef ws_u32 ws_part_t;
 #define WS_DEFINE_ADD(name, space)                                                          \
   WS_FUNCTION void name(space double* sum, double amount) {                                 \
     volatile space ulong* word = (volatile space ulong*)sum;                                \
-    for (ulong seen = *word, expected = ~seen; seen != expected;)                           \
+    for (ulong seen = WS_MAY_LOOK ? *word : 0, expected = ~seen; seen != expected;)         \
       expected = seen, seen = atom_cmpxchg(word, seen, as_ulong(as_double(seen) + amount)); \
   }
 WS_DEFINE_ADD(ws_add_local, __local)

@@ -152,7 +152,18 @@ static void add_name(ws_recording_t* recording, const char* name) {
     recording->names[recording->name_count++] = name;
 }
 
+ws_status_t ws_recording_check_room(const ws_recording_t* recording, size_t count, int64_t times) {
+  if ((uint64_t)times <= (WS_MAX_RECORDED_COMMANDS - recording->command_count) / count)
+    return WS_OK;
+  return WS_FAIL(
+      WS_ERROR_VALUE,
+      "a recording holds at most %d commands; record one pass of a loop, and replay that "
+      "many times",
+      WS_MAX_RECORDED_COMMANDS);
+}
+
 ws_status_t ws_recording_add(ws_recording_t* recording, const ws_command_t* command) {
+  WS_TRY(ws_recording_check_room(recording, 1, 1));
   if (recording->device && recording->device != command->device)
     return WS_FAIL(WS_ERROR_VALUE,
                    "this recording holds work for %s, and cannot hold work for %s too; make one "

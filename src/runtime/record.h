@@ -7,7 +7,7 @@
 #include "runtime/flag.h"
 #include "warpsmith/record.h"
 
-enum { WS_MAX_RECORDED_NAMES = 32, WS_SCHEDULE_COUNT = 6 };
+enum { WS_MAX_RECORDED_COMMANDS = 1 << 22, WS_MAX_RECORDED_NAMES = 32, WS_SCHEDULE_COUNT = 6 };
 
 struct ws_recording_t {
   ws_refcount_t references;
@@ -65,5 +65,9 @@ bool ws_recording_reuse(ws_recording_t* recording, const ws_device_t* device, in
                         ws_buffer_t** out_buffer);
 
 void ws_schedule_free(const ws_device_t* device, struct ws_schedule_t* schedule);
+
+// Whether `times` times `count` more commands fit. The count is not 0.
+WS_MUST_CHECK ws_status_t ws_recording_check_room(const ws_recording_t* recording, size_t count,
+                                                  int64_t times);
 
 #endif

@@ -206,6 +206,7 @@ static ws_status_t run_passes(ws_recording_t* recording, int64_t times, ws_strea
 
 static ws_status_t record_again(const ws_recording_t* recording, int64_t times,
                                 ws_recording_t* outer) {
+  WS_TRY(ws_recording_check_room(outer, recording->command_count, times));
   for (int64_t pass = 0; pass < times; pass++)
     for (size_t i = 0; i < recording->command_count; i++)
       WS_TRY(ws_recording_add(outer, recording->commands[i]));

@@ -69,6 +69,14 @@ def test_a_snippet_that_is_too_long():
         ws.Elementwise("T x", "T y", "y = x", preamble=" " * ((64 << 20) + 1))
 
 
+def test_a_recording_that_would_be_too_long():
+    x = ws.asarray([1], device="cpu")
+    with ws.record() as step:
+        x.copy()
+    with ws.record(), pytest.raises(ValueError, match=f"at most {1 << 22} commands"):
+        step.replay(10**12)
+
+
 def test_the_largest_records():
     def nest(dtype, levels):
         return nest([("a", dtype)], levels - 1) if levels else dtype

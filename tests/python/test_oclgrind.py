@@ -81,6 +81,7 @@ def searching():
     x, host = pair(5000, "uint8")
     assert_same(ws.searchsorted(ws.asarray(np.sort(host)), x), np.searchsorted(np.sort(host), host))
     assert_same(ws.bincount(x), np.bincount(host))
+    assert_same(ws.bincount(x, x), np.bincount(host, host))
     assert_same(ws.histogram(x, 7)[0], np.histogram(host, 7)[0])
 
 
