@@ -197,7 +197,7 @@ static ws_status_t run_passes(ws_recording_t* recording, int64_t times, ws_strea
       has_retried = true;
       continue;
     }
-    if (status) return status;
+    if (status || !schedule) return status;
     times -= schedule->passes;
     ahead += schedule->passes * (int64_t)recording->command_count;
   }
