@@ -149,6 +149,36 @@ def test_references_in_a_header_and_in_an_elementwise_kernel(tmp_path):
     same(x, 2 * host[::-1] + np.float32([1, 2] * 150))
 
 
+def test_an_elementwise_kernel_names_its_loop():
+    kernel = load("elementwise").ElementwiseKernel(
+        "int *x, int *threads",
+        "x[i] = i % total_threads == cta_start + tid",
+        after_loop="if (cta_start + tid == 0) atomicAdd(threads, 1)",
+    )
+    x, threads = (gpuarray.to_gpu(np.zeros(n, np.int32)) for n in (300, 1))
+    kernel(x, threads)
+    same(x, np.ones(300, np.int32))
+    same(threads, np.int32([1]))
+
+
+HEADERS = """#include <algorithm>
+#include <iostream>
+#include <limits>
+#include <time.h>
+using namespace std;
+extern "C" __global__ void k(float *x) {
+  x[0] = std::max(x[0], numeric_limits<float>::epsilon());
+  x[1] = numeric_limits<short>::min() + (__CUDACC_VER_MAJOR__ < 9);
+}"""
+
+
+def test_the_cxx_headers_that_sources_include():
+    x = gpuarray.to_gpu(np.zeros(2, np.float32))
+    made = compiler.SourceModule(HEADERS, options=["--expt-relaxed-constexpr"], no_extern_c=True)
+    made.get_function("k")(x, **ONE)
+    same(x, np.float32([2**-23, -32768]))
+
+
 DRAW = """#include <curand_kernel.h>
 template <class State> __device__ void draw(double *out) {
   State state;
@@ -243,6 +273,12 @@ def through_nvrtc(folder):
         test_a_kernel_reaches_a_peers_memory()
     with contextlib.suppress(AssertionError):
         test_references_in_a_header_and_in_an_elementwise_kernel(folder)
+    for test in (
+        test_the_cxx_headers_that_sources_include,
+        test_an_elementwise_kernel_names_its_loop,
+    ):
+        with contextlib.suppress(AssertionError):
+            test()
     ptx = compiler.compile("__global__ void k() {}", target="ptx")
     assert b".entry k(" in ptx
     try:

@@ -1,5 +1,6 @@
 """The PyOpenCL replacement: held commands, several devices, linking, and the driver's objects."""
 
+import copy
 import ctypes
 import gc
 import io
@@ -308,3 +309,24 @@ def test_a_captured_call_runs(queue, monkeypatch):
     names = {"cl": cl}
     exec(text.getvalue().replace("import pyopencl as cl", ""), names)
     assert (read(queue, names["arguments"][1]) == host + 1).all()
+
+
+def test_an_item_of_the_options_may_hold_several(queue):
+    x, source = cla.zeros(queue, 1, np.int32), "kernel void k(global int *x) { *x = A + B * C; }"
+    built = cl.Program(queue.context, source).build(["-D A=1 -DB=2", "-D", "C=3"])
+    built.k(queue, (0,), (0,), x.data, allow_empty_ndrange=True)
+    assert not x.get()
+    built.k(queue, (1,), None, x.data)
+    doubled = 2 * copy.copy(x)
+    doubled.events[-1].wait()
+    assert doubled.get() == 14
+
+
+def test_the_private_calls_that_loopy_makes(queue):
+    x, add = upload(queue, np.zeros(7, "f4")), kernel(queue, "add")
+    assert "f" in load("invoker").BUF_PACK_TYPECHARS
+    assert load("compyte.dtypes").TYPE_REGISTRY.dtype_to_ctype(np.float32) == "float"
+    add._set_arg_multi((0, x, 1, x))
+    add._set_arg_buf_pack_multi((2, b"f", 2.5))
+    cl.enqueue_nd_range_kernel(queue, add, (7,), None)
+    assert (read(queue, x) == 2.5).all()

@@ -305,6 +305,9 @@ total = Reduce(x, predicate_sum(np.complex64))
 out = thread.empty_like(total.parameter.output)
 total.compile(thread)(out, x)
 assert np.allclose(out.get(), host.sum())
+temporary = thread.temp_array(x.shape, x.dtype)
+thread.copy_array(x, dest=temporary)
+assert (temporary.get() == host).all()
 """
 KERNEL_TUNER = """
 import kernel_tuner, numpy as np

@@ -6,6 +6,8 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
+from ._contexts import current_device
+
 _INCLUDE = Path(__file__).with_name("include")
 
 # nvcc's options for the host, the linker, the target and its own files. The first take a value.
@@ -48,6 +50,7 @@ def translate_options(options: Iterable[str] | None, include_dirs: Iterable[str]
     if options is None:
         options = DEFAULT_NVCC_FLAGS
     result = [f"-I{folder}" for folder in (*include_dirs, _INCLUDE)]
+    result += [f"-I{_INCLUDE}/cpu"] * (current_device().kind == "cpu")
     words = iter(options)
     for word in words:
         name, value, *_ = *re.split("[= ]", word.lstrip("-"), maxsplit=1), ""
@@ -96,7 +99,11 @@ def translate_source(source: str, options: Iterable[str] = ()) -> tuple[str, dic
     """The source, and the declaration of each of its texture and surface references."""
     references: dict[str, str] = {}
     folders = [Path(), *(Path(word[2:]) for word in options if word.startswith("-I"))]
-    own = [f for f in folders if f != _INCLUDE and not os.path.exists(f / "cuda_runtime.h")]
+    own = [
+        f
+        for f in folders
+        if not f.is_relative_to(_INCLUDE) and not os.path.exists(f / "cuda_runtime.h")
+    ]
     source = _with_headers(source, own)
 
     def declare(match: re.Match[str]) -> str:

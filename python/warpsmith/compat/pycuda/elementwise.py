@@ -1,6 +1,7 @@
 """A statement that runs for each element."""
 
 import builtins
+import re
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -17,7 +18,9 @@ from ._source import translate_options, translate_source
 from .compiler import SourceModule
 from .gpuarray import GPUArray, splay
 
-# For an operation whose preamble has references, which are variables of a module.
+_LOOP_NAME = r"\b(tid|total_threads|cta_start)\b"
+_DECLARED = r"(?:int|unsigned|long|_t|auto|float|double|define)[\s*]+"
+# For an operation that has references, which are variables of a module, or names this loop's.
 _LOOP = """#include <pycuda-complex.hpp>
 {preamble}
 __global__ void {name}({parameters}, unsigned long n, long ws_start, long ws_stop, long ws_step) {{
@@ -34,10 +37,25 @@ __global__ void {name}({parameters}, unsigned long n, long ws_start, long ws_sto
 
 
 class ElementwiseKernel(Snippet):
-    def __new__(cls, *arguments: Any, preamble: str = "", **keywords: Any) -> Self:
-        options = translate_options(keywords.get("options", (*arguments[4:], None)[0]))
-        has_references = cls is ElementwiseKernel and translate_source(preamble, options)[1]
-        kind: Any = _WithReferences if has_references else cls
+    def __new__(
+        cls,
+        arguments: Any = "",
+        operation: str = "",
+        name: str = "",
+        keep: bool = False,
+        options: Any = None,
+        preamble: str = "",
+        *more: Any,
+        **texts: Any,
+    ) -> Self:
+        kind: Any = cls
+        if cls is ElementwiseKernel:
+            text = " ".join([str(arguments), operation, preamble, *texts.values()])
+            names_loop = set(re.findall(_LOOP_NAME, text)) - set(
+                re.findall(_DECLARED + _LOOP_NAME, text)
+            )
+            if names_loop or translate_source(preamble, translate_options(options))[1]:
+                kind = _LoopKernel
         made: Self = super().__new__(kind)
         return made
 
@@ -48,8 +66,8 @@ class ElementwiseKernel(Snippet):
         name: str = "kernel",
         keep: bool = False,
         options: Iterable[str] | None = None,
-        *,
         preamble: str = "",
+        *,
         loop_prep: str = "",
         after_loop: str = "",
     ) -> None:
@@ -83,7 +101,7 @@ class ElementwiseKernel(Snippet):
         raise LogicError(f"the preamble declares no texture reference named {name}")
 
 
-class _WithReferences(ElementwiseKernel):
+class _LoopKernel(ElementwiseKernel):
     def __init__(
         self,
         arguments: Any,
@@ -91,13 +109,14 @@ class _WithReferences(ElementwiseKernel):
         name: str = "kernel",
         keep: bool = False,
         options: Iterable[str] | None = None,
+        preamble: str = "",
         **texts: str,
     ) -> None:
         parameters = ", ".join(
             f"{item.type_name} {'*' * item.is_pointer}{item.name}"
             for item in declarations(arguments)
         )
-        texts = {"loop_prep": "", "after_loop": "", **texts}
+        texts = {"preamble": preamble, "loop_prep": "", "after_loop": "", **texts}
         source = _LOOP.format(name=name, parameters=parameters, operation=operation, **texts)
         self.name, self._module = name, SourceModule(source, options=options)
         self._function: Function = self._module.get_function(name)
@@ -110,7 +129,7 @@ class _WithReferences(ElementwiseKernel):
         stream: Stream | None = None,
     ) -> None:
         if not all(value.flags.forc for value in arguments if isinstance(value, GPUArray)):
-            raise RuntimeError(f"{self.name} has references, and so needs contiguous arrays")
+            raise RuntimeError(f"{self.name} needs contiguous arrays")
         size = self._first_array(arguments).size
         indices = self._indices(arguments, range, slice) or (0, size, 1)
         grid, block = splay(len(builtins.range(*indices)))

@@ -119,6 +119,8 @@ class Array(CompatArray):
         return self
 
     def _place(self, data: Any, offset: int, shape: Any, dtype: np.dtype[Any], layout: Any) -> None:
+        if isinstance(data, int) and not data:  # base_data is set later, as reikna does
+            data = None
         if data is not None and not isinstance(data, Buffer):
             raise TypeError(f"an Array's data is a Buffer, not {type(data).__name__}")
         if data is None and isinstance(layout, str) and not offset:
@@ -252,8 +254,9 @@ class Array(CompatArray):
 
     @property
     def events(self) -> list[Event]:
-        """Only those of held commands: Warpsmith orders the others by their memory."""
-        return array_events([self])
+        """One, which stands for all that its queue has been given, and has no profile."""
+        held = array_events([self])
+        return held or ([] if self.queue is None else [Event(self.queue)])
 
     def add_event(self, evt: Event) -> None:
         """Later work on this array's queue waits for the event."""
@@ -291,6 +294,9 @@ class Array(CompatArray):
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self.get(), dtype)
+
+    def __copy__(self) -> Array:
+        return self.with_queue(self.queue)
 
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError("a pyopencl Array cannot be pickled; pickle its get()")
@@ -360,7 +366,7 @@ class Array(CompatArray):
             self.shape,
             self.dtype,
             strides=self.strides,
-            wait_for=[*self.events, *(wait_for or ())],
+            wait_for=[*array_events([self]), *(wait_for or ())],
             is_blocking=is_blocking,
         )
         return mapped[0] if is_blocking else mapped

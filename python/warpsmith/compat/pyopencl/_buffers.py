@@ -49,6 +49,7 @@ class MemoryObjectHolder(Described):
     offset = 0
     map_count = 0
     uses_svm_pointer = False
+    properties = ()
 
     def get_host_array(self, shape: Any, dtype: DTypeLike, order: str = "C") -> NDArray[Any]:
         if self.hostbuf is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import struct
 import weakref
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
@@ -152,6 +153,19 @@ class Kernel(_adapters.Enqueuer, Described):
         self._check_index("clSetKernelArg", index)
         self._set_arguments()[index] = arg.copy() if isinstance(arg, np.ndarray) else arg
 
+    # Libraries call these, though they are private. Each list is flat, and repeats its pattern.
+
+    def _set_arg_multi(self, indices_and_args: Sequence[Any]) -> None:
+        for index, arg in zip(indices_and_args[::2], indices_and_args[1::2], strict=True):
+            self.set_arg(index, arg)
+
+    def _set_arg_buf_pack_multi(self, indices_codes_and_args: Sequence[Any]) -> None:
+        items = iter(indices_codes_and_args)
+        for index, code, arg in zip(items, items, items, strict=True):
+            self.set_arg(index, struct.pack(code, arg))
+
+    _set_arg_buf, _set_arg_buf_multi = set_arg, _set_arg_multi
+
     def set_args(self, *args: Any) -> None:
         if len(args) != self.num_args:
             raise TypeError(
@@ -187,6 +201,8 @@ class Kernel(_adapters.Enqueuer, Described):
         wait_for: WaitList,
         g_times_l: bool,
     ) -> Event:
+        if 0 in (() if local_size is None else local_size) and 0 in global_size:
+            local_size = None
         if g_times_l and local_size is not None:
             ndim = max(len(global_size), len(local_size))
             groups, local_size = ((*size, 1, 1)[:ndim] for size in (global_size, local_size))

@@ -40,6 +40,7 @@ class Program(Described):
     _module: ws.Module | None = None  # the first device's
     _status, _log, _type = _NOT_BUILT, "", program_binary_type.NONE
     il = b""
+    scope_global_ctors_present = scope_global_dtors_present = False
 
     def __init__(
         self, context: Context, source: Any, binaries: Sequence[bytes] | None = None

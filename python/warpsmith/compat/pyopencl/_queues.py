@@ -23,6 +23,7 @@ class CommandQueue(Described):
     """It runs commands in order, even if it need not."""
 
     _info = command_queue_info
+    properties_array = ()
 
     def __init__(
         self, context: Context, device: Device | None = None, properties: Any = None

@@ -1,5 +1,7 @@
 """What PyOpenCL adds to the source and options of programs and snippets."""
 
+import itertools
+import os
 import re
 import shlex
 from collections.abc import Iterable
@@ -110,11 +112,14 @@ def preamble_for(preamble: str, *texts: str) -> str:
 def split_options(options: str | bytes | Iterable[str | bytes] | None) -> list[str]:
     """One word for each option, with the folder or the macro joined to its -I or -D."""
     given = [options] if isinstance(options, str | bytes) else options or ()
-    words = [part.decode() if isinstance(part, bytes) else part for part in given]
+    parts = [part.decode() if isinstance(part, bytes) else part for part in given]
+    # An item of a list may have several options, unless it is a folder with a space in its name.
+    is_folder = [os.path.isdir(part.removeprefix("-I")) for part in parts]
+    split = ([p] if whole else shlex.split(p) for p, whole in zip(parts, is_folder, strict=True))
     joined: list[str] = []
-    for word in shlex.split(options) if isinstance(options, str) else words:
+    for word in itertools.chain.from_iterable(split):
         if joined and joined[-1] in ("-I", "-D"):
-            joined[-1] += word.strip('"') if joined[-1] == "-I" else word
+            joined[-1] += word
         elif word.strip():
             joined.append(word)
     return joined

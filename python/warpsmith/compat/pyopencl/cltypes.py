@@ -24,6 +24,7 @@ _SCALARS = {
 half = np.float16
 vec_types: dict[tuple[np.dtype[Any], int], np.dtype[Any]] = {}
 vec_type_to_scalar_and_count: dict[np.dtype[Any], tuple[np.dtype[Any], int]] = {}
+types, type_to_scalar_and_count = vec_types, vec_type_to_scalar_and_count  # as array.vec has them
 
 
 def _vector_dtype(scalar: np.dtype[Any], count: int) -> np.dtype[Any]:

@@ -1,0 +1,1 @@
+"""Parts of PyOpenCL that are not documented, and that loopy and other libraries import."""

@@ -1,0 +1,3 @@
+"""Views of NumPy arrays."""
+
+from numpy.lib.stride_tricks import as_strided as as_strided

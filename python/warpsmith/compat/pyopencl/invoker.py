@@ -1,0 +1,4 @@
+"""What libraries that generate their own calls of kernels, such as loopy, import."""
+
+# The codes of the module struct that Kernel._set_arg_buf_pack_multi takes.
+BUF_PACK_TYPECHARS = list("cbBhHiIlLfd")
