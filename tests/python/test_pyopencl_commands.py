@@ -9,7 +9,7 @@ import weakref
 
 import numpy as np
 import pytest
-from pyopencl_support import PEER, cl, cla, differs, same, sample
+from pyopencl_support import PEER, cl, cla, differs, load, same, sample
 from pyopencl_support import queue as queue
 from test_pyopencl_runtime import FLAGS, kernel, program, read, upload
 

@@ -24,7 +24,7 @@ binaries = [
     for pattern in ("libnvrtc.so*", "libnvrtc-builtins.so*", "libcublas.so*", "libcublasLt.so*")
     for library in (root / folder).glob(pattern)
 ]
-datas = collect_data_files("warpsmith", includes=["compat/*/include/*"]) + [
+datas = collect_data_files("warpsmith", includes=["compat/*/include/**/*"]) + [
     (str(headers), str(headers.relative_to(root)))
     for root in _roots
     for package in ("cu13", "cuda_runtime", "cuda_nvcc", "cuda_cccl")

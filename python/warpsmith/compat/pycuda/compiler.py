@@ -130,10 +130,9 @@ class DynamicSourceModule(DynamicModule):
     ) -> None:
         super().__init__(no_extern_c=True, include_dirs=include_dirs, cuda_libdir=cuda_libdir)
         options = None if options is None else list(options)
-        if "<<<" not in str(source):
-            with contextlib.suppress(CompileError):
-                SourceModule.__init__(self, source, options=options, include_dirs=self.include_dirs)
-                return
+        with contextlib.suppress(CompileError):
+            SourceModule.__init__(self, source, options=options, include_dirs=self.include_dirs)
+            return
         self.add_source(source, options).add_stdlib("cudadevrt").link()
 
 
