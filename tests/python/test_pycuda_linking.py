@@ -107,6 +107,21 @@ def test_kernels_launch_kernels():
     same(x, np.int32([6, 4, 2, 0, 26, 24, 22, 20, 60, 1]))
 
 
+def test_a_launch_may_be_in_a_header_among_many(tmp_path):
+    for k in range(40):  # there are 2^40 ways to the last
+        (tmp_path / f"{k}.h").write_text("#pragma once\n" + f'#include "{k + 1}.h"\n' * 2)
+    (tmp_path / "40.h").write_text("#define VALUE 3\n")
+    (tmp_path / "start.h").write_text(
+        '#include "0.h"\n__global__ void child(int *x) { *x = VALUE; }\n'
+        "__device__ void start(int *x) { child<<<1, 1>>>(x); }\n"
+    )
+    source = '#include "start.h"\n__global__ void k(int *x) { start(x); }'
+    made = compiler.DynamicSourceModule(source, include_dirs=[str(tmp_path)])
+    x = gpuarray.to_gpu(np.zeros(1, np.int32))
+    made.get_function("k")(x, **ONE)
+    same(x, np.int32([3]))
+
+
 IN_STEP = """__device__ void fold(volatile int *s) {
   for (int by = 16; by; by /= 2) s[threadIdx.x] += s[threadIdx.x + by];
 }"""

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ._contexts import current_device
+from ._headers import with_headers
 
 _INCLUDE = Path(__file__).with_name("include")
 
@@ -39,8 +40,7 @@ _DECLARATION_OR_COMMENT = re.compile(
 )
 
 
-_INCLUDE_OR_COMMENT = re.compile(r'//[^\n]*|/\*.*?\*/|#\s*include\s*[<"]([^>"\n]+)[>"]', re.S)
-_ONCE = re.compile(r"#\s*pragma\s+once")
+_REFERENCE_OR_LAUNCH = re.compile(f"{_REFERENCE_TYPE.pattern}|<<<")
 
 # Set this list in place to give every compile options, unless it has its own.
 DEFAULT_NVCC_FLAGS = shlex.split(os.environ.get("PYCUDA_DEFAULT_NVCC_FLAGS", ""))
@@ -73,28 +73,6 @@ def headers_for(text: str) -> str:
     return "".join(f"#include <{name}>\n" for name in names)
 
 
-def _with_headers(source: str, folders: list[Path], within: tuple[Path, ...] = ()) -> str:
-    """Puts each header that has references, or includes one that does, in place of its #include."""
-
-    def replace(found: re.Match[str]) -> str:
-        places = [*(path.parent for path in within[-1:]), *folders] if found[1] else []
-        path = next((p for p in (place / found[1] for place in places) if os.path.isfile(p)), None)
-        if path is None:
-            return found[0]
-        if (path := path.resolve()) in within:  # its guard would leave it out
-            return ""
-        text = _with_headers(path.read_text(errors="replace"), folders, (*within, path))
-        if not _REFERENCE_TYPE.search(text):
-            return f'#include "{path}"' if within else found[0]
-        if _ONCE.search(text):
-            guard = "WS_ONCE_" + re.sub(r"\W", "_", str(path), flags=re.A)
-            text = f"#ifndef {guard}\n#define {guard}\n#line 1\n{_ONCE.sub('', text)}\n#endif"
-        line, name = source.count("\n", 0, found.start()) + 1, within[-1] if within else "kernel.cu"
-        return f'#line 1 "{path}"\n{text}\n#line {line} "{name}"\n'
-
-    return _INCLUDE_OR_COMMENT.sub(replace, source)
-
-
 def translate_source(source: str, options: Iterable[str] = ()) -> tuple[str, dict[str, str]]:
     """The source, and the declaration of each of its texture and surface references."""
     references: dict[str, str] = {}
@@ -104,7 +82,9 @@ def translate_source(source: str, options: Iterable[str] = ()) -> tuple[str, dic
         for f in folders
         if not f.is_relative_to(_INCLUDE) and not os.path.exists(f / "cuda_runtime.h")
     ]
-    source = _with_headers(source, own)
+    # Only text that is in the source itself can be rewritten.
+    is_cpu = current_device().kind == "cpu"
+    source = with_headers(source, own, _REFERENCE_OR_LAUNCH if is_cpu else _REFERENCE_TYPE)
 
     def declare(match: re.Match[str]) -> str:
         if match[2] is None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import nullcontext
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -32,27 +32,16 @@ from ._enums import command_type, map_flags
 from ._errors import failure, translate
 from ._events import Event, NannyEvent, WaitList
 from ._maps import enqueue_map_buffer
-from ._pools import AllocatorBase, MemoryPool
 from ._queues import CommandQueue, array_events, command
+from ._settings import Allocator as Allocator
+from ._settings import Settings, default_queue, settings_for
 from ._transfers import move
 
-Allocator = Callable[[int], Any]
 SAME: Any = object()  # a queue that is left out, where None means no queue
 
 
 class ArrayHasOffsetError(ValueError):
     pass
-
-
-class Settings(NamedTuple):
-    context: Context
-    queue: CommandQueue | None
-    allocator: Allocator | None
-
-    @property
-    def shares_pool(self) -> bool:
-        """Whether any of Warpsmith's memory is as good as the allocator's."""
-        return self.allocator is None or isinstance(self.allocator, AllocatorBase | MemoryPool)
 
 
 def _make_plan(name: str, *types: OperandType) -> Plan:
@@ -430,22 +419,6 @@ class Array(CompatArray):
         return self._map(ws.conj, self) if self.dtype.kind == "c" else self
 
     conjugate = conj
-
-
-def settings_for(cq: CommandQueue | Context, allocator: Allocator | None) -> Settings:
-    return (
-        Settings(cq, None, allocator)
-        if isinstance(cq, Context)
-        else Settings(cq.context, cq, allocator)
-    )
-
-
-def default_queue(context: Context) -> CommandQueue:
-    """For arrays without a queue."""
-    if "_queue" not in vars(context):
-        vars(context)["_queue"] = CommandQueue(context)
-    queue: CommandQueue = vars(context)["_queue"]
-    return queue
 
 
 def from_native(
