@@ -10,6 +10,7 @@
 #define WS_MATH(name) name
 #else
 #define WS_MATH(name) ws_vector::name
+#define WS_HAS_VECTOR_MATH
 
 namespace ws_vector {
 
@@ -70,6 +71,13 @@ template <class T>
 WS_FUNCTION T clamp(T x, T low, T high) {
   x = x < low ? low : x;
   return x > high ? high : x;
+}
+
+// Many conditional expressions in a row become more branches than GCC will vectorise.
+template <class T>
+WS_FUNCTION T pick(bool condition, T yes, T no) {
+  const auto mask = -typename format<T>::bits(condition);
+  return ws_bit_cast<T>((bits_of(yes) & mask) | (bits_of(no) & ~mask));
 }
 
 // ---- Exponentials ----
@@ -158,8 +166,9 @@ struct logarithm {
   T whole, excess, correction;
 };
 
+// 1 + excess is between the roots of a half and of two.
 template <class T>
-WS_FUNCTION logarithm<T> logarithm_of(T x) {
+WS_FUNCTION power<T> split(T x) {
   constexpr int fraction = format<T>::fraction;
   constexpr T unit = T(1ul << fraction), root_half = T(0.7071067811865476);
   const bool is_tiny = x < T(0x1p-100);
@@ -167,7 +176,12 @@ WS_FUNCTION logarithm<T> logarithm_of(T x) {
   const T whole = ws_bit_cast<T>(bits >> fraction | bits_of(unit)) -
                   (is_tiny ? unit + format<T>::bias + fraction : unit + format<T>::bias);
   const auto mantissa = bits << (8 * sizeof x - fraction) >> (8 * sizeof x - fraction);
-  const T excess = ws_bit_cast<T>(mantissa + bits_of(root_half)) - 1;
+  return {whole, ws_bit_cast<T>(mantissa + bits_of(root_half)) - 1};
+}
+
+template <class T>
+WS_FUNCTION logarithm<T> logarithm_of(T x) {
+  const auto [whole, excess] = split(x);
   // ln(1 + excess) is 2 atanh(ratio), and 2 ratio is excess - ratio * excess.
   const T ratio = excess / (2 + excess), square = ratio * ratio;
   return {whole, excess, ratio * fma(-2 * square, series<atanh_term, 1, 4, 10>(square), excess)};
@@ -328,6 +342,26 @@ WS_FUNCTION double hypot(double x, double y) {
   const double scale = sum > 0x1p500 ? 0x1p-600 : sum < 0x1p-400 ? 0x1p600 : 1;
   const double a = x * scale, b = y * scale, length = sqrt(fma(a, a, b * b)) / scale;
   return is_infinite(x) | is_infinite(y) ? INFINITY : length;
+}
+
+// ---- Remainders ----
+
+// Each step is exact, and takes 51 bits off a quotient of at most 277.
+WS_FUNCTION float fmod(float x, float y) {
+  const double divisor = fabs(y), inverse = 1 / divisor;
+  double rest = fabs(x);
+  WS_UNROLL
+  for (int step = 0; step < 6; step++) rest = fma(-rint(rest * inverse), divisor, rest);
+  const float result = copysign((float)(rest + (rest < 0 ? divisor : 0)), x);
+  return fabs(x) < fabs(y) ? x : result;
+}
+
+// A double would take 42 steps, so only a quotient that needs one is kept from the C library.
+WS_FUNCTION double fmod(double x, double y) {
+  const double a = fabs(x), divisor = fabs(y), quotient = a / divisor;
+  if (!(quotient < 0x1p52 && divisor < INFINITY)) return ::fmod(x, y);
+  const double rest = fma(-trunc(quotient), divisor, a);
+  return copysign(rest + (rest < 0 ? divisor : 0), x);
 }
 
 }  // namespace ws_vector

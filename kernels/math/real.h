@@ -1,27 +1,35 @@
-// Helpers for the floating type WS_T.
+// Helpers for the floating type WS_T. Needs $[constant] and $[elementary].
 
-// Has the divisor's sign, as Python's % does.
-WS_FUNCTION WS_T WS_OF(ws_remainder)(WS_T a, WS_T b) {
-  const WS_T rest = fmod(a, b);
-  if (rest == 0) return copysign((WS_T)0, b);
-  return (rest < 0) != (b < 0) ? rest + b : rest;
+// A NaN in any place wins.
+WS_FUNCTION WS_T WS_OF(ws_clip)(WS_T x, WS_T low, WS_T high) {
+  const WS_T raised = x < low ? low : x, clipped = raised > high ? high : raised;
+  return (low != low) | (high != high) ? NAN : clipped;
 }
 
-// Agrees with the remainder, so 1 // 0.1 is 9. The Array API standard decides an infinite dividend.
-WS_FUNCTION WS_T WS_OF(ws_floor_divide)(WS_T a, WS_T b) {
-  if (b == 0 || isinf(a)) return a / b;
-  const WS_T rest = fmod(a, b);
-  const WS_T quotient = (a - rest) / b - (WS_T)(rest != 0 && (rest < 0) != (b < 0));
-  if (quotient == 0) return copysign((WS_T)0, a / b);
-  const WS_T whole = floor(quotient);
-  return quotient - whole > 0.5f ? whole + 1 : whole;
+// Equal infinities are no distance apart.
+WS_FUNCTION WS_T WS_OF(ws_distance)(WS_T a, WS_T b) { return a == b ? 0 : fabs(a - b); }
+
+WS_FUNCTION WS_T WS_OF(ws_logaddexp)(WS_T a, WS_T b) {
+  return (a > b ? a : b) + WS_MATH(log1p)(WS_MATH(exp)(-WS_OF(ws_distance)(a, b)));
 }
 
-// The commonest exponents are exact, as they are in NumPy.
-WS_FUNCTION WS_T WS_OF(ws_pow)(WS_T base, WS_T exponent) {
-  if (exponent == 2) return base * base;
-  if (exponent == 1) return base;
-  if (exponent == -1) return 1 / base;
-  if (exponent == 0.5f) return isinf(base) ? fabs(base) : sqrt(base) + 0;
-  return pow(base, exponent);
+WS_FUNCTION WS_T WS_OF(ws_logaddexp2)(WS_T a, WS_T b) {
+  const WS_T excess = WS_MATH(log1p)(WS_MATH(exp2)(-WS_OF(ws_distance)(a, b)));
+  return (a > b ? a : b) + (a == b ? 1 : excess * WS_REAL(1.4426950408889634));
+}
+
+WS_FUNCTION WS_T WS_OF(ws_deg2rad)(WS_T x) { return x * (WS_REAL(3.141592653589793) / 180); }
+WS_FUNCTION WS_T WS_OF(ws_rad2deg)(WS_T x) { return x * (180 / WS_REAL(3.141592653589793)); }
+
+WS_FUNCTION WS_T WS_OF(ws_sinc)(WS_T x) {
+  const WS_T angle = x * WS_REAL(3.141592653589793), ratio = WS_MATH(sin)(angle) / angle;
+  return x == 0 ? 1 : ratio;
+}
+
+// nextafter, for two numbers that float16 holds.
+WS_FUNCTION float WS_OF(ws_next_half)(float from, float to) {
+  if (from != from || to != to) return from + to;
+  if (from == to) return to;
+  if (from == 0) return copysign(0x1p-24f, to);
+  return ws_f16_to_f32(ws_f32_to_f16(from) + ((to > from) == (from > 0) ? 1 : -1));
 }

@@ -36,13 +36,10 @@ static void emit_needs(math_t* math, const char* text, const ws_dtype_t* dtype) 
   }
 }
 
-static const char* basic_file(const ws_dtype_t* dtype) {
-  if (dtype->kind == WS_KIND_COMPLEX) return "complex";
-  return dtype->kind == WS_KIND_FLOAT ? "real" : "integer";
-}
-
 static void emit_basics(math_t* math, const ws_dtype_t* dtype) {
-  emit_file(math, basic_file(dtype), strlen(basic_file(dtype)), dtype);
+  if (dtype->kind == WS_KIND_FLOAT) return;
+  const char* name = dtype->kind == WS_KIND_COMPLEX ? "complex" : "integer";
+  emit_file(math, name, strlen(name), dtype);
 }
 
 static void emit_file(math_t* math, const char* name, size_t length, const ws_dtype_t* dtype) {

@@ -7,7 +7,7 @@
 #define BINARY(helper) "ws_" #helper "_$t($0, $1)"
 #define MATH(name) "$[elementary]WS_MATH(" #name ")"
 #define INTEGER_MORE "$[integer_more]"
-#define REAL_MORE "$[real_more]"
+#define REAL "$[real]"
 #define COMPLEX_MORE "$[complex_more]"
 #define WRAPPING(operator) "($U)$0 " #operator " ($U)$1"
 #define COMPARISON(name, operator, complex) \
@@ -37,10 +37,11 @@ static const ws_op_row_t rows[] = {
   [WS_OP_DIVIDE] = {"divide", 2, WS_DOMAIN_QUOTIENT, WS_RANGE_SAME,
       KINDS(NULL, NULL, "$0 / $1", BINARY(divide))},
   [WS_OP_FLOOR_DIVIDE] = {"floor_divide", 2, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
-      KINDS(NULL, BINARY(floor_divide), BINARY(floor_divide), NULL)},
+      KINDS(NULL, BINARY(floor_divide), "$[quotient]" BINARY(floor_divide), NULL)},
   [WS_OP_REMAINDER] = {"remainder", 2, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
-      KINDS(NULL, BINARY(remainder), BINARY(remainder), NULL)},
-  [WS_OP_POW] = {"pow", 2, WS_DOMAIN_NUMERIC, WS_RANGE_SAME, ALL(BINARY(pow))},
+      KINDS(NULL, BINARY(remainder), "$[quotient]" BINARY(remainder), NULL)},
+  [WS_OP_POW] = {"pow", 2, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
+      KINDS(BINARY(pow), BINARY(pow), "$[power]" BINARY(pow), BINARY(pow))},
   [WS_OP_NEGATIVE] = {"negative", 1, WS_DOMAIN_COMMON, WS_RANGE_SAME,
       KINDS(NULL, "-($U)$0", "-$0", UNARY(negative))},
   [WS_OP_POSITIVE] = {"positive", 1, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS(NULL, "$0", "$0", "$0")},
@@ -113,20 +114,20 @@ static const ws_op_row_t rows[] = {
   [WS_OP_ATAN2] = OF_REALS("atan2", 2, MATH(atan2) "($0, $1)"),
   [WS_OP_HYPOT] = OF_REALS("hypot", 2, MATH(hypot) "($0, $1)"),
   [WS_OP_CBRT] = OF_REALS("cbrt", 1, MATH(cbrt) "($0)"),
-  [WS_OP_LOGADDEXP] = OF_REALS("logaddexp", 2, REAL_MORE BINARY(logaddexp)),
-  [WS_OP_LOGADDEXP2] = OF_REALS("logaddexp2", 2, REAL_MORE BINARY(logaddexp2)),
-  [WS_OP_DEG2RAD] = OF_REALS("deg2rad", 1, REAL_MORE UNARY(deg2rad)),
-  [WS_OP_RAD2DEG] = OF_REALS("rad2deg", 1, REAL_MORE UNARY(rad2deg)),
+  [WS_OP_LOGADDEXP] = OF_REALS("logaddexp", 2, REAL BINARY(logaddexp)),
+  [WS_OP_LOGADDEXP2] = OF_REALS("logaddexp2", 2, REAL BINARY(logaddexp2)),
+  [WS_OP_DEG2RAD] = OF_REALS("deg2rad", 1, REAL UNARY(deg2rad)),
+  [WS_OP_RAD2DEG] = OF_REALS("rad2deg", 1, REAL UNARY(rad2deg)),
   [WS_OP_SINC] = {"sinc", 1, WS_DOMAIN_QUOTIENT, WS_RANGE_SAME,
-      KINDS(NULL, NULL, REAL_MORE UNARY(sinc), "$[complex_exponential]" UNARY(sinc))},
+      KINDS(NULL, NULL, REAL UNARY(sinc), "$[complex_exponential]" UNARY(sinc))},
 
   [WS_OP_RECIPROCAL] = {"reciprocal", 1, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
       KINDS(NULL, "($0 == 1) | ($0 < 0 && $0 + 1 == 0) ? $0 : 0", "1 / $0",
             "ws_divide_$t(ws_make_$t(1, 0), $0)")},
   [WS_OP_FLOAT_POWER] = {"float_power", 2, WS_DOMAIN_DOUBLE, WS_RANGE_SAME,
-      KINDS(NULL, NULL, BINARY(pow), BINARY(pow))},
+      KINDS(NULL, NULL, "$[power]" BINARY(pow), BINARY(pow))},
   [WS_OP_FMOD] = {"fmod", 2, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
-      KINDS(NULL, INTEGER_MORE BINARY(fmod), "fmod($0, $1)", NULL)},
+      KINDS(NULL, INTEGER_MORE BINARY(fmod), MATH(fmod) "($0, $1)", NULL)},
   [WS_OP_GCD] = {"gcd", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS(NULL, INTEGER_MORE BINARY(gcd), NULL, NULL)},
   [WS_OP_LCM] = {"lcm", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME, KINDS(NULL, INTEGER_MORE BINARY(lcm), NULL, NULL)},
 
@@ -150,7 +151,7 @@ static const ws_op_row_t rows[] = {
   [WS_OP_COPYSIGN] = OF_REALS("copysign", 2, "copysign($0, $1)"),
   [WS_OP_NEXTAFTER] = {"nextafter", 2, WS_DOMAIN_FLOATING, WS_RANGE_SAME,
       KINDS(NULL, NULL, "$0 == $1 ? $1 : nextafter($0, $1)", NULL),
-      REAL_MORE BINARY(next_half)},
+      REAL BINARY(next_half)},
   [WS_OP_HEAVISIDE] = OF_REALS("heaviside", 2, "$0 == 0 ? $1 : $0 != $0 ? $0 : $0 > 0"),
 
   [WS_OP_FMAX] = {"fmax", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME,
@@ -160,7 +161,7 @@ static const ws_op_row_t rows[] = {
       KINDS("$0 & $1", "$0 < $1 ? $0 : $1", "($0 < $1) | ($1 != $1) ? $0 : $1",
             "ws_isnan_$t($1) || ws_less_equal_$t($0, $1) ? $0 : $1")},
   [WS_OP_CLIP] = {"clip", 3, WS_DOMAIN_COMMON, WS_RANGE_FIRST,
-      KINDS("($0 | $1) & $2", INTEGER_MORE CLIP, REAL_MORE CLIP, COMPLEX_MORE CLIP)},
+      KINDS("($0 | $1) & $2", INTEGER_MORE CLIP, REAL CLIP, COMPLEX_MORE CLIP)},
   [WS_OP_NAN_TO_NUM] = {"nan_to_num", 4, WS_DOMAIN_FIRST, WS_RANGE_SAME,
       KINDS("$0", "$0", "$0 != $0 ? $1 : !isinf($0) ? $0 : $0 > 0 ? $2 : $3",
             COMPLEX_MORE "ws_nan_to_num_$t($0, $1.real, $2.real, $3.real)")},

@@ -234,6 +234,60 @@ def test_the_cpus_own_functions_over_the_whole_range(name):
                 np.testing.assert_array_equal(alone.get(), result[-i - 2 : -i])
 
 
+def whole_range(rng, dtype):
+    """Two operands: pairs of special values, then any finite bits."""
+    grid = np.meshgrid(*[np.append(special(dtype), np.array([-3, -2, 3, 1e30], dtype))] * 2)
+    hosts = [rng.integers(0, 2**64, 20_000, np.uint64).view(dtype) for _ in grid]
+    return [
+        np.append(side, np.where(np.isfinite(x), x, 1)) for side, x in zip(grid, hosts, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("name", ["fmod", "remainder", "floor_divide"])
+def test_the_cpus_own_remainders_are_exact(name, dtype):
+    rng = generator(name, dtype)
+    x, y = whole_range(rng, dtype)
+    # Dividends at and beside a multiple of the divisor, with quotients of every length.
+    divisors = rng.uniform(-2, 2, 9_000).astype(dtype)
+    multiples = divisors * np.round(2 ** rng.uniform(0, 70, 9_000)).astype(dtype)
+    x = np.append(x, np.nextafter(multiples, multiples * rng.integers(0, 3, 9_000, np.int8)))
+    y = np.append(y, divisors)
+    with np.errstate(all="ignore"):
+        expected = getattr(np, name)(x, y)
+        if name == "floor_divide":  # as the Array API standard has it
+            expected = np.where(np.isinf(x), x / y, expected)
+    assert_same(getattr(ws, name)(*(ws.asarray(h, device="cpu") for h in (x, y))), expected)
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_the_cpus_own_powers_are_within_a_last_place(dtype):
+    rng, info = generator("pow", dtype), np.finfo(dtype)
+    x, y = whole_range(rng, dtype)
+    # Exponents that spread the results over the range, where the logarithm's error counts most.
+    bases = np.append(rng.uniform(0.5, 2, 20_000).astype(dtype), abs(x[-20_000:]))
+    with np.errstate(all="ignore"):
+        exponents = rng.uniform(info.minexp - 60, info.maxexp + 5, 40_000) / np.log2(bases)
+        x, y = np.append(x, [bases, -bases]), np.append(y, [exponents, np.round(exponents)])
+        y = y.astype(dtype)
+        exact = np.power(x.astype(np.longdouble), y.astype(np.longdouble))
+        expected = exact.astype(dtype)
+        actual = ws.pow(ws.asarray(x, device="cpu"), ws.asarray(y, device="cpu")).get()
+    is_usual = np.isfinite(expected) & (expected != 0)
+    assert_same(ws.asarray(actual[~is_usual], device="cpu"), expected[~is_usual])
+    assert np.all(abs(actual[is_usual] - exact[is_usual]) <= np.spacing(abs(expected[is_usual])))
+    for exponent in (-1, 0, 0.5, 1, 2, 2.5, 3):  # a number takes another loop than an array
+        base = ws.asarray(x, device="cpu")
+        assert_same(base**exponent, (base ** ws.full_like(base, exponent)).get())
+
+
+def test_powers_of_whole_numbers_are_whole():
+    for dtype, bits in ((np.float32, 24), (np.float64, 53)):
+        cases = [(b, n, b**n) for b in range(-300, 300) for n in range(54) if abs(b**n) <= 2**bits]
+        base, exponent, expected = np.array(cases, dtype).T
+        assert_same(ws.asarray(base, device="cpu") ** ws.asarray(exponent, device="cpu"), expected)
+
+
 def test_logarithms_of_powers_are_whole():
     for dtype, count in ((np.float32, 11), (np.float64, 23)):
         whole = np.arange(count, dtype=dtype)
