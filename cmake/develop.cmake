@@ -9,6 +9,9 @@ foreach(source IN LISTS example_sources)
 endforeach()
 
 file(GLOB test_sources CONFIGURE_DEPENDS tests/c/test_*.c)
+if(WARPSMITH_SANITIZE)  # their allocators do not survive a fork among threads
+  list(FILTER test_sources EXCLUDE REGEX "test_forks\\.c$")
+endif()
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})

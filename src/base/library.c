@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/loader_gate.h"
 #include "base/system.h"
 #include "base/thread.h"
 
@@ -36,7 +37,12 @@ static void list_toolkit_folders(ws_text_t* folders) {
     if (roots[i]) ws_text_printf(folders, "%s/lib64%c%s/lib%c", roots[i], 0, roots[i], 0);
 }
 
-ws_library_t* ws_library_open(const char* path) { return dlopen(path, RTLD_NOW | RTLD_LOCAL); }
+ws_library_t* ws_library_open(const char* path) {
+  ws_loader_enter();
+  ws_library_t* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  ws_loader_leave();
+  return library;
+}
 
 ws_library_t* ws_library_try(const char* path, const char* origin, ws_text_t* log) {
   ws_library_t* library = ws_library_open(path);
@@ -96,7 +102,11 @@ ws_status_t ws_library_load_bytes(const void* data, size_t size, ws_library_t** 
   return status;
 }
 
-void ws_library_close(ws_library_t* library) { dlclose(library); }
+void ws_library_close(ws_library_t* library) {
+  ws_loader_enter();
+  dlclose(library);
+  ws_loader_leave();
+}
 
 void* ws_library_symbol(ws_library_t* library, const char* name) { return dlsym(library, name); }
 

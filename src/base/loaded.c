@@ -3,6 +3,8 @@
 #include <link.h>
 #include <string.h>
 
+#include "base/loader_gate.h"
+
 typedef struct search_t {
   const char* prefix;
   ws_text_t path;
@@ -19,7 +21,9 @@ static int visit(struct dl_phdr_info* library, size_t size, void* context) {
 
 ws_library_t* ws_library_find_loaded(const char* prefix) {
   search_t search = {.prefix = prefix};
+  ws_loader_enter();
   dl_iterate_phdr(visit, &search);
+  ws_loader_leave();
   ws_library_t* library = search.path.size ? ws_library_open(search.path.data) : NULL;
   ws_text_free(&search.path);
   return library;
