@@ -356,7 +356,7 @@ WS_FUNCTION float fmod(float x, float y) {
   return fabs(x) < fabs(y) ? x : result;
 }
 
-// A double would take 42 steps, so only a quotient that needs one is kept from the C library.
+// The largest quotients would take 42 steps. Those that need more than one go to the C library.
 WS_FUNCTION double fmod(double x, double y) {
   const double a = fabs(x), divisor = fabs(y), quotient = a / divisor;
   if (!(quotient < 0x1p52 && divisor < INFINITY)) return ::fmod(x, y);

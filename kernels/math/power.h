@@ -57,7 +57,7 @@ template <class T>
 WS_FUNCTION T pow(T x, T y) {
   const T a = fabs(x), both = a + fabs(y);
   const T extreme = pick<T>(copysign(T(1), y) * (a - 1) > 0, INFINITY, 0);
-  T result = pick(a == 0, extreme, pick(both == INFINITY, extreme, positive_pow(a, y)));
+  T result = pick(a == 0, extreme, pick(is_infinite(both), extreme, positive_pow(a, y)));
   const T sign = pick<T>(fabs(y / 2 - rint(y / 2)) == T(0.5), x, 1);  // x's, for an odd exponent
   result = copysign(pick<T>(a == 1, 1, result), sign);
   // A finite negative number has only whole powers.
@@ -74,7 +74,7 @@ WS_FUNCTION WS_T WS_OF(ws_pow)(WS_T base, WS_T exponent) {
 #ifdef WS_HAS_VECTOR_MATH  // one branch, with one test
   if ((fabs(exponent) - 1) * (exponent - 2) * (exponent - 0.5f) == 0) {
     using ws_vector::pick;
-    const WS_T root = pick<WS_T>(fabs(base) == INFINITY, INFINITY, sqrt(base) + 0);
+    const WS_T root = pick<WS_T>(ws_vector::is_infinite(base), INFINITY, sqrt(base) + 0);
     const WS_T whole = pick(exponent < 0, 1 / base, base * pick<WS_T>(exponent == 2, base, 1));
     return pick(exponent == 0.5f, root, whole);
   }

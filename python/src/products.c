@@ -224,13 +224,5 @@ bool products_init(PyObject* module) {
       {0}};
   array_number_methods.nb_matrix_multiply = array_matmul;
   array_number_methods.nb_inplace_matrix_multiply = array_inplace_matmul;
-  bool is_ready = PyModule_AddFunctions(module, functions) == 0;
-  for (PyMethodDef* method = methods; is_ready && method->ml_name; method++) {
-    PyObject* descriptor = PyDescr_NewMethod(&array_type, method);
-    is_ready =
-        descriptor && PyDict_SetItemString(array_type.tp_dict, method->ml_name, descriptor) == 0;
-    Py_XDECREF(descriptor);
-  }
-  PyType_Modified(&array_type);
-  return is_ready;
+  return add_functions_and_methods(module, functions, methods);
 }

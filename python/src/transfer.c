@@ -102,14 +102,6 @@ bool transfers_init(PyObject* module) {
       METHOD("unregister_pinned", unregister_pinned, METH_O, NULL),
       {0},
   };
-  bool is_ready =
-      PyModule_AddType(module, &pinned_type) == 0 && PyModule_AddFunctions(module, functions) == 0;
-  for (PyMethodDef* method = methods; is_ready && method->ml_name; method++) {
-    PyObject* descriptor = PyDescr_NewMethod(&array_type, method);
-    is_ready =
-        descriptor && PyDict_SetItemString(array_type.tp_dict, method->ml_name, descriptor) == 0;
-    Py_XDECREF(descriptor);
-  }
-  PyType_Modified(&array_type);
-  return is_ready;
+  return PyModule_AddType(module, &pinned_type) == 0 &&
+         add_functions_and_methods(module, functions, methods);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ops/elementwise_plan.h"
+#include "ops/stand_in.h"
 #include "runtime/program.h"
 
 void ws_graph_release(void* graph) { ws_graph_free(graph, ws_entry_free); }
@@ -45,21 +46,19 @@ static bool is_hazard(const ws_graph_t* graph, const ws_operand_t* const* operan
 // Runs with a copy in place of input `hazard`. Other hazards are met on the way down.
 static ws_status_t run_with_copy(ws_graph_t* graph, const ws_operand_t* const* operands,
                                  const void* scalars, int hazard) {
-  ws_axes_t axes, source_axes;
+  ws_axes_t source_axes;
   ws_operand_t source = {.buffer = operands[hazard]->buffer,
                          .layout = ws_layout_copy(&operands[hazard]->layout, &source_axes)};
   for (int axis = 0; axis < source.layout.ndim; axis++)
     if (!source.layout.strides[axis]) source.layout.shape[axis] = 1;  // it broadcasts again
-  ws_operand_t copy = {.layout = ws_layout_copy(&source.layout, &axes)};
-  copy.layout.offset = 0;
-  ws_layout_pack(&copy.layout, WS_KEEP_ORDER);
-  WS_TRY(ws_buffer_allocate(source.buffer->device, ws_layout_bytes(&copy.layout), &copy.buffer));
+  ws_stand_in_t copy;
+  WS_TRY(ws_stand_in_allocate(&source, source.layout.dtype, WS_KEEP_ORDER, &copy));
   const ws_operand_t* replaced[WS_MAX_OPERANDS];
   memcpy(replaced, operands, (size_t)(graph->input_count + graph->output_count) * sizeof *operands);
-  replaced[hazard] = &copy;
-  ws_status_t status = ws_elementwise_copy(&copy, &source);
+  replaced[hazard] = &copy.operand;
+  ws_status_t status = ws_elementwise_copy(&copy.operand, &source);
   if (!status) status = ws_elementwise_run(graph, replaced, scalars);
-  ws_buffer_release(copy.buffer);
+  ws_stand_in_free(&copy);
   return status;
 }
 

@@ -116,7 +116,7 @@ static ws_status_t run_with_stand_ins(ws_product_t product, const ws_dtype_t* do
   for (int i = 0; i < 3; i++) {
     stand_ins[i].operand.buffer = NULL;
     if (status || is_usable(&product, i, domain, blas)) continue;
-    status = i == WS_C ? ws_stand_in_allocate(c, domain, &stand_ins[i])
+    status = i == WS_C ? ws_stand_in_allocate(c, domain, WS_ROW_MAJOR, &stand_ins[i])
                        : ws_stand_in_copy(product.operands[i], domain, blas ? 2 : 0, &stand_ins[i]);
     product.operands[i] = &stand_ins[i].operand;
   }

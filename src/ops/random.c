@@ -174,7 +174,7 @@ ws_status_t ws_random_run(ws_generator_t* generator, const ws_random_job_t* job,
   }
   const bool is_direct = ws_layout_is_contiguous(&output->layout, WS_ROW_MAJOR) &&
                          ws_operand_is_aligned_to(output, dtype->size);
-  if (!status && !is_direct) status = ws_stand_in_allocate(output, dtype, &results);
+  if (!status && !is_direct) status = ws_stand_in_allocate(output, dtype, WS_ROW_MAJOR, &results);
   if (!status) status = launch(generator, &direct, is_direct ? output : &results.operand);
   if (!status && !is_direct) status = ws_elementwise_copy(output, &results.operand);
   ws_stand_in_free(&parameters[0]);

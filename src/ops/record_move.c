@@ -4,6 +4,7 @@
 
 #include "layout/fields.h"
 #include "ops/elementwise.h"
+#include "ops/stand_in.h"
 #include "runtime/submit.h"
 
 enum { WIDEST_WORD = 16 };
@@ -120,13 +121,10 @@ ws_status_t ws_record_cast(const ws_operand_t* to, const ws_operand_t* from) {
   WS_TRY(check_cast(from->layout.dtype, to->layout.dtype));
   if (!ws_layout_size(&to->layout)) return WS_OK;
   if (!ws_operands_overlap(from, to)) return cast_fields(to, from);
-  ws_axes_t axes;
-  ws_operand_t copy = {.layout = ws_layout_copy(&from->layout, &axes)};
-  copy.layout.offset = 0;
-  ws_layout_pack(&copy.layout, WS_KEEP_ORDER);
-  WS_TRY(ws_buffer_allocate(to->buffer->device, ws_layout_bytes(&copy.layout), &copy.buffer));
-  ws_status_t status = ws_elementwise_copy(&copy, from);
-  if (!status) status = cast_fields(to, &copy);
-  ws_buffer_release(copy.buffer);
+  ws_stand_in_t copy;
+  WS_TRY(ws_stand_in_allocate(from, from->layout.dtype, WS_KEEP_ORDER, &copy));
+  ws_status_t status = ws_elementwise_copy(&copy.operand, from);
+  if (!status) status = cast_fields(to, &copy.operand);
+  ws_stand_in_free(&copy);
   return status;
 }

@@ -2,6 +2,7 @@
 
 #include "ops/elementwise.h"
 #include "ops/reduce_plan.h"
+#include "ops/stand_in.h"
 
 // Each pass leaves states for the next, until one has a single split and writes the results.
 static ws_status_t run_directly(const ws_reduce_job_t* job, const ws_operand_t* output) {
@@ -39,15 +40,10 @@ static bool can_write_directly(const ws_reduce_job_t* job, const ws_operand_t* o
 ws_status_t ws_reduce_run(const ws_reduce_job_t* job, const ws_operand_t* output) {
   if (!ws_layout_size(&output->layout)) return WS_OK;
   if (can_write_directly(job, output)) return run_directly(job, output);
-  ws_axes_t axes;
-  ws_operand_t results = {.layout = ws_layout_copy(&output->layout, &axes)};
-  results.layout.dtype = ws_reduce_job_output(job);
-  results.layout.offset = 0;
-  ws_layout_pack(&results.layout, WS_KEEP_ORDER);
-  WS_TRY(ws_buffer_allocate(output->buffer->device, ws_layout_bytes(&results.layout),
-                            &results.buffer));
-  ws_status_t status = run_directly(job, &results);
-  if (!status) status = ws_elementwise_copy(output, &results);
-  ws_buffer_release(results.buffer);
+  ws_stand_in_t results;
+  WS_TRY(ws_stand_in_allocate(output, ws_reduce_job_output(job), WS_KEEP_ORDER, &results));
+  ws_status_t status = run_directly(job, &results.operand);
+  if (!status) status = ws_elementwise_copy(output, &results.operand);
+  ws_stand_in_free(&results);
   return status;
 }

@@ -1,4 +1,4 @@
-// A row-major temporary, in place of an operand that a kernel cannot use as it is.
+// A packed temporary, in place of an operand that a kernel cannot use as it is.
 #ifndef WS_OPS_STAND_IN_H
 #define WS_OPS_STAND_IN_H
 
@@ -15,9 +15,9 @@ bool ws_operand_is_aligned_to(const ws_operand_t* operand, int64_t unit);
 
 // Makes room for the operand's elements as `dtype`.
 WS_MUST_CHECK ws_status_t ws_stand_in_allocate(const ws_operand_t* like, const ws_dtype_t* dtype,
-                                               ws_stand_in_t* out_stand_in);
-// Also copies them. An axis that is broadcast is copied once, and stays broadcast, unless it is
-// among the last `dense_axes`.
+                                               ws_order_t order, ws_stand_in_t* out_stand_in);
+// Also copies them, row-major. An axis that is broadcast is copied once, and stays broadcast,
+// unless it is among the last `dense_axes`.
 WS_MUST_CHECK ws_status_t ws_stand_in_copy(const ws_operand_t* source, const ws_dtype_t* dtype,
                                            int dense_axes, ws_stand_in_t* out_stand_in);
 

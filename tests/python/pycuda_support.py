@@ -7,14 +7,11 @@ less those marked `differs`.
 import contextlib
 import functools
 import importlib
-import os
 
-import numpy as np
 import pytest
+from compat_support import PEER
 
 import warpsmith as ws
-
-PEER = os.environ.get("WARPSMITH_TEST_PEER") == "1"
 
 
 def load(name):
@@ -59,21 +56,3 @@ def _module(source, device):
 def module(source):
     """One module for each source and device."""
     return _module(source, cuda.Context.get_device().name())
-
-
-def sample(shape, dtype=np.float32, seed=0):
-    """Multiples of a quarter from 1 to 9, with which arithmetic is exact."""
-    rng = np.random.default_rng(seed)
-    values = rng.integers(4, 37, shape) / 4
-    if np.dtype(dtype).kind == "c":
-        values = values + 1j * rng.integers(1, 9, shape)
-    return np.asarray(values).astype(dtype)
-
-
-def same(actual, expected, rtol=0):
-    host, expected = actual.get(), np.asarray(expected)
-    assert (host.shape, host.dtype) == (expected.shape, expected.dtype)
-    if rtol:
-        np.testing.assert_allclose(host, expected, rtol)
-    else:
-        np.testing.assert_array_equal(host, expected)

@@ -4,9 +4,10 @@ import pickle
 
 import numpy as np
 import pytest
+from compat_support import same, sample
 from numpy.testing import assert_array_equal
 from pycuda_support import context as context
-from pycuda_support import cuda, differs, gpuarray, load, same, sample
+from pycuda_support import cuda, differs, gpuarray, load
 
 import warpsmith as ws
 

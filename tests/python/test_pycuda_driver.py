@@ -4,9 +4,10 @@ import threading
 
 import numpy as np
 import pytest
+from compat_support import sample
 from numpy.testing import assert_array_equal
 from pycuda_support import context as context
-from pycuda_support import cuda, differs, load, sample, tools
+from pycuda_support import cuda, differs, load, tools
 
 
 def test_device():

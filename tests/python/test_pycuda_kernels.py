@@ -4,8 +4,9 @@ import struct
 
 import numpy as np
 import pytest
+from compat_support import same, sample
 from numpy.testing import assert_allclose, assert_array_equal
-from pycuda_support import compiler, cuda, differs, gpuarray, module, same, sample, tools
+from pycuda_support import compiler, cuda, differs, gpuarray, module, tools
 from pycuda_support import context as context
 
 SOURCE = """

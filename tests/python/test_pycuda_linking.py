@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pycuda_support import compiler, cuda, differs, gpuarray, load, same, sample
+from compat_support import same, sample
+from pycuda_support import compiler, cuda, differs, gpuarray, load
 from pycuda_support import context as context
 from sampling import FULL
 

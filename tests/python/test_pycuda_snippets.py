@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from compat_support import same, sample
 from pycuda_support import context as context
-from pycuda_support import cuda, differs, gpuarray, load, same, sample, tools
+from pycuda_support import cuda, differs, gpuarray, load, tools
 
 ElementwiseKernel = load("elementwise").ElementwiseKernel
 ReductionKernel = load("reduction").ReductionKernel

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from compat_support import same, sample
 from numpy.testing import assert_allclose, assert_array_equal
 from pycuda_support import context as context
-from pycuda_support import cuda, differs, gpuarray, module, same, sample, tools
+from pycuda_support import cuda, differs, gpuarray, module, tools
 
 pytestmark = differs("lost them with CUDA 12")
 

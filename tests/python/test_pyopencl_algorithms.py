@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from pyopencl_support import cl, cla, differs, load, same, sample
+from compat_support import same, sample
+from pyopencl_support import cl, cla, differs, load
 from pyopencl_support import queue as queue
 
 algorithm, clmath, elementwise, reduction, scan = map(

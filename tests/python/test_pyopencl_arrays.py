@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 import pytest
-from pyopencl_support import cl, cla, cltypes, differs, load, same, sample, tools
+from compat_support import same, sample
+from pyopencl_support import cl, cla, cltypes, differs, load, tools
 from pyopencl_support import queue as queue
 
 import warpsmith as ws

@@ -9,7 +9,8 @@ import weakref
 
 import numpy as np
 import pytest
-from pyopencl_support import PEER, cl, cla, differs, load, same, sample
+from compat_support import PEER, same, sample
+from pyopencl_support import cl, cla, differs, load
 from pyopencl_support import queue as queue
 from test_pyopencl_runtime import FLAGS, kernel, program, read, upload
 
@@ -132,7 +133,8 @@ def test_a_processor_works_in_the_hosts_memory(queue):
 
 SEVERAL = """
 import numpy as np
-from pyopencl_support import cl, cla, load, same, sample
+from compat_support import same, sample
+from pyopencl_support import cl, cla, load
 from test_pyopencl_runtime import FLAGS, kernel, read, upload
 
 whole = [d for d in cl.get_platforms()[0].get_devices() if d.partition_max_sub_devices > 1][0]

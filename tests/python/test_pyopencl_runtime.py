@@ -6,7 +6,8 @@ import threading
 
 import numpy as np
 import pytest
-from pyopencl_support import cl, cltypes, differs, load, sample, tools
+from compat_support import sample
+from pyopencl_support import cl, cltypes, differs, load, tools
 from pyopencl_support import queue as queue
 
 from support import run_python

@@ -133,6 +133,16 @@ class CompatArray(ArrayBase):
         turned = [value.T if isinstance(value, ws.Array) else value for value in values]
         return self._result(self._compute(function, *turned).T)
 
+    @property
+    def real(self) -> Self:
+        return self._map(lambda x: x.real.copy(), self) if self.dtype.kind == "c" else self
+
+    @property
+    def imag(self) -> Self:
+        return self._map(
+            (lambda x: x.imag.copy()) if self.dtype.kind == "c" else ws.zeros_like, self
+        )
+
     def _operate(self, name: str, *operands: Any) -> Any:
         values = [
             value[()] if isinstance(value, np.ndarray) and not value.ndim else native(value)

@@ -286,16 +286,6 @@ class GPUArray(CompatArray):
     def all(self, stream: Stream | None = None, allocator: Allocator | None = None) -> GPUArray:
         return from_native(self._on(stream)._compute(ws.all, self), allocator)
 
-    @property
-    def real(self) -> Self:
-        return self._map(lambda x: x.real.copy(), self) if self.dtype.kind == "c" else self
-
-    @property
-    def imag(self) -> Self:
-        return self._map(
-            (lambda x: x.imag.copy()) if self.dtype.kind == "c" else ws.zeros_like, self
-        )
-
     def conj(self, out: GPUArray | None = None) -> GPUArray:
         if out is None:
             return self._map(ws.conj, self) if self.dtype.kind == "c" else self

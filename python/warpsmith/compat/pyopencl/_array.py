@@ -405,16 +405,6 @@ class Array(CompatArray):
     def all(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Any:
         return self._on(queue, wait_for)._reduced(lambda x: ws.all(x).view(np.int8))
 
-    @property
-    def real(self) -> Self:
-        return self._map(lambda x: x.real.copy(), self) if self.dtype.kind == "c" else self
-
-    @property
-    def imag(self) -> Self:
-        return self._map(
-            (lambda x: x.imag.copy()) if self.dtype.kind == "c" else ws.zeros_like, self
-        )
-
     def conj(self) -> Self:
         return self._map(ws.conj, self) if self.dtype.kind == "c" else self
 
