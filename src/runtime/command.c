@@ -146,6 +146,7 @@ __attribute__((cold)) static ws_status_t issue_traced(const ws_command_t* comman
 }
 
 ws_status_t ws_command_issue(const ws_command_t* command, ws_stream_t* stream) {
+  if (command->kind != WS_COMMAND_LAUNCH && stream) stream->surplus += WS_HEAVY_COMMAND - 1;
   return ws_is_tracing() && command->kind != WS_COMMAND_NONE
              ? issue_traced(command, stream)
              : issue(command, stream ? stream->queue : NULL);

@@ -5,6 +5,7 @@
 #include "base/vector.h"
 #include "runtime/marker.h"
 #include "runtime/record.h"
+#include "runtime/stream.h"
 
 struct ws_event_t {
   ws_refcount_t references;
@@ -20,6 +21,17 @@ static ws_status_t refuse_recording(void) {
                  "events and timers cannot be recorded; put them around the replay instead");
 }
 
+// It has a ticket, so that whatever waits for the stream also waits for the event.
+static ws_status_t place(ws_stream_t* stream, ws_marker_t* marker) {
+  if (stream->device->backend->is_host) return ws_marker_place(stream, true, marker);
+  WS_TRY(ws_stream_pace(stream));
+  ws_mutex_lock(&stream->device->lock);
+  const ws_status_t status = ws_marker_place(stream, true, marker);
+  if (!status) marker->ticket = ws_stream_advance(stream, NULL);
+  ws_mutex_unlock(&stream->device->lock);
+  return status;
+}
+
 ws_status_t ws_event_create(ws_stream_t* stream, ws_event_t** out_event) {
   WS_REQUIRE(out_event);
   WS_TRY(refuse_recording());
@@ -28,7 +40,7 @@ ws_status_t ws_event_create(ws_stream_t* stream, ws_event_t** out_event) {
   if (!event) return WS_FAIL_HOST_MEMORY();
   *event = (ws_event_t){.references = 1, .host_seconds = ws_clock_seconds()};
   ws_status_t status;
-  WS_WITH_ROOM(stream->device, status, ws_marker_place(stream, true, &event->marker));
+  WS_WITH_ROOM(stream->device, status, place(stream, &event->marker));
   if (status)
     free(event);
   else
@@ -83,6 +95,8 @@ ws_status_t ws_stream_wait_event(ws_stream_t* stream, ws_event_t* event) {
   if (device != device_of(event)) return ws_event_synchronize(event);
   WS_TRY(ws_device_open(device));
   if (device->backend->is_host) return WS_OK;
+  WS_TRY(ws_device_result(device, ws_stream_pace(stream)));
+  stream->surplus += WS_HEAVY_COMMAND - 1;
   ws_mutex_lock(&device->lock);
   const ws_status_t status =
       device->backend->event_join(device->target, stream->queue, event->marker.event);

@@ -15,6 +15,7 @@ ws_status_t ws_marker_place(ws_stream_t* stream, bool is_timed, ws_marker_t* mar
   ws_marker_clear(marker);
   *marker = (ws_marker_t){stream, stream->submitted, NULL};
   if (device->backend->is_host) return WS_OK;
+  stream->surplus += WS_HEAVY_COMMAND;
   return device->backend->event_create(device->target, stream->queue, is_timed, &marker->event);
 }
 

@@ -12,9 +12,9 @@ enum {
   // A short recording is also chained with copies of itself, up to this length, since the gap
   // between two chains is that of several links.
   UNROLLED_COMMANDS = 1024,
-  // A long replay gets at most twice this far ahead of the device. Some drivers queue without
-  // bound, and a wait is where it can be interrupted.
-  COMMANDS_AHEAD = 1 << 15,
+  // A chain takes little room in a driver's queue. Its length counts too, at this many commands for
+  // a launch, so that an interrupted replay leaves little to run.
+  CHAINED_FOR_A_LAUNCH = 64,
 };
 
 // A launch in a chain whose arguments change with each run, since it has a counter.
@@ -148,8 +148,10 @@ static ws_status_t issue(const ws_recording_t* recording, const ws_schedule_t* s
     if (stream && step->chain && !is_traced) {
       for (size_t i = 0; i < step->patch_count; i++)
         WS_TRY(set_launch(step->chain, &step->patches[i]));
+      stream->surplus += WS_HEAVY_COMMAND + (step->end - step->first) / CHAINED_FOR_A_LAUNCH;
       WS_TRY(recording->device->backend->chain->run(step->chain, stream->queue));
     } else {
+      if (stream) stream->surplus += step->end - step->first;
       for (size_t i = step->first; i < step->end; i++)
         WS_TRY(ws_command_issue(command_at(recording, i), stream));
     }
@@ -176,16 +178,11 @@ static ws_status_t run(const ws_recording_t* recording, const ws_schedule_t* sch
   return status;
 }
 
-static ws_status_t run_passes(ws_recording_t* recording, int64_t times, ws_stream_t* stream,
-                              ws_marker_t* behind) {
+static ws_status_t run_passes(ws_recording_t* recording, int64_t times, ws_stream_t* stream) {
   double deadline = 0;
   bool has_retried = false;
-  for (int64_t ahead = 0; times > 0;) {
-    if (ahead >= COMMANDS_AHEAD) {
-      WS_TRY(ws_marker_wait(behind));
-      WS_TRY(ws_marker_place(stream, false, behind));
-      ahead = 0;
-    }
+  while (times > 0) {
+    if (!recording->device->backend->is_host) WS_TRY(ws_stream_pace(stream));
     WS_TRY(ws_check_interrupt(&deadline));
     const ws_schedule_t* schedule = NULL;
     ws_mutex_lock(&recording->lock);
@@ -199,7 +196,6 @@ static ws_status_t run_passes(ws_recording_t* recording, int64_t times, ws_strea
     }
     if (status || !schedule) return status;
     times -= schedule->passes;
-    ahead += schedule->passes * (int64_t)recording->command_count;
   }
   return WS_OK;
 }
@@ -227,10 +223,8 @@ ws_status_t ws_recording_replay(ws_recording_t* recording, int64_t times) {
   if (ws_is_recording()) return record_again(recording, times, ws_recording_current());
 
   ws_stream_t* stream = ws_stream_current(device);
-  ws_marker_t behind = {0};
   ws_blocking_begin();
-  const ws_status_t status = run_passes(recording, times, stream, &behind);
-  ws_marker_clear(&behind);
+  const ws_status_t status = run_passes(recording, times, stream);
   for (size_t i = 0; i < recording->check_count; i++) ws_check_arm(recording->checks[i], stream);
   ws_blocking_end();
   return ws_pool_result(device, status);

@@ -151,7 +151,7 @@ ws_status_t ws_stream_pace_now(ws_stream_t* stream) {
   ws_marker_t* marker = &stream->pace_marker;
   ws_status_t status = marker->ticket > stream->completed ? ws_marker_wait(marker) : WS_OK;
   if (!status) status = ws_marker_place(stream, false, marker);
-  stream->next_pace = status ? due : marker->ticket + WS_PACE;
+  stream->next_pace = status ? due : ws_stream_load(stream) + WS_PACE;
   return status;
 }
 
@@ -212,6 +212,8 @@ ws_status_t ws_stream_join(ws_stream_t* stream, ws_stream_t* other, uint64_t tic
       (stream->joined[slot].stream == other && ticket <= stream->joined[slot].ticket))
     return WS_OK;
   WS_TRY(stream->device->backend->queue_join(stream->device->target, stream->queue, other->queue));
+  stream->surplus += WS_HEAVY_COMMAND;
+  other->surplus += WS_HEAVY_COMMAND;
   stream->joined[slot].stream = other;
   stream->joined[slot].ticket = other->submitted;
   stream->joined[slot].follower = stream->submitted + 1;

@@ -9,6 +9,8 @@ enum {
   // A driver's queue holds about a thousand commands, and a launch into a full one waits where the
   // host program's lock cannot be released. So a stream stays within twice this many.
   WS_PACE = 384,
+  // A copy, a fill or an event takes the room of up to this many launches.
+  WS_HEAVY_COMMAND = 4,
   WS_REMEMBERED_NAMES = 1024,
 };
 
@@ -30,7 +32,8 @@ struct ws_stream_t {
     uint64_t ticket;
     uint64_t follower;  // this stream's first ticket behind the wait
   } joined[WS_REMEMBERED_JOINS];
-  // The marker belongs to the thread that has set `next_pace` to the largest ticket.
+  _Atomic uint64_t surplus;  // the room that commands have taken in the queue, beyond their tickets
+  // The marker belongs to the thread that has set `next_pace` to the largest value.
   _Atomic uint64_t next_pace;
   ws_marker_t pace_marker;
   // This one belongs to the thread that has set the flag.
@@ -58,12 +61,17 @@ static inline uint64_t ws_stream_advance(ws_stream_t* stream, const char* kernel
   return ticket;
 }
 
+// The room that all of the stream's commands have taken in the driver's queue, in launches.
+static inline uint64_t ws_stream_load(const ws_stream_t* stream) {
+  return stream->submitted + stream->surplus;
+}
+
 WS_MUST_CHECK ws_status_t ws_stream_pace_now(ws_stream_t* stream);
 
-// Call before queueing a command, with no lock held. Every WS_PACE tickets, it waits for the place
-// where it last did so. The status is the back end's own.
+// Call before queueing a command, with no lock held. Whenever the load has grown by WS_PACE, it
+// waits for the place where it last did so. The status is the back end's own.
 WS_MUST_CHECK static inline ws_status_t ws_stream_pace(ws_stream_t* stream) {
-  return stream->submitted < stream->next_pace ? WS_OK : ws_stream_pace_now(stream);
+  return ws_stream_load(stream) < stream->next_pace ? WS_OK : ws_stream_pace_now(stream);
 }
 
 // Notes that a ticket is done, and so is all that it waited for. Takes the device's lock.

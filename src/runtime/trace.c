@@ -102,9 +102,10 @@ static int thread_number(void) {
   return number - 1;
 }
 
-static void* mark(const ws_stream_t* stream) {
+static void* mark(ws_stream_t* stream) {
   const ws_device_t* device = stream->device;
   void* event = NULL;
+  stream->surplus += WS_HEAVY_COMMAND;
   return device->backend->event_create(device->target, stream->queue, true, &event) ? NULL : event;
 }
 

@@ -75,6 +75,14 @@ def test_events(device):
         end.record(device)
 
 
+def test_a_wait_covers_the_events_of_idle_streams(device):
+    streams = [ws.Stream() for _ in range(20)]
+    for _ in range(10):
+        events = [ws.Event().record(stream) for stream in streams]
+        ws.synchronize()
+        assert all(event.done for event in events[::-1])
+
+
 def test_polling_a_stream_ends(device):
     spin, x, deadline = spinner(device), ones(), time.perf_counter() + 60
     with ws.Stream() as stream:
@@ -293,10 +301,28 @@ def check_interrupted(function, *arguments):
         signal.signal(signal.SIGALRM, earlier)
 
 
+def many(work):
+    return lambda: [work() for _ in range(3000)]
+
+
+def replays(x):
+    with ws.record() as steps:
+        x += 0
+    return many(steps.replay)
+
+
+# Each takes an array, and gives a call that has to wait for it.
 WAITS = {
-    "synchronize": lambda x: ws.synchronize(),
-    "get": ws.Array.get,
-    "a full queue": lambda x: [x.copy() for _ in range(1000)],
+    "synchronize": lambda x: ws.synchronize,
+    "get": lambda x: x.get,
+    "a queue of kernels": lambda x: many(lambda: x + x),
+    "a queue of copies": lambda x: many(x.copy),
+    "a queue of fills": lambda x: many(lambda: ws.zeros_like(x)),
+    "a queue of downloads": lambda x: many(
+        functools.partial(x.get_async, ws.pinned_empty(1, np.int32))
+    ),
+    "a queue of events": lambda x: many(ws.Event().record),
+    "a queue of replays": replays,
 }
 
 
@@ -305,9 +331,12 @@ def test_ctrl_c_interrupts_a_wait(device, wait):
     if device.kind == "cpu":
         pytest.skip("its work is done when the call returns")
     spin, x, y = spinner(device), ones(), ws.zeros(1, ws.int32)
-    spin(y, x, 1)
+    call = WAITS[wait](y)
+    call()  # so that nothing is left to compile
+    ws.synchronize()
+    spin(y, x, 0.5)
     end = ws.Event().record()
-    check_interrupted(WAITS[wait], y)
+    check_interrupted(call)
     assert not end.done
     assert y.item() >= 1
 
