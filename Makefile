@@ -27,7 +27,7 @@ ifndef WARPSMITH_TEST_FULL
 TEST_ENV += POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable POCL_WORK_GROUP_SPECIALIZATION=0
 endif
 
-.PHONY: build demo test test-full test-install sanitize fuzz bench lint format clean
+.PHONY: build demo test test-full test-soak test-install sanitize fuzz bench lint format clean
 
 build: $(TOOLS)
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G "Unix Makefiles" -DWARPSMITH_PYTHON=ON \
@@ -57,6 +57,11 @@ test: build
 # The same, with every combination that `make test` only samples.
 test-full:
 	WARPSMITH_TEST_FULL=1 $(MAKE) --no-print-directory test
+
+# A million operations on each device, and then all of each GPU's memory. Use an idle GPU.
+test-soak: build
+	$(TEST_ENV) WARPSMITH_TEST_SOAK=1 $(PYTHON) -m pytest tests/python/test_soak.py \
+		tests/python/test_full_gpu.py $(PYTEST)
 
 # Installs and freezes in clean environments, also with NVIDIA's packages. It downloads gigabytes.
 test-install: build

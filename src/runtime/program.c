@@ -58,11 +58,22 @@ static ws_status_t call_compiler(void* context) {
                                              job->out_module);
 }
 
+// An OpenCL build and a link put the program on the device, and so may run out of its memory.
+static ws_status_t compile_afresh(compile_t* job) {
+  if (*job->out_module) job->device->backend->code->unload(job->device->target, *job->out_module);
+  *job->out_module = NULL;
+  ws_image_free(job->image);
+  // The host's compiler is another process.
+  return job->device->backend->is_host ? call_compiler(job)
+                                       : ws_with_large_stack(call_compiler, job);
+}
+
 static ws_status_t compile(ws_device_t* device, const ws_source_t* source, ws_image_t* image,
                            void** out_module) {
   compile_t job = {device, source, image, out_module};
-  // The host's compiler is another process.
-  WS_TRY(device->backend->is_host ? call_compiler(&job) : ws_with_large_stack(call_compiler, &job));
+  ws_status_t status;
+  WS_WITH_ROOM(device, status, compile_afresh(&job));
+  if (status) return status;
   ws_cache_count_compile();
   WS_TRY(ws_text_status(&image->binary));
   WS_TRY(ws_text_status(&image->kernels));
@@ -92,7 +103,6 @@ static ws_status_t build(ws_program_t* program, const ws_source_t* source) {
   // A cached image that the driver refuses is compiled again.
   if (status && status != WS_ERROR_MEMORY && status != WS_ERROR_KERNEL_FAULT &&
       status != WS_ERROR_INTERRUPTED) {
-    ws_image_free(&image);
     timing.entry.kind = WS_TRACE_COMPILE;
     status = compile(device, source, &image, &program->module);
     if (!status && is_cacheable && image.binary.size) ws_cache_store(&key, &image);
@@ -134,6 +144,15 @@ ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
   return finish(status, program, out_program);
 }
 
+static ws_status_t load_foreign(ws_program_t* program) {
+  const ws_device_t* device = program->device;
+  if (program->module) device->backend->code->unload(device->target, program->module);
+  program->module = NULL;
+  ws_text_truncate(&program->kernels, 0);
+  return device->backend->code->load_foreign(device->target, &program->binary, &program->kernels,
+                                             &program->module);
+}
+
 ws_status_t ws_program_load(ws_device_t* device, const void* binary, size_t size,
                             ws_program_t** out_program) {
   if (!device->backend->code->load_foreign)
@@ -145,9 +164,7 @@ ws_status_t ws_program_load(ws_device_t* device, const void* binary, size_t size
   ws_text_write(&program->binary, binary, size);
   ws_status_t status = ws_text_status(&program->binary);
   ws_blocking_begin();
-  if (!status)
-    status = device->backend->code->load_foreign(device->target, &program->binary,
-                                                 &program->kernels, &program->module);
+  if (!status) WS_WITH_ROOM(device, status, load_foreign(program));
   ws_blocking_end();
   return finish(status ? status : ws_text_status(&program->kernels), program, out_program);
 }
