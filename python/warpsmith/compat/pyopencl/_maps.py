@@ -41,7 +41,8 @@ class MemoryMap:
         """`where` has the keywords of enqueue_copy that say which part is mapped."""
         self._queue, self._memory, self._flags = queue, memory, flags
         self._host, self._view, self._where = host, view, where
-        self.__array_interface__ = view.__array_interface__
+        # A list of fields would make fields of a record's padding too.
+        self.__array_interface__ = view.__array_interface__ | {"descr": view.dtype}
 
     def _map(self, kind: int, wait_for: WaitList, is_blocking: bool) -> tuple[NDArray[Any], Event]:
         # The map keeps the event, so that dropping it does not wait.
@@ -60,9 +61,7 @@ class MemoryMap:
             self._event.wait()
         self._event.command_type, self._is_mapped = kind, True
         self._memory.map_count += 1
-        array = np.asarray(self)
-        array.dtype = self._view.dtype  # type: ignore[misc]  # the interface forgets padding
-        return array, self._event
+        return np.asarray(self), self._event
 
     def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
         if not self._is_mapped:
