@@ -9,7 +9,7 @@ enum {
   // A driver's queue holds about a thousand commands, and a launch into a full one waits where the
   // host program's lock cannot be released. So a stream stays within twice this many.
   WS_PACE = 384,
-  // A copy, a fill or an event takes the room of up to this many launches.
+  // Other commands count as this many launches. In NVIDIA's OpenCL, a copy takes the room of three.
   WS_HEAVY_COMMAND = 4,
   WS_REMEMBERED_NAMES = 1024,
 };

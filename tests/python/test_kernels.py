@@ -35,6 +35,19 @@ def test_three_dimensions(device):
     assert_same(out, np.arange(960, dtype=np.int32).reshape(8, 6, 20))
 
 
+@pytest.mark.parametrize("none", ["", "void"])
+def test_a_kernel_without_parameters_spoils_no_other(device, none):
+    head = "kernel void" if device.kind == "opencl" else "__global__ void"
+    prefix = f"typedef short own; {head} idle({none}) {{}}"
+    module = ws.Module(kernel_source(device, "GLOBAL own *x, own v", "x[i] = v", prefix))
+    x = ws.zeros(2, ws.int16)
+    module["idle"](grid=1, block=1)
+    module["k"](x, 7, size=2)
+    assert_same(x, np.int16([7, 7]))
+    with pytest.raises(TypeError, match=r"idle\(\)"):
+        module["idle"](1, grid=1, block=1)
+
+
 def test_typedefs_and_macros_are_resolved(device):
     kernel = make_kernel(
         "GLOBAL real *x, real a, COUNT n",

@@ -237,7 +237,7 @@ def test_curands_generators_in_a_kernel():
     assert np.unique(drawn.get()).size > 0.98 * drawn.size
 
 
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@differs("2025.1 no longer has these calls")
 def test_launching_in_the_oldest_way():
     source = "__global__ void k(int *x, int by) { x[blockIdx.x * 2 + threadIdx.x] = by; }"
     kernel, x = (

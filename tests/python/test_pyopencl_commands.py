@@ -192,6 +192,7 @@ LIBRARY = """#include "real.h"
 typedef int count;
 static real step(void) { return 100; }
 real scaled(real x, real by) { return x * by + step(); }
+kernel void idle() {}
 kernel void put(global real *x, count n) { x[0] = n; }"""
 
 
@@ -216,7 +217,7 @@ def test_compiling_apart_and_linking(queue):
     linked.apply(queue, (1,), None, part, np.float32(2))
     assert read(queue, x)[1024] == 107
     again = cl.Program(context, context.devices, linked.binaries).build()
-    assert sorted(again.kernel_names.split(";")) == ["apply", "put"]
+    assert sorted(again.kernel_names.split(";")) == ["apply", "idle", "put"]
     with pytest.raises(cl.RuntimeError, match="LINK_PROGRAM_FAILURE"):
         cl.link_program(context, [main])
     with pytest.raises(cl.RuntimeError, match="COMPILE_PROGRAM_FAILURE"):
@@ -230,6 +231,13 @@ def test_a_build_has_its_log(queue):
         assert "mind the gap" in built.get_build_info(queue.device, cl.program_build_info.LOG)
         if PEER:
             break
+
+
+@differs("passes on NVIDIA's remark on every kernel")
+@pytest.mark.filterwarnings("error")
+def test_a_clean_build_is_quiet(queue):
+    built = cl.Program(queue.context, "kernel void k(global int *x) { *x = 1; }").build()
+    assert not built.get_build_info(queue.device, cl.program_build_info.LOG)
 
 
 IMAGES = """
@@ -258,6 +266,9 @@ def test_arrays_of_images_and_other_formats(queue):
     if not PEER:  # which cannot copy from an array of images
         cl.enqueue_copy(queue, out, rows, origin=(0, 0), region=(4, 3))
         assert (out == host[:, 1]).all()
+        cl.enqueue_copy(queue, rows, host[:2, 0].copy(), origin=(0, 1), region=(4, 2))
+        cl.enqueue_copy(queue, out, rows, origin=(0, 0), region=(4, 3))
+        assert (out == [host[0, 1], *host[:2, 0]]).all()
 
     memory, found = upload(queue, np.zeros(8, "f4")), upload(queue, np.zeros(4, "f4"))
     over = cl.create_image(context, FLAGS.READ_ONLY, form, (2,), buffer=memory)

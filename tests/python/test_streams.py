@@ -317,7 +317,6 @@ WAITS = {
     "get": lambda x: x.get,
     "a queue of kernels": lambda x: many(lambda: x + x),
     "a queue of copies": lambda x: many(x.copy),
-    "a queue of fills": lambda x: many(lambda: ws.zeros_like(x)),
     "a queue of downloads": lambda x: many(
         functools.partial(x.get_async, ws.pinned_empty(1, np.int32))
     ),

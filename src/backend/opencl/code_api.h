@@ -42,6 +42,10 @@ typedef struct ws_opencl_image_shape_t {
                                              const size_t*, unsigned, void* const*, void**)) \
   X(int, clEnqueueCopyImageToBuffer, false, (void*, void*, void*, const size_t*, const size_t*, \
                                              size_t, unsigned, void* const*, void**)) \
+  X(int, clEnqueueWriteImage, false, (void*, void*, unsigned, const size_t*, const size_t*, size_t, \
+                                      size_t, const void*, unsigned, void* const*, void**)) \
+  X(int, clEnqueueReadImage, false, (void*, void*, unsigned, const size_t*, const size_t*, size_t, \
+                                     size_t, void*, unsigned, void* const*, void**)) \
   X(int, clGetSupportedImageFormats, false, (void*, uint64_t, unsigned, unsigned, \
                                              ws_opencl_image_format_t*, unsigned*)) \
   X(int, clGetImageInfo, false, (void*, unsigned, size_t, void*, size_t*)) \

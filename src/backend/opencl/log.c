@@ -31,3 +31,16 @@ void ws_opencl_log_relocate(const char* log, const char* source, ws_text_t* relo
   }
   ws_text_append(relocated, log);
 }
+
+void ws_opencl_log_drop_noise(ws_text_t* log) {
+  static const char noise[] = " is a kernel, so overriding noinline attribute.";
+  size_t kept = 0;
+  for (size_t at = 0, length; at < log->size; at += length) {
+    const char *line = log->data + at, *end = memchr(line, '\n', log->size - at);
+    length = end ? (size_t)(end - line) + 1 : log->size - at;
+    if (memmem(line, length, noise, strlen(noise))) continue;
+    memmove(log->data + kept, line, length);
+    kept += length;
+  }
+  ws_text_truncate(log, kept);
+}

@@ -18,10 +18,12 @@ typedef struct module_t {
   _Atomic(kernel_t*) kernels;
 } module_t;
 
-static void join_options(const ws_opencl_target_t* target, const ws_source_t* source,
+#define TELL_PARAMETERS "-cl-kernel-arg-info"
+
+static void join_options(const ws_opencl_job_t* job, const ws_source_t* source,
                          ws_text_t* options) {
-  ws_text_append(options, source->is_builtin ? "-w" : "-cl-kernel-arg-info");
-  if (source->is_builtin && target->divides_exactly)
+  ws_text_append(options, source->is_builtin ? "-w" : job->tells_parameters ? TELL_PARAMETERS : "");
+  if (source->is_builtin && job->target->divides_exactly)
     ws_text_append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
   for (size_t i = 0; i < source->options.count; i++) {
     const char* option = source->options.items[i];
@@ -36,6 +38,7 @@ static void read_log(const ws_opencl_target_t* target, void* program, const char
                      ws_text_t* log) {
   ws_text_t raw = {0};
   WS_OPENCL_TEXT(&raw, clGetProgramBuildInfo, program, target->device, WS_CL_PROGRAM_BUILD_LOG);
+  ws_opencl_log_drop_noise(&raw);
   const char* said = ws_text_string(&raw);
   if (said[strspn(said, " \r\n")]) ws_opencl_log_relocate(said, text, log);
   log->failed |= raw.failed;
@@ -74,30 +77,34 @@ static ws_status_t build_text(const ws_opencl_target_t* target, const char* text
   return WS_OK;
 }
 
-static ws_status_t build_unit(const ws_opencl_target_t* target, const ws_source_t* unit,
-                              const char* suffix, ws_text_t* log, void** out_program) {
+static ws_status_t build_unit(const ws_opencl_job_t* job, const ws_source_t* unit,
+                              void** out_program) {
   ws_text_t text = {0}, options = {0};
+  if (job->prefix) ws_text_append(&text, job->prefix);
   ws_text_append(&text, unit->text);
-  ws_text_append(&text, suffix);
-  join_options(target, unit, &options);
+  if (unit == job->unit) ws_text_append(&text, job->suffix);
+  join_options(job, unit, &options);
   const ws_status_t status =
       text.failed || options.failed
           ? WS_FAIL_HOST_MEMORY()
-          : build_text(target, text.data, options.data, unit->is_linked, out_program);
-  if (!status && log) read_log(target, *out_program, text.data, log);
+          : build_text(job->target, ws_text_string(&text), ws_text_string(&options),
+                       unit->is_linked, out_program);
+  if (!status && job->log) read_log(job->target, *out_program, ws_text_string(&text), job->log);
   ws_text_free(&text);
   ws_text_free(&options);
   return status;
 }
 
-static ws_status_t link_objects(const ws_opencl_target_t* target, unsigned count,
-                                void* const* objects, void** out_program) {
+static ws_status_t link_objects(const ws_opencl_job_t* job, unsigned count, void* const* objects,
+                                void** out_program) {
+  const ws_opencl_target_t* target = job->target;
   // PoCL tells of parameters only if the link has this option too, which others may refuse.
-  int result;
-  void* program =
-      ws_opencl.clLinkProgram(target->context, 1, &target->device, "-cl-kernel-arg-info", count,
-                              objects, NULL, NULL, &result);
-  if (result) {
+  int result = 0;
+  void* program = job->tells_parameters ? ws_opencl.clLinkProgram(
+                                              target->context, 1, &target->device, TELL_PARAMETERS,
+                                              count, objects, NULL, NULL, &result)
+                                        : NULL;
+  if (result || !program) {
     if (program) ws_opencl.clReleaseProgram(program);
     program = ws_opencl.clLinkProgram(target->context, 1, &target->device, NULL, count, objects,
                                       NULL, NULL, &result);
@@ -117,17 +124,16 @@ static ws_status_t link_objects(const ws_opencl_target_t* target, unsigned count
   return status;
 }
 
-ws_status_t ws_opencl_build(const ws_opencl_target_t* target, const ws_source_t* source,
-                            const ws_source_t* unit, const char* suffix, ws_text_t* log,
-                            void** out_program) {
-  if (!source->is_linked) return build_unit(target, source, unit ? suffix : "", log, out_program);
+ws_status_t ws_opencl_build(const ws_opencl_job_t* job, void** out_program) {
+  const ws_source_t* source = job->source;
+  if (!source->is_linked) return build_unit(job, source, out_program);
   unsigned count = 1, done = 0;
   for (const ws_source_t* at = source->next; at; at = at->next) count++;
   void** objects = ws_calloc(count, sizeof *objects);
   ws_status_t status = objects ? WS_OK : WS_FAIL_HOST_MEMORY();
   for (const ws_source_t* at = source; at && !status; at = at->next, done += !status)
-    status = build_unit(target, at, at == unit ? suffix : "", log, &objects[done]);
-  if (!status) status = link_objects(target, count, objects, out_program);
+    status = build_unit(job, at, &objects[done]);
+  if (!status) status = link_objects(job, count, objects, out_program);
   while (done) ws_opencl.clReleaseProgram(objects[--done]);
   free(objects);
   return status;
@@ -170,9 +176,9 @@ static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_im
   ws_text_t log = {0};
   void* program = NULL;
   ws_status_t status =
-      ws_opencl_build(self, source, NULL, NULL, source->is_builtin ? NULL : &log, &program);
-  if (!status && !source->is_builtin)
-    status = ws_opencl_describe(self, program, source, &image->kernels);
+      source->is_builtin
+          ? ws_opencl_build(&(ws_opencl_job_t){.target = self, .source = source}, &program)
+          : ws_opencl_build_described(self, source, &log, &image->kernels, &program);
   add_log(ws_text_string(&log), &image->kernels);
   image->kernels.failed |= log.failed;
   ws_text_free(&log);

@@ -4,11 +4,17 @@
 
 #include "backend/opencl/driver.h"
 
-// Builds a source, or compiles and links its units. If `unit` is not NULL, that one has `suffix`
-// after its text. Warnings are added to `log`, unless it is NULL. Errors are as a back end's
-// compile gives them.
-ws_status_t ws_opencl_build(const ws_opencl_target_t* target, const ws_source_t* source,
-                            const ws_source_t* unit, const char* suffix, ws_text_t* log,
-                            void** out_program);
+typedef struct ws_opencl_job_t {
+  const ws_opencl_target_t* target;
+  const ws_source_t* source;
+  bool tells_parameters;    // the program can be asked about its kernels' parameters
+  const char* prefix;       // if not NULL, comes before each unit's text
+  const ws_source_t* unit;  // if not NULL, has `suffix` after its text
+  const char* suffix;
+  ws_text_t* log;  // if not NULL, gets the warnings
+} ws_opencl_job_t;
+
+// Builds a source, or compiles and links its units. Errors are as a back end's compile gives them.
+ws_status_t ws_opencl_build(const ws_opencl_job_t* job, void** out_program);
 
 #endif

@@ -10,6 +10,8 @@
 #include "base/embedded.h"
 #include "cuda/signature.h"
 
+#define STAND_IN "ws_no_parameter"
+
 typedef struct describer_t {
   ws_strings_t unknown;  // names of types
   uint64_t* codes;       // for those, once they have been probed
@@ -94,32 +96,52 @@ static ws_status_t describe_parameter(describer_t* describer, void* kernel, unsi
   return WS_OK;
 }
 
-static ws_status_t describe_kernel(describer_t* describer, void* program, const char* name,
-                                   ws_text_t* table) {
+typedef ws_status_t (*visitor_t)(describer_t* describer, const char* name, void* kernel,
+                                 unsigned count, ws_text_t* text);
+
+static ws_status_t describe_kernel(describer_t* describer, const char* name, void* kernel,
+                                   unsigned count, ws_text_t* table) {
+  char first[sizeof STAND_IN] = "";
+  if (count == 1)  // it fails for a longer name
+    ws_opencl.clGetKernelArgInfo(kernel, 0, WS_CL_KERNEL_ARG_NAME, sizeof first, first, NULL);
+  if (memcmp(first, STAND_IN, sizeof first) == 0) count = 0;
+  ws_text_printf(table, "%s\t%s\t", name, name);
+  for (unsigned i = 0; i < count; i++) WS_TRY(describe_parameter(describer, kernel, i, table));
+  ws_text_append(table, "\n");
+  return ws_strings_status(&describer->unknown);
+}
+
+static ws_status_t define_stand_in(describer_t* describer, const char* name, void* kernel,
+                                   unsigned count, ws_text_t* macros) {
+  (void)describer, (void)kernel;
+  if (!count) ws_text_printf(macros, "#define %s(none) %s(int " STAND_IN ")\n", name, name);
+  return ws_text_status(macros);
+}
+
+static ws_status_t visit_kernel(visitor_t visit, describer_t* describer, void* program,
+                                const char* name, ws_text_t* text) {
   int result;
   void* kernel = ws_opencl.clCreateKernel(program, name, &result);
   WS_TRY(ws_opencl_check(result, "clCreateKernel"));
   unsigned count = 0;
   ws_status_t status =
       WS_OPENCL(clGetKernelInfo, kernel, WS_CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-  ws_text_printf(table, "%s\t%s\t", name, name);
-  for (unsigned i = 0; i < count && !status; i++)
-    status = describe_parameter(describer, kernel, i, table);
-  ws_text_append(table, "\n");
+  if (!status) status = visit(describer, name, kernel, count, text);
   ws_opencl.clReleaseKernel(kernel);
   return status;
 }
 
-static ws_status_t describe_kernels(describer_t* describer, void* program, ws_text_t* table) {
+static ws_status_t visit_kernels(visitor_t visit, describer_t* describer, void* program,
+                                 ws_text_t* text) {
   ws_text_t names = {0};
   WS_OPENCL_TEXT(&names, clGetProgramInfo, program, WS_CL_PROGRAM_KERNEL_NAMES);
   ws_status_t status = ws_text_status(&names);
   for (size_t at = 0; at < names.size && !status; at += strlen(names.data + at) + 1) {
     names.data[at + strcspn(names.data + at, ";")] = '\0';
-    status = describe_kernel(describer, program, names.data + at, table);
+    status = visit_kernel(visit, describer, program, names.data + at, text);
   }
   ws_text_free(&names);
-  return status ? status : ws_strings_status(&describer->unknown);
+  return status;
 }
 
 static ws_status_t run_probe(const ws_opencl_target_t* target, void* program, size_t size,
@@ -156,7 +178,8 @@ static ws_status_t probe_unit(const ws_opencl_target_t* target, const ws_source_
 
   void* program = NULL;
   ws_status_t status = ws_text_status(&probe);
-  if (!status) status = ws_opencl_build(target, source, unit, probe.data, NULL, &program);
+  const ws_opencl_job_t job = {target, source, .unit = unit, .suffix = probe.data};
+  if (!status) status = ws_opencl_build(&job, &program);
   if (!status) status = run_probe(target, program, count * sizeof *codes, codes);
   if (program) ws_opencl.clReleaseProgram(program);
   ws_text_free(&probe);
@@ -179,18 +202,47 @@ static ws_status_t probe_types(const ws_opencl_target_t* target, const ws_source
   return WS_OK;
 }
 
-ws_status_t ws_opencl_describe(const ws_opencl_target_t* target, void* program,
-                               const ws_source_t* source, ws_text_t* table) {
+static ws_status_t describe(const ws_opencl_target_t* target, void* program,
+                            const ws_source_t* source, ws_text_t* table) {
   describer_t describer = {0};
-  ws_status_t status = describe_kernels(&describer, program, table);
+  ws_status_t status = visit_kernels(describe_kernel, &describer, program, table);
   if (!status && describer.unknown.count) {
     status = probe_types(target, source, &describer);
     if (!status) {
       ws_text_truncate(table, 0);
-      status = describe_kernels(&describer, program, table);
+      status = visit_kernels(describe_kernel, &describer, program, table);
     }
   }
   ws_strings_free(&describer.unknown);
   free(describer.codes);
   return status;
+}
+
+// NVIDIA's compiler cannot tell of the parameters of a program in which a kernel has none: it
+// writes PTX that it then fails to parse. So a twin is asked, in which those kernels have one.
+static ws_status_t describe_by_twin(const ws_opencl_target_t* target, void* program,
+                                    const ws_source_t* source, ws_text_t* table) {
+  ws_text_t macros = {0};
+  void* twin = NULL;
+  ws_status_t status = visit_kernels(define_stand_in, NULL, program, &macros);
+  const ws_opencl_job_t job = {target, source, true, .prefix = ws_text_string(&macros)};
+  if (!status) status = ws_opencl_build(&job, &twin);
+  if (!status) status = describe(target, twin, source, table);
+  if (twin) ws_opencl.clReleaseProgram(twin);
+  ws_text_free(&macros);
+  return status;
+}
+
+ws_status_t ws_opencl_build_described(const ws_opencl_target_t* target, const ws_source_t* source,
+                                      ws_text_t* log, ws_text_t* table, void** out_program) {
+  ws_opencl_job_t job = {target, source, true, .log = log};
+  const ws_status_t status = ws_opencl_build(&job, out_program);
+  if (!status) return describe(target, *out_program, source, table);
+  const bool may_need_twin = status == WS_ERROR_NOT_FOUND ||
+                             (status == WS_ERROR_COMPILE && strstr(ws_last_error(), "ptxas"));
+  if (!may_need_twin) return status;
+  job.tells_parameters = false;
+  ws_text_truncate(log, 0);
+  WS_TRY(ws_opencl_build(&job, out_program));
+  return describe_by_twin(target, *out_program, source, table);
 }

@@ -4,8 +4,9 @@
 
 #include "backend/opencl/driver.h"
 
-// Appends an image's table of kernels for `program`, which was built from `text` with `options`.
-ws_status_t ws_opencl_describe(const ws_opencl_target_t* target, void* program,
-                               const ws_source_t* source, ws_text_t* table);
+// Builds a user's source, and appends an image's table of its kernels. After a failure too, the
+// caller releases a program that was given.
+ws_status_t ws_opencl_build_described(const ws_opencl_target_t* target, const ws_source_t* source,
+                                      ws_text_t* log, ws_text_t* table, void** out_program);
 
 #endif

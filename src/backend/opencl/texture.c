@@ -116,14 +116,43 @@ static void destroy(ws_target_t* target, ws_raw_texture_t* texture) {
     if (objects[i]) ws_opencl.clReleaseMemObject(objects[i]);
 }
 
+// NVIDIA's driver copies a 1-D array of images only from and to the host's addresses.
+static ws_status_t copy_by_mapping(void* queue, const ws_raw_texture_t* texture, void* buffer,
+                                   const size_t* region, bool is_fill) {
+  int result;
+  void* data = ws_opencl.clEnqueueMapBuffer(
+      queue, buffer, true, is_fill ? WS_CL_MAP_READ : WS_CL_MAP_WRITE, 0,
+      (size_t)ws_texture_bytes(&texture->format), 0, NULL, NULL, &result);
+  WS_TRY(ws_opencl_check(result, "clEnqueueMapBuffer"));
+  const size_t origin[3] = {0};
+  void* image = texture->object.handle;
+  const ws_status_t status = is_fill ? WS_OPENCL(clEnqueueWriteImage, queue, image, true, origin,
+                                                 region, 0, 0, data, 0, NULL, NULL)
+                                     : WS_OPENCL(clEnqueueReadImage, queue, image, true, origin,
+                                                 region, 0, 0, data, 0, NULL, NULL);
+  result = ws_opencl.clEnqueueUnmapMemObject(queue, buffer, data, 0, NULL, NULL);
+  return status ? status : ws_opencl_check(result, "clEnqueueUnmapMemObject");
+}
+
+static ws_status_t copy_image(void* queue, const ws_raw_texture_t* texture, void* buffer,
+                              bool is_fill) {
+  const int64_t* size = texture->format.size;
+  const size_t origin[3] = {0}, region[3] = {(size_t)size[0], (size_t)size[1], (size_t)size[2]};
+  void* image = texture->object.handle;
+  const int result = is_fill ? ws_opencl.clEnqueueCopyBufferToImage(queue, buffer, image, 0, origin,
+                                                                    region, 0, NULL, NULL)
+                             : ws_opencl.clEnqueueCopyImageToBuffer(queue, image, buffer, origin,
+                                                                    region, 0, 0, NULL, NULL);
+  if (result == WS_CL_INVALID_VALUE && texture->format.image.kind == WS_CL_MEM_OBJECT_IMAGE1D_ARRAY)
+    return copy_by_mapping(queue, texture, buffer, region, is_fill);
+  return ws_opencl_check(result,
+                         is_fill ? "clEnqueueCopyBufferToImage" : "clEnqueueCopyImageToBuffer");
+}
+
 static ws_status_t fill(ws_target_t* target, void* queue, const ws_raw_texture_t* texture,
                         ws_memory_t from) {
   (void)target;
-  const int64_t* size = texture->format.size;
-  const size_t origin[3] = {0}, region[3] = {(size_t)size[0], (size_t)size[1], (size_t)size[2]};
-  if (texture->object.handle)
-    WS_TRY(WS_OPENCL(clEnqueueCopyBufferToImage, queue, from.handle, texture->object.handle, 0,
-                     origin, region, 0, NULL, NULL));
+  if (texture->object.handle) WS_TRY(copy_image(queue, texture, from.handle, true));
   if (!texture->plain.handle) return WS_OK;
   return WS_OPENCL(clEnqueueCopyBuffer, queue, from.handle, texture->plain.handle, 0, 0,
                    (size_t)ws_texture_bytes(&texture->format), 0, NULL, NULL);
@@ -132,11 +161,7 @@ static ws_status_t fill(ws_target_t* target, void* queue, const ws_raw_texture_t
 static ws_status_t read_texels(ws_target_t* target, void* queue, const ws_raw_texture_t* texture,
                                ws_memory_t to) {
   (void)target;
-  const int64_t* size = texture->format.size;
-  const size_t origin[3] = {0}, region[3] = {(size_t)size[0], (size_t)size[1], (size_t)size[2]};
-  if (texture->object.handle)
-    return WS_OPENCL(clEnqueueCopyImageToBuffer, queue, texture->object.handle, to.handle, origin,
-                     region, 0, 0, NULL, NULL);
+  if (texture->object.handle) return copy_image(queue, texture, to.handle, false);
   return WS_OPENCL(clEnqueueCopyBuffer, queue, texture->plain.handle, to.handle, 0, 0,
                    (size_t)ws_texture_bytes(&texture->format), 0, NULL, NULL);
 }
