@@ -31,12 +31,16 @@ __all__ = [
     "kernel_arg_info",
     "kernel_arg_type_qualifier",
     "kernel_info",
+    "kernel_sub_group_info",
     "kernel_work_group_info",
+    "khronos_vendor_id",
     "map_flags",
     "mem_flags",
     "mem_info",
     "mem_migration_flags",
     "mem_object_type",
+    "pipe_info",
+    "pipe_properties",
     "platform_info",
     "profiling_info",
     "program_binary_type",
@@ -47,6 +51,7 @@ __all__ = [
     "sampler_properties",
     "status_code",
     "svm_mem_flags",
+    "version_bits",
 ]
 
 
@@ -299,4 +304,17 @@ svm_mem_flags = _constants(
     "svm_mem_flags",
     "READ_WRITE=1 WRITE_ONLY READ_ONLY=4 SVM_FINE_GRAIN_BUFFER=0x400 SVM_ATOMICS=0x800",
     is_bitfield=True,
+)
+kernel_sub_group_info = _constants(
+    "kernel_sub_group_info",
+    """LOCAL_SIZE_FOR_SUB_GROUP_COUNT=0x11b8 MAX_NUM_SUB_GROUPS COMPILE_NUM_SUB_GROUPS
+    MAX_SUB_GROUP_SIZE_FOR_NDRANGE=0x2033 SUB_GROUP_COUNT_FOR_NDRANGE""",
+)
+khronos_vendor_id = _constants("khronos_vendor_id", "CODEPLAY=0x10004")
+pipe_info = _constants("pipe_info", "PACKET_SIZE=0x1120 MAX_PACKETS PROPERTIES")
+pipe_properties = _constants("pipe_properties", "PACKET_SIZE=0x1120 MAX_PACKETS")
+version_bits = _constants(
+    "version_bits",
+    """MAJOR_BITS=10 MINOR_BITS=10 PATCH_BITS=12 MAJOR_MASK=0x3ff MINOR_MASK=0x3ff
+    PATCH_MASK=0xfff""",
 )
