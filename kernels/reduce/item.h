@@ -5,7 +5,7 @@
 //   WS_ITEM_OF(values)      that output
 //   WS_FLOATING, WS_PARTS   whether it is real or complex, and of how many parts; a record has 0
 //   WS_BOOLEAN              whether it is a bool, stored as 0 or 1
-//   WS_REAL                 the type of a part; float where it has none
+//   WS_REAL                 the type of a part, or of a variance; float where there is neither
 //   WS_OF(name)             the name of its helper from kernels/math/
 //   WS_RESULT, WS_RESULT_SIZE, WS_HALF_RESULT   a result's stored type, and whether it is float16
 //   WS_OFFSET_UNIT          where it finds positions: how many of them an offset of 1 stands for

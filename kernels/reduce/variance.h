@@ -3,13 +3,15 @@
 // and LeVeque describe.
 
 typedef struct {
-  ws_real_t origin[WS_PARTS], sum[WS_PARTS], squares;
-} ws_run_t;
-
-typedef struct {
   ws_real_t origin[WS_PARTS], mean[WS_PARTS];
   ws_real_t count, squares;  // about the mean
 } ws_state_t;
+
+#if WS_FLOATING
+
+typedef struct {
+  ws_real_t origin[WS_PARTS], sum[WS_PARTS], squares;
+} ws_run_t;
 
 WS_FUNCTION ws_run_t ws_begin(ws_item_t first) {
   ws_run_t run = {{0}, {0}, 0};
@@ -41,6 +43,36 @@ WS_FUNCTION ws_state_t ws_close(ws_run_t run, int count, ws_i64 position) {
   }
   return state;
 }
+
+#else
+
+// Bytes are added exactly, and no run is long enough to overflow.
+typedef struct {
+  ws_i32 origin, sum, squares;
+} ws_run_t;
+
+WS_FUNCTION ws_run_t ws_begin(ws_item_t first) {
+  const ws_run_t run = {first, 0, 0};
+  return run;
+}
+
+WS_FUNCTION ws_run_t ws_step(ws_run_t run, ws_item_t item, int offset) {
+  run.sum += item;
+  run.squares += item * item;
+  return run;
+}
+
+WS_FUNCTION ws_state_t ws_close(ws_run_t run, int count, ws_i64 position) {
+  const ws_i32 sum = run.sum - count * run.origin;
+  const ws_real_t mean = (ws_real_t)sum / count;
+  const ws_state_t state = {{(ws_real_t)run.origin},
+                            {mean},
+                            (ws_real_t)count,
+                            (run.squares - run.origin * (run.sum + sum)) - sum * mean};
+  return state;
+}
+
+#endif
 
 WS_FUNCTION ws_state_t ws_identity(void) {
   const ws_state_t state = {{0}, {0}, 0, 0};

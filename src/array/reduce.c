@@ -92,6 +92,8 @@ ws_status_t ws_reduce_resolve(ws_reduce_op_t op, const ws_dtype_t* input,
     out_types->reducer = op == WS_REDUCE_PROD ? WS_REDUCER_MINIMUM : WS_REDUCER_MAXIMUM;
   // Integers wrap alike whether they are converted first or last, and narrow ones add faster.
   if (ws_dtype_is_integer(domain) && input->kind < WS_KIND_FLOAT) out_types->domain = input;
+  if (row->rule == RULE_SPREAD && domain == WS_FLOAT64 && input->size == 1)
+    out_types->domain = input;
   return WS_OK;
 }
 

@@ -18,7 +18,8 @@ typedef struct ws_reduce_job_t {
   uint64_t axes;             // a bit for each of its axes that is reduced
   ws_reducer_t reducer;
   // What the reducer gives: int64 for a position, any integer dtype for a sum or product of
-  // integers, and otherwise the item's dtype. A variance is real, and float32 may become float16.
+  // integers, and otherwise the item's dtype. A variance is real, and float32 may become float16;
+  // its items are floating, or bytes, which give float64.
   const ws_dtype_t* result;
   double correction;  // of a variance
   int after_count;

@@ -42,6 +42,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   const ws_graph_t* graph = plan->job->graph;
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
     if (node->dtype) WS_TRY(ws_device_check_dtype(plan->device, node->dtype));
+  WS_TRY(ws_device_check_dtype(plan->device, plan->job->result));
 
   ws_emit_graph(graph, source);
   ws_source_define(source, "WS_OFFSET_UNIT",
@@ -77,7 +78,8 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
 
 // The bits of the kernel's ws_divisor_t.
 static int64_t divisor_bits(const ws_reduce_plan_t* plan) {
-  const ws_dtype_t* real = ws_dtype_real(ws_graph_output_dtype(plan->job->graph, 0));
+  const ws_dtype_t* real =
+      ws_reducer_real(plan->job->reducer, ws_graph_output_dtype(plan->job->graph, 0));
   int64_t bits = plan->first_pass.length;
   const double difference = (double)bits - plan->job->correction;
   const double wide = difference < 0 ? 0 : difference;

@@ -22,6 +22,11 @@ static const struct {
     [WS_REDUCER_CUSTOM] = {"", {"reduce/custom.h", "reduce/plain.h"}, false},
 };
 
+const ws_dtype_t* ws_reducer_real(ws_reducer_t reducer, const ws_dtype_t* item) {
+  if (item->kind < WS_KIND_FLOAT) return ws_reducer_finds_spread(reducer) ? WS_FLOAT64 : NULL;
+  return ws_dtype_is_record(item) ? NULL : ws_dtype_real(item);
+}
+
 int ws_reducer_state_size(ws_reducer_t reducer, const ws_dtype_t* item) {
   const bool is_floating = item->kind >= WS_KIND_FLOAT;
   switch (reducer) {
@@ -31,7 +36,8 @@ int ws_reducer_state_size(ws_reducer_t reducer, const ws_dtype_t* item) {
     case WS_REDUCER_FIRST_MAXIMUM:
     case WS_REDUCER_FIRST_MINIMUM: return 8 + WS_MAX(item->size, 8);
     case WS_REDUCER_VARIANCE:
-    case WS_REDUCER_DEVIATION: return 2 * (item->size + ws_dtype_real(item)->size);
+    case WS_REDUCER_DEVIATION:
+      return (item->kind == WS_KIND_COMPLEX ? 6 : 4) * ws_reducer_real(reducer, item)->size;
     default: return item->size;
   }
 }
@@ -50,6 +56,7 @@ static void emit_worst(const ws_dtype_t* item, bool is_highest, ws_text_t* sourc
 void ws_reducer_emit(ws_reducer_t reducer, const ws_dtype_t* item, int operand,
                      const ws_dtype_t* result, ws_text_t* source) {
   const bool is_floating = item->kind >= WS_KIND_FLOAT && !ws_dtype_is_record(item);
+  const ws_dtype_t* real = ws_reducer_real(reducer, item);
   ws_text_printf(source,
                  "#define WS_ITEM %s\n#define WS_ITEM_SIZE %d\n"
                  "#define WS_ITEM_OF(values) (values)->a%d\n"
@@ -57,7 +64,7 @@ void ws_reducer_emit(ws_reducer_t reducer, const ws_dtype_t* item, int operand,
                  "#define WS_OF(name) name##_%s\n",
                  item->storage_type, item->size, operand, is_floating,
                  item->kind == WS_KIND_COMPLEX ? 2 : !ws_dtype_is_record(item),
-                 is_floating ? ws_dtype_real(item)->compute_type : "float", item->tag);
+                 real ? real->compute_type : "float", item->tag);
   ws_text_printf(source,
                  "#define WS_RESULT %s\n#define WS_RESULT_SIZE %d\n#define WS_HALF_RESULT %d\n"
                  "#define WS_VARIANT %d\n",

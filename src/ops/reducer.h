@@ -22,6 +22,13 @@ static inline bool ws_reducer_finds_position(ws_reducer_t reducer) {
   return reducer == WS_REDUCER_FIRST_MAXIMUM || reducer == WS_REDUCER_FIRST_MINIMUM;
 }
 
+static inline bool ws_reducer_finds_spread(ws_reducer_t reducer) {
+  return reducer == WS_REDUCER_VARIANCE || reducer == WS_REDUCER_DEVIATION;
+}
+
+// The dtype of the kernel's ws_real_t, or NULL where the reducer does not compute with reals.
+const ws_dtype_t* ws_reducer_real(ws_reducer_t reducer, const ws_dtype_t* item);
+
 // The size of the kernel's ws_state_t.
 int ws_reducer_state_size(ws_reducer_t reducer, const ws_dtype_t* item);
 

@@ -116,6 +116,18 @@ def test_float32_sums_stay_accurate(device):
         assert total == pytest.approx(2**25 * float(np.float32(0.1)), rel=5e-7)
 
 
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint8"])
+def test_the_variance_of_bytes_is_accurate(device, dtype):
+    """Nearly all are at one end of the range, where a sum of squares in floats would cancel."""
+    host = np.full((700, 640), {"bool": 1, "int8": -128, "uint8": 255}[dtype], dtype)
+    host[generator(dtype).random(host.shape) < 0.01] ^= True
+    host[5], host[:, 7] = 0, 0
+    for axis in (None, 0, 1):
+        assert_same(
+            ws.asarray(host).var(axis), host.astype(np.longdouble).var(axis).astype(float), 64
+        )
+
+
 def test_variance_is_stable_and_repeats(device):
     host = (1e6 + generator().standard_normal((2**18, 8))).astype("float32")
     x = ws.asarray(host)
