@@ -129,6 +129,29 @@ def test_the_interface_both_ways(gpu, name):
         assert (float(ours.min()), float(ours.max())) == (expected, expected)
 
 
+def test_numba(gpu):
+    if not importlib.util.find_spec("numba_cuda"):
+        pytest.skip("numba-cuda is not installed")
+    run_python(__file__, "with_numba", WARPSMITH_DEVICE=gpu)
+
+
+def with_numba():
+    from numba import cuda
+
+    @cuda.jit
+    def double(x):
+        x[cuda.grid(1)] *= 2
+
+    add, count = ws.Module(ADD)["add"], 1 << 24
+    x = ws.ones(count, ws.float32)
+    for _ in range(10):
+        double[count // 256, 256](x)
+        add(cuda.as_cuda_array(x), 1, size=count)
+    theirs = cuda.as_cuda_array(x)
+    assert ws.shares_memory(ws.asarray(theirs), x)
+    assert np.all(theirs.copy_to_host() == 2047)
+
+
 # ---- On the driver's double, whose memory is the host's. Each runs in a process of its own. ----
 
 

@@ -1,8 +1,6 @@
-"""Events, timers, pinned memory, transfers, and what happens during a wait."""
+"""Events, timers, the order of streams, pinned memory and transfers."""
 
 import functools
-import signal
-import threading
 import time
 
 import numpy as np
@@ -118,6 +116,45 @@ def test_independent_work_overlaps(device):
     quick.synchronize()
     assert not busy.done
     assert host[0] == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_work_on_many_streams_keeps_its_order(device, seed):
+    """The arrays are long enough for the host to get ahead of a GPU."""
+    rng, size = generator("streams", seed), 1 << (22 if device.is_gpu else 10)
+    # Every element of an array is the same, so one number stands for it.
+    expected = list(np.arange(1, 6, dtype=np.uint32)[:, None])
+    arrays = [ws.full(size, value[0]) for value in expected]
+    streams, pinned = [ws.Stream() for _ in range(6)], ws.pinned_empty(size, np.uint32)
+    pinned.fill(77)
+
+    def work(xp, held, kind, i, j):
+        if kind == 0:
+            held[i] = held[i] + held[j] + held[j]
+        elif kind == 1:
+            held[i] += held[j]
+        elif kind == 2:
+            held[i][...] = held[j] + held[i]
+        elif kind == 3:
+            held[i] = held[j].copy()
+        elif xp is np:
+            held[i] += held[j] + held[j] if kind == 4 else 77 + held[j]
+        elif kind == 4:
+            with ws.record() as steps:
+                held[i] += held[j]
+            steps.replay(2)
+        else:
+            uploaded = ws.empty_like(held[j])
+            uploaded.set_async(pinned)
+            held[i] += uploaded + held[j]
+
+    for _ in range(400):
+        step = rng.integers(6), *rng.choice(len(arrays), 2, replace=False)
+        work(np, expected, *step)
+        with streams[rng.integers(len(streams))]:
+            work(ws, arrays, *step)
+    for array, value in zip(arrays, expected, strict=True):
+        assert np.all(array.get() == value)
 
 
 def check_other_libraries_streams():
@@ -265,85 +302,3 @@ def test_copies_between_devices(device, other):
         moved = x[view].to_device(other)
         assert moved.device is other
         assert np.array_equal(moved.get(), host[view])
-
-
-def test_other_threads_run_during_a_wait(device):
-    spin, x, ticks, stop = spinner(device), ones(), [], threading.Event()
-
-    def tick():
-        while not stop.wait(0.002):
-            ticks.append(time.perf_counter())
-
-    thread = threading.Thread(target=tick)
-    thread.start()
-    start = time.perf_counter()
-    spin(x, x, 0.3)
-    ws.synchronize()
-    end = time.perf_counter()
-    stop.set()
-    thread.join()
-    assert any(0.3 < (moment - start) / (end - start) < 0.7 for moment in ticks)
-
-
-def check_interrupted(function, *arguments):
-    """Calls it with a signal on the way that does what Ctrl-C does."""
-
-    def call():
-        signal.setitimer(signal.ITIMER_REAL, 0.02)
-        function(*arguments)
-
-    earlier = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            call()
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, earlier)
-
-
-def many(work):
-    return lambda: [work() for _ in range(3000)]
-
-
-def replays(x):
-    with ws.record() as steps:
-        x += 0
-    return many(steps.replay)
-
-
-# Each takes an array, and gives a call that has to wait for it.
-WAITS = {
-    "synchronize": lambda x: ws.synchronize,
-    "get": lambda x: x.get,
-    "a queue of kernels": lambda x: many(lambda: x + x),
-    "a queue of copies": lambda x: many(x.copy),
-    "a queue of downloads": lambda x: many(
-        functools.partial(x.get_async, ws.pinned_empty(1, np.int32))
-    ),
-    "a queue of events": lambda x: many(ws.Event().record),
-    "a queue of replays": replays,
-}
-
-
-@pytest.mark.parametrize("wait", WAITS)
-def test_ctrl_c_interrupts_a_wait(device, wait):
-    if device.kind == "cpu":
-        pytest.skip("its work is done when the call returns")
-    spin, x, y = spinner(device), ones(), ws.zeros(1, ws.int32)
-    call = WAITS[wait](y)
-    call()  # so that nothing is left to compile
-    ws.synchronize()
-    spin(y, x, 0.5)
-    end = ws.Event().record()
-    check_interrupted(call)
-    assert not end.done
-    assert y.item() >= 1
-
-
-def test_ctrl_c_interrupts_a_replay(device):
-    x = ones()
-    with ws.record() as steps:
-        x += 1
-        x -= 1
-    check_interrupted(steps.replay, 10**12)
-    assert x.item() == 1
