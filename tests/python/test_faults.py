@@ -11,7 +11,8 @@ import sys
 import numpy as np
 import pytest
 from test_nvrtc import FAKE, report  # noqa: F401, the fixture skips where there is no NVRTC
-from test_streams import INTEROP, check_interrupted, check_transfers
+from test_streams import INTEROP, check_transfers
+from test_waits import check_interrupted
 
 import warpsmith as ws
 from support import kernel_source, run_python, run_script
