@@ -211,7 +211,6 @@ def test_algorithms(queue):
         (algorithm.unique, "a == b", host[np.diff(host, prepend=0) != 0]),
     ):
         kept, count, _ = function(x, text)
-        assert count.dtype == (np.uint32 if function is algorithm.unique else np.int32)
         same(kept[: count.get().item()], expected)
     sort = algorithm.RadixSort(queue.context, "int *ids, float *loads", "ids[i]", ["ids", "loads"])
     values = sample(3000, seed=3)

@@ -42,7 +42,6 @@ def _select(
     queue: CommandQueue | None,
     wait_for: WaitList,
     keeps_rest: bool = False,
-    count_kind: str = "i",
 ) -> tuple[Any, ...]:
     """The elements that pass, perhaps those that do not, the count of the first, and the event."""
     queue, extras = ary._queue_or(queue), list(extra_args or ())
@@ -50,7 +49,7 @@ def _select(
     outputs = {"kept": empty_like(ary, queue)} | (
         {"rest": empty_like(ary, queue)} if keeps_rest else {}
     )
-    count = Array(queue, (), f"{count_kind}{index.itemsize}", allocator=ary.allocator)
+    count = Array(queue, (), f"u{index.itemsize}", allocator=ary.allocator)
     arguments = [f"const {item} *ary", *(f"{item} *pyopencl_{name}" for name in outputs)]
     arguments += [
         f"{dtype_to_ctype(count.dtype)} *pyopencl_count",
@@ -107,9 +106,7 @@ def partition(
     queue: CommandQueue | None = None,
     wait_for: WaitList = None,
 ) -> tuple[Any, ...]:
-    return _select(
-        ary, predicate, extra_args, preamble, queue, wait_for, keeps_rest=True, count_kind="u"
-    )
+    return _select(ary, predicate, extra_args, preamble, queue, wait_for, keeps_rest=True)
 
 
 def unique(
@@ -123,7 +120,7 @@ def unique(
     """The first of each run of equal elements."""
     macro = f"\n#define PYOPENCL_IS_EQUAL(a, b) ({' '.join(is_equal_expr.split())})\n"
     predicate = "i == 0 || !PYOPENCL_IS_EQUAL(ary[i - 1], ary[i])"
-    return _select(ary, predicate, extra_args, preamble + macro, queue, wait_for, count_kind="u")
+    return _select(ary, predicate, extra_args, preamble + macro, queue, wait_for)
 
 
 class RadixSort:
