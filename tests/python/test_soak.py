@@ -8,7 +8,7 @@ import numpy as np
 import warpsmith as ws
 from support import generator
 
-# A round is more than twenty operations, so WARPSMITH_TEST_SOAK=1 makes a million.
+# A round is more than twenty operations, so make test-soak does a million.
 ROUNDS = 50_000 if os.environ.get("WARPSMITH_TEST_SOAK") else 700
 TRIPLE = ws.fuse(lambda x: x + x + x)
 # Each round does one of these to an array of ones.
