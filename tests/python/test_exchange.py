@@ -138,18 +138,14 @@ def test_numba(gpu):
 def with_numba():
     from numba import cuda
 
-    @cuda.jit
-    def double(x):
-        x[cuda.grid(1)] *= 2
-
     add, count = ws.Module(ADD)["add"], 1 << 24
-    x = ws.ones(count, ws.float32)
+    x, theirs = ws.ones(count, ws.float32), cuda.device_array(count, np.float32)
     for _ in range(10):
-        double[count // 256, 256](x)
-        add(cuda.as_cuda_array(x), 1, size=count)
-    theirs = cuda.as_cuda_array(x)
-    assert ws.shares_memory(ws.asarray(theirs), x)
-    assert np.all(theirs.copy_to_host() == 2047)
+        theirs.copy_to_device(cuda.as_cuda_array(x))
+        add(theirs, 1, size=count)
+        x += ws.asarray(theirs)
+    assert ws.shares_memory(ws.asarray(cuda.as_cuda_array(x)), x)
+    assert np.all(cuda.as_cuda_array(x).copy_to_host() == 2047)
 
 
 # ---- On the driver's double, whose memory is the host's. Each runs in a process of its own. ----

@@ -271,14 +271,15 @@ def test_a_kernel_reaches_a_peers_memory():
 
 
 @differs("is not what is tested")
-def test_nvrtc_and_the_toolkits_linker_take_it_all(context):
+def test_nvrtc_and_the_toolkits_linker_take_it_all(context, tmp_path):
     fake = {"WARPSMITH_CUDA_DRIVER": BUILD / "libfake_cuda.so", "WARPSMITH_DEVICE": "cuda"}
     report = json.loads(run_python("-m", "warpsmith", "info", "--json", **fake).stdout)
     if ws.default_device().kind != "cpu":
         pytest.skip("it needs no device, and runs once")
     if not report["backends"]["cuda"]["available"] and "nvrtc" not in REQUIRED:
         pytest.skip("NVRTC is not installed")
-    if run_python(__file__, FAKE_CUDA_DEVICES=2, **fake).stdout:
+    # What the double says of a linked program must not reach a real GPU through the cache.
+    if run_python(__file__, FAKE_CUDA_DEVICES=2, WARPSMITH_CACHE_DIR=tmp_path, **fake).stdout:
         pytest.skip("nvJitLink is not beside NVRTC")
 
 

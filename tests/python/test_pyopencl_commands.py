@@ -5,6 +5,7 @@ import ctypes
 import gc
 import io
 import threading
+import uuid
 import weakref
 
 import numpy as np
@@ -225,9 +226,11 @@ def test_compiling_apart_and_linking(queue):
 
 
 def test_a_build_has_its_log(queue):
-    for _ in range(2):  # the second time from the cache
+    # For a program in its own cache, NVIDIA's driver gives no log.
+    source = f"#warning mind the gap\nkernel void k{uuid.uuid4().hex}() {{}}"
+    for _ in range(2):  # the second time from our cache
         with pytest.warns(cl.CompilerWarning):
-            built = cl.Program(queue.context, "#warning mind the gap\nkernel void k() {}").build()
+            built = cl.Program(queue.context, source).build()
         assert "mind the gap" in built.get_build_info(queue.device, cl.program_build_info.LOG)
         if PEER:
             break
