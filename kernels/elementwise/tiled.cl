@@ -6,6 +6,9 @@
 // start.
 
 #define WS_TILE_PASSES ((WS_TILE_X * WS_TILE_Y / WS_WIDTH + WS_THREADS - 1) / WS_THREADS)
+// The other inputs are read before the barrier, unless they are packs of bytes. NVIDIA's OpenCL
+// compiler would wait for each of those at once, and hold every byte in a register of its own.
+#define WS_READS_LATE (WS_WIDTH == 16 && !WS_HALO)
 
 #define WS_DECLARE_TILE(n) WS_SHARED uint4 tile##n[(ws_tile_bytes_##n + 15) / 16];
 #define WS_STAGE_TILE(n) ws_stage_##n((WS_LOCAL char*)tile##n, WS_AT(n, corner), &loop, window);
@@ -60,7 +63,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   WS_UNROLL
   for (int pass = 0; pass < WS_TILE_PASSES; pass++) {
     const ws_spot_t spot = ws_find_pack(pass, corner, &loop);
-    if (spot.y >= window.end_y) continue;
+    if (spot.y >= window.end_y || WS_READS_LATE) continue;
     if (ws_columns_exist(window, spot.x, WS_WIDTH)) {
       WS_INPUTS(WS_READ)
     } else if (WS_HALO) {
@@ -77,6 +80,9 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   for (int pass = 0; pass < WS_TILE_PASSES; pass++) {
     const ws_spot_t spot = ws_find_pack(pass, corner, &loop);
     if (spot.y >= window.end_y || spot.x >= window.end_x) continue;
+#if WS_READS_LATE
+    WS_INPUTS(WS_READ)
+#endif
     WS_INPUTS(WS_UNSTAGE)
     if (ws_columns_exist(window, spot.x, WS_WIDTH)) {
       ws_compute_packs(&packs[pass], &loop, 0);

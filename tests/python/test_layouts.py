@@ -92,6 +92,18 @@ def test_an_array_with_its_transpose(device):
     assert_same(x, host + host.T)
 
 
+def test_bytes_beside_a_transpose(device):
+    """Rows are aligned, and the last tiles are partly empty."""
+    host = generator().integers(0, 256, (3, 416, 416), np.uint8)
+    x = ws.asarray(host)
+    for array in (host, x):
+        out, other, turned = array[0, :150, :160], array[1, :150], array[2, :160, :150].T
+        out += turned
+        for direct in (other[:, 3:163], other[:, :320:2], other[0, :160], other[:, :1]):
+            out ^= np.add(direct, turned, out=np.empty_like(out))
+    assert_same(x, host)
+
+
 def test_overlapping_assignment(device):
     host = np.arange(100_000, dtype=np.int32)
     x = ws.asarray(host)
