@@ -1,5 +1,6 @@
 """The times to import, to compile, and to load from the disk cache."""
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -50,6 +51,8 @@ def _new_source() -> str:
 
 
 def import_time() -> Result:
+    """With bytecode, as pip installs it. A checkout has none where Python may not write any."""
+    compileall.compile_dir(ws.__path__[0], quiet=2)
     seconds = statistics.median(_seconds_in_child(IMPORT) for _ in range(3))
     return Result("host", "import, after NumPy", seconds, "30 ms", 0.03)
 
