@@ -28,9 +28,15 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--log2-size", type=int, choices=range(22, 31), help="default: 28 on a GPU, else 24"
     )
-    parser.add_argument("--json", type=Path, help="also write the results here")
+    parser.add_argument("--json", type=Path, help="save the results here, after each row")
     parser.add_argument("--strict", action="store_true", help="exit with 1 if a target is missed")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.json:
+        try:
+            arguments.json.open("a").close()
+        except OSError as error:
+            parser.error(f"cannot write {arguments.json}: {error.strerror}")
+    return arguments
 
 
 def results(arguments: argparse.Namespace) -> Iterator[Result]:
@@ -55,15 +61,18 @@ def results(arguments: argparse.Namespace) -> Iterator[Result]:
         device.trim()
 
 
+def save(done: list[Result], path: Path | None) -> None:
+    if path:
+        path.write_text(json.dumps([dataclasses.asdict(result) for result in done], indent=1))
+
+
 def main() -> int:
     arguments, done = parse_arguments(), []
     for result in results(arguments):
-        print_cells(result.cells())
         done.append(result)
-    if arguments.json:
-        arguments.json.write_text(
-            json.dumps([dataclasses.asdict(result) for result in done], indent=1)
-        )
+        save(done, arguments.json)
+        print_cells(result.cells())
+    save(done, arguments.json)  # also when no row was chosen
     missed = sum(not result.is_met for result in done)
     print(f"\n{missed} of {sum(bool(result.against) for result in done)} targets missed")
     return int(arguments.strict and missed > 0)
