@@ -14,6 +14,11 @@ from .session import Session
 SUITES = sorted(file.stem for file in (Path(__file__).parent / "suites").glob("[a-z]*.py"))
 
 
+def save(done: list[Result], path: Path | None) -> None:
+    if path:
+        path.write_text(json.dumps([dataclasses.asdict(result) for result in done], indent=1))
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="bench", description="Measure Warpsmith against its targets."
@@ -31,11 +36,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--json", type=Path, help="save the results here, after each row")
     parser.add_argument("--strict", action="store_true", help="exit with 1 if a target is missed")
     arguments = parser.parse_args()
-    if arguments.json:
-        try:
-            arguments.json.open("a").close()
-        except OSError as error:
-            parser.error(f"cannot write {arguments.json}: {error.strerror}")
+    try:
+        save([], arguments.json)
+    except OSError as error:
+        parser.error(f"cannot write {arguments.json}: {error.strerror}")
     return arguments
 
 
@@ -61,18 +65,12 @@ def results(arguments: argparse.Namespace) -> Iterator[Result]:
         device.trim()
 
 
-def save(done: list[Result], path: Path | None) -> None:
-    if path:
-        path.write_text(json.dumps([dataclasses.asdict(result) for result in done], indent=1))
-
-
 def main() -> int:
     arguments, done = parse_arguments(), []
     for result in results(arguments):
         done.append(result)
         save(done, arguments.json)
         print_cells(result.cells())
-    save(done, arguments.json)  # also when no row was chosen
     missed = sum(not result.is_met for result in done)
     print(f"\n{missed} of {sum(bool(result.against) for result in done)} targets missed")
     return int(arguments.strict and missed > 0)
