@@ -6,6 +6,7 @@ import gc
 import io
 import threading
 import uuid
+import warnings
 import weakref
 
 import numpy as np
@@ -234,6 +235,26 @@ def test_a_build_has_its_log(queue):
         assert "mind the gap" in built.get_build_info(queue.device, cl.program_build_info.LOG)
         if PEER:
             break
+
+
+@differs("passes -w to NVIDIA's compiler, which then gives no later program a log")
+def test_a_quiet_build_leaves_later_ones_their_logs(queue, capfd):
+    def log_of(*options):
+        source = f"#warning mind the gap\nkernel void k{uuid.uuid4().hex}(global int *x) {{}}"
+        with warnings.catch_warnings(action="ignore"):
+            built = cl.Program(queue.context, source).build(list(options))
+        return built.get_build_info(queue.device, cl.program_build_info.LOG)
+
+    # A built-in kernel is quiet too, here one whose snippet the compiler would warn of.
+    snippet = f"x[i] == 0; x[i] = {uuid.uuid4().int % 2**30}"
+    load("elementwise").ElementwiseKernel(queue.context, "int *x", snippet)(
+        cla.empty(queue, 4, np.int32)
+    )
+    assert not log_of("-w")
+    assert "warning" not in capfd.readouterr().err
+    assert ":1:2: " in log_of()
+    with pytest.raises(cl.Error, match=":2:1: "):
+        cl.Program(queue.context, "\noops").build(["-w"])
 
 
 @differs("passes on NVIDIA's remark on every kernel")

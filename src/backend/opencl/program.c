@@ -19,15 +19,21 @@ typedef struct module_t {
 } module_t;
 
 #define TELL_PARAMETERS "-cl-kernel-arg-info"
+// In place of the option -w, which NVIDIA's compiler keeps for every later program of the process.
+#define NO_WARNINGS "#pragma clang diagnostic ignored \"-Weverything\"\n"
 
-static void join_options(const ws_opencl_job_t* job, const ws_source_t* source,
-                         ws_text_t* options) {
-  ws_text_append(options, source->is_builtin ? "-w" : job->tells_parameters ? TELL_PARAMETERS : "");
+// `head` gets what goes before the source.
+static void apply_options(const ws_opencl_job_t* job, const ws_source_t* source, ws_text_t* head,
+                          ws_text_t* options) {
+  if (source->is_builtin) ws_text_append(head, NO_WARNINGS);
+  ws_text_append(options, job->tells_parameters ? TELL_PARAMETERS : "");
   if (source->is_builtin && job->target->divides_exactly)
     ws_text_append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
   for (size_t i = 0; i < source->options.count; i++) {
     const char* option = source->options.items[i];
-    if (ws_string_starts_with(option, "-I") && option[2] != ' ' && strchr(option, ' '))
+    if (strcmp(option, "-w") == 0)
+      ws_text_append(head, NO_WARNINGS);
+    else if (ws_string_starts_with(option, "-I") && option[2] != ' ' && strchr(option, ' '))
       ws_text_printf(options, " -I \"%s\"", option + 2);
     else
       ws_text_printf(options, " %s", option);
@@ -80,10 +86,10 @@ static ws_status_t build_text(const ws_opencl_target_t* target, const char* text
 static ws_status_t build_unit(const ws_opencl_job_t* job, const ws_source_t* unit,
                               void** out_program) {
   ws_text_t text = {0}, options = {0};
+  apply_options(job, unit, &text, &options);
   if (job->prefix) ws_text_append(&text, job->prefix);
   ws_text_append(&text, unit->text);
   if (unit == job->unit) ws_text_append(&text, job->suffix);
-  join_options(job, unit, &options);
   const ws_status_t status =
       text.failed || options.failed
           ? WS_FAIL_HOST_MEMORY()
