@@ -47,7 +47,10 @@ WS_FUNCTION WS_OWN(ws_pack_) WS_OWN(ws_get_pack_)(WS_GLOBAL const char* at, cons
 
 WS_FUNCTION void WS_OWN(ws_put_pack_)(WS_GLOBAL char* at, const ws_loop_t* loop,
                                       WS_OWN(ws_pack_) pack) {
-#if WS_ALIGNED == WS_PACKS
+#if WS_ALIGNED == WS_PACKS && WS_SIZE < 4 && WS_PACK_BYTES == 16 && defined(__OPENCL_VERSION__)
+  // Given `bits`, NVIDIA's compiler would collect the elements in memory instead of registers.
+  *(WS_GLOBAL uint4*)at = (uint4)(pack.words[0], pack.words[1], pack.words[2], pack.words[3]);
+#elif WS_ALIGNED == WS_PACKS
   *(WS_GLOBAL WS_PACK_BITS*)at = pack.bits;
 #else
   WS_UNROLL
