@@ -6,9 +6,13 @@
 // start.
 
 #define WS_TILE_PASSES ((WS_TILE_X * WS_TILE_Y / WS_WIDTH + WS_THREADS - 1) / WS_THREADS)
-// The other inputs are read before the barrier, unless they are packs of bytes. NVIDIA's OpenCL
-// compiler would wait for each of those at once, and hold every byte in a register of its own.
-#define WS_READS_LATE (WS_WIDTH == 16 && !WS_HALO)
+// The other inputs are read before the barrier, unless their elements are small. NVIDIA's OpenCL
+// compiler would wait for each such pack at once, and hold every element in a register of its own.
+#ifdef __OPENCL_VERSION__
+#define WS_READS_LATE (WS_WIDTH >= (WS_HALO ? 8 : 16))
+#else
+#define WS_READS_LATE (WS_WIDTH == 16)
+#endif
 
 #define WS_DECLARE_TILE(n) WS_SHARED uint4 tile##n[(ws_tile_bytes_##n + 15) / 16];
 #define WS_STAGE_TILE(n) ws_stage_##n((WS_LOCAL char*)tile##n, WS_AT(n, corner), &loop, window);
@@ -80,17 +84,21 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   for (int pass = 0; pass < WS_TILE_PASSES; pass++) {
     const ws_spot_t spot = ws_find_pack(pass, corner, &loop);
     if (spot.y >= window.end_y || spot.x >= window.end_x) continue;
-#if WS_READS_LATE
-    WS_INPUTS(WS_READ)
-#endif
+    const bool is_whole = ws_columns_exist(window, spot.x, WS_WIDTH);
+    if (WS_READS_LATE && is_whole) {
+      WS_INPUTS(WS_READ)
+    }
     WS_INPUTS(WS_UNSTAGE)
-    if (ws_columns_exist(window, spot.x, WS_WIDTH)) {
+    if (is_whole) {
       ws_compute_packs(&packs[pass], &loop, 0);
       WS_OUTPUTS(WS_WRITE)
     } else if (WS_HALO) {
       WS_UNROLL
       for (int i = 0; i < WS_WIDTH; i++) {
         if (!ws_columns_exist(window, spot.x + i, 1)) continue;
+        if (WS_READS_LATE) {
+          WS_INPUTS(WS_READ_ONE)
+        }
         ws_values_t values;
         WS_INPUTS(WS_TAKE_ONE)
         ws_compute(&values, &loop.scalars, 0);

@@ -92,15 +92,18 @@ def test_an_array_with_its_transpose(device):
     assert_same(x, host + host.T)
 
 
-def test_bytes_beside_a_transpose(device):
-    """Rows are aligned, and the last tiles are partly empty."""
-    host = generator().integers(0, 256, (3, 416, 416), np.uint8)
+@pytest.mark.parametrize(
+    ("dtype", "side", "width"), [("uint8", 416, 160), ("uint8", 417, 161), ("uint16", 417, 161)]
+)
+def test_small_elements_beside_a_transpose(device, dtype, side, width):
+    """Rows are aligned or not, and the last tiles are partly empty."""
+    host = generator().integers(0, 256, (3, side, side), dtype)
     x = ws.asarray(host)
     for array in (host, x):
-        out, other, turned = array[0, :150, :160], array[1, :150], array[2, :160, :150].T
+        out, other, turned = array[0, :150, :width], array[1, :150], array[2, :width, :150].T
         out += turned
-        for direct in (other[:, 3:163], other[:, :320:2], other[0, :160], other[:, :1]):
-            out ^= np.add(direct, turned, out=np.empty_like(out))
+        for direct in (other[:, 3:], other[:, ::2], other[0], other[:, :1]):
+            out ^= np.add(direct[..., :width], turned, out=np.empty_like(out))
     assert_same(x, host)
 
 
