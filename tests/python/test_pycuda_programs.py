@@ -4,6 +4,7 @@ import importlib.util
 import json
 
 import pytest
+from compat_support import PEER
 
 from support import BUILD, REQUIRED, ROOT, run_python
 
@@ -150,6 +151,7 @@ def test_libraries(tmp_path, cuda_device, library):
     run(tmp_path, cuda_device, REIKNA if library == "reikna" else KERNEL_TUNER)
 
 
+@pytest.mark.skipif(PEER, reason="the real package does not run on the driver's double")
 def test_nvrtc_takes_the_headers_and_snippets():
     fake = {"WARPSMITH_CUDA_DRIVER": BUILD / "libfake_cuda.so", "WARPSMITH_DEVICE": "cuda"}
     report = json.loads(run_python("-m", "warpsmith", "info", "--json", **fake).stdout)
