@@ -55,8 +55,8 @@ def from_cuda_array_interface(owner: Any, interface: dict[str, Any]) -> Array:
     address, is_read_only = interface["data"]
     shape = interface["shape"]
     device = _core.Device("cuda") if 0 in shape else _core.device_of_address(address)
-    # Before version 3 nobody named a stream, and work went to the default one.
-    stream = interface.get("stream", LEGACY_DEFAULT_STREAM) or 0
+    # None should mean that no work is pending, but Numba says it of work on the default stream.
+    stream = interface.get("stream") or LEGACY_DEFAULT_STREAM
     dtype, strides = _read_dtype(interface), interface.get("strides")
     return _core.from_address(owner, device, address, dtype, shape, strides, is_read_only, stream)
 

@@ -129,6 +129,16 @@ def test_the_interface_both_ways(gpu, name):
         assert (float(ours.min()), float(ours.max())) == (expected, expected)
 
 
+def test_an_interface_without_a_stream_waits_for_the_default_one(gpu):
+    cupy = pytest.importorskip("cupy")
+    theirs = cupy.zeros(1 << 24, "float32")
+    described = Described({**theirs.__cuda_array_interface__, "stream": None}, theirs)
+    for expected in (200, 400):  # the second time, nothing waits for a compile
+        for _ in range(200):
+            theirs += 1
+        assert float(ws.asarray(described).min()) == expected
+
+
 def test_numba(gpu):
     if not importlib.util.find_spec("numba_cuda"):
         pytest.skip("numba-cuda is not installed")
@@ -208,7 +218,7 @@ def test_the_interface_on_the_double():
     log = run_python(__file__, "interface_order", FAKE_CUDA_LOGS=1, **FAKE).stdout
     assert log.splitlines() == [
         *["record 700", "wait 500", "launch 500", "record 500", "wait 700"],
-        *["launch 500", "record 500", "wait 1"],
+        *["record 1", "wait 500", "launch 500", "record 500", "wait 1"],
         *["launch 500", "record 500", "wait 1"],
     ]
 
