@@ -227,7 +227,7 @@ def test_compiling_apart_and_linking(queue):
 
 
 def test_a_build_has_its_log(queue):
-    # For a program in its own cache, NVIDIA's driver gives no log.
+    # A new name, so that no cache holds the program.
     source = f"#warning mind the gap\nkernel void k{uuid.uuid4().hex}() {{}}"
     for _ in range(2):  # the second time from our cache
         with pytest.warns(cl.CompilerWarning):
