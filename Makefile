@@ -27,7 +27,7 @@ ifndef WARPSMITH_TEST_FULL
 TEST_ENV += POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable POCL_WORK_GROUP_SPECIALIZATION=0
 endif
 
-.PHONY: build demo test test-full test-soak test-install sanitize fuzz bench lint format clean
+.PHONY: build demo test test-full test-float32 test-soak test-install sanitize fuzz bench lint format clean
 
 build: $(TOOLS)
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G "Unix Makefiles" -DWARPSMITH_PYTHON=ON \
@@ -57,6 +57,13 @@ test: build
 # The same, with every combination that `make test` only samples.
 test-full:
 	WARPSMITH_TEST_FULL=1 $(MAKE) --no-print-directory test
+
+# The array functions on an OpenCL device whose float64 is hidden.
+FLOAT32_TOPICS = arrays edge_values indexing manipulation matmul reductions scans searching \
+	snippets sorting statistics values
+test-float32: build
+	$(TEST_ENV) WARPSMITH_OPENCL=$(abspath $(BUILD))/libno_float64.so $(PYTHON) -m pytest -n $(JOBS) \
+		--dist worksteal -k opencl $(FLOAT32_TOPICS:%=tests/python/test_%.py) $(PYTEST)
 
 # A million operations on each device, and then all of each GPU's memory. Use an idle GPU.
 test-soak: build

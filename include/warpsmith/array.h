@@ -13,6 +13,8 @@ typedef enum ws_order_t {
   WS_COLUMN_MAJOR = 1,
   // Where there is an array to follow: its order of axes in memory. Otherwise row-major.
   WS_KEEP_ORDER = 2,
+  // Column-major where the array to follow is that, and is not also row-major. Otherwise row-major.
+  WS_EITHER_ORDER = 3,
 } ws_order_t;
 
 typedef struct ws_array_desc_t {
@@ -39,6 +41,9 @@ WS_API int64_t ws_array_size(const ws_array_t* array);
 WS_API bool ws_array_is_contiguous(const ws_array_t* array, ws_order_t order);
 // False for broadcast views, and for memory that another library lent as read-only.
 WS_API bool ws_array_is_writable(const ws_array_t* array);
+// Changes that for this array and its later views. Another library's memory, and a view that
+// repeats elements, cannot be made writable.
+WS_STATUS_API ws_array_set_writable(ws_array_t* array, bool is_writable);
 
 // ---- Creation ----
 

@@ -92,7 +92,9 @@ typedef enum ws_op_t {
   WS_OP_REAL,
   WS_OP_IMAG,
   WS_OP_CONJ,
-  WS_OP_CAST,  // (x, like): x in the dtype of `like`, whose value is not used
+  WS_OP_CAST,               // (x, like): x in the dtype of `like`, whose value is not used
+  WS_OP_ROUND_TO_MULTIPLE,  // (x, step), for integers: the nearest multiple, and of two the even
+                            // one
 } ws_op_t;
 
 // The operation's name, which is the Array API standard's or else NumPy's, or NULL past the last

@@ -13,6 +13,9 @@ WS_STATUS_API ws_recording_begin(ws_recording_t** out_recording);
 // Fails unless `recording` is what this thread began last.
 WS_STATUS_API ws_recording_end(ws_recording_t* recording);
 
+// Whether this thread is recording.
+WS_API bool ws_recording_is_open(void);
+
 // How many commands it holds so far: launches, copies, fills and calls of a BLAS.
 WS_API size_t ws_recording_length(const ws_recording_t* recording);
 

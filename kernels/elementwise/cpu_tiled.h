@@ -8,8 +8,9 @@ constexpr int ws_pitch = WS_TILE_Y + (WS_TILE_Y * sizeof(T) > 64 ? 64 / sizeof(T
 
 #define WS_DECLARE_TILE(n) \
   ws_element_##n tile##n[ws_stage_width_##n ? WS_TILE_X : 1][ws_pitch<ws_element_##n>];
-#define WS_STAGE_TILE(n) \
-  if (ws_stage_width_##n) ws_stage<ws_get_##n>(tile##n, WS_AT(n, place), loop.strides[n], nx, ny);
+#define WS_STAGE_TILE(n)  \
+  if (ws_stage_width_##n) \
+    ws_stage<ws_get_##n>(tile##n, WS_AT(n, place), loop.strides + n * WS_RANK, nx, ny);
 #define WS_FIND_ROW(n) const auto row##n = WS_AT(n, place);
 #define WS_READ(n) \
   values.a##n = ws_stage_width_##n ? tile##n[x][y] : ws_get_##n(row##n + x * ws_step_##n(&loop));

@@ -43,7 +43,7 @@ typedef struct {
   ws_i64 size;
   ws_i64 head;  // places in the first pack that lie before the first element
   ws_i64 offsets[WS_OPERANDS];
-  ws_i64 strides[WS_OPERANDS][WS_RANK];
+  ws_i64 strides[WS_OPERANDS * WS_RANK];  // flat: Mesa's rusticl mis-sizes an array of arrays
 #if WS_RANK > 1
   ws_i64 plane[2];                     // the extents of axes 0 and 1
   ws_divisor_t divisors[WS_RANK - 1];  // by each extent; in a tiled kernel, counted in tiles

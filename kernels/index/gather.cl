@@ -6,6 +6,7 @@ WS_FUNCTION ws_place_t ws_place_of(const ws_walk_t* walk, ws_index_t first, int 
 }
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
+  if (ws_is_called_off(flag)) return;
   // Claims start from the end, so that an entry which cannot win needs no atomic operation.
   const ws_index_t share = WS_BATCH * WS_THREADS, last = ((ws_index_t)job.size - 1) / share;
   const ws_index_t first =

@@ -2,11 +2,12 @@
 
 WS_FUNCTION bool ws_rows_have_one_entry(const ws_walk_t* walk) {
   for (int i = 0; i < WS_LOOKUP_COUNT; i++)
-    if (walk->strides[WS_FIRST_LOOKUP + i][0]) return false;
+    if (walk->strides[(WS_FIRST_LOOKUP + i) * WS_RANK]) return false;
   return WS_STEP != WS_CHECK;
 }
 
 static void ws_gather(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
+  if (ws_is_called_off(flag)) return;
   const ws_i64 end = ws_least(last_block * job.share, job.size);
   for (ws_i64 position = first_block * job.share, count; position < end; position += count) {
     count = ws_least(end - position, ws_rest_of_row(&walk, position));

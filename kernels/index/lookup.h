@@ -99,6 +99,11 @@ WS_FUNCTION void ws_complain(WS_GLOBAL ws_i64* flag, ws_entry_t entry, const ws_
   }
 }
 
+// A scatter writes nothing if an earlier launch has found a bad position.
+WS_FUNCTION bool ws_is_called_off(WS_GLOBAL const ws_i64* flag) {
+  return WS_BOUNDS == WS_RAISE && (WS_STEP == WS_SCATTER || WS_STEP == WS_SCATTER_CLAIMED) && *flag;
+}
+
 WS_FUNCTION WS_WORD ws_fetch(WS_GLOBAL const char* source, ws_place_t place, ws_i64 distance) {
   const ws_i64 at = WS_STEP == WS_GATHER ? place.at[WS_TABLE] + distance : place.at[WS_LIST];
   return *(WS_GLOBAL const WS_WORD*)(source + at);

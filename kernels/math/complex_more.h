@@ -1,4 +1,4 @@
-// The less common helpers for the complex type WS_T.
+// The less common helpers for the complex type WS_T. Needs ${real}.
 
 WS_FUNCTION WS_T WS_OF(ws_sign)(WS_T z) {
   const WS_PART x = fabs(z.real), y = fabs(z.imag);
@@ -19,7 +19,8 @@ WS_FUNCTION WS_T WS_OF(ws_clip)(WS_T z, WS_T low, WS_T high) {
 }
 
 WS_FUNCTION WS_T WS_OF(ws_round_scaled)(WS_T z, WS_PART up, WS_PART down) {
-  return WS_OF(ws_make)(rint(z.real * up / down) * down / up, rint(z.imag * up / down) * down / up);
+  return WS_OF(ws_make)(WS_OF_PART(ws_unscale)(z.real, z.real * up / down, up, down),
+                        WS_OF_PART(ws_unscale)(z.imag, z.imag * up / down, up, down));
 }
 
 WS_FUNCTION WS_PART WS_OF(ws_finite_part)(WS_PART x, WS_PART missing, WS_PART high, WS_PART low) {

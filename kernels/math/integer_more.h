@@ -28,3 +28,12 @@ WS_FUNCTION WS_T WS_OF(ws_lcm)(WS_T a, WS_T b) {
   const WS_UNSIGNED divisor = WS_OF(ws_gcd)(a, b);
   return divisor ? WS_OF(ws_magnitude)(a) / divisor * WS_OF(ws_magnitude)(b) : 0;
 }
+
+// The nearest multiple of `step`, which is positive; of two, the even multiple.
+WS_FUNCTION WS_T WS_OF(ws_round_to_multiple)(WS_T x, WS_T step) {
+  if (step <= 0) return 0;
+  const WS_UNSIGNED magnitude = WS_OF(ws_magnitude)(x), below = magnitude / step;
+  const WS_UNSIGNED rest = magnitude % step, lack = step - rest;
+  const WS_UNSIGNED rounded = (below + (rest > lack || (rest == lack && below % 2))) * step;
+  return x < 0 ? -rounded : rounded;
+}

@@ -33,3 +33,10 @@ WS_FUNCTION float WS_OF(ws_next_half)(float from, float to) {
   if (from == 0) return copysign(0x1p-24f, to);
   return ws_f16_to_f32(ws_f32_to_f16(from) + ((to > from) == (from > 0) ? 1 : -1));
 }
+
+// Rounds `scaled`, which is x * up / down, and scales it back. A number that overflows on the way
+// has no digits at that place.
+WS_FUNCTION WS_T WS_OF(ws_unscale)(WS_T x, WS_T scaled, WS_T up, WS_T down) {
+  const WS_T whole = rint(scaled);
+  return !isfinite(scaled) ? x : whole == 0 ? whole : whole * down / up;
+}

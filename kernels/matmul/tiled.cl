@@ -54,8 +54,9 @@ WS_FUNCTION void ws_stage(ws_tile_t tile, const WS_T* share, WS_LOCAL WS_SUM* to
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   // The spare run spreads one line's terms over the banks.
-  WS_SHARED ws_a_run_t lefts[WS_DEPTH][WS_HEIGHT / WS_A_RUN + 1];
-  WS_SHARED ws_b_run_t rights[WS_DEPTH][WS_BREADTH / WS_B_RUN + 1];
+  enum { a_pitch = WS_HEIGHT / WS_A_RUN + 1, b_pitch = WS_BREADTH / WS_B_RUN + 1 };
+  WS_SHARED ws_a_run_t lefts[WS_DEPTH * a_pitch];
+  WS_SHARED ws_b_run_t rights[WS_DEPTH * b_pitch];
   const ws_unit_t unit = ws_locate(&job, ws_block());
   const int x = ws_thread() % WS_ACROSS, y = ws_thread() / WS_ACROSS;
   const ws_tile_t a_tile = {WS_HEIGHT, WS_A_ALONG_SUM, ws_within(unit.row, job.m, WS_HEIGHT),
@@ -89,9 +90,10 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
       ws_a_run_t left[WS_ROWS / WS_A_RUN];
       ws_b_run_t right[WS_COLUMNS / WS_B_RUN];
       WS_UNROLL
-      for (int i = 0; i < WS_ROWS / WS_A_RUN; i++) left[i] = lefts[k][i * WS_DOWN + y];
+      for (int i = 0; i < WS_ROWS / WS_A_RUN; i++) left[i] = lefts[k * a_pitch + i * WS_DOWN + y];
       WS_UNROLL
-      for (int j = 0; j < WS_COLUMNS / WS_B_RUN; j++) right[j] = rights[k][j * WS_ACROSS + x];
+      for (int j = 0; j < WS_COLUMNS / WS_B_RUN; j++)
+        right[j] = rights[k * b_pitch + j * WS_ACROSS + x];
       WS_UNROLL
       for (int i = 0; i < WS_ROWS; i++) {
         WS_UNROLL

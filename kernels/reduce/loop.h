@@ -32,8 +32,8 @@ typedef struct {
   ws_i64 turned_stride;  // of the reduced loop's axis 0, in index order
   ws_i64 kept_shape[WS_KEPT_RANK], reduced_shape[WS_REDUCED_RANK];
   ws_i64 offsets[WS_OUTPUT + 1];
-  ws_i64 kept_strides[WS_OUTPUT + 1][WS_KEPT_RANK];
-  ws_i64 reduced_strides[WS_INPUT_COUNT][WS_REDUCED_RANK];
+  ws_i64 kept_strides[(WS_OUTPUT + 1) * WS_KEPT_RANK];
+  ws_i64 reduced_strides[WS_INPUT_COUNT * WS_REDUCED_RANK];
   ws_scalars_t scalars;
 } ws_loop_t;
 
@@ -55,7 +55,7 @@ WS_FUNCTION ws_place_t ws_locate(const ws_loop_t* loop, ws_index_t result) {
     const ws_index_t rest = axis + 1 < WS_KEPT_RANK ? result / extent : 0;
     WS_UNROLL
     for (int n = 0; n <= WS_OUTPUT; n++)
-      place.at[n] += (ws_i64)(result - rest * extent) * loop->kept_strides[n][axis];
+      place.at[n] += (ws_i64)(result - rest * extent) * loop->kept_strides[n * WS_KEPT_RANK + axis];
     result = rest;
   }
   return place;
@@ -69,7 +69,8 @@ WS_FUNCTION ws_place_t ws_advance(const ws_loop_t* loop, ws_place_t place, ws_in
     const ws_index_t rest = axis + 1 < WS_REDUCED_RANK ? position / extent : 0;
     WS_UNROLL
     for (int n = 0; n < WS_INPUT_COUNT; n++)
-      place.at[n] += (ws_i64)(position - rest * extent) * loop->reduced_strides[n][axis];
+      place.at[n] +=
+          (ws_i64)(position - rest * extent) * loop->reduced_strides[n * WS_REDUCED_RANK + axis];
     position = rest;
   }
   return place;

@@ -5,6 +5,14 @@
 #define WS_ROWS (WS_LANES * WS_RUN)
 #define WS_PITCH (WS_COLUMNS + ((WS_TURNED_IN || WS_TURNED_OUT) && WS_COLUMNS >= 16))
 
+// Whether a run without heads has code of its own. Intel's vectoriser for processors gets that
+// wrong, and only NVIDIA's GPUs are known to gain.
+#if defined(__CUDACC_RTC__) || defined(__NV_CL_C_VERSION)
+#define WS_SPECIALISES 1
+#else
+#define WS_SPECIALISES 0
+#endif
+
 // How the tile holds an item, and later its result.
 #if WS_HALF_TILE
 typedef ws_u16 ws_held_t;
@@ -164,13 +172,13 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
 
     const ws_u64 heads = ws_find_heads(&job, extent.first_row, segments);
     ws_piece_t whole;
-    const ws_piece_t lanes =
-        ws_scan_lanes(heads ? ws_fold_run(run, heads) : ws_fold_run(run, 0), exchange, &whole);
+    const ws_piece_t lanes = ws_scan_lanes(
+        WS_SPECIALISES && !heads ? ws_fold_run(run, 0) : ws_fold_run(run, heads), exchange, &whole);
 #if WS_LOOKS
     carried.state = ws_chain(scratch, &window, block, split, strips,
                              extent.first_row % (ws_index_t)job.length == 0, whole);
 #endif
-    if (writes && heads)
+    if (writes && (heads || !WS_SPECIALISES))
       ws_scan_run(run, heads, ws_carry(carried.state, lanes));
     else if (writes)
       ws_scan_run(run, 0, ws_carry(carried.state, lanes));

@@ -4,8 +4,10 @@
 #define WS_BINS_EVEN 1
 #define WS_BINS_UNEVEN 2
 
-#if WS_WEIGHTED
+#if WS_WEIGHTED && WS_HAS_FLOAT64
 typedef double ws_sum_t;
+#elif WS_WEIGHTED
+typedef float ws_sum_t;
 #else
 typedef ws_u64 ws_sum_t;
 #endif
@@ -38,9 +40,10 @@ WS_FUNCTION ws_bins_t ws_bins_of(WS_GLOBAL const char* edges, const ws_task_t* t
 // The number of bins for an element that is in none.
 WS_FUNCTION WS_POSITION ws_bin_of(const ws_bins_t* bins, WS_STORED stored) {
 #if WS_BINNING == WS_BINS_OWN
-  return (ws_u64)stored < bins->count ? (WS_POSITION)stored : bins->count;
+  const ws_u64 number = WS_LOAD(stored);
+  return number < bins->count ? (WS_POSITION)number : bins->count;
 #else
-  const WS_EDGE value = (WS_EDGE)WS_LOAD(stored);
+  const WS_EDGE value = (WS_EDGE)(WS_LOAD(stored));
   if (!(value >= bins->first && value <= bins->last)) return bins->count;
   WS_POSITION bin = 0;
 #if WS_BINNING == WS_BINS_EVEN

@@ -2,27 +2,42 @@
 // several copies if there is room, so that its threads seldom meet at one word.
 
 #if WS_WEIGHTED
-typedef double ws_part_t;
+typedef ws_sum_t ws_part_t;
 #else
 typedef ws_u32 ws_part_t;
 #endif
 
-#if defined(__CUDACC_RTC__)
-
+#if defined(__CUDACC_RTC__) && (__CUDA_ARCH__ >= 600 || !WS_WEIGHTED)
 #define ws_add_local(part, amount) atomicAdd(part, amount)
 #define ws_add_global(sum, amount) atomicAdd(sum, (ws_sum_t)(amount))
-
 #elif WS_WEIGHTED
-
+#if defined(__CUDACC_RTC__)
+typedef ws_u64 ws_word_t;
+#define ws_swap_if atomicCAS
+#elif WS_HAS_FLOAT64
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#define WS_DEFINE_ADD(name, space)                                                          \
-  WS_FUNCTION void name(space double* sum, double amount) {                                 \
-    volatile space ulong* word = (volatile space ulong*)sum;                                \
-    for (ulong seen = WS_MAY_LOOK ? *word : 0, expected = ~seen; seen != expected;)         \
-      expected = seen, seen = atom_cmpxchg(word, seen, as_ulong(as_double(seen) + amount)); \
+typedef ws_u64 ws_word_t;
+#define ws_swap_if atom_cmpxchg
+#else
+typedef ws_u32 ws_word_t;
+#define ws_swap_if atomic_cmpxchg
+#endif
+typedef union {
+  ws_word_t word;
+  ws_sum_t sum;
+} ws_bits_t;
+#define WS_DEFINE_ADD(name, space)                                       \
+  WS_FUNCTION void name(space ws_sum_t* sum, ws_sum_t amount) {          \
+    space ws_word_t* word = (space ws_word_t*)sum;                       \
+    ws_word_t seen = WS_MAY_LOOK ? *(volatile space ws_word_t*)word : 0; \
+    for (ws_word_t expected = ~seen; seen != expected;) {                \
+      ws_bits_t next = {expected = seen};                                \
+      next.sum += amount;                                                \
+      seen = ws_swap_if(word, expected, next.word);                      \
+    }                                                                    \
   }
-WS_DEFINE_ADD(ws_add_local, __local)
-WS_DEFINE_ADD(ws_add_global, __global)
+WS_DEFINE_ADD(ws_add_local, WS_LOCAL)
+WS_DEFINE_ADD(ws_add_global, WS_GLOBAL)
 
 #else
 

@@ -25,6 +25,6 @@ WS_FUNCTION ws_key_t ws_ordered(ws_key_t bits) {
   const ws_key_t number = (magnitude ^ negative) - negative + WS_KEY_INFINITY;
   return magnitude > WS_KEY_INFINITY ? WS_KEY_ONES : number;
 #else
-  return bits;
+  return WS_KEY_IS_BOOL ? bits != 0 : bits;
 #endif
 }

@@ -4,6 +4,8 @@
 WS_FUNCTION WS_T WS_PASTE(ws_get_, WS_N)(WS_GLOBAL const char* at) {
 #if WS_IS_ADDRESS
   return (WS_T)at;
+#elif WS_IS_BOOL
+  return *at != 0;
 #elif WS_ALIGNED
   return *(WS_GLOBAL const WS_T*)at;
 #else

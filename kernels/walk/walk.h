@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
   ws_axis_t axes[WS_RANK];
   ws_i64 offsets[WS_OPERANDS];
-  ws_i64 strides[WS_OPERANDS][WS_RANK];
+  ws_i64 strides[WS_OPERANDS * WS_RANK];
 } ws_walk_t;
 
 // A byte offset into each operand.
@@ -63,7 +63,7 @@ WS_FUNCTION ws_place_t ws_move(const ws_walk_t* walk, ws_place_t place, int axis
   WS_UNROLL
   for (int n = 0; n < WS_OPERANDS; n++) {
     const int known = axis == WS_FAST_AXIS ? WS_DENSE_STRIDE(n) : 0;
-    place.at[n] += steps * (known ? known : walk->strides[n][axis]);
+    place.at[n] += steps * (known ? known : walk->strides[n * WS_RANK + axis]);
   }
   return place;
 }

@@ -10,7 +10,38 @@ PyObject* from_array(ws_array_t* array) {
   }
   self->array = array;
   self->weak_references = NULL;
+  self->is_value = false;
   return (PyObject*)self;
+}
+
+PyObject* from_result(ws_array_t* array) {
+  array_object_t* self = (array_object_t*)from_array(array);
+  if (self) self->is_value = !ws_array_ndim(array) && !holds_records(array);
+  return (PyObject*)self;
+}
+
+PyObject* made_like(PyObject* source, ws_status_t status, ws_array_t* const* array) {
+  return is_value(source) ? made_result(status, array) : made_array(status, array);
+}
+
+PyObject* made_view(PyObject* source, ws_status_t status, ws_array_t* const* view) {
+  if (status || !is_value(source)) return made_array(status, view);
+  ws_array_t* copy;
+  status = ws_array_convert(*view, &WS_DESC(ws_array_desc_t, .order = WS_ROW_MAJOR), WS_COPY_ALWAYS,
+                            &copy);
+  ws_array_release(*view);
+  return made_array(status, &copy);
+}
+
+static Py_hash_t array_hash(PyObject* self) {
+  if (!is_value(self)) return PyObject_HashNotImplemented(self);
+  PyObject* number = array_item(self, NULL);
+  PyObject* is_itself = number ? PyObject_RichCompare(number, number, Py_EQ) : NULL;
+  // Python hashes a NaN by its identity, and each download makes another.
+  const Py_hash_t hash = !is_itself ? -1 : is_itself == Py_True ? PyObject_Hash(number) : 0;
+  Py_XDECREF(number);
+  Py_XDECREF(is_itself);
+  return hash;
 }
 
 static void array_dealloc(PyObject* self) {
@@ -48,7 +79,7 @@ static PyObject* get_nbytes(PyObject* self, void* unused) {
 
 static PyObject* get_transposed(PyObject* self, void* unused) {
   ws_array_t* view;
-  return made_array(ws_array_transpose(array_of(self), 0, NULL, &view), &view);
+  return made_like(self, ws_array_transpose(array_of(self), 0, NULL, &view), &view);
 }
 
 static PyObject* get_matrix_transposed(PyObject* self, void* unused) {
@@ -59,7 +90,8 @@ static PyObject* get_matrix_transposed(PyObject* self, void* unused) {
 // `is_imaginary` is NULL for the real part.
 static PyObject* get_part(PyObject* self, void* is_imaginary) {
   ws_array_t* view;
-  return made_array((is_imaginary ? ws_array_imag : ws_array_real)(array_of(self), &view), &view);
+  return made_like(self, (is_imaginary ? ws_array_imag : ws_array_real)(array_of(self), &view),
+                   &view);
 }
 
 static int set_part(PyObject* self, PyObject* value, void* is_imaginary) {
@@ -93,7 +125,7 @@ static PyObject* array_transpose(PyObject* self, PyObject* arguments) {
   integers_t axes;
   ws_array_t* view;
   if (!parse_integers(unwrap_single(arguments), &axes)) return NULL;
-  return made_array(ws_array_transpose(array_of(self), axes.count, axes.items, &view), &view);
+  return made_like(self, ws_array_transpose(array_of(self), axes.count, axes.items, &view), &view);
 }
 
 static PyObject* array_reshape(PyObject* self, PyObject* arguments, PyObject* keywords) {
@@ -108,9 +140,10 @@ static PyObject* array_reshape(PyObject* self, PyObject* arguments, PyObject* ke
                                             &shape, parse_order, &order, parse_copy_mode, &copy);
   Py_XDECREF(single);
   ws_array_t* result;
-  return is_parsed ? made_array(ws_array_reshape(array_of(self), shape.count, shape.items, order,
-                                                 copy, &result),
-                                &result)
+  return is_parsed ? made_view(self,
+                               ws_array_reshape(array_of(self), shape.count, shape.items, order,
+                                                copy, &result),
+                               &result)
                    : NULL;
 }
 
@@ -124,7 +157,7 @@ static PyObject* array_view(PyObject* self, PyObject* arguments, PyObject* keywo
 PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_mode_t copy) {
   ws_array_t* result;
   if (!ok(ws_array_convert(array_of(source), desc, copy, &result))) return NULL;
-  if (result != array_of(source)) return from_array(result);
+  if (result != array_of(source)) return made_like(source, WS_OK, &result);
   ws_array_release(result);
   return Py_NewRef(source);
 }
@@ -320,6 +353,7 @@ PyTypeObject array_type = {
         "A strided n-dimensional array on a device. Make one with asarray, empty, zeros and their "
         "kin.",
     .tp_dealloc = array_dealloc,
+    .tp_hash = array_hash,
     .tp_repr = array_repr,
     .tp_str = array_str,
     .tp_as_number = &array_number_methods,
@@ -338,9 +372,23 @@ static PyObject* extend_array(PyObject* module, PyObject* members) {
   Py_RETURN_NONE;
 }
 
+static PyObject* check_value(PyObject* module, PyObject* object) {
+  return PyBool_FromLong(is_array(object) && is_value(object));
+}
+
+static PyObject* as_result(PyObject* module, PyObject* object) {
+  if (!is_array(object) || ws_array_ndim(array_of(object))) return Py_NewRef(object);
+  ws_array_retain(array_of(object));
+  return from_result(array_of(object));
+}
+
 bool arrays_init(PyObject* module) {
   static PyMethodDef functions[] = {
-      METHOD("extend_array", extend_array, METH_O, "Give Array the members of a dict."), {0}};
+      METHOD("is_value", check_value, METH_O, "Whether it is an Array that stands for a scalar."),
+      METHOD("as_result", as_result, METH_O,
+             "A newly computed array, as a value if it has no axes."),
+      METHOD("extend_array", extend_array, METH_O, "Give Array the members of a dict."),
+      {0}};
   array_sequence_methods.sq_contains = array_contains;
   return PyModule_AddType(module, &array_type) == 0 &&
          PyModule_AddFunctions(module, functions) == 0;

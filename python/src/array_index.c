@@ -82,6 +82,24 @@ static void release_subscript(subscript_t* subscript) {
   for (size_t i = 0; i < subscript->array_count; i++) Py_DECREF(subscript->arrays[i]);
 }
 
+// One element is a value: a copy, which cannot be written, since no write would reach the array.
+// A record stays a view, as in NumPy. It takes over the view.
+static PyObject* from_element(ws_array_t* view) {
+  if (ws_array_ndim(view) || holds_records(view)) return from_array(view);
+  ws_array_t* copy;
+  ws_status_t status = ws_array_convert(view, &WS_DESC(ws_array_desc_t, .order = WS_ROW_MAJOR),
+                                        WS_COPY_ALWAYS, &copy);
+  ws_array_release(view);
+  if (!status) status = ws_array_set_writable(copy, false);
+  return made_result(status, &copy);
+}
+
+static bool has_ellipsis(const subscript_t* subscript) {
+  for (size_t i = 0; i < subscript->count; i++)
+    if (subscript->indices[i].kind == WS_INDEX_ELLIPSIS) return true;
+  return false;
+}
+
 static PyObject* get_item(PyObject* self, PyObject* key) {
   if (is_field_key(key)) return get_fields(self, key);
   subscript_t subscript;
@@ -90,7 +108,10 @@ static PyObject* get_item(PyObject* self, PyObject* key) {
       parse_subscript(self, key, &subscript) &&
       ok(ws_array_select(array_of(self), subscript.count, subscript.indices, &result));
   release_subscript(&subscript);
-  return is_done ? from_array(result) : NULL;
+  if (!is_done) return NULL;
+  const bool is_element = !ws_array_ndim(result) && !has_ellipsis(&subscript);
+  if (subscript.array_count) return is_element ? from_result(result) : from_array(result);
+  return is_element ? from_element(result) : made_view(self, WS_OK, &result);
 }
 
 static bool assign(PyObject* self, const subscript_t* subscript, PyObject* object) {
@@ -132,7 +153,7 @@ static Py_ssize_t length(PyObject* self) {
 static PyObject* get_row(PyObject* self, Py_ssize_t position) {
   const ws_index_t index = ws_index_at(position);
   ws_array_t* view;
-  return made_array(ws_array_index(array_of(self), 1, &index, &view), &view);
+  return ok(ws_array_index(array_of(self), 1, &index, &view)) ? from_element(view) : NULL;
 }
 
 PyMappingMethods array_mapping_methods = {

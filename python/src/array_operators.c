@@ -3,14 +3,6 @@
 #include "records.h"
 #include "stand_in.h"
 
-// As try_operand, but host arrays and lists raise: Python would try nothing better with them.
-static int read_side(PyObject* object, ws_value_t* out_value) {
-  const int found = try_operand(object, out_value);
-  if (found || !(is_host_array(object) || PyList_Check(object) || PyTuple_Check(object)))
-    return found;
-  return parse_operand(object, out_value) ? 1 : -1;
-}
-
 // Left to Python, y += stand_in would bind y to a new object and leave the array as it was.
 static PyObject* update_with_other(ws_op_t op, PyObject* left, PyObject* right) {
   if (!find_stand_in(&right, 1, NULL)) return Py_NewRef(Py_NotImplemented);
@@ -22,21 +14,42 @@ static PyObject* update_with_other(ws_op_t op, PyObject* left, PyObject* right) 
   return result;
 }
 
+// A value never changes, so s += 1 binds a new one. A replay could not do that, and so a recording
+// updates it.
+static PyObject* update_value(ws_op_t op, const ws_value_t* inputs, PyObject* value) {
+  ws_array_t* array = array_of(value);
+  if (!ws_recording_is_open()) return made_result(ws_op_apply(op, 2, inputs, &array), &array);
+  const bool is_writable = ws_array_is_writable(array);
+  const bool is_done =
+      ok(ws_array_set_writable(array, true)) && ok(ws_op_apply_into(op, 2, inputs, array));
+  return ok(ws_array_set_writable(array, is_writable)) && is_done ? Py_NewRef(value) : NULL;
+}
+
+static PyObject* apply_binary(ws_op_t op, const ws_value_t* inputs, PyObject* updated) {
+  ws_array_t* result;
+  if (!updated) return made_result(ws_op_apply(op, 2, inputs, &result), &result);
+  if (is_value(updated)) return update_value(op, inputs, updated);
+  return ok(ws_op_apply_into(op, 2, inputs, array_of(updated))) ? Py_NewRef(updated) : NULL;
+}
+
 static PyObject* binary(ws_op_t op, PyObject* left, PyObject* right, bool in_place) {
   ws_value_t inputs[2];
-  int found = read_side(left, &inputs[0]);
-  if (found > 0) found = read_side(right, &inputs[1]);
-  if (!found && in_place) return update_with_other(op, left, right);
-  if (found <= 0) return found ? NULL : Py_NewRef(Py_NotImplemented);
-  if (in_place) return ok(ws_op_apply_into(op, 2, inputs, array_of(left))) ? Py_NewRef(left) : NULL;
-  ws_array_t* result;
-  return made_array(ws_op_apply(op, 2, inputs, &result), &result);
+  int found = try_operand(left, &inputs[0]);
+  if (found > 0) found = try_operand(right, &inputs[1]);
+  if (found) return found < 0 ? NULL : apply_binary(op, inputs, in_place ? left : NULL);
+  if (!is_host_data(left) && !is_host_data(right))
+    return in_place ? update_with_other(op, left, right) : Py_NewRef(Py_NotImplemented);
+  PyObject *keep = NULL, *result = NULL;
+  if (parse_operands(2, (PyObject*[]){left, right}, NULL, inputs, &keep))
+    result = apply_binary(op, inputs, in_place ? left : NULL);
+  Py_XDECREF(keep);
+  return result;
 }
 
 static PyObject* unary(ws_op_t op, PyObject* self) {
   const ws_value_t input = ws_value_array(array_of(self));
   ws_array_t* result;
-  return made_array(ws_op_apply(op, 1, &input, &result), &result);
+  return made_result(ws_op_apply(op, 1, &input, &result), &result);
 }
 
 // clang-format off
@@ -92,7 +105,7 @@ PyObject* array_compare(PyObject* self, PyObject* other, int comparison) {
       WS_DESC(ws_array_desc_t, .device = ws_array_device(array), .ndim = ws_array_ndim(array),
               .shape = ws_array_shape(array));
   ws_array_t* result;
-  return made_array(ws_array_full(&desc, ws_value_bool(comparison == Py_NE), &result), &result);
+  return made_result(ws_array_full(&desc, ws_value_bool(comparison == Py_NE), &result), &result);
 }
 
 int array_contains(PyObject* self, PyObject* value) {

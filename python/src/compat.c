@@ -88,7 +88,13 @@ static int set_native(PyObject* self, PyObject* value, void* unused) {
                  Py_TYPE(value)->tp_name);
     return -1;
   }
-  Py_XSETREF(((holder_t*)self)->native, Py_XNewRef(value));
+  PyObject* native = Py_XNewRef(value);
+  if (value && is_value(value)) {  // the packages have no values, only arrays
+    ws_array_retain(array_of(value));
+    Py_SETREF(native, from_array(array_of(value)));
+    if (!native) return -1;
+  }
+  Py_XSETREF(((holder_t*)self)->native, native);
   return 0;
 }
 

@@ -65,6 +65,21 @@ static PyObject* native_argument(PyObject* object) {
   return Py_NewRef(object);
 }
 
+// The kernel gets only the address of an array's first element.
+static bool check_contiguous(size_t count, const ws_value_t* values) {
+  for (size_t i = 0; i < count; i++) {
+    if (values[i].kind != WS_VALUE_ARRAY ||
+        ws_array_is_contiguous(values[i].as.array, WS_KEEP_ORDER))
+      continue;
+    PyErr_Format(PyExc_ValueError,
+                 "argument %zu is an array that is not contiguous; pass a copy, or its base_data "
+                 "and offset if the kernel handles the strides",
+                 i + 1);
+    return false;
+  }
+  return true;
+}
+
 static PyObject* launch(PyObject* self, const request_t* request) {
   PyObject* kernel = ((enqueuer_t*)self)->kernel;
   if (!kernel || !Py_IS_TYPE(kernel, &kernel_type))
@@ -80,7 +95,7 @@ static PyObject* launch(PyObject* self, const request_t* request) {
     count++;
   if (count == (size_t)request->count) {
     ws_value_t values[MAX_ARGUMENTS];
-    if (parse_held_arguments(natives, count, values, &keep))
+    if (parse_held_arguments(natives, count, values, &keep) && check_contiguous(count, values))
       result = none_if_ok(ws_kernel_launch(kernel_of(kernel), &desc, count, values));
     release_held_arguments(values, count, keep);
   }

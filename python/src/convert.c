@@ -1,4 +1,5 @@
 // Python's and NumPy's objects to the C API's values, and back.
+#include "namespace.h"
 #include "records.h"
 
 enum { DTYPE_COUNT = WS_DTYPE_COMPLEX128 + 1 };
@@ -115,15 +116,18 @@ int parse_integers(PyObject* object, void* out_integers) {
 }
 
 int parse_order(PyObject* object, void* out_order) {
-  static const char* const letters[] = {
-      [WS_ROW_MAJOR] = "C", [WS_COLUMN_MAJOR] = "F", [WS_KEEP_ORDER] = "K"};
+  static const char letters[] = {[WS_ROW_MAJOR] = 'C',
+                                 [WS_COLUMN_MAJOR] = 'F',
+                                 [WS_KEEP_ORDER] = 'K',
+                                 [WS_EITHER_ORDER] = 'A'};
   if (object == Py_None) return true;
-  for (int order = 0; order <= WS_KEEP_ORDER && PyUnicode_Check(object); order++) {
-    if (PyUnicode_CompareWithASCIIString(object, letters[order]) != 0) continue;
+  const bool is_letter = PyUnicode_Check(object) && PyUnicode_GET_LENGTH(object) == 1;
+  for (size_t order = 0; is_letter && order < sizeof letters; order++) {
+    if (Py_UNICODE_TOUPPER(PyUnicode_READ_CHAR(object, 0)) != (Py_UCS4)letters[order]) continue;
     *(ws_order_t*)out_order = (ws_order_t)order;
     return true;
   }
-  PyErr_Format(PyExc_ValueError, "order must be 'C', 'F' or 'K', not %R", object);
+  PyErr_Format(PyExc_ValueError, "order must be 'C', 'F', 'A' or 'K', not %R", object);
   return false;
 }
 
@@ -190,6 +194,37 @@ int parse_operand(PyObject* object, void* out_value) {
                  "warpsmith.asarray",
                  Py_TYPE(object)->tp_name);
   return found > 0;
+}
+
+bool is_host_data(PyObject* object) {
+  return is_host_array(object) || PyList_Check(object) || PyTuple_Check(object) ||
+         PyRange_Check(object);
+}
+
+static PyObject* upload_operand(size_t index, size_t count, PyObject* const* objects,
+                                PyObject* out) {
+  PyObject* like = out && is_array(out) ? out : Py_None;
+  for (size_t i = 0; i < count; i++)
+    if (is_array(objects[i])) like = objects[i];
+  return call_package("warpsmith._creation", "upload_beside", (PyObject*[]){objects[index], like},
+                      2, NULL);
+}
+
+bool parse_operands(size_t count, PyObject* const* objects, PyObject* out, ws_value_t* out_values,
+                    PyObject** keep) {
+  for (size_t i = 0; i < count; i++) {
+    const int found = try_operand(objects[i], &out_values[i]);
+    if (found > 0) continue;
+    if (found < 0 || !is_host_data(objects[i]))
+      return !found && parse_operand(objects[i], &out_values[i]);
+    PyObject* array =
+        *keep || (*keep = PyList_New(0)) ? upload_operand(i, count, objects, out) : NULL;
+    const bool is_kept = array && PyList_Append(*keep, array) == 0;
+    Py_XDECREF(array);
+    if (!is_kept) return false;
+    out_values[i] = ws_value_array(array_of(array));
+  }
+  return true;
 }
 
 PyObject* from_dtype(const ws_dtype_t* dtype) {

@@ -45,6 +45,12 @@ int parse_order(PyObject* object, void* out_order);
 int parse_copy_mode(PyObject* object, void* out_mode);
 int parse_operand(PyObject* object, void* out_value);  // an Array or a number
 
+// Whether it is a list, a tuple, a range or a NumPy array.
+bool is_host_data(PyObject* object);
+// As parse_operand, but host data is uploaded to the device of the other operands, or of `out`,
+// which may be NULL. `*keep` starts as NULL, and receives what holds the uploads.
+bool parse_operands(size_t count, PyObject* const* objects, PyObject* out, ws_value_t* out_values,
+                    PyObject** keep);
 // The less common cases of try_operand.
 int try_other_operand(PyObject* object, ws_value_t* out_value);
 // The library's dtype for a NumPy dtype, or NULL, with no exception.
@@ -81,6 +87,7 @@ typedef struct array_object_t {
   PyObject ob_base;
   ws_array_t* array;
   PyObject* weak_references;
+  bool is_value;  // it has no dimensions, and stands where NumPy has a scalar
 } array_object_t;
 
 extern PyTypeObject array_type;
@@ -109,6 +116,19 @@ PyObject* from_array(ws_array_t* array);
 static inline PyObject* made_array(ws_status_t status, ws_array_t* const* array) {
   return ok(status) ? from_array(*array) : NULL;
 }
+// These two are for what is computed: with no dimensions, that is a value.
+PyObject* from_result(ws_array_t* array);
+
+static inline PyObject* made_result(ws_status_t status, ws_array_t* const* array) {
+  return ok(status) ? from_result(*array) : NULL;
+}
+
+static inline bool is_value(PyObject* array) { return ((array_object_t*)array)->is_value; }
+// For a view of `source`. That of a value is a copy, so that nothing reaches the value through it.
+PyObject* made_view(PyObject* source, ws_status_t status, ws_array_t* const* view);
+// For the same elements in another form, which are a value if `source` is one.
+PyObject* made_like(PyObject* source, ws_status_t status, ws_array_t* const* array);
+
 // Gives `source` itself where no copy was made.
 PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_mode_t copy);
 // Uploads host data by value; `casting` is NumPy's word for the conversions allowed.

@@ -81,7 +81,9 @@ static PyObject* convert(PyObject* module, PyObject* arguments) {
   if (!PyArg_ParseTuple(arguments, DESC_FORMAT "O!O&", DESC_TARGETS(desc), &array_type, &source,
                         parse_copy_mode, &copy))
     return NULL;
-  return convert_array(source, &desc, copy);
+  if (!is_value(source) || copy == WS_COPY_NEVER) return convert_array(source, &desc, copy);
+  ws_array_t* array;
+  return made_array(ws_array_convert(array_of(source), &desc, WS_COPY_ALWAYS, &array), &array);
 }
 
 static PyObject* from_host(PyObject* module, PyObject* arguments) {

@@ -33,7 +33,7 @@ static bool parse_outputs(PyObject* out, size_t count, PyObject** out_objects) {
 
 // Takes over the arrays that were allocated.
 static PyObject* collect_outputs(size_t count, PyObject* const* given, ws_array_t* const* arrays) {
-  if (count == 1) return given[0] ? Py_NewRef(given[0]) : from_array(arrays[0]);
+  if (count == 1) return given[0] ? Py_NewRef(given[0]) : from_result(arrays[0]);
   PyObject* results = PyTuple_New((Py_ssize_t)count);
   for (size_t i = 0; i < count; i++) {
     PyObject* result = collect_outputs(1, given + i, arrays + i);

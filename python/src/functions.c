@@ -45,6 +45,12 @@ static PyObject* call_ufunc_method(const char* name, PyObject* self, PyObject* c
   return result;
 }
 
+static PyObject* apply(ws_op_t op, const ws_value_t* inputs, PyObject* out) {
+  ws_array_t* result;
+  if (!out) return made_result(ws_op_apply(op, ws_op_arity(op), inputs, &result), &result);
+  return ok(ws_op_apply_into(op, ws_op_arity(op), inputs, array_of(out))) ? Py_NewRef(out) : NULL;
+}
+
 static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_t flags,
                                PyObject* keywords) {
   const ws_op_t op = op_of(self);
@@ -63,16 +69,16 @@ static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_
   if (!parse_keywords(ws_op_name(op), arguments + count, keywords, (const char*[]){"out", NULL},
                       &out))
     return NULL;
-  ws_value_t inputs[MAX_ARITY];
-  for (size_t i = 0; i < arity; i++)
-    if (!parse_operand(arguments[i], &inputs[i])) return NULL;
-  ws_array_t* result;
-  if (!out) return made_array(ws_op_apply(op, arity, inputs, &result), &result);
-  if (PyTuple_Check(out) && PyTuple_GET_SIZE(out) == 1) out = PyTuple_GET_ITEM(out, 0);
-  if (!is_array(out))
+  if (out && PyTuple_Check(out) && PyTuple_GET_SIZE(out) == 1) out = PyTuple_GET_ITEM(out, 0);
+  if (out && !is_array(out))
     return PyErr_Format(PyExc_TypeError, "out must be a warpsmith.Array, not %s",
                         Py_TYPE(out)->tp_name);
-  return ok(ws_op_apply_into(op, arity, inputs, array_of(out))) ? Py_NewRef(out) : NULL;
+  ws_value_t inputs[MAX_ARITY];
+  PyObject* keep = NULL;
+  PyObject* result =
+      parse_operands(arity, arguments, out, inputs, &keep) ? apply(op, inputs, out) : NULL;
+  Py_XDECREF(keep);
+  return result;
 }
 
 static PyObject* get_name(PyObject* self, void* unused) {

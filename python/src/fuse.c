@@ -115,7 +115,7 @@ static PyObject* run(call_t* call, bool only_counts) {
     return NULL;
   bool has_all = true;
   for (size_t i = 0; i < fusion->result_count; i++)
-    has_all &= (call->slots[call->filled++] = from_array(call->results[i])) != NULL;
+    has_all &= (call->slots[call->filled++] = from_result(call->results[i])) != NULL;
   return has_all ? pack_results(call) : NULL;
 }
 

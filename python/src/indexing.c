@@ -66,7 +66,7 @@ static PyObject* take(PyObject* self, PyObject* const* arguments, Py_ssize_t cou
       ok(ws_take(array_of(self), array_of(positions), axis.pointer, bounds, &result));
   Py_DECREF(positions);
   if (!is_done) return NULL;
-  return given[OUT] ? copy_out(given[OUT], result) : from_array(result);
+  return given[OUT] ? copy_out(given[OUT], result) : from_result(result);
 }
 
 // Both default to the last axis, so None differs from no argument.

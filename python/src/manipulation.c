@@ -23,12 +23,13 @@ static const int64_t* items_of(const integers_t* axes) {
   return axes->count < 0 ? NULL : axes->items;
 }
 
-#define WITH_INTEGERS(name, parse)                                                                \
-  static PyObject* name(PyObject* module, PyObject* arguments) {                                  \
-    ws_array_t *x, *result;                                                                       \
-    integers_t integers;                                                                          \
-    if (!PyArg_ParseTuple(arguments, "O&O&", parse_array, &x, parse, &integers)) return NULL;     \
-    return made_array(ws_array_##name(x, integers.count, items_of(&integers), &result), &result); \
+#define WITH_INTEGERS(name, parse)                                                               \
+  static PyObject* name(PyObject* module, PyObject* arguments) {                                 \
+    ws_array_t *x, *result;                                                                      \
+    integers_t integers;                                                                         \
+    if (!PyArg_ParseTuple(arguments, "O&O&", parse_array, &x, parse, &integers)) return NULL;    \
+    return made_view(PyTuple_GET_ITEM(arguments, 0),                                             \
+                     ws_array_##name(x, integers.count, items_of(&integers), &result), &result); \
   }
 WITH_INTEGERS(expand_dims, parse_integers)
 WITH_INTEGERS(squeeze, parse_axes)
@@ -44,7 +45,8 @@ static PyObject* move_axes(PyObject* module, PyObject* arguments) {
   if (from.count != to.count)
     return PyErr_Format(PyExc_ValueError, "%d source axes cannot move to %d destinations",
                         from.count, to.count);
-  return made_array(ws_array_move_axes(x, from.count, from.items, to.items, &view), &view);
+  return made_like(PyTuple_GET_ITEM(arguments, 0),
+                   ws_array_move_axes(x, from.count, from.items, to.items, &view), &view);
 }
 
 static PyObject* diagonal(PyObject* module, PyObject* arguments) {
@@ -153,7 +155,7 @@ static PyObject* vector_norm(PyObject* module, PyObject* arguments) {
   if (!PyArg_ParseTuple(arguments, "O&dOO", parse_array, &x, &order, &axis, &keepdims) ||
       !parse_reduce_options(axis == Py_None ? NULL : axis, keepdims, NULL, &axes, &desc))
     return NULL;
-  return made_array(ws_vector_norm(x, order, &desc, &result), &result);
+  return made_result(ws_vector_norm(x, order, &desc, &result), &result);
 }
 
 bool manipulation_init(PyObject* module) {

@@ -68,7 +68,7 @@ static PyObject* run_matmul(const call_t* call) {
   ws_matmul_desc_t desc = WS_DESC(ws_matmul_desc_t, .allow_tf32 = allows > 0);
   if (allows < 0 || (dtype && !parse_dtype(dtype, &desc.dtype))) return NULL;
   ws_array_t *a = call->operands[0], *b = call->operands[1], *result;
-  if (!out) return made_array(ws_matmul(a, b, &desc, &result), &result);
+  if (!out) return made_result(ws_matmul(a, b, &desc, &result), &result);
   return ok(ws_matmul_into(a, b, &desc, array_of(out))) ? Py_NewRef(out) : NULL;
 }
 
@@ -77,7 +77,7 @@ static PyObject* run_vecdot(const call_t* call) {
   const int64_t axis = call->options[1] ? PyNumber_AsSsize_t(call->options[1], NULL) : -1;
   if (axis == -1 && PyErr_Occurred()) return NULL;
   ws_array_t *a = call->operands[0], *b = call->operands[1], *result;
-  if (!out) return made_array(ws_vecdot(a, b, axis, &result), &result);
+  if (!out) return made_result(ws_vecdot(a, b, axis, &result), &result);
   return ok(ws_vecdot_into(a, b, axis, array_of(out))) ? Py_NewRef(out) : NULL;
 }
 
@@ -100,12 +100,12 @@ static PyObject* run_tensordot(const call_t* call) {
   if (given && PySequence_Check(given) && !is_zero_dimensional(given)) {
     integers_t axes[2];
     if (!parse_axis_pair(given, axes)) return NULL;
-    return made_array(ws_tensordot(a, b, axes[0].count, axes[0].items, axes[1].items, &result),
-                      &result);
+    return made_result(ws_tensordot(a, b, axes[0].count, axes[0].items, axes[1].items, &result),
+                       &result);
   }
   int count = 2;
   if (given && !PyArg_Parse(given, "i", &count)) return NULL;
-  return made_array(ws_tensordot(a, b, count, NULL, NULL, &result), &result);
+  return made_result(ws_tensordot(a, b, count, NULL, NULL, &result), &result);
 }
 
 // As in NumPy, `out` has exactly the result's shape. Consumes the result.
@@ -136,7 +136,7 @@ static PyObject* store(const char* name, PyObject* result, PyObject* out) {
   static PyObject* run_##name(const call_t* call) {                                      \
     ws_array_t* result;                                                                  \
     const ws_status_t status = ws_##name(call->operands[0], call->operands[1], &result); \
-    return store(#name, made_array(status, &result), call->options[0]);                  \
+    return store(#name, made_result(status, &result), call->options[0]);                 \
   }
 RUN(dot)
 RUN(inner)

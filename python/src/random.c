@@ -82,7 +82,7 @@ static PyObject* draw(const signature_t* signature, PyObject* self, PyObject* co
   }
   ws_generator_t* generator = object_of(self)->generator;
   ws_array_t* result;
-  if (!out) return made_array(ws_random_draw(generator, &desc, &result), &result);
+  if (!out) return made_result(ws_random_draw(generator, &desc, &result), &result);
   return ok(ws_random_draw_into(generator, &desc, array_of(out))) ? Py_NewRef(out) : NULL;
 }
 

@@ -138,8 +138,8 @@ PyObject* view_as(PyObject* self, PyObject* dtype) {
     return result;
   }
   ws_array_t *array = array_of(self), *view;
-  return made_array(ws_array_reinterpret(array, target ? target : ws_array_dtype(array), &view),
-                    &view);
+  return made_like(
+      self, ws_array_reinterpret(array, target ? target : ws_array_dtype(array), &view), &view);
 }
 
 PyObject* record_operand(PyObject* self, PyObject* object) {

@@ -87,7 +87,7 @@ static PyObject* reduce_some(ws_reduce_op_t op, ws_array_t* array, const ws_redu
                        ok(ws_reduce_some(op, array, desc, &chosen, &result));
   ws_array_release(chosen.where);
   ws_array_release(chosen.mean);
-  return is_done ? from_array(result) : NULL;
+  return is_done ? from_result(result) : NULL;
 }
 
 static PyObject* store(PyObject* result, PyObject* out) {
@@ -127,7 +127,7 @@ static PyObject* reduce(ws_reduce_op_t op, const char* name, const signature_t* 
                              GIVEN(mean)),
                  out);
   ws_array_t* result;
-  if (!out) return made_array(ws_reduce(op, array_of(self), &desc, &result), &result);
+  if (!out) return made_result(ws_reduce(op, array_of(self), &desc, &result), &result);
   return ok(ws_reduce_into(op, array_of(self), &desc, array_of(out))) ? Py_NewRef(out) : NULL;
 }
 

@@ -30,7 +30,7 @@ static PyObject* reduction_call(PyObject* self, PyObject* const* arguments, size
     if (!parse_operand(arguments[i], &inputs[i])) return NULL;
   ws_array_t* result;
   if (!given[OUT])
-    return made_array(ws_reduction_call(reduction, count, inputs, &desc, &result), &result);
+    return made_result(ws_reduction_call(reduction, count, inputs, &desc, &result), &result);
   return ok(ws_reduction_call_into(reduction, count, inputs, &desc, array_of(given[OUT])))
              ? Py_NewRef(given[OUT])
              : NULL;

@@ -33,7 +33,7 @@ static PyObject* search(PyObject* sorted, PyObject* values, const char* side, ws
   ws_value_t sought;
   PyObject *held = upload_sequence(values, sorted), *result = NULL;
   if (held && parse_device_array(sorted, &array) && parse_operand(held, &sought))
-    result = made_array(ws_searchsorted(array, sought, &desc, &positions), &positions);
+    result = made_result(ws_searchsorted(array, sought, &desc, &positions), &positions);
   Py_XDECREF(held);
   return result;
 }

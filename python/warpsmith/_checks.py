@@ -32,6 +32,26 @@ def dtype_of(x: Any) -> np.dtype[Any]:
     return x.dtype if isinstance(x, np.generic | np.ndarray) or is_stand_in(x) else checked(x).dtype
 
 
+def widest_float(device: _core.Device) -> np.dtype[Any]:
+    """float64, or float32 on a device that lacks it."""
+    return np.dtype(np.float64 if device.supports(np.float64) else np.float32)
+
+
+def roomy(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The dtype for steps on the way to a result: float16 would overflow too soon."""
+    return np.dtype(np.float32) if dtype == np.float16 else dtype
+
+
+def order_letter(x: Array, order: Any) -> str:
+    """'C', 'F' or 'K'. The order 'A' is that of x."""
+    letter = "C" if order is None else str(order).upper()
+    if letter not in ("C", "F", "A", "K"):
+        raise ValueError(f"order must be 'C', 'F', 'A' or 'K', not {order!r}")
+    if letter == "A":
+        return "F" if x.flags.f_contiguous and not x.flags.c_contiguous else "C"
+    return letter
+
+
 def axis_index(axis: Any, ndim: int) -> int:
     """The axis, counted from the start."""
     index = operator.index(axis)
@@ -53,7 +73,7 @@ def axis_indices(axis: Shape | None, ndim: int) -> tuple[int, ...]:
 def stored(result: Array, out: Array | None, casting: Any = "unsafe") -> Array:
     """The result, or `out` once the result is in it."""
     if out is None:
-        return result
+        return _core.as_result(result)
     if checked(out).shape != result.shape:
         raise ValueError(f"out has shape {out.shape}, but the result has shape {result.shape}")
     out[...] = result.astype(out.dtype, casting=casting, copy=False)

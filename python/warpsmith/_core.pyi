@@ -23,7 +23,7 @@ from ._stubs.sorting import *
 Number: TypeAlias = complex | np.number[Any] | np.bool_
 Operand: TypeAlias = Array | Number
 Shape: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
-Order: TypeAlias = Literal["C", "F", "K"] | None
+Order: TypeAlias = Literal["C", "F", "A", "K", "c", "f", "a", "k"] | None
 DeviceLike: TypeAlias = Device | str | None
 _DType: TypeAlias = DTypeLike | None
 _Path: TypeAlias = str | os.PathLike[str]

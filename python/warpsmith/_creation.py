@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._checks import checked
+from ._checks import checked, order_letter
 from ._core import Array
 from ._dlpack import CUDA, from_dlpack
 from ._exchange import from_cuda_array_interface
@@ -47,7 +47,9 @@ def _stacked(obj: Any, dtype: DTypeLike | None, device: DeviceLike) -> Array:
     """Nested sequences whose first item is on a device are joined there."""
     parts: list[Array] = []
     for item in obj:
-        parts.append(asarray(item, dtype, device=parts[0].device if parts else device))
+        device = parts[0].device if parts else device
+        fits = isinstance(item, Array) and dtype is None and device in (None, item.device)
+        parts.append(item if fits else asarray(item, dtype, device=device))
     return stack(parts)
 
 
@@ -64,7 +66,9 @@ def asarray(
     if isinstance(obj, Array):
         fits = dtype is None or np.dtype(dtype) == obj.dtype
         fits = fits and (device is None or _core.Device(device) is obj.device)
-        return _core.convert(dtype, device, order or ("K" if fits and not copy else "C"), obj, copy)
+        if fits and not copy and order in (None, "A", "a"):
+            order = "K"
+        return _core.convert(dtype, device, order, obj, copy)
     if hasattr(type(obj), "__warpsmith_array__"):
         return asarray(obj.__warpsmith_array__(), dtype, order, device=device, copy=copy)
     if _is_on_a_gpu(obj):
@@ -79,7 +83,25 @@ def asarray(
     host = np.asarray(obj, dtype)
     if host.dtype != host.dtype.newbyteorder("="):  # isnative overlooks array members
         host = host.astype(host.dtype.newbyteorder("="))
+    is_default = dtype is None and not isinstance(obj, np.ndarray | np.generic)
+    if is_default and host.dtype.kind in "fc" and not _core.Device(device).supports(host.dtype):
+        host = host.astype(np.float32 if host.dtype.kind == "f" else np.complex64)
     return _core.from_host(host.dtype, device, order, host)
+
+
+def as_operands(*given: Any) -> list[Any]:
+    """The same, with any host data among them uploaded to the device of the others."""
+    like = next((x for x in given if isinstance(x, Array)), None)
+    return [upload_beside(x, like) if _is_host_data(x) else x for x in given]
+
+
+def _is_host_data(obj: object) -> bool:
+    return isinstance(obj, list | tuple | range) or (isinstance(obj, np.ndarray) and obj.ndim > 0)
+
+
+def upload_beside(obj: Any, like: Array | None) -> Array:
+    """Host data as an operand: on the device of another, if there is one."""
+    return asarray(obj, device=None if like is None else like.device)
 
 
 def array(
@@ -102,7 +124,7 @@ asanyarray = asarray
 
 def copy(x: Array, /, order: Order = None) -> Array:
     """A contiguous copy."""
-    return checked(x).copy(order)
+    return asarray(checked(x), order=order, copy=True)
 
 
 def ascontiguousarray(
@@ -186,7 +208,11 @@ def full_like(
     device: DeviceLike = None,
 ) -> Array:
     """Like empty_like, filled with one value."""
-    result = empty_like(x, dtype, order, shape=shape, device=device)
+    dtype, device = checked(x).dtype if dtype is None else dtype, device or x.device
+    if shape is not None or order_letter(x, order) != "K":
+        letter: Any = order_letter(x, order)
+        return full(x.shape if shape is None else shape, fill_value, dtype, letter, device=device)
+    result = empty_like(x, dtype, order, device=device)
     result.fill(fill_value)
     return result
 

@@ -63,14 +63,6 @@ def array_function(
         raise _missing(f"{function.__module__}.{name}")
     if not arguments and "a" in options:
         arguments, options = (options["a"],), {k: v for k, v in options.items() if k != "a"}
-    if function in (np.allclose, np.array_equal):  # checks against values on the host
-        pair = (
-            warpsmith.asarray(x, device=array.device)
-            if isinstance(x, np.ndarray | list | tuple)
-            else x
-            for x in arguments[:2]
-        )
-        arguments = (*pair, *arguments[2:])
     if name in _TAKE_LIKE:
         options = {"device": array.device, **options}
     return ours(*arguments, **options)

@@ -49,6 +49,8 @@ def export(
         if copy is False:
             raise BufferError(f"an array on {self.device} cannot reach {device} without a copy")
         self = self.to_device(device)
+    if stream == -1 and device.kind == "cuda":  # mpi4py asks so, and knows no streams
+        _core.synchronize()
     is_unversioned = max_version is None or max_version[0] < _VERSION[0]
     return _core.to_capsule(self, is_unversioned, _stream_number(device, stream), copy)
 
@@ -62,7 +64,10 @@ def _borrow(x: Any, copy: bool | None) -> Array:
         capsule = x.__dlpack__(stream=stream, max_version=_VERSION, copy=None if copy else copy)
     except TypeError:  # it was written before these keywords
         capsule = x.__dlpack__(stream=stream)
-    return _core.from_capsule(capsule, stream or 0)
+    shared = _core.from_capsule(capsule, stream or 0)
+    if type(x).__module__.partition(".")[0] in ("jax", "jaxlib"):  # it takes them to be constant
+        return _core.broadcast_to(shared, shared.shape)
+    return shared
 
 
 def _is_reachable(x: Any) -> bool:

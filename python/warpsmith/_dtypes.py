@@ -64,7 +64,7 @@ pi = np.pi
 
 # Operations on a device never warn, so this changes nothing for them.
 errstate = np.errstate
-isscalar = np.isscalar
+
 isdtype = np.isdtype
 issubdtype = np.issubdtype
 promote_types = np.promote_types
@@ -120,6 +120,11 @@ def astype(
         zero: Any = np.zeros((), dtype)[()]
         return _core.cast(x, zero)
     return checked(x).astype(dtype, copy=copy, device=device)
+
+
+def isscalar(element: object) -> builtins.bool:
+    """Whether it is a number or a string, or an Array that stands where NumPy has a scalar."""
+    return _core.is_value(element) or np.isscalar(element)
 
 
 def iscomplexobj(x: Operand, /) -> builtins.bool:

@@ -11,6 +11,7 @@ import numpy as np
 from . import _core
 from ._checks import dtype_of
 from ._core import Array
+from ._creation import as_operands, asarray
 
 if TYPE_CHECKING:
     from ._core import Operand
@@ -134,7 +135,7 @@ def clip(
     """Limit the values to a range. They keep their dtype, unless a bound is of a higher kind."""
     if (min is not None and a_min is not None) or (max is not None and a_max is not None):
         raise TypeError("a_min and a_max mean the same as min and max; give only one of each")
-    low, high = a_min if min is None else min, a_max if max is None else max
+    x, low, high = as_operands(x, a_min if min is None else min, a_max if max is None else max)
     given = (getattr(each, "dtype", each) for each in (x, low, high) if each is not None)
     common = _core.result_type(*given)
     least, greatest = _extremes(common)
@@ -150,8 +151,15 @@ def round(x: Operand, /, decimals: int = 0, out: Array | None = None) -> Array:
     dtype = dtype_of(x)
     if not decimals or (decimals > 0 and dtype.kind in "iu"):
         return _core.round(x, out=out)
-    scale = float(f"1e{builtins.abs(operator.index(decimals))}")
+    places = builtins.abs(operator.index(decimals))
+    if dtype.kind in "iu":
+        step = 10 ** builtins.min(places, 20)
+        return _core.round_to_multiple(x, step if step <= np.iinfo(dtype).max else 0, out=out)
+    scale = float(f"1e{places}")
     factors = (scale, 1.0) if decimals > 0 else (1.0, scale)
+    if dtype == np.float16 and scale > np.finfo(dtype).max:
+        wide = _core.round_scaled(_core.cast(x, np.float32(0)), *factors)
+        return _core.cast(wide, dtype.type(0), out=out)
     if dtype.kind in "fc":
         return _core.round_scaled(x, *factors, out=out)
     return _core.cast(_core.round_scaled(x, *factors), dtype.type(0), out=out)
@@ -181,6 +189,13 @@ def isclose(
     a: Operand, b: Operand, rtol: Operand = 1e-5, atol: Operand = 1e-8, equal_nan: bool = False
 ) -> Array:
     """Whether abs(a - b) <= atol + rtol * abs(b)."""
+    a, b = as_operands(a, b)
+    narrow = [x for x in (a, b) if isinstance(x, Array) and not x.device.supports(np.float64)]
+    if narrow and dtype_of(a).kind in "iu" and dtype_of(b).kind in "iu":
+        # float32 would take large neighbours for equal, so their distance is found first.
+        u, v = (asarray(x, device=narrow[0].device).astype(np.int64) for x in (a, b))
+        distance = where(greater(a, b), u - v, v - u).view(np.uint64)
+        return distance <= abs(v.astype(np.float32)) * rtol + atol
     close = _core.isclose(a, b, rtol, atol)
     return close | ((a != a) & (b != b)) if equal_nan else close
 

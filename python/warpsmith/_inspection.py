@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
+from ._checks import widest_float
 
 if TYPE_CHECKING:
     from ._core import DeviceLike
@@ -35,11 +36,11 @@ class Info:
         return tuple(_core.devices())
 
     def default_dtypes(self, *, device: DeviceLike = None) -> dict[str, np.dtype[Any]]:
-        """NumPy's defaults, which hold on every device."""
-        _core.Device(device)
+        """NumPy's defaults, but float32 and complex64 on a device without float64."""
+        real = widest_float(_core.Device(device))
         return {
-            "real floating": np.dtype("float64"),
-            "complex floating": np.dtype("complex128"),
+            "real floating": real,
+            "complex floating": np.promote_types(real, np.complex64),
             "integral": np.dtype("int64"),
             "indexing": np.dtype("int64"),
         }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _core
-from ._checks import axis_index, checked
+from ._checks import axis_index, checked, order_letter
 from ._host import check_cast
 
 if TYPE_CHECKING:
@@ -54,7 +54,8 @@ def reshape(x: Array, /, shape: Shape, order: Order = None, *, copy: bool | None
     return checked(x).reshape(shape, order=order, copy=copy)
 
 
-def _flat(x: Array, order: Order, copy: bool) -> Array:
+def _flat(x: Array, order: Any, copy: bool) -> Array:
+    order = order_letter(x, order)
     if order == "K":
         x, order = x.transpose(sorted(range(x.ndim), key=lambda a: -abs(x.strides[a]))), "C"
     is_packed = x.flags.f_contiguous if order == "F" else x.flags.c_contiguous

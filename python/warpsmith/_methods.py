@@ -8,6 +8,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _dlpack, _elementwise, _exchange, _manipulation, _statistics
+from ._checks import order_letter
 
 if TYPE_CHECKING:
     from types import ModuleType
@@ -46,7 +47,7 @@ def item_at(x: Array, position: Any) -> Any:
             position = (index, *position)
     if len(position) != x.ndim:
         raise ValueError(f"an element of shape {x.shape} has {x.ndim} indices, not {len(position)}")
-    return x[position].item()
+    return x[(*position, ...)].item()
 
 
 def tolist(self: Array, /) -> Any:
@@ -56,7 +57,7 @@ def tolist(self: Array, /) -> Any:
 
 def tobytes(self: Array, /, order: Any = "C") -> bytes:
     """Download the elements' bytes."""
-    return self.get().tobytes(order)
+    return self.get().tobytes("F" if order_letter(self, order) == "F" else "C")
 
 
 def conj(self: Array, /) -> Array:

@@ -87,6 +87,8 @@ def _check_version(version: object, what: str) -> None:
 def reduce(array: _core.Array, protocol: int) -> tuple[object, ...]:
     from pickle import PickleBuffer
 
+    if _core.is_value(array):
+        return operator.getitem, (array[...], ())
     is_column_major = _is_row_major(array.T) and not _is_row_major(array)
     data = (array.T if is_column_major else array).get().reshape(-1).view(np.uint8)
     return unpickle_array, (

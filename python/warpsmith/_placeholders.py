@@ -209,7 +209,7 @@ class Placeholder(_StandIn):
             return self
         # Equal views are one array, which a kernel can update in place.
         if repr(index) not in self._views:
-            self._views[repr(index)] = self._derive(operator.getitem, index)
+            self._views[repr(index)] = self._derive(operator.getitem, (*index, ...))
         return self._views[repr(index)]
 
     def __setitem__(self, key: object, value: object) -> None:

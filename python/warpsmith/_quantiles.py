@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from . import _core
-from ._checks import axis_indices, checked, stored
+from ._checks import axis_indices, checked, roomy, stored, widest_float
 from ._creation import asarray
 from ._manipulation import expand_dims, moveaxis
 
@@ -22,27 +22,33 @@ if TYPE_CHECKING:
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
 
 # The methods that give one of the elements, and how each rounds a position.
-_ROUNDINGS = {"lower": _core.floor, "higher": _core.ceil, "nearest": _core.round}
+_ROUNDINGS = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}
 
 
-def _between(rows: Array, positions: Array, method: str, dtype: np.dtype[Any]) -> Array:
-    """The values of sorted rows at positions that need not be whole."""
-
-    def at(whole: Array) -> Array:
-        return _core.take_along_axis(rows, whole.astype(np.int64), axis=-1).astype(
-            dtype, copy=False
-        )
-
-    if method in _ROUNDINGS:
-        return at(_ROUNDINGS[method](positions))
-    floor = _core.floor(positions)
-    low, high = at(floor), at(_core.ceil(positions))
-    if method == "midpoint":
-        return _core.where(low == high, low, (low + high) / 2)
-    part, gap = (positions - floor).astype(dtype), high - low
-    return _core.where(
-        low == high, low, _core.where(part < 0.5, low + gap * part, high - gap * (1 - part))
+def _between(rows: Array, floor: Array, part: Array, dtype: np.dtype[Any]) -> Array:
+    """The values of sorted rows at the positions floor + part."""
+    low, high = (
+        _core.take_along_axis(rows, whole, axis=-1).astype(roomy(dtype), copy=False)
+        for whole in (floor, floor + (part > 0))
     )
+    part, gap = part.astype(low.dtype), high - low
+    near = _core.where(part < 0.5, low + gap * part, high - gap * (1 - part))
+    near = _core.where((part == 0.5) & _core.isfinite(low + high), (low + high) / 2, near)
+    far = low * (1 - part) + high * part  # cannot overflow, and keeps an infinity
+    values = _core.where(low == high, low, _core.where(_core.isfinite(gap), near, far))
+    return values.astype(dtype, copy=False)
+
+
+def _locate(last: Any, fractions: Any, method: str) -> tuple[Any, Any]:
+    """The whole and fractional parts of the quantiles' positions, on the host or on a device."""
+    positions = last * fractions
+    if method in _ROUNDINGS:
+        positions = _ROUNDINGS[method](positions)
+    floor = np.floor(positions)
+    part = positions - floor
+    return np.minimum(floor.astype(np.int64), last), np.ceil(
+        part
+    ) / 2 if method == "midpoint" else part
 
 
 def _quantiles(
@@ -59,21 +65,29 @@ def _quantiles(
         raise ValueError(f"q must lie between 0 and {scale}, but is {q}")
     dtype = x.dtype
     if method not in _ROUNDINGS:
-        dtype = _core.result_type(dtype, 0.0 if type(q) in (int, float) else fractions.dtype)
+        dtype = _core.result_type(x, 0.0 if type(q) in (int, float) else fractions.dtype)
     axes = axis_indices(axis, x.ndim)
     kept = [extent for a, extent in enumerate(x.shape) if a not in axes]
     length = math.prod(x.shape[a] for a in axes)
     if length:
         rows = _core.sort(moveaxis(x, axes, range(len(kept), x.ndim)).reshape(*kept, length))
     else:
-        rows = _core.full(np.result_type(dtype, 0.0), x.device, None, (*kept, 1), np.nan)
-    present = _core.count_nonzero(rows == rows, -1, keepdims=True)  # NaNs are sorted last
-    last = _core.maximum(present - 1, 0)
-    values = _between(
-        rows, last * asarray(fractions.ravel(), np.float64, device=x.device), method, dtype
-    )
+        rows = _core.full(_core.result_type(x, dtype, 0.0), x.device, None, (*kept, 1), np.nan)
+    real = widest_float(x.device)
+    if skips_nan and x.dtype.kind == "f":
+        present = _core.count_nonzero(rows == rows, -1, keepdims=True)  # NaNs are sorted last
+        wanted = asarray(fractions.ravel(), real, device=x.device)
+        floor, part = _locate(_core.maximum(present - 1, 0), wanted, method)
+    else:
+        floor, part = _locate(max(length - 1, 0), fractions.ravel().astype(np.float64), method)
+        floor, part = asarray(floor, device=x.device), asarray(part, real, device=x.device)
+        floor = _core.broadcast_to(floor, (*kept, fractions.size))
+    if method in _ROUNDINGS:
+        values = _core.take_along_axis(rows, floor, axis=-1)
+    else:
+        values = _between(rows, floor, part, dtype)
     if not skips_nan and x.dtype.kind == "f":
-        values = _core.where(present < length, np.nan, values)
+        values = _core.where(_core.isnan(rows[..., -1:]), np.nan, values)
     values = moveaxis(values, -1, 0).reshape((*fractions.shape, *kept))
     return expand_dims(values, [a + fractions.ndim for a in axes]) if keepdims else values
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._checks import checked
+from ._checks import checked, roomy, widest_float
+from ._creation import as_operands
 from ._joining import stack, unstack, vstack
 from ._manipulation import atleast_2d, moveaxis
 
@@ -92,16 +93,22 @@ def cross(a: Array, b: Array, /, *, axis: int = -1) -> Array:
     us, vs = unstack(a, axis=axis), unstack(b, axis=axis)
     if len(us) != 3 or len(vs) != 3:
         raise ValueError(f"cross needs 3 elements along axis {axis} of {a.shape} and {b.shape}")
-    return stack([us[i - 2] * vs[i - 1] - us[i - 1] * vs[i - 2] for i in range(3)], axis)
+    dtype = _core.result_type(a, b)
+    us = tuple(u.astype(roomy(dtype), copy=False) for u in us)
+    parts = [us[i - 2] * vs[i - 1] - us[i - 1] * vs[i - 2] for i in range(3)]
+    return stack(parts, axis).astype(dtype, copy=False)
 
 
 def trapezoid(y: Array, x: Array | None = None, dx: float = 1.0, axis: int = -1) -> Array:
     """The integral along an axis by the trapezoidal rule, over points x or with spacing dx."""
     y = moveaxis(y, axis, -1)
-    widths = (
-        dx if x is None else _core.diff(x if checked(x).ndim == 1 else moveaxis(x, axis, -1), 1, -1)
-    )
-    return (widths * (y[..., 1:] + y[..., :-1]) / 2.0).sum(-1)
+    widths: Any = dx
+    if x is not None:
+        x = x if checked(x).ndim == 1 else moveaxis(x, axis, -1)
+        widths = _core.diff(x.astype(roomy(x.dtype), copy=False), 1, -1)
+    dtype = _core.result_type(y, dx if x is None else x, 2.0)
+    y = y.astype(roomy(y.dtype), copy=False)
+    return (widths * (y[..., 1:] + y[..., :-1]) / 2.0).sum(-1).astype(dtype, copy=False)
 
 
 def interp(
@@ -110,12 +117,17 @@ def interp(
     """The line through the points (xp, fp), whose xp increase, at x."""
     if checked(xp).ndim != 1 or xp.shape != checked(fp).shape or not xp.size:
         raise ValueError(f"xp and fp must be vectors of one length, not {xp.shape} and {fp.shape}")
-    at = _core.full(np.float64, xp.device, None, getattr(x, "shape", ()), x)
-    xp, fp = xp.astype(np.float64), fp.astype(np.promote_types(fp.dtype, np.float64))
+    real = widest_float(xp.device)
+    x, _ = as_operands(x, xp)
+    at = _core.full(real, xp.device, None, getattr(x, "shape", ()), x)
+    xp, fp = xp.astype(real), fp.astype(_core.result_type(fp, real))
     below = _core.maximum(xp.searchsorted(at, "right") - 1, 0)
     above = _core.minimum(below + 1, xp.size - 1)
-    start, value = xp.take(below), fp.take(below)
-    line = (fp.take(above) - value) / (xp.take(above) - start) * (at - start) + value
+    start, end, value, after = xp.take(below), xp.take(above), fp.take(below), fp.take(above)
+    slope = (after - value) / (end - start)
+    line = slope * (at - start) + value
+    line = _core.where(_core.isnan(line), slope * (at - end) + after, line)  # from an infinity
+    line = _core.where(_core.isnan(line) & (value == after) & (at == at), value, line)
     ends = [fp[0] if left is None else left, fp[-1] if right is None else right]
     return select([at < xp[0], at > xp[-1], at == start], [*ends, value], line)
 
@@ -135,9 +147,10 @@ def cov(
         raise ValueError(f"cov takes vectors and matrices, not {[each.shape for each in given]}")
     dtype = _core.result_type(*given, np.float64) if dtype is None else dtype
     rows = vstack([atleast_2d(each if rowvar else each.T) for each in given], dtype=dtype)
+    rows = rows.astype(roomy(rows.dtype), copy=False)
     rows -= rows.mean(1, keepdims=True)
     freedom = max(rows.shape[1] - (int(not bias) if ddof is None else ddof), 0)
-    return (rows @ rows.T.conj() / freedom).squeeze()
+    return (rows @ rows.T.conj() / freedom).squeeze().astype(dtype, copy=False)
 
 
 def corrcoef(

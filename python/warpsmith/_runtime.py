@@ -44,8 +44,8 @@ __all__ = [
     "timer",
 ]
 
-# Where NVIDIA's wheels put NVRTC and cuBLAS, below a folder on sys.path.
-_WHEEL_FOLDERS = ("nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib", "nvidia/cublas/lib")
+# Where wheels put NVRTC, cuBLAS and PoCL, below a folder on sys.path.
+_WHEEL_FOLDERS = ("nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib", "nvidia/cublas/lib", "pyopencl/.libs")
 
 
 class CacheInfo(NamedTuple):

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
-from ._checks import axis_index, axis_indices, checked
+from ._checks import axis_index, axis_indices, checked, roomy
 from ._core import nanargmax, nanargmin, nanmax, nanmean, nanmin, nanprod, nanstd, nansum, nanvar
+from ._creation import as_operands
 from ._elementwise import isclose
 from ._joining import concat
 from ._manipulation import diagonal
@@ -53,11 +54,12 @@ def average(
         if checked(weights).shape != checked(x).shape:
             weights = _along_axes(weights, x.shape, axis)
         dtype = _core.result_type(x, weights, x if x.dtype.kind in "fc" else np.float64)
-        total = weights.sum(axis, dtype, keepdims=keepdims)
-        mean = (x * weights.astype(dtype, copy=False)).sum(axis, keepdims=keepdims) / total
+        total = weights.sum(axis, roomy(dtype), keepdims=keepdims)
+        mean = (x * weights.astype(roomy(dtype), copy=False)).sum(axis, keepdims=keepdims) / total
+        mean = mean.astype(dtype, copy=False)
     if not returned:
         return mean
-    return mean, _core.full(mean.dtype, mean.device, None, mean.shape, total)
+    return mean, _core.as_result(_core.full(mean.dtype, mean.device, None, mean.shape, total))
 
 
 def _along_axes(weights: Array, shape: tuple[int, ...], axis: Shape | None) -> Array:
@@ -114,6 +116,7 @@ def allclose(
 
 def array_equal(a: Operand, b: Operand, /, equal_nan: bool = False) -> bool:
     """Whether the shapes and all elements are equal. It waits for the device."""
+    a, b = as_operands(a, b)
     if getattr(a, "shape", ()) != getattr(b, "shape", ()):
         return False
     equal = _core.equal(a, b)

@@ -13,6 +13,7 @@ import warpsmith
 from . import _core
 from ._checks import checked, stored
 from ._core import Array
+from ._creation import as_operands
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -85,6 +86,8 @@ class Ufunc:
         if outputs and out is not None:
             raise TypeError(f"{self.name} got a second value for the keyword argument 'out'")
         out = _only(outputs or out)
+        *given, where, _ = as_operands(*inputs, where, out)
+        inputs = tuple(given)
         if dtype is not None and np.dtype(dtype) != bool:
             inputs = tuple(_converted(x, np.dtype(dtype), casting) for x in inputs)
         result = self.function(*inputs)

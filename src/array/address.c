@@ -25,7 +25,7 @@ static ws_status_t read_overlay(const ws_array_desc_t* desc, const int64_t* stri
   WS_TRY(ws_shape_check(desc->ndim, desc->shape, layout->dtype));
   for (int axis = 0; axis < desc->ndim; axis++)
     ws_layout_add_axis(layout, desc->shape[axis], strides ? strides[axis] : 0);
-  if (!strides) ws_layout_pack(layout, desc->order == WS_KEEP_ORDER ? WS_ROW_MAJOR : desc->order);
+  if (!strides) ws_layout_pack(layout, desc->order >= WS_KEEP_ORDER ? WS_ROW_MAJOR : desc->order);
   overlay->low = 0;
   overlay->high = ws_layout_size(layout) ? layout->dtype->size : 0;
   for (int axis = 0; axis < layout->ndim && overlay->high; axis++) {
@@ -186,6 +186,7 @@ ws_status_t ws_array_hand_over(ws_array_t* array, intptr_t stream) {
   WS_REQUIRE(array);
   ws_buffer_t* buffer = array->operand.buffer;
   WS_TRY(check_addresses(buffer->device));
+  WS_TRY(ws_buffer_check_values(buffer));
   ws_buffer_escape(buffer);
   return stream && !buffer->device->backend->is_host
              ? ws_buffer_hand_over(buffer, ws_foreign_queue(stream))

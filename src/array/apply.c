@@ -5,7 +5,7 @@
 #include "array/call.h"
 
 typedef struct op_key_t {
-  int64_t op;
+  int32_t op, lacks_float64;
   const ws_dtype_t* destination;  // NULL for the operation's own result
   ws_argument_key_t inputs[WS_MAX_ARITY];
 } op_key_t;
@@ -18,6 +18,12 @@ static void build_op(ws_graph_t* graph, const void* context) {
   for (size_t i = 0; i < arity; i++) given[i] = ws_argument_type(&key->inputs[i]);
   ws_op_types_t types;
   if ((graph->status = ws_op_resolve(op, given, &types))) return;
+  for (size_t i = 0; key->lacks_float64 && i < arity; i++)
+    types.inputs[i] = ws_dtype_narrow(types.inputs[i]);
+  if (key->lacks_float64) {
+    types.domain = ws_dtype_narrow(types.domain);
+    types.result = ws_dtype_narrow(types.result);
+  }
   if (key->destination && !ws_dtype_casts_within_kind(types.result, key->destination)) {
     graph->status = WS_FAIL(WS_ERROR_TYPE,
                             "cannot store the %s result of %s in a %s array; compute a new array, "
@@ -28,8 +34,8 @@ static void build_op(ws_graph_t* graph, const void* context) {
   ws_node_id_t nodes[WS_MAX_ARITY];
   for (size_t i = 0; i < arity; i++)
     nodes[i] = ws_graph_argument(graph, &key->inputs[i], types.inputs[i]);
-  for (size_t i = 0; i < arity; i++) nodes[i] = ws_graph_cast(graph, nodes[i], types.inputs[i]);
-  ws_graph_output(graph, ws_graph_cast(graph, ws_graph_apply(graph, op, nodes),
+
+  ws_graph_output(graph, ws_graph_cast(graph, ws_graph_apply_as(graph, op, &types, nodes),
                                        key->destination ? key->destination : types.result));
 }
 
@@ -53,10 +59,14 @@ static ws_status_t apply(ws_op_t op, size_t count, const ws_value_t* inputs, ws_
     return WS_FAIL(WS_ERROR_TYPE, "%s takes %zu inputs, but got %zu", row->name, row->arity, count);
   op_key_t key = {.op = op, .destination = *output ? ws_array_dtype(*output) : NULL};
   ws_value_t values[WS_MAX_ARITY];
+  ws_device_t* device = *output ? ws_array_device(*output) : NULL;
   for (size_t i = 0; i < count; i++) {
     values[i] = inputs[i];
     WS_TRY(ws_argument_key(&values[i], &key.inputs[i]));
+    if (!key.inputs[i].is_number) device = values[i].as.array->operand.buffer->device;
   }
+  WS_TRY(ws_device_or_current(device, &device));
+  key.lacks_float64 = !device->target->has_float64;
   for (size_t i = 0; row->domain == WS_DOMAIN_ORDER && i < count; i++) {
     widen_for_comparison(&values[i], key.inputs[1 - i].dtype);
     WS_TRY(ws_argument_key(&values[i], &key.inputs[i]));
@@ -97,6 +107,9 @@ ws_status_t ws_result_type(size_t count, const ws_value_t* values, const ws_dtyp
     if (!(status = ws_argument_key(&values[i], &key))) types[i] = ws_argument_type(&key);
   }
   if (!status) *out_dtype = ws_dtype_common(count, types);
+  for (size_t i = 0; i < count && !status; i++)
+    if (values[i].kind == WS_VALUE_ARRAY)
+      *out_dtype = ws_device_fit(ws_array_device(values[i].as.array), *out_dtype);
   for (size_t i = 0; i < count && !status; i++)
     if (!ws_dtype_casts_within_kind(types[i].dtype, *out_dtype) && ws_dtype_is_record(*out_dtype))
       status = WS_FAIL(WS_ERROR_TYPE, "%s and %s have no common dtype; convert one with astype",

@@ -28,8 +28,8 @@ ws_status_t ws_array_wrap(ws_buffer_t* buffer, const ws_layout_t* layout, bool i
   return adopt(buffer, layout, is_read_only, out_array);
 }
 
-ws_status_t ws_array_allocate(ws_device_t* device, const ws_layout_t* like, ws_order_t order,
-                              ws_array_t** out_array) {
+static ws_status_t allocate(ws_device_t* device, const ws_layout_t* like, ws_order_t order,
+                            bool is_apart, ws_array_t** out_array) {
   WS_TRY(ws_shape_check(like->ndim, like->shape, like->dtype));
   WS_TRY(ws_device_check_dtype(device, like->dtype));
   ws_axes_t axes;
@@ -39,12 +39,23 @@ ws_status_t ws_array_allocate(ws_device_t* device, const ws_layout_t* like, ws_o
                        order == WS_KEEP_ORDER ? like->strides[axis] : 0);
   ws_layout_pack(&layout, order);
   ws_buffer_t* buffer;
-  WS_TRY(ws_buffer_allocate(device, ws_layout_bytes(&layout), &buffer));
+  WS_TRY((is_apart ? ws_buffer_allocate_apart : ws_buffer_allocate)(
+      device, ws_layout_bytes(&layout), &buffer));
   return adopt(buffer, &layout, false, out_array);
 }
 
+ws_status_t ws_array_allocate(ws_device_t* device, const ws_layout_t* like, ws_order_t order,
+                              ws_array_t** out_array) {
+  return allocate(device, like, order, false, out_array);
+}
+
+ws_status_t ws_array_allocate_apart(ws_device_t* device, const ws_layout_t* like, ws_order_t order,
+                                    ws_array_t** out_array) {
+  return allocate(device, like, order, true, out_array);
+}
+
 ws_status_t ws_order_check(ws_order_t order) {
-  return (unsigned)order <= WS_KEEP_ORDER
+  return (unsigned)order <= WS_EITHER_ORDER
              ? WS_OK
              : WS_FAIL(WS_ERROR_VALUE, "%d is no order of axes", (int)order);
 }
@@ -59,10 +70,9 @@ ws_status_t ws_array_desc_read(const ws_array_desc_t* desc, ws_device_t* device,
 
 ws_status_t ws_array_check_writable(const ws_array_t* array) {
   if (!array->operand.is_read_only) return WS_OK;
-  return WS_FAIL(
-      WS_ERROR_VALUE,
-      "the destination is a read-only view, such as a broadcast; write to a copy, or to the "
-      "array that it came from");
+  return WS_FAIL(WS_ERROR_VALUE,
+                 "the destination is read-only, as a broadcast view and the value x[0] are; write "
+                 "to a copy, or to the array that it came from, as in x[0, ...]");
 }
 
 void ws_array_retain(ws_array_t* array) {
@@ -82,6 +92,17 @@ const int64_t* ws_array_shape(const ws_array_t* array) { return array->operand.l
 const int64_t* ws_array_strides(const ws_array_t* array) { return array->operand.layout.strides; }
 int64_t ws_array_size(const ws_array_t* array) { return ws_layout_size(&array->operand.layout); }
 bool ws_array_is_contiguous(const ws_array_t* array, ws_order_t order) {
-  return ws_layout_is_contiguous(&array->operand.layout, order);
+  return ws_layout_is_contiguous(&array->operand.layout,
+                                 ws_order_following(&array->operand.layout, order));
 }
 bool ws_array_is_writable(const ws_array_t* array) { return !array->operand.is_read_only; }
+
+ws_status_t ws_array_set_writable(ws_array_t* array, bool is_writable) {
+  WS_REQUIRE(array);
+  ws_operand_t* operand = &array->operand;
+  if (is_writable && operand->is_read_only &&
+      (operand->buffer->is_foreign || ws_layout_repeats(&operand->layout)))
+    return WS_FAIL(WS_ERROR_VALUE, "this view cannot be made writable; write to a copy");
+  operand->is_read_only = !is_writable;
+  return WS_OK;
+}

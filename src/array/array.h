@@ -26,11 +26,25 @@ WS_MUST_CHECK static inline ws_status_t ws_array_view(const ws_array_t* array,
 WS_MUST_CHECK ws_status_t ws_array_allocate(ws_device_t* device, const ws_layout_t* like,
                                             ws_order_t order, ws_array_t** out_array);
 
+// The same for an array that its user will fill: see ws_buffer_allocate_apart.
+WS_MUST_CHECK ws_status_t ws_array_allocate_apart(ws_device_t* device, const ws_layout_t* like,
+                                                  ws_order_t order, ws_array_t** out_array);
+
 // Reads and checks a caller's descriptor, and fills in the defaults given, where they are not NULL.
 WS_MUST_CHECK ws_status_t ws_array_desc_read(const ws_array_desc_t* desc, ws_device_t* device,
                                              const ws_dtype_t* dtype, ws_array_desc_t* out_desc);
 
 WS_MUST_CHECK ws_status_t ws_order_check(ws_order_t order);
+
+// Decides WS_EITHER_ORDER, and leaves the others alone.
+static inline ws_order_t ws_order_following(const ws_layout_t* like, ws_order_t order) {
+  if (order != WS_EITHER_ORDER) return order;
+  return ws_layout_is_contiguous(like, WS_COLUMN_MAJOR) &&
+                 !ws_layout_is_contiguous(like, WS_ROW_MAJOR)
+             ? WS_COLUMN_MAJOR
+             : WS_ROW_MAJOR;
+}
+
 WS_MUST_CHECK ws_status_t ws_array_check_writable(const ws_array_t* array);
 
 // Ends a function that makes an array: hands it out on success, and releases it on failure.

@@ -34,6 +34,7 @@ ws_status_t ws_array_convert(ws_array_t* array, const ws_array_desc_t* desc, ws_
   WS_REQUIRE(array && out_array);
   ws_array_desc_t given;
   WS_TRY(ws_array_desc_read(desc, ws_array_device(array), ws_array_dtype(array), &given));
+  given.order = ws_order_following(&array->operand.layout, given.order);
   const bool moves = given.device != ws_array_device(array),
              casts = given.dtype != ws_array_dtype(array);
   if (copy != WS_COPY_ALWAYS && !moves && !casts &&
@@ -59,7 +60,9 @@ ws_status_t ws_array_convert(ws_array_t* array, const ws_array_desc_t* desc, ws_
     ws_array_release(result);
     return status;
   }
-  WS_TRY(ws_array_empty_like(array, &given, &result));
+  ws_layout_t like = array->operand.layout;
+  like.dtype = given.dtype;
+  WS_TRY(ws_array_allocate(given.device, &like, given.order, &result));
   return ws_array_finish(moves ? ws_array_copy_across(result, array)
                                : ws_elementwise_copy(&result->operand, &array->operand),
                          result, out_array);

@@ -5,19 +5,35 @@
 #include "array/call.h"
 #include "array/fields.h"
 
+// `natural` is the dtype that NumPy would choose.
+static ws_status_t read_desc(const ws_array_desc_t* desc, ws_device_t* device,
+                             const ws_dtype_t* natural, ws_array_desc_t* out_desc) {
+  WS_TRY(ws_desc_read(desc, sizeof *out_desc, out_desc));
+  const bool names_dtype = out_desc->dtype != NULL;
+  WS_TRY(ws_array_desc_read(desc, device, natural, out_desc));
+  if (!names_dtype) out_desc->dtype = ws_device_fit(out_desc->device, out_desc->dtype);
+  return WS_OK;
+}
+
+static ws_layout_t layout_of(const ws_array_desc_t* desc) {
+  return (ws_layout_t){.dtype = desc->dtype, .ndim = desc->ndim, .shape = (int64_t*)desc->shape};
+}
+
+static ws_order_t order_of(const ws_array_desc_t* desc) {
+  return desc->order == WS_COLUMN_MAJOR ? WS_COLUMN_MAJOR : WS_ROW_MAJOR;
+}
+
 static ws_status_t allocate_described(const ws_array_desc_t* desc, ws_array_t** out_array) {
-  const ws_layout_t layout = {
-      .dtype = desc->dtype, .ndim = desc->ndim, .shape = (int64_t*)desc->shape};
-  return ws_array_allocate(desc->device, &layout,
-                           desc->order == WS_COLUMN_MAJOR ? WS_COLUMN_MAJOR : WS_ROW_MAJOR,
-                           out_array);
+  const ws_layout_t layout = layout_of(desc);
+  return ws_array_allocate(desc->device, &layout, order_of(desc), out_array);
 }
 
 ws_status_t ws_array_empty(const ws_array_desc_t* desc, ws_array_t** out_array) {
   WS_REQUIRE(out_array);
   ws_array_desc_t given;
-  WS_TRY(ws_array_desc_read(desc, NULL, NULL, &given));
-  return allocate_described(&given, out_array);
+  WS_TRY(read_desc(desc, NULL, NULL, &given));
+  const ws_layout_t layout = layout_of(&given);
+  return ws_array_allocate_apart(given.device, &layout, order_of(&given), out_array);
 }
 
 ws_status_t ws_array_empty_like(const ws_array_t* like, const ws_array_desc_t* desc,
@@ -27,7 +43,8 @@ ws_status_t ws_array_empty_like(const ws_array_t* like, const ws_array_desc_t* d
   WS_TRY(ws_array_desc_read(desc, ws_array_device(like), ws_array_dtype(like), &given));
   ws_layout_t layout = like->operand.layout;
   layout.dtype = given.dtype;
-  return ws_array_allocate(given.device, &layout, given.order, out_array);
+  return ws_array_allocate_apart(given.device, &layout,
+                                 ws_order_following(&like->operand.layout, given.order), out_array);
 }
 
 ws_status_t ws_array_full(const ws_array_desc_t* desc, ws_value_t value, ws_array_t** out_array) {
@@ -37,8 +54,8 @@ ws_status_t ws_array_full(const ws_array_desc_t* desc, ws_value_t value, ws_arra
   const bool needs_unsigned =
       key.is_weak && value.kind == WS_VALUE_UINT && !ws_number_fits(&value, WS_INT64);
   ws_array_desc_t given;
-  WS_TRY(ws_array_desc_read(desc, key.is_number ? NULL : ws_array_device(value.as.array),
-                            needs_unsigned ? WS_UINT64 : key.dtype, &given));
+  WS_TRY(read_desc(desc, key.is_number ? NULL : ws_array_device(value.as.array),
+                   needs_unsigned ? WS_UINT64 : key.dtype, &given));
   ws_array_t* array;
   WS_TRY(allocate_described(&given, &array));
   return ws_array_finish(ws_array_assign(array, value), array, out_array);
@@ -47,7 +64,7 @@ ws_status_t ws_array_full(const ws_array_desc_t* desc, ws_value_t value, ws_arra
 ws_status_t ws_array_eye(const ws_array_desc_t* desc, int64_t diagonal, ws_array_t** out_array) {
   WS_REQUIRE(out_array);
   ws_array_desc_t given;
-  WS_TRY(ws_array_desc_read(desc, NULL, NULL, &given));
+  WS_TRY(read_desc(desc, NULL, NULL, &given));
   if (given.ndim != 2)
     return WS_FAIL(WS_ERROR_VALUE, "eye makes a matrix, not an array of %d dimensions", given.ndim);
   ws_array_t* array;
@@ -153,7 +170,7 @@ ws_status_t ws_array_arange(const ws_array_desc_t* desc, ws_value_t start, ws_va
   const ws_dtype_t* natural;
   WS_TRY(ws_result_type(WS_COUNT_OF(bounds), bounds, &natural));
   ws_array_desc_t given;
-  WS_TRY(ws_array_desc_read(desc, NULL, natural, &given));
+  WS_TRY(read_desc(desc, NULL, natural, &given));
   int64_t count;
   ws_value_t second;
   WS_TRY(measure_range(&start, &stop, &step, &count, &second));
@@ -188,13 +205,10 @@ ws_status_t ws_array_linspace(const ws_array_desc_t* desc, ws_value_t start, ws_
   const ws_dtype_t* natural;
   WS_TRY(ws_result_type(3, (ws_value_t[]){start, stop, ws_value_float(0)}, &natural));
   ws_array_desc_t given;
-  WS_TRY(ws_array_desc_read(desc, NULL, natural, &given));
+  WS_TRY(read_desc(desc, NULL, natural, &given));
   const bool is_complex = natural->kind == WS_KIND_COMPLEX,
              floors = ws_dtype_is_integer(given.dtype);
-  const ws_dtype_t* working = ws_device_supports(given.device, natural)
-                                  ? natural
-                                  : ws_dtype_find(natural->kind, natural->size / 2);
-
+  const ws_dtype_t* working = ws_device_fit(given.device, ws_dtype_promote(natural, WS_FLOAT32));
   const double steps = (double)WS_MAX(count - endpoint, 1);
   ws_value_t step = ws_value_complex((ws_number_real(&stop) - ws_number_real(&start)) / steps,
                                      (imag_of(&stop) - imag_of(&start)) / steps);

@@ -161,6 +161,7 @@ static bool names_stream(intptr_t stream, const ws_device_t* device) {
 }
 
 static ws_status_t hand_over(ws_buffer_t* buffer, intptr_t stream) {
+  WS_TRY(ws_buffer_check_values(buffer));
   ws_buffer_escape(buffer);
   if (names_stream(stream, buffer->device))
     return ws_buffer_hand_over(buffer, ws_foreign_queue(stream));

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "array/call.h"
 #include "array/steps.h"
@@ -38,18 +39,23 @@ static void read_extremes(ws_steps_t* steps, const ws_array_t* array, ws_value_t
   WS_STEP_DO(steps, ws_array_item(greatest, &extremes[1]));
 }
 
+static const ws_dtype_t* widest_float(const ws_array_t* array) {
+  return ws_device_fit(ws_array_device(array), WS_FLOAT64);
+}
+
 // `job` has the bins; the operands are filled in here.
 static ws_array_t* tally(ws_steps_t* steps, ws_array_t* array, ws_array_t* weights,
                          ws_tally_job_t job) {
   job.values = ws_array_operand(ws_step_dense(steps, array, ws_array_dtype(array)));
   if (weights)
     job.weights = ws_array_operand(ws_step_dense(
-        steps, weights, ws_array_dtype(weights) == WS_FLOAT32 ? WS_FLOAT32 : WS_FLOAT64));
+        steps, weights, ws_array_dtype(weights) == WS_FLOAT32 ? WS_FLOAT32 : widest_float(array)));
   if (steps->status) return NULL;
   const int64_t shape[] = {ws_tally_rows(&job), job.bins};
   const bool has_rows = shape[0] > 1;
-  ws_array_t* sums = ws_step_empty(steps, ws_array_device(array), weights ? WS_FLOAT64 : WS_INT64,
-                                   1 + has_rows, shape + !has_rows);
+  ws_array_t* sums =
+      ws_step_empty(steps, ws_array_device(array), weights ? widest_float(array) : WS_INT64,
+                    1 + has_rows, shape + !has_rows);
   WS_STEP_DO(steps, ws_tally_run(&job, ws_array_operand(sums)));
   const ws_reduce_desc_t down = WS_DESC(ws_reduce_desc_t, .axis_count = 1, .axes = (int64_t[]){0});
   return has_rows ? WS_STEP(steps, ws_reduce, WS_REDUCE_SUM, sums, &down) : sums;
@@ -97,7 +103,8 @@ static double rounded(double value, const ws_dtype_t* dtype) {
   return ws_value_typed(dtype, element).as.real;
 }
 
-// NumPy's edges to the bit: each operation rounds to `working`, and the result to desc's dtype.
+// NumPy's edges to the bit: each operation rounds to `working`, and the result to desc's dtype. For
+// int64, they are the edges that sort integers into the same bins.
 static ws_status_t space_edges(const ws_array_desc_t* desc, const ws_dtype_t* working, double first,
                                double last, ws_array_t** out_edges) {
   if (!isfinite(first) || !isfinite(last) || first > last)
@@ -114,8 +121,14 @@ static ws_status_t space_edges(const ws_array_desc_t* desc, const ws_dtype_t* wo
   double before = -INFINITY;
   for (int64_t i = 0; i <= bins && !status; i++) {
     const double distance = rounded(rounded((double)i, working) * step, working);
-    const ws_value_t edge =
-        ws_value_float(rounded(i < bins ? rounded(distance + first, working) : last, desc->dtype));
+    const double exact = i < bins ? rounded(distance + first, working) : last;
+    if (desc->dtype == WS_INT64) {
+      const int64_t whole =
+          (int64_t)fmin(fmax(i < bins ? ceil(exact) : floor(exact), -0x1p63), 0x1p63 - 1024);
+      memcpy(edges + i * sizeof whole, &whole, sizeof whole);
+      continue;
+    }
+    const ws_value_t edge = ws_value_float(rounded(exact, desc->dtype));
     status = edge.as.real > before && isfinite(edge.as.real)
                  ? ws_number_store(&edge, desc->dtype, edges + i * desc->dtype->size)
                  : WS_FAIL(WS_ERROR_VALUE,
@@ -129,17 +142,40 @@ static ws_status_t space_edges(const ws_array_desc_t* desc, const ws_dtype_t* wo
   return status;
 }
 
+// Whether integers are compared with integer edges, since float32 could not tell them apart.
+static bool needs_whole_edges(const ws_array_t* array) {
+  return ws_dtype_is_integer(ws_array_dtype(array)) && widest_float(array) == WS_FLOAT32;
+}
+
+// `out_compared` receives the edges that the elements are compared with.
 static ws_array_t* even_edges(ws_steps_t* steps, const ws_array_t* array, int64_t bins,
-                              const double* range) {
+                              const double* range, ws_array_t** out_compared) {
   const ws_dtype_t* own = ws_array_dtype(array);
-  const ws_array_desc_t desc = WS_DESC(ws_array_desc_t, .device = ws_array_device(array),
-                                       .dtype = own->kind == WS_KIND_FLOAT ? own : WS_FLOAT64,
-                                       .ndim = 1, .shape = &(int64_t){bins + 1});
+  ws_array_desc_t desc = WS_DESC(ws_array_desc_t, .device = ws_array_device(array),
+                                 .dtype = own->kind == WS_KIND_FLOAT ? own : widest_float(array),
+                                 .ndim = 1, .shape = &(int64_t){bins + 1});
   ws_value_t ends[] = {ws_value_float(range ? range[0] : 0), ws_value_float(range ? range[1] : 1)};
   if (!range) read_extremes(steps, array, ends);
-  return WS_STEP(steps, space_edges, &desc,
-                 range || !ws_array_size(array) ? WS_FLOAT64 : desc.dtype, ws_number_real(&ends[0]),
-                 ws_number_real(&ends[1]));
+  const ws_dtype_t* working =
+      !range && ws_array_size(array) && own == desc.dtype ? own : WS_FLOAT64;
+  const double first = ws_number_real(&ends[0]), last = ws_number_real(&ends[1]);
+  ws_array_t* edges = WS_STEP(steps, space_edges, &desc, working, first, last);
+  desc.dtype = WS_INT64;
+  *out_compared =
+      needs_whole_edges(array) ? WS_STEP(steps, space_edges, &desc, working, first, last) : edges;
+  return edges;
+}
+
+// The same for edges that were given. Only the last bin holds its upper edge.
+static ws_array_t* whole_edges(ws_steps_t* steps, ws_array_t* edges) {
+  const ws_value_t bounded[] = {ws_value_array(ws_step_dense(steps, edges, WS_FLOAT32)),
+                                ws_value_float(-0x1p63), ws_value_float(0x1p63 - 0x1p39)};
+  edges = WS_STEP(steps, ws_op_apply, WS_OP_CLIP, 3, bounded);
+  ws_array_t* whole = ws_step_dense(steps, ws_step_unary(steps, WS_OP_CEIL, edges), WS_INT64);
+  ws_array_t* last = ws_step_unary(steps, WS_OP_FLOOR, ws_step_slice(steps, edges, -1, WS_OMITTED));
+  ws_array_t* place = ws_step_slice(steps, whole, -1, WS_OMITTED);
+  WS_STEP_DO(steps, ws_array_assign(place, ws_value_array(last)));
+  return whole;
 }
 
 static void check_ascending(ws_steps_t* steps, ws_array_t* edges) {
@@ -157,8 +193,8 @@ static void check_ascending(ws_steps_t* steps, ws_array_t* edges) {
 static ws_array_t* as_density(ws_steps_t* steps, ws_array_t* sums, ws_array_t* edges) {
   ws_array_t *earlier = ws_step_slice(steps, edges, 0, -1),
              *later = ws_step_slice(steps, edges, 1, WS_OMITTED);
-  ws_array_t* widths =
-      ws_step_dense(steps, ws_step_binary(steps, WS_OP_SUBTRACT, later, earlier), WS_FLOAT64);
+  ws_array_t* widths = ws_step_dense(steps, ws_step_binary(steps, WS_OP_SUBTRACT, later, earlier),
+                                     widest_float(edges));
   ws_array_t* total = WS_STEP(steps, ws_reduce, WS_REDUCE_SUM, sums, NULL);
   return ws_step_binary(steps, WS_OP_DIVIDE, ws_step_binary(steps, WS_OP_DIVIDE, sums, widths),
                         total);
@@ -183,18 +219,24 @@ ws_status_t ws_histogram(ws_array_t* array, const ws_histogram_desc_t* desc,
   if (desc) WS_TRY(ws_desc_read(desc, sizeof given, &given));
   WS_TRY(check_histogram(array, &given));
   ws_steps_t steps = {0};
-  ws_array_t* edges = given.edges;
-  if (edges)
+  ws_array_t *edges = given.edges, *compared = edges;
+  if (!edges) {
+    edges =
+        even_edges(&steps, array, given.bins ? given.bins : DEFAULT_BINS, given.range, &compared);
+  } else {
     check_ascending(&steps, edges);
-  else
-    edges = even_edges(&steps, array, given.bins ? given.bins : DEFAULT_BINS, given.range);
+    if (needs_whole_edges(array) && ws_array_dtype(edges)->kind == WS_KIND_FLOAT)
+      compared = whole_edges(&steps, edges);
+  }
   if (steps.status) return ws_steps_end(&steps);
-
-  const ws_dtype_t* common = ws_dtype_promote(ws_array_dtype(array), ws_array_dtype(edges));
-  ws_array_t* compared = ws_step_dense(&steps, edges, common == WS_FLOAT16 ? WS_FLOAT32 : common);
+  const ws_dtype_t* common = ws_dtype_promote(ws_array_dtype(array), ws_array_dtype(compared));
+  if (needs_whole_edges(array) && common == WS_FLOAT64) common = WS_INT64;
+  compared = ws_step_dense(
+      &steps, compared,
+      common == WS_FLOAT16 ? WS_FLOAT32 : ws_device_fit(ws_array_device(array), common));
   ws_array_t* sums = tally(&steps, array, given.weights,
                            (ws_tally_job_t){.edges = ws_array_operand(compared),
-                                            .is_even = !given.edges,
+                                            .is_even = !given.edges && !needs_whole_edges(array),
                                             .bins = ws_array_size(edges) - 1});
   if (given.density)
     sums = as_density(&steps, sums, edges);

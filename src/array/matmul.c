@@ -35,7 +35,8 @@ static ws_status_t begin(call_t* call, const char* name, const ws_array_t* a, co
                    "%s needs at least one axis in each operand, but their shapes are %s and %s; "
                    "use * to multiply by a number",
                    name, WS_SHAPE_TEXT(&call->a->layout), WS_SHAPE_TEXT(&call->b->layout));
-  const ws_dtype_t* common = ws_dtype_promote(ws_array_dtype(a), ws_array_dtype(b));
+  const ws_dtype_t* common =
+      ws_device_fit(ws_array_device(a), ws_dtype_promote(ws_array_dtype(a), ws_array_dtype(b)));
   if (asked && !ws_dtype_casts_within_kind(common, asked))
     return WS_FAIL(WS_ERROR_TYPE, "%s cannot compute %s and %s as %s; convert them with astype",
                    name, ws_array_dtype(a)->name, ws_array_dtype(b)->name, asked->name);

@@ -117,7 +117,8 @@ static ws_status_t prepare(const ws_random_desc_t* given, const ws_array_t* dest
   if (destination) WS_TRY(read_destination(draw, destination));
   WS_TRY(read_parameters(draw));
   WS_TRY(ws_device_or_current(desc->device, &desc->device));
-  if (!desc->dtype) desc->dtype = draw->row->is_discrete ? WS_INT64 : WS_FLOAT64;
+  if (!desc->dtype)
+    desc->dtype = draw->row->is_discrete ? WS_INT64 : ws_device_fit(desc->device, WS_FLOAT64);
   draw->result.dtype = desc->dtype;
   WS_TRY(check_dtype(draw));
   return ws_random_read_parameters(desc, out_job);

@@ -2,8 +2,11 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
+#include "array/steps.h"
 #include "layout/number.h"
+#include "runtime/flag.h"
 #include "runtime/record.h"
 #include "warpsmith/ops.h"
 #include "warpsmith/reduce.h"
@@ -68,6 +71,13 @@ static ws_status_t check_scale(const char* name, const ws_value_t* scale) {
              : WS_OK;
 }
 
+// The results must fit with ten standard deviations to spare, and float32 resolves only so much.
+static double largest_mean(const ws_random_desc_t* desc) {
+  const double room = ldexp(1, WS_MIN(8 * desc->dtype->size, 64) -
+                                   (desc->dtype->kind == WS_KIND_SIGNED || desc->dtype->size == 8));
+  return fmin(room - 10 * sqrt(room), desc->device->target->has_float64 ? room : 0x1p22);
+}
+
 static ws_status_t check_poisson(const ws_random_desc_t* desc) {
   ws_value_t least, most;
   WS_TRY(extreme(WS_REDUCE_MIN, desc->parameters, &least));
@@ -75,11 +85,7 @@ static ws_status_t check_poisson(const ws_random_desc_t* desc) {
   if (!(ws_number_real(&least) >= 0))
     return WS_FAIL(WS_ERROR_VALUE, "poisson: lam must not be negative or NaN, but got %s",
                    TEXT(&least));
-  // The results must fit with ten standard deviations to spare, and float32 resolves only so much.
-  const double room = ldexp(1, WS_MIN(8 * desc->dtype->size, 64) -
-                                   (desc->dtype->kind == WS_KIND_SIGNED || desc->dtype->size == 8));
-  const double limit =
-      fmin(room - 10 * sqrt(room), desc->device->target->has_float64 ? room : 0x1p22);
+  const double limit = largest_mean(desc);
   if (ws_number_real(&most) > limit)
     return WS_FAIL(WS_ERROR_VALUE, "poisson: lam is %s, but %s results on %s allow at most %g",
                    TEXT(&most), desc->dtype->name, desc->device->id, limit);
@@ -129,10 +135,75 @@ static ws_status_t check_integers(const ws_random_desc_t* desc) {
              : WS_OK;
 }
 
+static ws_status_t explain_replay(const int64_t* words, const void* context) {
+  (void)words;
+  return WS_FAIL(WS_ERROR_VALUE, "%s", (const char*)context);
+}
+
+// Records a check that op(a, b) is `truth` in every element. The wait after a replay reports it.
+static ws_status_t expect(ws_device_t* device, ws_value_t a, ws_op_t op, ws_value_t b, bool truth,
+                          const char* message) {
+  ws_buffer_t* flag;
+  WS_TRY(ws_flag_create(device, &flag));
+  ws_steps_t steps = {0};
+  ws_array_t* is_set =
+      WS_STEP(&steps, ws_array_wrap, flag, &(ws_layout_t){.dtype = WS_BOOL}, false);
+  if (!is_array(&a) && !is_array(&b))
+    a = ws_value_array(
+        WS_STEP(&steps, ws_array_full, &WS_DESC(ws_array_desc_t, .device = device), a));
+  ws_array_t* found = WS_STEP(&steps, ws_op_apply, op, 2, (ws_value_t[]){a, b});
+  if (truth) found = ws_step_unary(&steps, WS_OP_LOGICAL_NOT, found);
+  found = WS_STEP(&steps, ws_reduce, WS_REDUCE_ANY, found, NULL);
+  WS_STEP_DO(&steps, ws_op_apply_into(WS_OP_LOGICAL_OR, 2,
+                                      (ws_value_t[]){ws_value_array(is_set), ws_value_array(found)},
+                                      is_set));
+  WS_STEP_DO(&steps, ws_flag_check(flag, explain_replay, message, strlen(message) + 1));
+  ws_buffer_release(flag);
+  return ws_steps_end(&steps);
+}
+
+// A recording cannot read values, and the kernels are safe with any.
+static ws_status_t check_in_replays(const ws_random_desc_t* desc) {
+  ws_device_t* device = desc->device;
+  const ws_value_t first = desc->parameters[0], second = desc->parameters[1],
+                   zero = ws_value_int(0);
+  const int bits =
+      desc->dtype == WS_BOOL ? 1 : 8 * desc->dtype->size - (desc->dtype->kind == WS_KIND_SIGNED);
+  switch (desc->distribution) {
+    case WS_RANDOM_UNIFORM:
+      return expect(device, first, WS_OP_LESS_EQUAL, second, true,
+                    "uniform: low must not exceed high");
+    case WS_RANDOM_NORMAL:
+      return expect(device, second, WS_OP_LESS, zero, false, "normal: scale must not be negative");
+    case WS_RANDOM_EXPONENTIAL:
+      return expect(device, first, WS_OP_LESS, zero, false,
+                    "exponential: scale must not be negative");
+    case WS_RANDOM_INTEGERS: {
+      const uint64_t most = UINT64_MAX >> (64 - bits);
+      const char* beyond = "integers: low or high is out of bounds for the dtype";
+      WS_TRY(expect(device, first, WS_OP_LESS,
+                    desc->dtype->kind == WS_KIND_SIGNED ? ws_value_int((int64_t)~most) : zero,
+                    false, beyond));
+      if (bits < 64)
+        WS_TRY(expect(device, second, WS_OP_GREATER, ws_value_uint(most + !desc->endpoint), false,
+                      beyond));
+      return expect(device, first, desc->endpoint ? WS_OP_LESS_EQUAL : WS_OP_LESS, second, true,
+                    "integers: the range from low to high is empty");
+    }
+    default:
+      WS_TRY(expect(device, first, WS_OP_GREATER, ws_value_float(largest_mean(desc)), false,
+                    "poisson: lam is too large for the dtype"));
+      return expect(device, first, WS_OP_GREATER_EQUAL, zero, true,
+                    "poisson: lam must not be negative or NaN");
+  }
+}
+
 static ws_status_t check_values(const ws_random_desc_t* desc) {
-  // A recording cannot read values, and the kernels are safe with any.
-  for (const ws_value_t* value = desc->parameters; value < desc->parameters + 2; value++)
-    if (is_array(value) && (!ws_array_size(value->as.array) || ws_is_recording())) return WS_OK;
+  const ws_value_t* given = desc->parameters;
+  for (int i = 0; i < 2; i++)
+    if (is_array(&given[i]) && !ws_array_size(given[i].as.array)) return WS_OK;
+  if (ws_is_recording() && (is_array(&given[0]) || is_array(&given[1])))
+    return check_in_replays(desc);
   switch (desc->distribution) {
     case WS_RANDOM_UNIFORM: return check_uniform(desc);
     case WS_RANDOM_NORMAL: return check_scale("normal", &desc->parameters[1]);

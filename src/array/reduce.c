@@ -73,7 +73,7 @@ static const ws_dtype_t* find_domain(rule_t rule, const ws_dtype_t* input, const
                                                            : domain;
 }
 
-ws_status_t ws_reduce_resolve(ws_reduce_op_t op, const ws_dtype_t* input,
+ws_status_t ws_reduce_resolve(const ws_device_t* device, ws_reduce_op_t op, const ws_dtype_t* input,
                               const ws_reduce_desc_t* desc, const ws_dtype_t* destination,
                               ws_reduce_types_t* out_types) {
   if (!ws_reduce_op_name(op)) return WS_FAIL(WS_ERROR_VALUE, "%d is no reduction", (int)op);
@@ -83,6 +83,7 @@ ws_status_t ws_reduce_resolve(ws_reduce_op_t op, const ws_dtype_t* input,
   WS_TRY(ws_dtype_check_number(row->name, destination));
   WS_TRY(check_options(row, desc, destination));
   const ws_dtype_t* domain = find_domain(row->rule, input, desc->dtype, destination);
+  if (!desc->dtype) domain = ws_device_fit(device, domain);
   *out_types = (ws_reduce_types_t){domain, domain, row->reducer,
                                    row->rule != RULE_EXTREME && row->rule != RULE_POSITION};
   if (row->rule == RULE_POSITION || row->rule == RULE_COUNT) out_types->result = WS_INT64;
@@ -118,7 +119,7 @@ static ws_status_t reduce(ws_reduce_op_t op, const ws_array_t* array, const ws_r
   ws_reduce_desc_t given;
   ws_reduce_types_t types;
   WS_TRY(ws_reduce_desc_read(desc, &given));
-  WS_TRY(ws_reduce_resolve(op, input->layout.dtype, &given,
+  WS_TRY(ws_reduce_resolve(input->buffer->device, op, input->layout.dtype, &given,
                            *output ? ws_array_dtype(*output) : NULL, &types));
   const item_key_t key = {input->layout.dtype, types.domain};
   ws_reduce_job_t job = {.inputs = &input,

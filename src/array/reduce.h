@@ -17,9 +17,9 @@ typedef struct ws_reduce_types_t {
   bool has_identity;
 } ws_reduce_types_t;
 
-// `destination` is the dtype of the array that takes the results, or NULL.
-WS_MUST_CHECK ws_status_t ws_reduce_resolve(ws_reduce_op_t op, const ws_dtype_t* input,
-                                            const ws_reduce_desc_t* desc,
+// `destination` is the dtype of the array that takes the results. It and the device may be NULL.
+WS_MUST_CHECK ws_status_t ws_reduce_resolve(const ws_device_t* device, ws_reduce_op_t op,
+                                            const ws_dtype_t* input, const ws_reduce_desc_t* desc,
                                             const ws_dtype_t* destination,
                                             ws_reduce_types_t* out_types);
 // Converts the element, and makes it the graph's output.

@@ -163,7 +163,8 @@ ws_status_t ws_reduce_some(ws_reduce_op_t op, ws_array_t* array, const ws_reduce
   WS_TRY(ws_reduce_desc_read(desc, &work.desc));
   work.desc.struct_size = sizeof work.desc;
   ws_reduce_types_t types;
-  WS_TRY(ws_reduce_resolve(op, ws_array_dtype(array), &work.desc, NULL, &types));
+  WS_TRY(ws_reduce_resolve(ws_array_device(array), op, ws_array_dtype(array), &work.desc, NULL,
+                           &types));
   WS_TRY(check(op, &work));
   work.result = types.result;
   work.chosen.skips_nan &= ws_array_dtype(array)->kind >= WS_KIND_FLOAT;

@@ -23,7 +23,8 @@ static ws_status_t find_common(const char* name, const ws_value_t values[2],
   for (int i = 0; i < 2; i++)
     if (types[i].weak && ws_dtype_is_integer(dtype) && !ws_number_fits(&values[i], dtype))
       dtype = ws_dtype_promote(dtype, ws_number_fits(&values[i], WS_INT64) ? WS_INT64 : WS_FLOAT64);
-  out_desc->dtype = dtype;
+  WS_TRY(ws_device_or_current(out_desc->device, &out_desc->device));
+  out_desc->dtype = ws_device_fit(out_desc->device, dtype);
   return WS_OK;
 }
 

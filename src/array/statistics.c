@@ -241,7 +241,9 @@ ws_status_t ws_vector_norm(ws_array_t* array, double order, const ws_reduce_desc
   work.desc.struct_size = sizeof work.desc;
   if (work.desc.dtype || work.desc.correction != 0)
     return WS_FAIL(WS_ERROR_TYPE, "norm takes no dtype and no correction");
-  const ws_dtype_t* dtype = is_floating(ws_array_dtype(array)) ? ws_array_dtype(array) : WS_FLOAT64;
+  const ws_dtype_t* dtype = is_floating(ws_array_dtype(array))
+                                ? ws_array_dtype(array)
+                                : ws_device_fit(ws_array_device(array), WS_FLOAT64);
   work.domain = dtype == WS_FLOAT16 ? WS_FLOAT32 : dtype;
   return finish(&work, norm(&work, order), ws_dtype_real(dtype), out_array);
 }

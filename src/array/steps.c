@@ -29,9 +29,8 @@ ws_array_t* ws_step_dense(ws_steps_t* steps, ws_array_t* array, const ws_dtype_t
 
 ws_array_t* ws_step_empty(ws_steps_t* steps, ws_device_t* device, const ws_dtype_t* dtype, int ndim,
                           const int64_t* shape) {
-  return WS_STEP(
-      steps, ws_array_empty,
-      &WS_DESC(ws_array_desc_t, .device = device, .dtype = dtype, .ndim = ndim, .shape = shape));
+  const ws_layout_t like = {dtype, ndim, .shape = (int64_t*)shape};
+  return WS_STEP(steps, ws_array_allocate, device, &like, WS_ROW_MAJOR);
 }
 
 void ws_steps_give(const ws_steps_t* steps, ws_array_t* array, ws_array_t** out_array) {

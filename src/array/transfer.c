@@ -40,11 +40,18 @@ static ws_status_t move_bytes(const transfer_t* transfer, ws_buffer_t* buffer, i
                              : ws_submit_download(data, buffer, offset, size);
 }
 
+// A cpu array may lie over the very host memory that it is copied from or to.
+static bool overlaps_host(const ws_operand_t* operand, const char* data, const ws_layout_t* host) {
+  ws_layout_t moved = *host;
+  moved.offset += (int64_t)((uintptr_t)data - operand->buffer->memory.address);
+  return operand->buffer->device->backend->is_host && ws_layout_overlaps(&moved, &operand->layout);
+}
+
 // `data` has the contiguous layout `packed`.
 static ws_status_t move_packed(const transfer_t* transfer, const ws_operand_t* device,
                                const ws_layout_t* packed, char* data) {
   const int64_t bytes = ws_layout_bytes(packed);
-  if (has_same_strides(packed, &device->layout))
+  if (has_same_strides(packed, &device->layout) && !overlaps_host(device, data, packed))
     return move_bytes(transfer, device->buffer, device->layout.offset, data, bytes);
   ws_operand_t scratch = {.layout = *packed};
   WS_TRY(ws_buffer_allocate(device->buffer->device, bytes, &scratch.buffer));
@@ -129,6 +136,20 @@ static void move_on_host(const transfer_t* transfer, const ws_operand_t* operand
 }
 
 static ws_status_t transfer_array(const ws_array_t* array, bool is_upload, void* data,
+                                  const int64_t* strides);
+
+static ws_status_t transfer_through_copy(const ws_array_t* array, bool is_upload, void* data,
+                                         const int64_t* strides) {
+  ws_array_t* copy;
+  WS_TRY(ws_array_allocate(ws_array_device(array), &array->operand.layout, WS_KEEP_ORDER, &copy));
+  ws_status_t status = is_upload ? WS_OK : ws_elementwise_copy(&copy->operand, &array->operand);
+  if (!status) status = transfer_array(copy, is_upload, data, strides);
+  if (!status && is_upload) status = ws_elementwise_copy(&array->operand, &copy->operand);
+  ws_array_release(copy);
+  return status;
+}
+
+static ws_status_t transfer_array(const ws_array_t* array, bool is_upload, void* data,
                                   const int64_t* strides) {
   const ws_operand_t* operand = &array->operand;
   ws_device_t* device = operand->buffer->device;
@@ -140,14 +161,19 @@ static ws_status_t transfer_array(const ws_array_t* array, bool is_upload, void*
   if (!is_upload && ws_layout_repeats(&host))
     return WS_FAIL(WS_ERROR_VALUE, "cannot download into host memory that has a stride of zero");
 
+  if (overlaps_host(operand, data, &host))
+    return transfer_through_copy(array, is_upload, data, strides);
   transfer_t transfer = {is_upload, data, .staging_size = (size_t)WS_MIN(bytes, PIECE_BYTES)};
   ws_status_t status = WS_OK;
   ws_blocking_begin();
   if (!device->backend->is_host || ws_is_recording()) {
     status = move(&transfer, operand, &host);
   } else {
-    move_on_host(&transfer, operand, &host);
-    if (!is_upload) status = ws_stream_settle(ws_stream_current(device));
+    const ws_argument_t use =
+        (is_upload ? ws_argument_write : ws_argument_read)(operand->buffer, 0);
+    status = ws_arguments_admit(1, &use);
+    if (!status) move_on_host(&transfer, operand, &host);
+    if (!status && !is_upload) status = ws_stream_settle(ws_stream_current(device));
   }
   ws_pages_free(transfer.staging, transfer.staging_size);
   ws_blocking_end();
@@ -214,6 +240,7 @@ ws_status_t ws_array_copy_across(ws_array_t* to, const ws_array_t* from) {
                    "a recording holds one device's work, so it cannot copy from %s to %s; move the "
                    "array before recording",
                    source->id, target->id);
+  WS_TRY(ws_buffer_check_values(from->operand.buffer));
   if (source->backend->is_host) return ws_array_set(to, host_pointer(from), ws_array_strides(from));
   if (target->backend->is_host) return ws_array_get(from, host_pointer(to), ws_array_strides(to));
   if (has_same_strides(&from->operand.layout, &to->operand.layout))
@@ -246,7 +273,9 @@ ws_status_t ws_array_from_host(const ws_array_desc_t* desc, const void* data,
   const ws_layout_t host = {given.dtype, given.ndim, (int64_t*)given.shape, (int64_t*)strides, 0};
   ws_array_t* array;
   WS_TRY(ws_array_allocate(given.device, &host,
-                           given.order == WS_KEEP_ORDER && !strides ? WS_ROW_MAJOR : given.order,
+                           given.order >= WS_KEEP_ORDER && !strides
+                               ? WS_ROW_MAJOR
+                               : ws_order_following(&host, given.order),
                            &array));
   return ws_array_finish(ws_array_set(array, data, strides), array, out_array);
 }

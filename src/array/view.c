@@ -48,6 +48,7 @@ ws_status_t ws_array_reinterpret(ws_array_t* array, const ws_dtype_t* dtype,
 ws_status_t ws_array_reshape(ws_array_t* array, int ndim, const int64_t* shape, ws_order_t order,
                              ws_copy_mode_t copy, ws_array_t** out_array) {
   WS_REQUIRE(array && out_array);
+  order = ws_order_following(&array->operand.layout, order);
   if (order != WS_ROW_MAJOR && order != WS_COLUMN_MAJOR)
     return WS_FAIL(WS_ERROR_VALUE, "reshape reads in row-major or column-major order only");
   const ws_layout_t* source = &array->operand.layout;

@@ -1,8 +1,10 @@
 #include "backend/cuda_source.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/file.h"
 #include "base/token.h"
 
 // A qualified name finds what a using-directive brings in only if nothing else has that name.
@@ -44,19 +46,24 @@ void ws_cuda_source_describe(ws_image_t* image, const char* name, const char* sy
   ws_text_append(&image->kernels, "\n");
 }
 
-static void add_header(ws_headers_t* headers, const char* name, const char* content) {
-  if (headers->count == WS_MAX_HEADERS) return;
+// Leaves out a header that `toolkit`, which may be NULL, has itself.
+static void add_header(ws_headers_t* headers, const char* toolkit, const char* name,
+                       const char* content) {
+  char path[WS_MAX_PATH];
+  ws_file_info_t info;
+  snprintf(path, sizeof path, "%s/%s", toolkit ? toolkit : "", name);
+  if (headers->count == WS_MAX_HEADERS || (toolkit && ws_file_info(path, &info))) return;
   headers->names[headers->count] = name;
   headers->contents[headers->count++] = content;
 }
 
-static void add_folder(ws_headers_t* headers, const char* folder) {
+static void add_folder(ws_headers_t* headers, const char* toolkit, const char* folder) {
   for (const ws_embedded_file_t* file = ws_embedded_files; file->path; file++)
     if (ws_string_starts_with(file->path, folder))
-      add_header(headers, file->path + strlen(folder), file->content);
+      add_header(headers, toolkit, file->path + strlen(folder), file->content);
 }
 
-void ws_cuda_headers_list(bool with_toolkit, ws_headers_t* out_headers) {
+void ws_cuda_headers_list(const char* toolkit, ws_headers_t* out_headers) {
   static const char* const aliases[][2] = {
       {"cassert", "#include <assert.h>\n"}, {"cfloat", "#include <float.h>\n"},
       {"climits", "#include <limits.h>\n"}, {"cmath", "#include <math.h>\n"},
@@ -70,14 +77,15 @@ void ws_cuda_headers_list(bool with_toolkit, ws_headers_t* out_headers) {
                                                     "device_functions.h", "vector_functions.h",
                                                     "vector_types.h",     "curand.h"};
   out_headers->count = 0;
-  add_folder(out_headers, "libc/");
+  add_folder(out_headers, NULL, "libc/");
   for (size_t i = 0; i < WS_COUNT_OF(aliases); i++)
-    add_header(out_headers, aliases[i][0], aliases[i][1]);
-  for (size_t i = 0; i < WS_COUNT_OF(needless); i++) add_header(out_headers, needless[i], "\n");
-  if (!with_toolkit) return;
-  add_folder(out_headers, "toolkit/");
+    add_header(out_headers, NULL, aliases[i][0], aliases[i][1]);
+  for (size_t i = 0; i < WS_COUNT_OF(needless); i++)
+    add_header(out_headers, NULL, needless[i], "\n");
+
+  add_folder(out_headers, toolkit, "toolkit/");
   for (size_t i = 0; i < WS_COUNT_OF(needless_in_toolkit); i++)
-    add_header(out_headers, needless_in_toolkit[i], "\n");
+    add_header(out_headers, toolkit, needless_in_toolkit[i], "\n");
 }
 
 bool ws_cuda_source_may_include(const ws_source_t* source) {

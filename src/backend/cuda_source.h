@@ -24,8 +24,9 @@ typedef struct ws_headers_t {
   const char *names[WS_MAX_HEADERS], *contents[WS_MAX_HEADERS];
 } ws_headers_t;
 
-// Lists those of the C library, and if asked, stand-ins for the CUDA toolkit's.
-void ws_cuda_headers_list(bool with_toolkit, ws_headers_t* out_headers);
+// Lists those of the C library, and stand-ins for those of CUDA's that the folder `toolkit` lacks.
+// It is NULL if there is none.
+void ws_cuda_headers_list(const char* toolkit, ws_headers_t* out_headers);
 
 bool ws_cuda_source_may_include(const ws_source_t* source);
 

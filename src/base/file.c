@@ -100,16 +100,31 @@ bool ws_file_is_abandoned_draft(const char* path, const ws_file_info_t* info) {
          info->modified / NANOSECONDS < time(NULL) - DRAFT_SECONDS;
 }
 
+// Where a chain of symbolic links ends, whether or not a file is there yet.
+static ws_status_t follow_links(const char* path, ws_text_t* target) {
+  enum { MAX_LINKS = 40 };
+  char next[WS_MAX_PATH];
+  for (int links = 0; links <= MAX_LINKS; links++) {
+    WS_TRY(ws_text_status(target));
+    const ssize_t length = readlink(ws_text_string(target), next, sizeof next);
+    if (length < 0) return WS_OK;
+    const char* slash = next[0] == '/' ? NULL : strrchr(target->data, '/');
+    ws_text_truncate(target, slash ? (size_t)(slash + 1 - target->data) : 0);
+    ws_text_write(target, next, (size_t)length);
+  }
+  errno = ELOOP;
+  return fail("write", path);
+}
+
 // A durable draft lies beside the file that a link points to, so that renaming it keeps the link.
 static ws_status_t open_draft(ws_file_t* file, ws_file_mode_t mode) {
   const mode_t permissions = mode == WS_FILE_DURABLE ? 0666 : 0600;
   static atomic_uint serial;
-  char resolved[WS_MAX_PATH];
-  const char* target =
-      mode == WS_FILE_DURABLE && realpath(file->path, resolved) ? resolved : file->path;
+  ws_text_append(&file->target, file->path);
+  WS_TRY(mode == WS_FILE_DURABLE ? follow_links(file->path, &file->target)
+                                 : ws_text_status(&file->target));
+  const char* target = ws_text_string(&file->target);
   const char* slash = strrchr(target, '/');
-  ws_text_append(&file->target, target);
-  WS_TRY(ws_text_status(&file->target));
   do {
     ws_text_truncate(&file->draft, 0);
     ws_text_printf(&file->draft, "%.*s" DRAFT_PREFIX "%ld-%u" DRAFT_SUFFIX,
@@ -208,6 +223,11 @@ ws_status_t ws_folder_create_temporary(ws_text_t* path) {
 static void remove_entry(void* context, const char* path, const ws_file_info_t* info) {
   (void)context, (void)info;
   unlink(path);
+}
+
+ws_status_t ws_folder_link(const char* folder, const char* link) {
+  char absolute[WS_MAX_PATH];
+  return realpath(folder, absolute) && !symlink(absolute, link) ? WS_OK : fail("link to", folder);
 }
 
 void ws_folder_remove(const char* path) {

@@ -60,6 +60,8 @@ WS_MUST_CHECK ws_status_t ws_file_remove(const char* path);
 WS_MUST_CHECK ws_status_t ws_folder_create(const char* path);
 // Creates an empty private folder, and appends its path.
 WS_MUST_CHECK ws_status_t ws_folder_create_temporary(ws_text_t* path);
+// Makes a symbolic link to a folder.
+WS_MUST_CHECK ws_status_t ws_folder_link(const char* folder, const char* link);
 // Removes a folder and the files in it, as far as it can.
 void ws_folder_remove(const char* path);
 

@@ -27,10 +27,14 @@ ws_status_t ws_add_library_path(const char* folder) {
   return status;
 }
 
-static void list_toolkit_folders(ws_text_t* folders) {
+void ws_library_list_added(ws_text_t* folders) {
   ws_mutex_lock(&folders_lock);
   ws_text_write(folders, added_folders.data, added_folders.size);
   ws_mutex_unlock(&folders_lock);
+}
+
+static void list_toolkit_folders(ws_text_t* folders) {
+  ws_library_list_added(folders);
   const char* roots[] = {ws_environment("CUDA_HOME"), ws_environment("CUDA_PATH"),
                          ws_environment("CONDA_PREFIX"), "/usr/local/cuda"};
   for (size_t i = 0; i < WS_COUNT_OF(roots); i++)

@@ -15,6 +15,9 @@ typedef struct ws_library_search_t {
   bool toolkit_folders;
 } ws_library_search_t;
 
+// Appends the folders of ws_add_library_path, each with a zero byte after it.
+void ws_library_list_added(ws_text_t* folders);
+
 // NULL if nothing loads. Appends a line to `log` for each file tried, with the loader's error.
 ws_library_t* ws_library_search(const ws_library_search_t* search, ws_text_t* log);
 // Tries one file, and logs it likewise. `origin` says where its name came from.

@@ -67,3 +67,8 @@ ws_status_t ws_source_check_size(const char* text, const char* what) {
                  "%s has %zu bytes; the limit is %d MiB. Pass large tables as arrays", what, size,
                  MAX_MEBIBYTES);
 }
+
+const char* ws_source_without_mark(const char* text) {
+  if (!text) return "";
+  return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}

@@ -23,6 +23,8 @@ bool ws_token_is_identifier(ws_token_t token);
 
 bool ws_source_has_token(const char* source, const char* text);
 
+// The text after the byte-order mark with which some editors start a file. NULL gives "".
+const char* ws_source_without_mark(const char* text);
 // Refuses a text that is too long to be anybody's source. `what` names it in the message.
 WS_MUST_CHECK ws_status_t ws_source_check_size(const char* text, const char* what);
 

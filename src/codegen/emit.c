@@ -1,5 +1,6 @@
 #include "codegen/emit.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -71,6 +72,12 @@ static void emit_cast(const ws_dtype_t* from, const ws_dtype_t* to, ws_node_id_t
     ws_text_printf(source, "%s((%s)t%d%s)", rounder(to), to->compute_type, id, part);
 }
 
+static void emit_limit(const ws_dtype_t* integer, bool is_least, ws_text_t* source) {
+  const bool is_signed = integer->kind == WS_KIND_SIGNED;
+  const uint64_t greatest = UINT64_MAX >> (64 - 8 * integer->size + is_signed);
+  ws_text_printf(source, "(%s)%#" PRIx64, integer->compute_type, is_least ? ~greatest : greatest);
+}
+
 static void emit_op(const ws_node_t* node, const ws_node_id_t* arguments, ws_text_t* source) {
   ws_text_printf(source, "%s(", rounder(node->dtype));
   for (const char* at = ws_op_expression((ws_op_t)node->number, node->domain); *at; at++) {
@@ -80,6 +87,8 @@ static void emit_op(const ws_node_t* node, const ws_node_id_t* arguments, ws_tex
       ws_text_append(source, ws_helper_dtype(node->domain)->tag);
     else if (*at == 'U')
       ws_text_append(source, ws_wrapping_type(node->domain));
+    else if (*at == 'L' || *at == 'H')
+      emit_limit(node->dtype, *at == 'L', source);
     else if (*at == '[' || *at == '{')
       at += strcspn(at, "]}");
     else

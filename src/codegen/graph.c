@@ -90,22 +90,28 @@ static ws_node_id_t compare_across_signs(ws_graph_t* graph, ws_op_t op,
   return ws_graph_apply(graph, WS_OP_WHERE, choice);
 }
 
-ws_node_id_t ws_graph_apply(ws_graph_t* graph, ws_op_t op, const ws_node_id_t* arguments) {
-  if (graph->status) return 0;
+ws_node_id_t ws_graph_apply_as(ws_graph_t* graph, ws_op_t op, const ws_op_types_t* types,
+                               const ws_node_id_t* arguments) {
   const ws_op_row_t* row = ws_op_row(op);
   ws_node_id_t converted[WS_MAX_ARITY] = {0};
-  memcpy(converted, arguments, row->arity * sizeof *arguments);
-  ws_operand_type_t given[WS_MAX_ARITY];
   for (size_t i = 0; i < row->arity; i++)
-    given[i] = (ws_operand_type_t){graph->nodes[converted[i]].dtype, false};
-  ws_op_types_t types;
-  if ((graph->status = ws_op_resolve(op, given, &types))) return 0;
-  for (size_t i = 0; i < row->arity; i++)
-    converted[i] = ws_graph_cast(graph, converted[i], types.inputs[i]);
-  if (row->domain == WS_DOMAIN_ORDER && types.inputs[0] != types.inputs[1])
-    return compare_across_signs(graph, op, converted, types.inputs[1] == WS_INT64);
-  return add(graph, (ws_node_t){WS_NODE_OP, types.result, types.domain, .number = (int)op},
+    converted[i] = ws_graph_cast(graph, arguments[i], types->inputs[i]);
+  if (row->domain == WS_DOMAIN_ORDER && types->inputs[0] != types->inputs[1])
+    return compare_across_signs(graph, op, converted, types->inputs[1] == WS_INT64);
+  return add(graph, (ws_node_t){WS_NODE_OP, types->result, types->domain, .number = (int)op},
              (int)row->arity, converted);
+}
+
+ws_node_id_t ws_graph_apply(ws_graph_t* graph, ws_op_t op, const ws_node_id_t* arguments) {
+  if (graph->status) return 0;
+  ws_operand_type_t given[WS_MAX_ARITY];
+  ws_node_id_t nodes[WS_MAX_ARITY] = {0};
+  memcpy(nodes, arguments, ws_op_arity(op) * sizeof *arguments);
+  for (size_t i = 0; i < ws_op_arity(op); i++)
+    given[i] = (ws_operand_type_t){graph->nodes[nodes[i]].dtype, false};
+  ws_op_types_t types;
+  graph->status = ws_op_resolve(op, given, &types);
+  return graph->status ? 0 : ws_graph_apply_as(graph, op, &types, nodes);
 }
 
 void ws_graph_call(ws_graph_t* graph, const ws_snippet_t* snippet, ws_node_id_t* parameters) {

@@ -67,6 +67,9 @@ ws_node_id_t ws_graph_index(ws_graph_t* graph);
 ws_node_id_t ws_graph_cast(ws_graph_t* graph, ws_node_id_t node, const ws_dtype_t* dtype);
 // Promotes the arguments as arrays of their dtypes would be.
 ws_node_id_t ws_graph_apply(ws_graph_t* graph, ws_op_t op, const ws_node_id_t* arguments);
+// The same where the types have been resolved.
+ws_node_id_t ws_graph_apply_as(ws_graph_t* graph, ws_op_t op, const ws_op_types_t* types,
+                               const ws_node_id_t* arguments);
 // Takes a node for each of the snippet's parameters, and replaces those of its outputs.
 void ws_graph_call(ws_graph_t* graph, const ws_snippet_t* snippet, ws_node_id_t* parameters);
 void ws_graph_output(ws_graph_t* graph, ws_node_id_t node);

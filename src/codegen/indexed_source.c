@@ -118,7 +118,7 @@ ws_status_t ws_indexed_source_init(ws_indexed_source_t* source, const ws_indexed
   *own = *desc;
   own->parameters = source->parameters;
   own->body = keep(source, desc->body, NULL);
-  own->preamble = keep(source, desc->preamble, "");
+  own->preamble = keep(source, ws_source_without_mark(desc->preamble), "");
   own->name = keep(source, desc->name, "the snippet");
   own->index_type = keep(source, desc->index_type, "long");
   for (size_t i = 0; i < desc->option_count; i++) {

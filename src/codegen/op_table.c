@@ -139,10 +139,9 @@ static const ws_op_row_t rows[] = {
   [WS_OP_ROUND] = {"round", 1, WS_DOMAIN_ROUNDED, WS_RANGE_SAME,
       KINDS(NULL, "$0", "rint($0)", RINT_PARTS)},
   [WS_OP_ROUND_SCALED] = {"round_scaled", 3, WS_DOMAIN_QUOTIENT, WS_RANGE_SAME,
-      KINDS(NULL, NULL, "rint($0 * $1 / $2) * $2 / $1",
-            COMPLEX_MORE "ws_round_scaled_$t($0, $1.real, $2.real)"),
-      "rint(ws_round_f16($0 * $1 / $2)) * $2 / $1"},
-
+    KINDS(NULL, NULL, REAL "ws_unscale_$t($0, $0 * $1 / $2, $1, $2)",
+          COMPLEX_MORE "ws_round_scaled_$t($0, $1.real, $2.real)"),
+    REAL "ws_unscale_$t($0, ws_round_f16($0 * $1 / $2), $1, $2)"},
   [WS_OP_FABS] = OF_REALS("fabs", 1, "fabs($0)"),
   [WS_OP_SIGN] = {"sign", 1, WS_DOMAIN_COMMON, WS_RANGE_SAME,
       KINDS(NULL, "($0 > 0) - ($0 < 0)", "$0 != $0 ? $0 : ($0 > 0) - ($0 < 0)", COMPLEX_MORE UNARY(sign))},
@@ -161,7 +160,7 @@ static const ws_op_row_t rows[] = {
       KINDS("$0 & $1", "$0 < $1 ? $0 : $1", "($0 < $1) | ($1 != $1) ? $0 : $1",
             "ws_isnan_$t($1) || ws_less_equal_$t($0, $1) ? $0 : $1")},
   [WS_OP_CLIP] = {"clip", 3, WS_DOMAIN_COMMON, WS_RANGE_FIRST,
-      KINDS("($0 | $1) & $2", INTEGER_MORE CLIP, REAL CLIP, COMPLEX_MORE CLIP)},
+      KINDS("($0 | $1) & $2", INTEGER_MORE "ws_clip_$t(" CLIP ", $L, $H)", REAL CLIP, COMPLEX_MORE CLIP)},
   [WS_OP_NAN_TO_NUM] = {"nan_to_num", 4, WS_DOMAIN_FIRST, WS_RANGE_SAME,
       KINDS("$0", "$0", "$0 != $0 ? $1 : !isinf($0) ? $0 : $0 > 0 ? $2 : $3",
             COMPLEX_MORE "ws_nan_to_num_$t($0, $1.real, $2.real, $3.real)")},
@@ -174,6 +173,8 @@ static const ws_op_row_t rows[] = {
   [WS_OP_CONJ] = {"conj", 1, WS_DOMAIN_NUMERIC, WS_RANGE_SAME,
       KINDS(NULL, "$0", "$0", UNARY(conj))},
   [WS_OP_CAST] = {"cast", 2, WS_DOMAIN_LAST, WS_RANGE_SAME, ALL("$0")},
+  [WS_OP_ROUND_TO_MULTIPLE] = {"round_to_multiple", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME,
+    KINDS(NULL, INTEGER_MORE BINARY(round_to_multiple), NULL, NULL)},
 };
 // clang-format on
 

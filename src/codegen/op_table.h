@@ -36,8 +36,9 @@ typedef struct ws_op_row_t {
   ws_domain_t domain;
   ws_range_t range;
   // For each kind of type computed in; NULL where the operation does not apply. $0 to $3 are the
-  // inputs, $U is an unsigned type in which integers wrap, and $t is the type's tag, which brings
-  // in its helpers from kernels/math/. $[name] brings in name.h from there too.
+  // inputs, $U is an unsigned type in which integers wrap, $L and $H are the least and greatest of
+  // an integer result, and $t is the type's tag, which brings in its helpers from kernels/math/.
+  // $[name] brings in name.h from there too.
   const char* expressions[WS_KIND_COUNT];
   const char* half;  // for float16, where rounding the result for float32 would not do
 } ws_op_row_t;

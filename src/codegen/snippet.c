@@ -104,17 +104,19 @@ static ws_status_t parse_list(ws_snippet_t* snippet, const char* list) {
 
 ws_status_t ws_snippet_init(ws_snippet_t* snippet, const char* inputs, const char* outputs,
                             const char* body, const char* preamble) {
+  body = ws_source_without_mark(body);
+  preamble = ws_source_without_mark(preamble);
   WS_TRY(ws_source_check_size(body, "the snippet"));
-  WS_TRY(ws_source_check_size(preamble ? preamble : "", "the preamble"));
+  WS_TRY(ws_source_check_size(preamble, "the preamble"));
   WS_TRY(parse_list(snippet, inputs));
   snippet->input_count = snippet->count;
   WS_TRY(parse_list(snippet, outputs));
   if (snippet->count == snippet->input_count)
     return WS_FAIL(WS_ERROR_VALUE, "a snippet needs at least one output, as in 'T y'");
   WS_TRY(add_vectors(snippet, body));
-  WS_TRY(add_vectors(snippet, preamble ? preamble : ""));
+  WS_TRY(add_vectors(snippet, preamble));
   ws_text_append(&snippet->body, body);
-  ws_text_append(&snippet->preamble, preamble ? preamble : "");
+  ws_text_append(&snippet->preamble, preamble);
   WS_TRY(ws_text_status(&snippet->body));
   return ws_text_status(&snippet->preamble);
 }

@@ -278,7 +278,7 @@ static ws_status_t reduce(ws_fusion_t* fusion, ws_reduce_op_t op, ws_term_t arra
   WS_TRY(read_array(fusion, array, "what is reduced", &input));
   const ws_fused_value_t* value = &fusion->values[input];
   ws_fused_reduction_t reduction = {op, .keepdims = given.keepdims, .correction = given.correction};
-  WS_TRY(ws_reduce_resolve(op, value->dtype, &given, destination, &reduction.types));
+  WS_TRY(ws_reduce_resolve(NULL, op, value->dtype, &given, destination, &reduction.types));
   WS_TRY(ws_reduce_choose_axes(ws_reduce_op_name(op), fusion->shapes[value->shape].ndim, &given,
                                &reduction.axes));
   return ws_fusion_add_reduction(fusion, &reduction, input, out_value);

@@ -54,6 +54,10 @@ WS_MUST_CHECK ws_status_t ws_dtype_check_number(const char* operation, const ws_
 const ws_dtype_t* ws_dtype_find(ws_kind_t kind, int size);
 // The type of a complex dtype's parts; any other dtype is its own.
 const ws_dtype_t* ws_dtype_real(const ws_dtype_t* dtype);
+// float32 for float64, and complex64 for complex128. Any other dtype is its own.
+static inline const ws_dtype_t* ws_dtype_narrow(const ws_dtype_t* dtype) {
+  return dtype->has_float64 && !dtype->fields ? ws_dtype_find(dtype->kind, dtype->size / 2) : dtype;
+}
 // A dtype of the same size that can stand for it where bits are only moved.
 const ws_dtype_t* ws_dtype_carrier(const ws_dtype_t* dtype);
 

@@ -74,9 +74,14 @@ static bool may_collide(const ws_gather_job_t* job) {
 }
 
 static ws_status_t run_steps(const ws_gather_job_t* job, ws_gather_pass_t pass) {
-  if (pass.step != WS_STEP_SCATTER || !may_collide(job)) return ws_gather_launch(job, &pass);
-  pass.is_serial = job->table.buffer->device->backend->is_host;
-  return pass.is_serial ? ws_gather_launch(job, &pass) : scatter_last(job, pass);
+  if (pass.step != WS_STEP_SCATTER) return ws_gather_launch(job, &pass);
+  pass.is_serial = may_collide(job) && job->table.buffer->device->backend->is_host;
+  const bool claims = may_collide(job) && !pass.is_serial;
+  // Nothing is written once the flag is set, so all positions are looked at first. Claims do that
+  // too.
+  if (pass.flag && !(claims && count_entries(job) <= MAX_CLAIMS))
+    WS_TRY(ws_gather_launch(job, &(ws_gather_pass_t){WS_STEP_CHECK, .flag = pass.flag}));
+  return claims ? scatter_last(job, pass) : ws_gather_launch(job, &pass);
 }
 
 static ws_status_t run(const ws_gather_job_t* job, ws_gather_step_t step) {

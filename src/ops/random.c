@@ -42,8 +42,7 @@ typedef struct arguments_t {
 const ws_dtype_t* ws_random_parameter_dtype(ws_distribution_t distribution,
                                             const ws_dtype_t* result, const ws_device_t* device) {
   if (distribution == WS_RANDOM_INTEGERS) return WS_UINT64;
-  if (distribution == WS_RANDOM_POISSON)
-    return device->target->has_float64 ? WS_FLOAT64 : WS_FLOAT32;
+  if (distribution == WS_RANDOM_POISSON) return ws_device_fit(device, WS_FLOAT64);
   return result == WS_FLOAT16 ? WS_FLOAT32 : result;
 }
 

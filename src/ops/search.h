@@ -27,7 +27,7 @@ typedef struct ws_tally_job_t {
 
 // How many rows of sums a tally leaves for its caller to add up.
 int64_t ws_tally_rows(const ws_tally_job_t* job);
-// `sums` starts its buffer, and is int64, or float64 with weights.
+// `sums` starts its buffer, and is int64, or with weights the device's widest float.
 WS_MUST_CHECK ws_status_t ws_tally_run(const ws_tally_job_t* job, const ws_operand_t* sums);
 
 #endif

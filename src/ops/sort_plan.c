@@ -145,6 +145,7 @@ void ws_sort_plan(const ws_sort_job_t* job, ws_sort_plan_t* plan) {
                            .kind = {.device = device->number,
                                     .key_size = dtype->size,
                                     .is_float = dtype->kind == WS_KIND_FLOAT,
+                                    .is_bool = dtype == WS_BOOL,
                                     .index_size = !job->indices         ? 0
                                                   : length > UINT32_MAX ? 8
                                                                         : 4,

@@ -1,5 +1,6 @@
 // Counting elements into bins.
 #include "base/embedded.h"
+#include "codegen/emit.h"
 #include "ops/search.h"
 #include "runtime/submit.h"
 
@@ -31,7 +32,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
                  "#define WS_STORED %s\n#define WS_LOAD %s\n#define WS_EDGE %s\n"
                  "#define WS_WEIGHTED %d\n#define WS_WEIGHT %s\n#define WS_BINNING %s\n"
                  "#define WS_POSITION ws_u%d\n#define WS_THREADS %d\n#define WS_LOCAL_BYTES %d\n",
-                 kind->value->storage_type, kind->value == WS_FLOAT16 ? "ws_f16_to_f32" : "",
+                 kind->value->storage_type, ws_unpacker(kind->value).text,
                  kind->edge ? kind->edge->storage_type : "int", kind->weight != NULL,
                  kind->weight ? kind->weight->storage_type : "int",
                  !kind->edge     ? "WS_BINS_OWN"

@@ -42,6 +42,7 @@ void ws_walk_emit(const ws_walk_kind_t* kind, const ws_dtype_t* const* dtypes, w
   ws_text_append(source, "0)\n");
   ws_embedded_append(source, "walk/walk.h");
   for (int i = 0; i < kind->count; i++) {
+    ws_source_define(source, "WS_IS_BOOL", dtypes[i] == WS_BOOL);
     ws_text_printf(source, "#define WS_T %s\n#define WS_N %d\n#define WS_ALIGNED %d\n",
                    dtypes[i]->storage_type, i, kind->operands[i].is_aligned);
     ws_embedded_append(source, "walk/operand.h");

@@ -152,12 +152,26 @@ static ws_status_t bind_local(const ws_device_t* device, const ws_value_t* value
   return WS_OK;
 }
 
+// An OpenCL vector of three lanes has room for a fourth, which the host's has not.
+static bool pad_lanes(const ws_parameter_t* parameter, const ws_value_t* value, void* storage,
+                      ws_argument_t* out_argument) {
+  const ws_dtype_t* lane = parameter->dtype;
+  const size_t size = value->as.bytes.size;
+  if (!lane || !strchr(parameter->type, '3') || parameter->size != 4 * (int64_t)lane->size ||
+      size != 3 * (size_t)lane->size || !value->dtype || !ws_dtype_is_made_of(value->dtype, lane))
+    return false;
+  memcpy(memset(storage, 0, (size_t)parameter->size), value->as.bytes.data, size);
+  *out_argument = ws_argument_bytes(storage, (size_t)parameter->size);
+  return true;
+}
+
 static ws_status_t bind_bytes(const ws_parameter_t* parameter, const ws_value_t* value,
-                              ws_argument_t* out_argument) {
+                              void* storage, ws_argument_t* out_argument) {
   if (value->kind != WS_VALUE_BYTES || !value->as.bytes.data)
     return REFUSE_TYPE("is a struct or vector of %" PRId64
                        " bytes, but got %s; pass a NumPy array or record, or bytes, of that size",
                        parameter->size, describe_value(value));
+  if (pad_lanes(parameter, value, storage, out_argument)) return WS_OK;
   if (value->dtype && ws_dtype_is_record(value->dtype))
     WS_TRY(check_record(parameter, value->dtype));
   else if (value->dtype && parameter->dtype && !fits_number(parameter, ws_dtype_real(value->dtype)))
@@ -224,7 +238,7 @@ static ws_status_t bind_untyped(const ws_device_t* device, const ws_parameter_t*
                                 const ws_value_t* value, void* storage,
                                 ws_argument_t* out_argument) {
   ws_parameter_t assumed = *parameter;
-  if (value->kind == WS_VALUE_BYTES) return bind_bytes(parameter, value, out_argument);
+  if (value->kind == WS_VALUE_BYTES) return bind_bytes(parameter, value, storage, out_argument);
   if (!ws_value_is_number(value)) {
     if (parameter->size != sizeof(ws_memory_t))
       return REFUSE_TYPE("is no pointer, but got %s", describe_value(value));
@@ -261,7 +275,7 @@ static ws_status_t bind(const ws_device_t* device, const ws_parameter_t* paramet
     return bind_texture(device, parameter, value, out_argument);
   if (parameter->letter == '?')
     return bind_untyped(device, parameter, value, storage, out_argument);
-  return bind_bytes(parameter, value, out_argument);
+  return bind_bytes(parameter, value, storage, out_argument);
 }
 
 void ws_launch_name_parameter(const ws_signature_t* signature, size_t index, ws_text_t* text) {

@@ -27,7 +27,8 @@ typedef struct ws_buffer_t {
   _Atomic int64_t size;                     // the bytes that were asked for
   struct ws_buffer_t *older, **newer_link;  // among all of the device's, under the pool's lock
   struct ws_buffer_t* next;                 // once it has no references
-  uint64_t born_in;  // the serial number of the recording that allocated it, or 0
+  uint64_t born_in;           // the serial number of the recording that allocated it, or 0
+  atomic_bool awaits_replay;  // only that recording writes it, and has not run
   atomic_bool has_escaped;
   // Set if the memory is not the pool's.
   bool is_foreign;
@@ -42,6 +43,14 @@ typedef struct ws_buffer_t {
 // Takes at least `size` bytes from the device's pool, and opens the device if need be.
 WS_MUST_CHECK ws_status_t ws_buffer_allocate(ws_device_t* device, int64_t size,
                                              ws_buffer_t** out_buffer);
+
+// The same for an array that its user will fill, perhaps between replays. So in a recording, it
+// shares no memory with an earlier temporary.
+WS_MUST_CHECK ws_status_t ws_buffer_allocate_apart(ws_device_t* device, int64_t size,
+                                                   ws_buffer_t** out_buffer);
+
+// Fails if the buffer has no values to read.
+WS_MUST_CHECK ws_status_t ws_buffer_check_values(const ws_buffer_t* buffer);
 
 // A new reference to the live buffer that holds the address, or NULL. It looks at every buffer.
 ws_buffer_t* ws_buffer_find(ws_device_t* device, uint64_t address);

@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "base/thread.h"
+#include "layout/dtype.h"
 #include "runtime/pool.h"
 #include "warpsmith/stream.h"
 
@@ -81,6 +82,12 @@ WS_MUST_CHECK static inline ws_status_t ws_device_or_current(ws_device_t* device
                                                              ws_device_t** out_device) {
   *out_device = device;
   return device ? WS_OK : ws_device_current(out_device);
+}
+
+// What stands for a dtype that NumPy's rules have chosen, and not the user: itself, but float32 for
+// float64 and complex64 for complex128 where the device lacks those. A NULL device lacks none.
+static inline const ws_dtype_t* ws_device_fit(const ws_device_t* device, const ws_dtype_t* dtype) {
+  return device && !device->target->has_float64 ? ws_dtype_narrow(dtype) : dtype;
 }
 
 WS_MUST_CHECK ws_status_t ws_device_check_dtype(const ws_device_t* device, const ws_dtype_t* dtype);

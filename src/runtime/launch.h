@@ -14,7 +14,7 @@ typedef struct ws_launch_t {
   int64_t local_bytes;
   const ws_value_t* values;
   ws_argument_t arguments[WS_MAX_ARGUMENTS];  // one for each parameter, with room for more
-  _Alignas(WS_MAX_NUMBER_SIZE) char numbers[WS_MAX_ARGUMENTS][WS_MAX_NUMBER_SIZE];
+  _Alignas(WS_MAX_NUMBER_SIZE) char numbers[WS_MAX_ARGUMENTS][4 * sizeof(double)];
 } ws_launch_t;
 
 #define WS_REFUSE_LAUNCH(kernel, format, ...) \

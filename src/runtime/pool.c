@@ -272,18 +272,31 @@ static ws_status_t take(ws_device_t* device, int64_t size, ws_buffer_t** out_buf
   }
 }
 
-ws_status_t ws_buffer_allocate(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
+ws_status_t ws_buffer_allocate_apart(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
   WS_TRY(ws_device_open(device));
   if (size > INT64_MAX / 2) return fail_out_of_memory(device, size);
-  ws_recording_t* recording = ws_recording_current();
-  if (recording && ws_recording_reuse(recording, device, capacity_for(size), out_buffer)) {
-    if (size > (*out_buffer)->size) (*out_buffer)->size = size;
-    return WS_OK;
-  }
+  const ws_recording_t* recording = ws_recording_current();
   WS_TRY(take(device, size, out_buffer));
   atomic_store_explicit(&(*out_buffer)->size, size, memory_order_relaxed);
+  atomic_store_explicit(&(*out_buffer)->awaits_replay, false, memory_order_relaxed);
   (*out_buffer)->born_in = recording ? recording->serial : 0;
   return WS_OK;
+}
+
+ws_status_t ws_buffer_allocate(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
+  ws_recording_t* recording = ws_recording_current();
+  if (!recording || size > INT64_MAX / 2 ||
+      !ws_recording_reuse(recording, device, capacity_for(size), out_buffer))
+    return ws_buffer_allocate_apart(device, size, out_buffer);
+  if (size > (*out_buffer)->size) (*out_buffer)->size = size;
+  return WS_OK;
+}
+
+ws_status_t ws_buffer_check_values(const ws_buffer_t* buffer) {
+  if (!buffer->awaits_replay) return WS_OK;
+  return WS_FAIL(
+      WS_ERROR_VALUE,
+      "this array was made in a recording, and has no values until that has been replayed");
 }
 
 void ws_buffer_release(ws_buffer_t* buffer) {

@@ -20,6 +20,8 @@ static _Thread_local ws_recording_t* current;
 
 ws_recording_t* ws_recording_of_thread(void) { return current; }
 
+bool ws_recording_is_open(void) { return current != NULL; }
+
 ws_recording_t* ws_recording_suspend(void) {
   ws_recording_t* recording = current;
   current = NULL;
@@ -69,6 +71,8 @@ typedef union place_t {
 
 static ws_status_t hold(ws_recording_t* self, const ws_argument_t* argument) {
   ws_buffer_t* buffer = argument->buffer;
+  if (argument->kind == WS_ARGUMENT_WRITE && buffer->born_in == self->serial)
+    buffer->awaits_replay = true;
   place_t place = {ws_map_find(&self->places, &buffer, sizeof(void*))};
   if (place.number) {
     if (argument->kind == WS_ARGUMENT_WRITE) self->buffers[place.number - 1].kind = argument->kind;

@@ -222,6 +222,7 @@ ws_status_t ws_recording_replay(ws_recording_t* recording, int64_t times) {
   WS_TRY(ws_device_open(device));
   if (ws_is_recording()) return record_again(recording, times, ws_recording_current());
 
+  WS_TRY(ws_arguments_admit(recording->buffer_count, recording->buffers));
   ws_stream_t* stream = ws_stream_current(device);
   ws_blocking_begin();
   const ws_status_t status = run_passes(recording, times, stream);

@@ -10,11 +10,24 @@
 // Host work smaller than this is over sooner than the host program's lock could change hands.
 enum { BRIEF_BYTES = 64 << 10 };
 
+ws_status_t ws_arguments_admit(size_t count, const ws_argument_t* arguments) {
+  bool awaits = false;
+  for (const ws_argument_t* at = arguments; at < arguments + count; at++) {
+    if (!ws_argument_is_buffer(at) || !at->buffer->awaits_replay) continue;
+    if (at->kind == WS_ARGUMENT_READ) return ws_buffer_check_values(at->buffer);
+    awaits = true;
+  }
+  for (const ws_argument_t* at = arguments; awaits && at < arguments + count; at++)
+    if (at->kind == WS_ARGUMENT_WRITE) at->buffer->awaits_replay = false;
+  return WS_OK;
+}
+
 static ws_status_t submit(const ws_command_t* command) {
   ws_device_t* device = command->device;
   WS_TRY(ws_device_open(device));
   ws_recording_t* recording = ws_recording_current();
   if (recording) return ws_recording_add(recording, command);
+  WS_TRY(ws_arguments_admit(command->count, command->arguments));
   if (device->backend->is_host) return ws_command_run(command, NULL);
   ws_stream_t* stream = ws_stream_current(device);
   ws_status_t status = ws_stream_pace(stream);
@@ -78,6 +91,9 @@ static ws_status_t transfer(ws_direction_t direction, ws_buffer_t* buffer, int64
   ws_device_t* device = buffer->device;
   WS_TRY(ws_device_open(device));
   ws_stream_t* stream = ws_stream_current(device);
+  const ws_argument_t use =
+      (direction == WS_UPLOAD ? ws_argument_write : ws_argument_read)(buffer, 0);
+  WS_TRY(ws_arguments_admit(1, &use));
   ws_buffer_t* pinned = ws_pinned_find(device, host, size);
   ws_status_t status;
   if (pinned) {

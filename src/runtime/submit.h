@@ -51,6 +51,9 @@ static inline bool ws_argument_is_buffer(const ws_argument_t* argument) {
   return argument->kind >= WS_ARGUMENT_READ;
 }
 
+// Refuses to read a buffer that has no values, and notes those that get some.
+WS_MUST_CHECK ws_status_t ws_arguments_admit(size_t count, const ws_argument_t* arguments);
+
 // Commands go to the calling thread's current stream, or to its recording if it has one. They keep
 // none of the caller's memory.
 

@@ -55,6 +55,7 @@ static ws_status_t read_options(const ws_module_desc_t* desc, ws_unit_t* unit) {
 }
 
 static bool is_ptx(const char* source) {
+  source = ws_source_without_mark(source);
   return ws_token_is(ws_token_next(&source), ".") && ws_token_is(ws_token_next(&source), "version");
 }
 
@@ -94,10 +95,7 @@ static ws_status_t read_unit(const ws_module_t* module, const ws_module_desc_t* 
   for (size_t i = 0; i < desc->define_count; i++)
     WS_TRY(write_define(desc->defines[i], &unit->text));
   ws_source_restart_lines(&unit->text, ws_text_string(&unit->name));
-  const char byte_order_mark[] = "\xef\xbb\xbf";
-  ws_text_append(&unit->text, desc->source + (ws_string_starts_with(desc->source, byte_order_mark)
-                                                  ? strlen(byte_order_mark)
-                                                  : 0));
+  ws_text_append(&unit->text, ws_source_without_mark(desc->source));
   ws_text_append(&unit->text, "\n");
   return unit->options.failed || unit->name.failed || unit->text.failed ? WS_FAIL_HOST_MEMORY()
                                                                         : WS_OK;

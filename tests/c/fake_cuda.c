@@ -5,6 +5,7 @@
 // FAKE_CUDA_LACKS the number of a device attribute that it does not know. FAKE_CUDA_FAULT is the
 // error that a launch of 13 threads leads to, and with FAKE_CUDA_HANGS no launch ever ends.
 // FAKE_CUDA_OLD_GPUS is how many GPUs that no NVRTC compiles for come before the usable one.
+// FAKE_CUDA_ARCHITECTURE is that one's, such as 75, which decides its shared memory.
 // With FAKE_CUDA_LOGS, it prints each launch, and each event's record and wait, with the stream.
 #include "fake_cuda.h"
 
@@ -23,6 +24,17 @@ static _Thread_local void* current_context;
 static int setting(const char* name, int otherwise) {
   const char* text = getenv(name);
   return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+static int architecture(void) { return setting("FAKE_CUDA_ARCHITECTURE", 90); }
+
+// From the table of compute capabilities in NVIDIA's programming guide.
+int fake_most_shared(void) {
+  const int kibibytes = architecture() < 70    ? 48
+                        : architecture() == 75 ? 64
+                        : architecture() == 90 ? 227
+                                               : 99;
+  return kibibytes << 10;
 }
 
 bool (*fake_cuda_refuses)(void);
@@ -74,10 +86,10 @@ int cuDeviceGetAttribute(int* value, int attribute, int device) {
   if (attribute == setting("FAKE_CUDA_LACKS", 0)) return INVALID_VALUE;
   switch (attribute) {
     case WS_CUDA_COMPUTE_CAPABILITY_MAJOR:
-      return ANSWER(value, device < setting("FAKE_CUDA_OLD_GPUS", 0) ? 2 : 9);
-    case WS_CUDA_COMPUTE_CAPABILITY_MINOR: return ANSWER(value, 0);
-    case WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK:
-    case WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return ANSWER(value, 48 << 10);
+      return ANSWER(value, device < setting("FAKE_CUDA_OLD_GPUS", 0) ? 2 : architecture() / 10);
+    case WS_CUDA_COMPUTE_CAPABILITY_MINOR: return ANSWER(value, architecture() % 10);
+    case WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK: return ANSWER(value, DEFAULT_SHARED);
+    case WS_CUDA_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return ANSWER(value, fake_most_shared());
     case WS_CUDA_MAX_GRID_DIM_X: return ANSWER(value, INT32_MAX);
     default: return ANSWER(value, 1024);
   }
@@ -199,12 +211,11 @@ int cuEventDestroy_v2(void* event) {
   return SUCCESS;
 }
 
-int cuFuncSetAttribute(void* function, int attribute, int value) { return SUCCESS; }
-
 int cuLaunchKernel(void* function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
                    void* stream, void** arguments, void** extra) {
   TRY(enter_stream("launch", stream));
+  TRY(fake_check_shared(function, shared));
   launches++;
   if (block_x == FAULTING_BLOCK) coming_fault = setting("FAKE_CUDA_FAULT", SUCCESS);
   return grid_x && block_x ? SUCCESS : INVALID_VALUE;

@@ -23,6 +23,11 @@ int fake_enter(void);
 // The same for a call that hands something out, and the call that takes it back.
 int fake_create(void);
 int fake_destroy(void);
+
+// The shared memory that a block may have: unless its kernel asks for more, and at most.
+enum { DEFAULT_SHARED = 48 << 10 };
+int fake_most_shared(void);
+int fake_check_shared(const void* function, unsigned dynamic_bytes);
 void* fake_pointer(uint64_t address);
 
 // For tests: each such call runs out of memory if this returns true.

@@ -58,9 +58,13 @@ WS_CUDA_ATTRIBUTES(ATTRIBUTE)
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
+#include <CL/cl_icd.h>
 
-#include "backend/opencl/api.h"
+#include "backend/opencl/icd.h"
 WS_OPENCL_FUNCTIONS(FUNCTION)
+#define SLOT(symbol, slot) \
+  static_assert(offsetof(cl_icd_dispatch, symbol) == (slot) * sizeof(void*));
+WS_OPENCL_SLOTS(SLOT)
 WS_OPENCL_CONSTANTS(CONSTANT)
 WS_OPENCL_QUEUE_CONSTANTS(CONSTANT)
 WS_OPENCL_ERRORS(CONSTANT)

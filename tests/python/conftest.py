@@ -1,7 +1,8 @@
 """One suite for every device. A test that takes `device` runs on each, as the thread's default.
 
 WARPSMITH_TEST_REQUIRE lists what must not be left out: kinds of device, "nvrtc", "oclgrind",
-"packages" for the other projects that the tests install or work with, and "extras" for NVIDIA's.
+"compilers" for those of .ci/install-compilers, "packages" for the other projects that the tests
+install or work with, and "extras" for NVIDIA's.
 """
 
 import json
@@ -21,7 +22,7 @@ def left_out():
 def pytest_sessionstart(session):
     missing = (
         REQUIRED
-        - {"nvrtc", "oclgrind", "packages", "extras"}
+        - {"nvrtc", "oclgrind", "compilers", "packages", "extras"}
         - {device.kind for device in ws.devices()}
     )
     if missing:
@@ -33,6 +34,17 @@ def pytest_runtest_setup(item):
     is_pocl = isinstance(device, ws.Device) and device.kind == "opencl" and not device.is_gpu
     if is_pocl and not FULL and item.get_closest_marker("slow_on_pocl"):
         pytest.skip("slow with OpenCL on a processor; make test-full runs it")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """On a device without float64, a test runs until it asks for that."""
+    try:
+        return (yield)
+    except TypeError as error:
+        if "no double precision" in str(error):
+            pytest.skip("the device has no float64")
+        raise
 
 
 def pytest_terminal_summary(terminalreporter):

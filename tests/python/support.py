@@ -91,10 +91,16 @@ def special(dtype):
     return np.array([0, -0.0, 1, -1, 2, 0.1, -2.5, np.inf, -np.inf, np.nan, info.max, *tiny], dtype)
 
 
+def need_dtype(device, dtype):
+    if not device.supports(dtype):
+        pytest.skip("NumPy's result is float64; test_without_float64.py has ours")
+
+
 def assert_same(actual, expected, ulps=0):
     """The shape, dtype and values are NumPy's; exactly so, and in the sign of zero, by default."""
     assert isinstance(actual, ws.Array)
     host, expected = actual.get(), np.asarray(expected)
+    need_dtype(actual.device, expected.dtype)
     assert (host.shape, host.dtype) == (expected.shape, expected.dtype)
     if ulps and host.dtype.kind in "fc":
         info = np.finfo(host.dtype)

@@ -129,9 +129,6 @@ def test_misuse(device):
         ws.add(x, 1, out=x[0])
     with pytest.raises(ValueError, match="negative integer powers"):
         ws.ones(2, int) ** -1
-    for mixed in (lambda: x + np.ones(3), lambda: np.ones(3) + x, lambda: x == [1, 1, 1]):
-        with pytest.raises(TypeError, match="asarray"):
-            mixed()
     with pytest.raises(TypeError):
         x + "1"
     with pytest.raises(TypeError, match="dtipe"):

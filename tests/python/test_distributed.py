@@ -7,7 +7,16 @@ import numpy as np
 import pytest
 
 import warpsmith as ws
-from support import REQUIRED, assert_same, generator, kernel_source, need, run, run_python
+from support import (
+    REQUIRED,
+    assert_same,
+    generator,
+    kernel_source,
+    need,
+    run,
+    run_python,
+    run_script,
+)
 
 HOST = generator("dask").standard_normal((8, 6)).astype(np.float32)
 EXPRESSIONS = [
@@ -144,3 +153,13 @@ def test_arrays_are_mpi4pys_buffers():
 
 if __name__ == "__main__":
     globals()[sys.argv[1]]()
+
+
+def test_dask_needs_no_import_of_ours():
+    need("dask.array")
+    script = """
+import dask.array
+x = dask.array.arange(36.0, chunks=9).reshape(4, 9).map_blocks(ws.asarray)
+print(type(x.mean().compute()).__name__, x.mean().compute(), x.var(0).compute()[0])
+"""
+    assert run_script(script).stdout.split() == ["Array", "17.5", "101.25"]

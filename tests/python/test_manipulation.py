@@ -126,7 +126,7 @@ def test_misuse(device):
         ws.stack([])
     with pytest.raises(TypeError, match="asarray"):
         ws.concat([x, np.ones((2, 3))])
-    with pytest.raises(TypeError, match="float64 to int64"):
+    with pytest.raises(TypeError, match=r"float\d+ to int64"):
         ws.concat([x], out=ws.empty((2, 3), int))
     with pytest.raises(ValueError, match=r"\(2, 3\) and \(2,\)"):
         ws.broadcast_shapes((2, 3), (2,))

@@ -255,3 +255,26 @@ def test_ptx_and_cubins(device):
         ws.Module(cubin[: len(cubin) // 2])
     with pytest.raises(ws.CompileError, match="line 9"):
         ws.Module(PTX.replace("mul.f32", "mull.f32"))
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_an_include_folder_may_have_a_space(device, tmp_path, apart):
+    folder = tmp_path / "my headers"
+    folder.mkdir()
+    (folder / "seven.h").write_text("#define SEVEN 7\n")
+    options = ["-I", str(folder)] if apart else [f"-I{folder}"]
+    x = ws.zeros(1, ws.int32)
+    make_kernel("GLOBAL int *x", "*x = SEVEN", '#include "seven.h"\n', options=options)(x, size=1)
+    assert (x.item(), (folder / "seven.h").exists()) == (7, True)
+
+
+@pytest.mark.parametrize("lane", ["float", "int", "double"])
+def test_a_vector_of_three_lanes_passes_by_value(device, lane):
+    vector = np.array((1, 2, 3), getattr(ws, f"{lane}3"))
+    x = ws.zeros(1, ws.float32)
+    kernel = make_kernel(
+        f"GLOBAL float *x, {lane}3 v, int w", "*x = v.x + 10 * v.y + 100 * v.z + w"
+    )
+    for given in (vector, vector[()]):
+        kernel(x, given, 4000, size=1)
+        assert x.item() == 4321

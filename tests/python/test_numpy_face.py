@@ -45,11 +45,10 @@ def test_numpy_never_computes_on_the_host_unasked(device):
     for call in (np.linalg.inv, np.fft.fft, np.spacing, lambda a: np.add.at(a, 0, 1)):
         with pytest.raises(TypeError, match=r"Warpsmith has no .*get\(\)"):
             call(x)
-    for call in (np.add, np.arctan2, np.ndarray.__iadd__, lambda *pair: np.stack(pair)):
-        with pytest.raises(TypeError, match="asarray"):
-            call(host, x)
-    with pytest.raises(TypeError, match="out must be"):
-        np.sqrt(x, out=host)
+    assert isinstance(np.arctan2(host, x), ws.Array)
+    for call in (lambda: np.sqrt(x, out=host), lambda: np.ndarray.__iadd__(host, x)):
+        with pytest.raises(TypeError, match="out must be"):
+            call()
 
 
 def test_other_array_types_get_their_turn(device):

@@ -122,10 +122,7 @@ def planted():
 def reports(function):
     if "oclgrind" not in REQUIRED and not SIMULATOR["WARPSMITH_OPENCL"].exists():
         pytest.skip("Oclgrind is not installed; Debian's package is oclgrind")
-    # Oclgrind's default makes integers too wide for it, and any optimiser turns the products' flat
-    # view of a tile into indices that it takes for overruns. It cannot run what inlining adds.
-    options = "-cl-opt-disable -Dalways_inline=noinline" if FULL or function is products else "-O1"
-    result = run_python(__file__, function.__name__, OCLGRIND_BUILD_OPTIONS=options, **SIMULATOR)
+    result = run_python(__file__, function.__name__, **SIMULATOR)
     lines = result.stderr.splitlines()
     return "\n".join(line for line in lines if not line.endswith(" generated."))
 

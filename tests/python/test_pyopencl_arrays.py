@@ -217,3 +217,14 @@ def test_algorithms(queue):
     (keys, moved), _ = sort(x, cla.to_device(queue, values), key_bits=4)
     same(keys, np.sort(host))
     same(moved, values[host.argsort(kind="stable")])
+
+
+@differs
+def test_a_kernel_refuses_an_array_with_gaps(queue):
+    x = cla.zeros(queue, (4, 4), np.float32)
+    source = "kernel void k(global float *a) { a[get_global_id(0)] = 1; }"
+    kernel = cl.Program(queue.context, source).build().k
+    with pytest.raises((ValueError, cl.LogicError), match="not contiguous"):
+        kernel(queue, (4,), None, x[:, 0])
+    kernel(queue, (4,), None, x[1])
+    assert x.get().sum(1).tolist() == [0, 4, 0, 0]

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import warpsmith as ws
-from support import BUILD, DTYPES, REQUIRED, assert_same, generator, random, run_python
+from support import BUILD, DTYPES, REQUIRED, assert_same, generator, need_dtype, random, run_python
 
 NAMES = ["sum", "prod", "min", "max", "argmin", "argmax", "any", "all"]
 NAMES += ["mean", "var", "std", "count_nonzero"]
@@ -37,6 +37,7 @@ def check(name, x, host, **options):
     actual = getattr(ws, name)(x, **options)
     with np.errstate(all="ignore"):
         expected = np.asarray(getattr(np, name)(host, **options))
+    need_dtype(actual.device, expected.dtype)
     if name not in ROUNDED or expected.dtype.kind not in "fc":
         np.testing.assert_array_equal(actual.get(), expected, strict=True)
         return

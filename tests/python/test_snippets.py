@@ -150,3 +150,9 @@ def test_complex_values_have_the_elementary_functions(device):
     a, b = both(ws.asarray(z))
     assert_same(a, np.sin(z), ulps=8)
     assert_same(b, np.arccosh(z) + np.cos(z.real), ulps=8)
+
+
+def test_texts_may_start_with_a_byte_order_mark(device):
+    x, preamble = ws.arange(4), "\ufeff#define TWICE(v) (2 * (v))"
+    assert ws.Elementwise("T x", "T y", "\ufeffy = TWICE(x)", preamble=preamble)(x).sum() == 12
+    assert ws.Reduction("T x", "T s", "TWICE(x)", "a + b", "0", preamble=preamble)(x) == 12

@@ -7,7 +7,7 @@ import pytest
 from sampling import FULL, each_of, sample, upload
 
 import warpsmith as ws
-from support import assert_same, generator, random
+from support import assert_same, generator, need_dtype, random
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -19,6 +19,7 @@ SELECTING += ["any", "all", "mean", "var", "std", "nanmean", "nanvar", "nanstd"]
 def assert_close(actual, expected, wide=None):
     """`wide` is the same result, computed in a wider dtype."""
     expected = np.asarray(expected)
+    need_dtype(actual.device, expected.dtype)
     assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
     tolerance = 16 * np.finfo(expected.dtype).eps if expected.dtype.kind in "fc" else 0
     expected = expected if wide is None else np.asarray(wide).astype(expected.dtype)

@@ -196,6 +196,8 @@ class CompatArray(ArrayBase):
 
     def __getitem__(self, index: Any) -> Self:
         parts = tuple(map(native, index if isinstance(index, tuple) else (index,)))
+        if not any(part is ... for part in parts):
+            parts = (*parts, ...)  # one element is a view too
         found = self._compute(operator.getitem, self, parts)
         is_copy = any(isinstance(part, ws.Array | np.ndarray | list) for part in parts)
         return self._result(found) if is_copy else self._view(found)

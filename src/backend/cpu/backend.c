@@ -6,6 +6,7 @@
 #include "backend/cpu/run.h"
 #include "base/fiber.h"
 #include "base/integer.h"
+#include "base/padded.h"
 #include "base/system.h"
 #include "base/workers.h"
 
@@ -57,7 +58,7 @@ static ws_status_t allocate(ws_target_t* target, size_t size, ws_memory_t* out_m
     char* space = ws_space_reserve(size + 2 * padding(size));
     out_memory->handle = space ? space + padding(size) : NULL;
   } else {
-    out_memory->handle = ws_pages_allocate(size);
+    out_memory->handle = ws_padded_allocate(size);
   }
   return out_memory->handle ? WS_OK : WS_FAIL_HOST_MEMORY();
 }
@@ -67,7 +68,7 @@ static void free_memory(ws_target_t* target, ws_memory_t memory, size_t size) {
   if (ws_is_check_mode())
     ws_space_release((char*)memory.handle - padding(size), size + 2 * padding(size));
   else
-    ws_pages_free(memory.handle, size);
+    ws_padded_free(memory.handle, size);
 }
 
 typedef struct copy_t {

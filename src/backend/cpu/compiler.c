@@ -192,7 +192,7 @@ static bool is_instrumented(const build_t* build) {
 
 static ws_status_t write_headers(const build_t* build) {
   ws_headers_t headers;
-  ws_cuda_headers_list(true, &headers);
+  ws_cuda_headers_list(NULL, &headers);
   for (int i = 0; i < headers.count; i++) {
     ws_text_t text = {0};
     ws_text_printf(&text, "#line 1 \"" WS_CPU_HEADER_PREFIX "%s\"\n%s", headers.names[i],

@@ -27,16 +27,15 @@ static ws_status_t check(int result, const char* function) {
       cublas.cublasGetStatusName ? cublas.cublasGetStatusName(result) : "an error", result);
 }
 
-// A driver runs the cuBLAS of its own major version, and older ones.
 static ws_library_t* load(ws_text_t* log) {
 #define ENTRY(result, symbol, optional, parameters) {#symbol, offsetof(api_t, symbol), optional},
   static const ws_entry_point_t entries[] = {WS_CUBLAS_FUNCTIONS(ENTRY)};
-  int version = 0;
-  ws_cuda.cuDriverGetVersion(&version);
+
   char texts[MAX_NAMES][32];
   const char* names[MAX_NAMES + 1] = {NULL};
-  for (int i = 0; i < MAX_NAMES && version / 1000 - i >= OLDEST_MAJOR; i++) {
-    snprintf(texts[i], sizeof texts[i], "libcublas.so.%d", version / 1000 - i);
+  const int newest = ws_cuda_newest_toolkit;
+  for (int i = 0; i < MAX_NAMES && newest - i >= OLDEST_MAJOR; i++) {
+    snprintf(texts[i], sizeof texts[i], "libcublas.so.%d", newest - i);
     names[i] = texts[i];
   }
   ws_library_t* library = ws_library_search(&(ws_library_search_t){VARIABLE, names, true}, log);

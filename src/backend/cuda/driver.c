@@ -1,5 +1,6 @@
 #include "backend/cuda/driver.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "backend/cuda/nvrtc.h"
@@ -7,15 +8,27 @@
 #include "base/system.h"
 
 ws_cuda_api_t ws_cuda;
+int ws_cuda_newest_toolkit;
 static int driver_version;  // 12040 for CUDA 12.4
 
 static const char driver_remedy[] =
     "Install NVIDIA's driver for CUDA 11.2 or later, and check that nvidia-smi runs. In a "
     "container, pass the GPU through. WARPSMITH_CUDA_DRIVER names a libcuda.so.1 in another place.";
-static const char nvrtc_remedy[] =
-    "Install an NVRTC no newer than the driver: 'pip install nvidia-cuda-nvrtc' for CUDA 13, 'pip "
-    "install nvidia-cuda-nvrtc-cu12' for CUDA 12, or the CUDA toolkit. WARPSMITH_NVRTC names a "
-    "libnvrtc.so in another place.";
+
+enum { MAX_GPUS = 64 };
+
+// CUDA 13 has code for sm_75 and later, and CUDA 12 for sm_50.
+static int newest_toolkit(int architecture) {
+  return WS_MIN(driver_version / 1000, architecture < 50 ? 11 : architecture < 75 ? 12 : INT_MAX);
+}
+
+static const char* nvrtc_remedy(int architecture) {
+#define REMEDY(major, suffix)                                           \
+  "Install NVRTC " #major " with 'pip install nvidia-cuda-nvrtc" suffix \
+  "', or the CUDA toolkit of that version. WARPSMITH_NVRTC names a libnvrtc.so in another place."
+  const int major = newest_toolkit(architecture);
+  return major <= 11 ? REMEDY(11, "-cu11") : major == 12 ? REMEDY(12, "-cu12") : REMEDY(13, "");
+}
 
 // The errors after which cuda.h says that the process must start again.
 static bool is_fatal(int result) {
@@ -111,15 +124,22 @@ static int start_driver(ws_probe_t* probe) {
 }
 
 void ws_cuda_probe(ws_probe_t* probe) {
-  const int count = start_driver(probe);
+  const int found = start_driver(probe), count = WS_MIN(found, MAX_GPUS);
   if (!count) return;
   ws_text_printf(&probe->log, "the driver is for CUDA %d.%d\n", driver_version / 1000,
                  driver_version % 1000 / 10);
-  if (!ws_nvrtc_load(driver_version / 1000, &probe->log)) {
-    give_up(probe, "there is a GPU, but no NVRTC to compile for it", nvrtc_remedy, true);
+  int architectures[MAX_GPUS], oldest = INT_MAX;
+  for (int ordinal = 0; ordinal < count; ordinal++) {
+    ws_cuda_target_t target = {0};
+    architectures[ordinal] = describe(ordinal, &target) ? INT_MAX : target.architecture;
+    oldest = WS_MIN(oldest, architectures[ordinal]);
+  }
+  if (!ws_nvrtc_load(driver_version / 1000, count, architectures, &probe->log)) {
+    give_up(probe, "there is a GPU, but no NVRTC to compile for it", nvrtc_remedy(oldest), true);
     return;
   }
   ws_target_t** end = &probe->targets;
+  ws_cuda_newest_toolkit = newest_toolkit(INT_MAX);
   for (int ordinal = 0; ordinal < count; ordinal++) {
     ws_cuda_target_t* target = ws_calloc(1, sizeof *target);
     ws_status_t status = target ? describe(ordinal, target) : WS_FAIL_HOST_MEMORY();
@@ -127,10 +147,11 @@ void ws_cuda_probe(ws_probe_t* probe) {
     if (status) {
       ws_text_printf(&probe->log, "GPU %d is left out: %s\n", ordinal, ws_last_error());
       give_up(probe, "a GPU cannot be used",
-              status == WS_ERROR_COMPILE ? nvrtc_remedy : driver_remedy, true);
+              status == WS_ERROR_COMPILE ? nvrtc_remedy(oldest) : driver_remedy, true);
       free(target);
       continue;
     }
+    ws_cuda_newest_toolkit = WS_MIN(ws_cuda_newest_toolkit, newest_toolkit(target->architecture));
     *end = &target->base;
     end = &target->base.next;
   }

@@ -14,6 +14,9 @@ typedef struct ws_cuda_target_t {
 } ws_cuda_target_t;
 
 extern ws_cuda_api_t ws_cuda;
+// The newest major version of NVIDIA's libraries that the driver runs, and that has code for every
+// GPU in use.
+extern int ws_cuda_newest_toolkit;
 extern const ws_chain_backend_t ws_cuda_chain;
 
 void ws_cuda_probe(ws_probe_t* probe);

@@ -10,8 +10,11 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/library.h"
+#include "base/system.h"
 
-enum { MAX_ARCHITECTURES = 128, MAX_CODES = 1024 };
+#define VARIABLE "WARPSMITH_NVRTC"
+
+enum { OLDEST_MAJOR = 11, MAX_ARCHITECTURES = 128, MAX_CODES = 1024 };
 
 static ws_nvrtc_api_t nvrtc;
 static struct {
@@ -73,22 +76,16 @@ ws_status_t ws_nvrtc_read_device_runtime(ws_text_t* library) {
                  loaded.path);
 }
 
-bool ws_nvrtc_load(int driver_major, ws_text_t* log) {
+static bool load_version(int major, int driver_major, ws_text_t* log) {
 #define ENTRY(result, symbol, optional, parameters) \
   {#symbol, offsetof(ws_nvrtc_api_t, symbol), optional},
   static const ws_entry_point_t entries[] = {WS_NVRTC_FUNCTIONS(ENTRY)};
-  ws_strings_t names = {0};
-  for (int major = driver_major; major >= 11; major--) {
-    ws_text_t name = {0};
-    ws_text_printf(&name, "libnvrtc.so.%d%s", major, major == 11 ? ".2" : "");
-    ws_strings_add_text(&names, &name);
-  }
-  const ws_library_search_t search = {"WARPSMITH_NVRTC", names.items, true};
-  ws_library_t* library = names.count ? ws_library_search(&search, log) : NULL;
-  ws_strings_free(&names);
+  char name[32];
+  snprintf(name, sizeof name, "libnvrtc.so.%d%s", major, major == OLDEST_MAJOR ? ".2" : "");
+  const ws_library_search_t search = {VARIABLE, (const char*[]){name, NULL}, true};
+  ws_library_t* library = ws_library_search(&search, log);
   if (!library || !ws_library_bind(library, entries, WS_COUNT_OF(entries), &nvrtc, log))
     return false;
-
   loaded.path = ws_library_path(library);
   if (NVRTC(nvrtcVersion, &loaded.major, &loaded.minor) ||
       NVRTC(nvrtcGetNumSupportedArchs, &loaded.architecture_count) ||
@@ -97,11 +94,31 @@ bool ws_nvrtc_load(int driver_major, ws_text_t* log) {
     ws_text_printf(log, "%s does not say what it can compile for\n", loaded.path);
     return false;
   }
-  ws_text_printf(log, "that is NVRTC %d.%d%s\n", loaded.major, loaded.minor,
+  ws_text_printf(log, "that is NVRTC %d.%d, for sm_%d and later%s\n", loaded.major, loaded.minor,
+                 loaded.architectures[0],
                  loaded.major > driver_major ? ", whose output is too new for the driver" : "");
+  return loaded.major <= driver_major;
+}
+
+static int count_served(int count, const int* architectures) {
+  int served = 0;
+  for (int i = 0; i < count; i++) served += architectures[i] >= loaded.architectures[0];
+  return served;
+}
+
+bool ws_nvrtc_load(int driver_major, int count, const int* architectures, ws_text_t* log) {
+  const int oldest = ws_environment(VARIABLE) ? driver_major : OLDEST_MAJOR;
+  int best = 0, most = -1, major = driver_major + 1;
+  while (most < count && major > oldest) {
+    if (!load_version(--major, driver_major, log) || count_served(count, architectures) <= most)
+      continue;
+    best = major;
+    most = count_served(count, architectures);
+  }
+  if (!best || (best != major && !load_version(best, driver_major, log))) return false;
   preload_builtins();
   find_headers();
-  return loaded.major <= driver_major;
+  return true;
 }
 
 // The newest architecture that NVRTC knows and the GPU can run, or 0.
@@ -126,15 +143,17 @@ void ws_nvrtc_identify(int architecture, ws_text_t* identity) {
 }
 
 static void list_options(int architecture, const ws_source_t* source, ws_strings_t* options) {
-  bool has_architecture = false;
+  bool has_architecture = false, has_standard = false;
   for (size_t i = 0; i < source->options.count; i++) {
     const char* option = source->options.items[i];
     if (ws_string_starts_with(option, "-O") && strlen(option) == 3)
       continue;  // nvcc's, for host code
     has_architecture |= ws_string_starts_with(option, "-arch") ||
                         ws_string_starts_with(option, "--gpu-architecture");
+    has_standard |= ws_string_starts_with(option, "-std") || ws_string_starts_with(option, "--std");
     ws_strings_add(options, option);
   }
+  if (!has_standard) ws_strings_add(options, "--std=c++17");  // the default only from NVRTC 12 on
   if (!has_architecture) {
     // A cubin, since a driver refuses PTX newer than itself; but PTX for a GPU newer than NVRTC.
     const int nearest = nearest_architecture(architecture);
@@ -229,7 +248,8 @@ ws_status_t ws_nvrtc_compile(int architecture, const ws_source_t* source, ws_ima
   ws_strings_t options = {0}, expressions = {0};
   ws_headers_t headers = {0};
   if (!source->is_builtin) ws_embedded_append(&text, "cuda/prelude.h");
-  if (ws_cuda_source_may_include(source)) ws_cuda_headers_list(!*loaded.headers, &headers);
+  if (ws_cuda_source_may_include(source))
+    ws_cuda_headers_list(*loaded.headers ? loaded.headers : NULL, &headers);
   if (headers.count || strstr(source->text, "tex1D"))
     ws_embedded_append(&text, "cuda/texture_1d.h");
   ws_text_append(&text, source->text);

@@ -4,8 +4,9 @@
 
 #include "backend/backend.h"
 
-// Loads the newest NVRTC whose output a driver of that major version can run.
-bool ws_nvrtc_load(int driver_major, ws_text_t* log);
+// Of the NVRTCs whose output a driver of that major version can run, loads the one that compiles
+// for most of these GPUs, and of several the newest.
+bool ws_nvrtc_load(int driver_major, int count, const int* architectures, ws_text_t* log);
 
 // Fails with WS_ERROR_COMPILE if the GPU is too old for the NVRTC that loaded.
 ws_status_t ws_nvrtc_check_architecture(int architecture);

@@ -1,5 +1,6 @@
 // The OpenCL back end's operations on an open device.
 #include "backend/opencl/driver.h"
+#include "base/padded.h"
 
 // What NVIDIA's driver returns after an illegal address. It is in no header.
 enum { NVIDIA_FAULT = -9999 };
@@ -60,13 +61,17 @@ static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
   const intptr_t properties[] = {WS_CL_CONTEXT_PLATFORM, (intptr_t)self->platform, 0};
   int result = 0;
   if (!self->context)
-    self->context = ws_opencl.clCreateContext(properties, 1, &self->device, NULL, NULL, &result);
+    self->context = ws_opencl.clCreateContext(self->is_unlisted ? NULL : properties, 1,
+                                              &self->device, NULL, NULL, &result);
   WS_TRY(ws_opencl_check(result, "clCreateContext"));
   return self->mapping_queue ? WS_OK
                              : queue_create(target, WS_STREAM_INDEPENDENT, &self->mapping_queue);
 }
 
 static ws_status_t allocate(ws_target_t* target, size_t size, ws_memory_t* out_memory) {
+  // A driver that runs on the processor takes buffers from the heap, which an overrun would damage.
+  if (!target->is_gpu && (int64_t)size + WS_OVERRUN_BYTES <= target->max_allocation)
+    size += WS_OVERRUN_BYTES;
   int result;
   out_memory->handle = ws_opencl.clCreateBuffer(((ws_opencl_target_t*)target)->context,
                                                 WS_CL_MEM_READ_WRITE, size, NULL, &result);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/opencl/icd.h"
 #include "base/file.h"
 #include "base/library.h"
 #include "base/system.h"
@@ -101,8 +102,9 @@ void ws_opencl_describe_target(ws_opencl_target_t* target) {
   }
 }
 
-static void add_device(ws_probe_t* probe, void* platform, void* device) {
-  ws_opencl_target_t described = {.platform = platform, .device = device};
+static void add_device(ws_probe_t* probe, void* platform, bool is_unlisted, void* device) {
+  ws_opencl_target_t described = {
+      .platform = platform, .device = device, .is_unlisted = is_unlisted};
   ws_opencl_describe_target(&described);
   const char* obstacle = find_obstacle(device);
   ws_opencl_target_t* target = obstacle ? NULL : ws_malloc(sizeof *target);
@@ -120,7 +122,7 @@ static void add_device(ws_probe_t* probe, void* platform, void* device) {
   *place = &target->base;
 }
 
-static void add_platform(ws_probe_t* probe, void* platform) {
+static void add_platform(ws_probe_t* probe, void* platform, bool is_unlisted) {
   void* devices[MAX_DEVICES];
   unsigned count = 0;
   const int result = ws_opencl.clGetDeviceIDs(platform, UINT32_MAX, MAX_DEVICES, devices, &count);
@@ -131,7 +133,8 @@ static void add_platform(ws_probe_t* probe, void* platform) {
     return;
   }
   ws_text_printf(&probe->log, " has %u device%s\n", count, count == 1 ? "" : "s");
-  for (unsigned i = 0; i < WS_MIN(count, MAX_DEVICES); i++) add_device(probe, platform, devices[i]);
+  for (unsigned i = 0; i < WS_MIN(count, MAX_DEVICES); i++)
+    add_device(probe, platform, is_unlisted, devices[i]);
 }
 
 // The loader hides why a driver did not load, so try the one that each of its files names.
@@ -148,12 +151,29 @@ static void list_platforms(ws_probe_t* probe) {
   void* platforms[MAX_PLATFORMS];
   unsigned count = 0;
   if (ws_opencl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &count)) count = 0;
-  for (unsigned i = 0; i < WS_MIN(count, MAX_PLATFORMS); i++) add_platform(probe, platforms[i]);
+  for (unsigned i = 0; i < WS_MIN(count, MAX_PLATFORMS); i++)
+    add_platform(probe, platforms[i], false);
   if (count) return;
   const char* folder = ws_environment("OCL_ICD_VENDORS");
   if (!folder) folder = "/etc/OpenCL/vendors";
   ws_text_printf(&probe->log, "the loader finds no platform in %s or OCL_ICD_FILENAMES\n", folder);
   ws_folder_visit(folder, explain_vendor_file, &probe->log);
+}
+
+static bool is_listed(const ws_probe_t* probe, const void* platform) {
+  const ws_target_t* target = probe->targets;
+  while (target && ((const ws_opencl_target_t*)target)->platform != platform) target = target->next;
+  return target != NULL;
+}
+
+// A loader passes each call on to the driver that made the object, so it serves these too. Without
+// one, only the first driver can be used.
+static void add_unlisted_platforms(ws_probe_t* probe, bool has_loader) {
+  void* platforms[MAX_PLATFORMS];
+  const int count = ws_icd_list_platforms(has_loader ? MAX_PLATFORMS : 1, platforms, &probe->log);
+  if (count && !has_loader) ws_icd_bind(platforms[0], &ws_opencl);
+  for (int i = 0; i < count; i++)
+    if (!is_listed(probe, platforms[i])) add_platform(probe, platforms[i], true);
 }
 
 void ws_opencl_probe(ws_probe_t* probe) {
@@ -163,12 +183,13 @@ void ws_opencl_probe(ws_probe_t* probe) {
   const ws_library_search_t search = {
       "WARPSMITH_OPENCL", (const char*[]){"libOpenCL.so.1", "libOpenCL.so", NULL}, true};
   ws_library_t* library = ws_library_search(&search, &probe->log);
-  if (library && ws_library_bind(library, entries, WS_COUNT_OF(entries), &ws_opencl, &probe->log)) {
-    list_platforms(probe);
-    if (!probe->targets) probe->problem = "the OpenCL loader finds no usable device";
-  } else {
-    probe->problem = "the OpenCL loader does not load";
-  }
+  const bool has_loader =
+      library && ws_library_bind(library, entries, WS_COUNT_OF(entries), &ws_opencl, &probe->log);
+  if (has_loader) list_platforms(probe);
+  if (has_loader || !ws_environment(search.variable)) add_unlisted_platforms(probe, has_loader);
+  if (!probe->targets)
+    probe->problem =
+        has_loader ? "the OpenCL loader finds no usable device" : "the OpenCL loader does not load";
   if (!(probe->targets && probe->targets->is_gpu) && ws_gpu_is_installed(WS_VENDOR_AMD)) {
     probe->gpu_unusable = true;
     if (!probe->problem) probe->problem = "there is an AMD GPU, but no OpenCL driver for it";
@@ -222,7 +243,7 @@ void ws_opencl_attributes(ws_target_t* target, ws_attribute_visitor_t visit, voi
 }
 
 void ws_opencl_identify(const ws_opencl_target_t* target, ws_text_t* identity) {
-  ws_text_printf(identity, "opencl %s ", target->base.name);
+  ws_text_printf(identity, "opencl %s %d ", target->base.name, target->base.has_float64);
   append_platform_text(target->platform, WS_CL_PLATFORM_VERSION, identity);
   append_device_text(target->device, WS_CL_DEVICE_VERSION, identity);
   append_device_text(target->device, WS_CL_DRIVER_VERSION, identity);

@@ -11,7 +11,8 @@ typedef struct ws_opencl_target_t {
   void *platform, *device, *context;
   void* mapping_queue;
   ws_map_t clock_buffers;  // by queue: the word that its timed events write
-  bool divides_exactly;    // can round float32 division and square roots correctly
+  bool is_unlisted;      // the loader does not know its platform, and would refuse to be told of it
+  bool divides_exactly;  // can round float32 division and square roots correctly
 } ws_opencl_target_t;
 
 extern ws_opencl_api_t ws_opencl;

@@ -7,6 +7,7 @@
 #include "backend/opencl/log.h"
 #include "backend/opencl/signature.h"
 #include "backend/texture.h"
+#include "base/file.h"
 
 typedef struct kernel_t {
   struct kernel_t* next;
@@ -22,19 +23,39 @@ typedef struct module_t {
 // In place of the option -w, which NVIDIA's compiler keeps for every later program of the process.
 #define NO_WARNINGS "#pragma clang diagnostic ignored \"-Weverything\"\n"
 
-// `head` gets what goes before the source.
+// Drivers disagree on quotes in options, so a folder with a space is reached through a link.
+static void add_folder(const char* folder, size_t number, ws_text_t* options, ws_text_t* links) {
+  ws_text_append(options, " -I ");
+  if (!strchr(folder, ' ')) {
+    ws_text_append(options, folder);
+    return;
+  }
+  ws_text_t link = {0};
+  const bool has_room = links->size || !ws_folder_create_temporary(links);
+  ws_text_printf(&link, "%s/%zu", ws_text_string(links), number);
+  const bool is_linked = has_room && !link.failed && !ws_folder_link(folder, link.data);
+  ws_text_printf(options, is_linked ? "%s" : "\"%s\"", is_linked ? link.data : folder);
+  ws_text_free(&link);
+}
+
+// `head` gets what goes before the source, and `links` any folder to remove afterwards.
 static void apply_options(const ws_opencl_job_t* job, const ws_source_t* source, ws_text_t* head,
-                          ws_text_t* options) {
+                          ws_text_t* options, ws_text_t* links) {
   if (source->is_builtin) ws_text_append(head, NO_WARNINGS);
   ws_text_append(options, job->tells_parameters ? TELL_PARAMETERS : "");
   if (source->is_builtin && job->target->divides_exactly)
     ws_text_append(options, " -cl-fp32-correctly-rounded-divide-sqrt");
+  // Oclgrind's optimiser makes integers that its simulator refuses, and indices that it reports.
+  if (source->is_builtin && strstr(job->target->base.name, "Oclgrind"))
+    ws_text_append(options, " -cl-opt-disable -Dalways_inline=noinline");
   for (size_t i = 0; i < source->options.count; i++) {
     const char* option = source->options.items[i];
     if (strcmp(option, "-w") == 0)
       ws_text_append(head, NO_WARNINGS);
-    else if (ws_string_starts_with(option, "-I") && option[2] != ' ' && strchr(option, ' '))
-      ws_text_printf(options, " -I \"%s\"", option + 2);
+    else if (strcmp(option, "-I") == 0 && i + 1 < source->options.count)
+      add_folder(source->options.items[i + 1], i, options, links), i++;
+    else if (ws_string_starts_with(option, "-I") && option[2] != ' ')
+      add_folder(option + 2, i, options, links);
     else
       ws_text_printf(options, " %s", option);
   }
@@ -85,8 +106,8 @@ static ws_status_t build_text(const ws_opencl_target_t* target, const char* text
 
 static ws_status_t build_unit(const ws_opencl_job_t* job, const ws_source_t* unit,
                               void** out_program) {
-  ws_text_t text = {0}, options = {0};
-  apply_options(job, unit, &text, &options);
+  ws_text_t text = {0}, options = {0}, links = {0};
+  apply_options(job, unit, &text, &options, &links);
   if (job->prefix) ws_text_append(&text, job->prefix);
   ws_text_append(&text, unit->text);
   if (unit == job->unit) ws_text_append(&text, job->suffix);
@@ -96,6 +117,8 @@ static ws_status_t build_unit(const ws_opencl_job_t* job, const ws_source_t* uni
           : build_text(job->target, ws_text_string(&text), ws_text_string(&options),
                        unit->is_linked, out_program);
   if (!status && job->log) read_log(job->target, *out_program, ws_text_string(&text), job->log);
+  if (links.size) ws_folder_remove(links.data);
+  ws_text_free(&links);
   ws_text_free(&text);
   ws_text_free(&options);
   return status;

@@ -54,5 +54,5 @@ class ReductionKernel(Snippet):
                     allocator or self.allocator or self._first_array(arguments)._settings,
                 )
             # The result goes to the first element of a longer array.
-            self._reduce(arguments, None, out._native[(0,) * out.ndim])
+            self._reduce(arguments, None, out._native[(*(0,) * out.ndim, ...)])
         return out

@@ -67,7 +67,7 @@ class ReductionKernel:
                 queue, (), self.dtype_out, "C", allocator or getattr(first, "allocator", None)
             )
         # The result goes to the first element of a longer array.
-        result, indices = out._native[(0,) * out.ndim], indices_for(args, range, slice)
+        result, indices = out._native[(*(0,) * out.ndim, ...)], indices_for(args, range, slice)
         work = command(queue, wait_for, uses=(*args, result))
         with work as event:
             given = work.local[:-1] if self._has_array else work.local
