@@ -63,16 +63,16 @@ FLOAT32_TOPICS = arrays edge_values indexing manipulation matmul reductions scan
 	snippets sorting statistics values
 test-float32: build
 	$(TEST_ENV) WARPSMITH_OPENCL=$(abspath $(BUILD))/libno_float64.so $(PYTHON) -m pytest -n $(JOBS) \
-		--dist worksteal -k opencl $(FLOAT32_TOPICS:%=tests/python/test_%.py) $(PYTEST)
+		--dist worksteal -k opencl $(wildcard $(FLOAT32_TOPICS:%=tests/python/*/test_%.py)) $(PYTEST)
 
 # A million operations on each device, and then all of each GPU's memory. Use an idle GPU.
 test-soak: build
-	$(TEST_ENV) WARPSMITH_TEST_SOAK=1 $(PYTHON) -m pytest tests/python/test_soak.py \
-		tests/python/test_full_gpu.py $(PYTEST)
+	$(TEST_ENV) WARPSMITH_TEST_SOAK=1 $(PYTHON) -m pytest tests/python/runtime/test_soak.py \
+		tests/python/runtime/test_full_gpu.py $(PYTEST)
 
 # Installs and freezes in clean environments, also with NVIDIA's packages. It downloads gigabytes.
 test-install: build
-	$(TEST_ENV) WARPSMITH_TEST_REQUIRE=packages,extras $(PYTHON) -m pytest tests/python/test_install.py
+	$(TEST_ENV) WARPSMITH_TEST_REQUIRE=packages,extras $(PYTHON) -m pytest tests/python/project/test_install.py
 
 # The C tests under AddressSanitizer and UndefinedBehaviorSanitizer, and the threads' under
 # ThreadSanitizer.

@@ -99,7 +99,7 @@ def small_row(session: Session) -> Result:
 
 
 def take_source(folder: str) -> str:
-    """Removes the cache's one entry, whose key ends with the source. See src/runtime/cache.c."""
+    """Removes the cache's one entry, whose key ends with the source. See src/runtime/compile/cache.c."""
     (path,) = Path(folder).rglob("*.wsc")
     entry = path.read_bytes()
     path.unlink()

@@ -100,6 +100,8 @@ typedef enum ws_op_t {
 // The operation's name, which is the Array API standard's or else NumPy's, or NULL past the last
 // one.
 WS_API const char* ws_op_name(ws_op_t op);
+// The operation of that name. Some have no constant above, and their numbers vary with the release.
+WS_STATUS_API ws_op_find(const char* name, ws_op_t* out_op);
 // How many inputs it takes, or 0 past the last one.
 WS_API size_t ws_op_arity(ws_op_t op);
 

@@ -38,7 +38,7 @@ typedef struct {
   ws_i64 extent, multiplier, shift;
 } ws_divisor_t;
 
-// src/ops/elementwise_launch.c writes this.
+// src/ops/elementwise/launch.c writes this.
 typedef struct {
   ws_i64 size;
   ws_i64 head;  // places in the first pack that lie before the first element

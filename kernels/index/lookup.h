@@ -1,4 +1,4 @@
-// Turning the positions in index arrays into places in a table. src/ops/gather.h explains the
+// Turning the positions in index arrays into places in a table. src/ops/index/gather.h explains the
 // words.
 //
 // The planner defines, besides a walk:
@@ -20,7 +20,7 @@ typedef struct {
   ws_i64 extent, stride, axis;
 } ws_lookup_t;
 
-// src/ops/gather_launch.c writes this.
+// src/ops/index/gather_launch.c writes this.
 typedef struct {
   ws_i64 size, share;  // positions of the loop: in all, and for a block
   ws_u64 scrambler, claim_bits;

@@ -10,7 +10,7 @@
 #define WS_GATHER 2
 #define WS_SCATTER 3
 
-// src/ops/mask.c writes this.
+// src/ops/index/mask.c writes this.
 typedef struct {
   ws_i64 size, mask_offset;
   ws_i64 list_offset, list_stride, axis_stride;

@@ -13,7 +13,7 @@ typedef union {
   ws_u64 room;
 } ws_scalar_t;
 
-// src/ops/random.c writes this.
+// src/ops/random/random.c writes this.
 typedef struct {
   ws_u64 key;
   ws_i64 size, offset;

@@ -1,4 +1,5 @@
-// A user's reducer. src/array/reduction.c defines the two functions, in the snippet's preamble.
+// A user's reducer. src/array/reduce/snippet.c defines the two functions, in the snippet's
+// preamble.
 
 typedef ws_item_t ws_state_t;
 

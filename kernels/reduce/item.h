@@ -18,7 +18,7 @@
 //   ws_state_t ws_close(run, count, position)  `position` is the first's
 //   ws_state_t ws_identity(), ws_merge(a, b)
 //   ws_result_t ws_finish(state, divisor)
-// src/ops/reducer.c knows the size of each state.
+// src/ops/reduce/reducer.c knows the size of each state.
 
 typedef WS_ITEM ws_item_t;
 typedef WS_REAL ws_real_t;

@@ -1,5 +1,5 @@
 // The two loops of a reduction: over the kept axes, with one result at each position, and over the
-// reduced axes. Axis 0 of each is the fastest. src/ops/reduce_plan.h explains the words.
+// reduced axes. Axis 0 of each is the fastest. src/ops/reduce/plan.h explains the words.
 //
 // The planner defines:
 //   WS_KEPT_RANK, WS_REDUCED_RANK, WS_ACROSS, WS_WIDTH, WS_DEPTH, WS_ROWS, WS_THREADS
@@ -21,7 +21,7 @@ typedef ws_u32 ws_index_t;
 
 #define WS_OUTPUT WS_INPUT_COUNT
 
-// src/ops/reduce_launch.c writes this.
+// src/ops/reduce/launch.c writes this.
 typedef struct {
   ws_i64 is_merging;  // whether it reads the states of an earlier pass, and not the inputs
   ws_i64 length;      // items or states for each result

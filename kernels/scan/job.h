@@ -1,4 +1,4 @@
-// What all scan kernels share. src/ops/scan_plan.h explains the words.
+// What all scan kernels share. src/ops/scan/plan.h explains the words.
 //
 // The planner defines, besides a reducer of kernels/reduce/ and a walk:
 //   WS_ALONG_RANK     how many of the walk's axes count rows; the others count columns
@@ -10,7 +10,7 @@
 
 #define WS_OUTPUT (WS_OPERANDS - 1)
 
-// src/ops/scan_launch.c writes this.
+// src/ops/scan/launch.c writes this.
 typedef struct {
   ws_i64 length, rows, columns, strips, span;
   ws_i64 leaves_totals, takes_totals;

@@ -12,7 +12,7 @@ typedef float ws_sum_t;
 typedef ws_u64 ws_sum_t;
 #endif
 
-// As task_t in src/ops/tally.c.
+// As task_t in src/ops/search/tally.c.
 typedef struct {
   ws_i64 values_at, weights_at, edges_at, count, span, bins, copies;
 } ws_task_t;

@@ -8,7 +8,7 @@ typedef struct {
 typedef ws_key_t ws_element_t;
 #endif
 
-// As task_t in src/ops/search.c.
+// As task_t in src/ops/search/search.c.
 typedef struct {
   ws_i64 sorted_at, values_at, results_at, length, count, flip, is_right, inverts;
 } ws_task_t;

@@ -10,7 +10,7 @@ typedef ws_u32 ws_unit_t __attribute__((vector_size(16)));
 typedef uint4 ws_unit_t;
 #endif
 
-// As task_t in src/ops/permute.c.
+// As task_t in src/ops/sort/permute.c.
 typedef struct {
   ws_i64 from_at, indices_at, to_at, stride, units, length, count;
 } ws_task_t;

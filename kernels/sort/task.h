@@ -14,7 +14,7 @@ typedef ws_u64 ws_count_t;
 typedef ws_u32 ws_count_t;
 #endif
 
-// As ws_sort_task_t in src/ops/sort_plan.h.
+// As ws_sort_task_t in src/ops/sort/plan.h.
 typedef struct {
   ws_i64 keys_in_at, keys_out_at, indices_in_at, indices_out_at, work_at;
   ws_i64 rows, length, flip, padding;

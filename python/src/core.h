@@ -33,7 +33,7 @@ typedef struct integers_t {
 } integers_t;
 
 bool convert_init(void);
-// Calls a function of warpsmith._host.
+// Calls a function of warpsmith._base.host.
 PyObject* call_host(const char* name, const char* format, ...);
 bool is_host_array(PyObject* object);
 // Whether it is an array, ours or NumPy's, of no dimensions.

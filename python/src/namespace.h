@@ -7,7 +7,8 @@
 bool dlpack_init(PyObject* module);
 bool manipulation_init(PyObject* module);
 
-// Calls a function of one of the package's modules, such as "warpsmith._dispatch", as a vectorcall.
+// Calls a function of one of the package's modules, such as "warpsmith._interop.dispatch", as a
+// vectorcall.
 PyObject* call_package(const char* module, const char* name, PyObject* const* arguments,
                        Py_ssize_t count, PyObject* keywords);
 

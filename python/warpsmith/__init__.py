@@ -1,30 +1,32 @@
 """Run-time compiled kernels and NumPy-style arrays on CUDA, OpenCL and the CPU."""
 
-from . import _core, _runtime
+from . import _core
 from . import linalg as linalg
 from . import random as random
-from ._arrays import *
-from ._creation import *
-from ._dlpack import *
-from ._dtypes import *
-from ._elementwise import *
-from ._fuse import *
-from ._indexing import *
-from ._inspection import *
-from ._joining import *
-from ._kernels import *
-from ._manipulation import *
-from ._products import *
-from ._quantiles import *
-from ._recipes import *
+from ._basics.creation import *
+from ._basics.dtypes import *
+from ._basics.inspection import *
+from ._basics.recipes import *
+from ._basics.types import *
+from ._elementwise.composed import *
+from ._elementwise.functions import *
+from ._index.subscript import *
+from ._interop.dlpack import *
+from ._linalg.products import *
+from ._module.kernels import *
 from ._records import *
-from ._reductions import *
-from ._runtime import *
-from ._scans import *
-from ._sorting import *
-from ._statistics import *
-from ._trace import *
+from ._reduce.builtin import *
+from ._reduce.quantiles import *
+from ._reduce.statistics import *
+from ._runtime.devices import *
+from ._runtime.devices import register_library_folders as _register_library_folders
+from ._runtime.trace import *
+from ._scan.builtin import *
+from ._schedule.fuse import *
+from ._shape.joining import *
+from ._shape.manipulation import *
+from ._sort.builtin import *
 
 __version__ = _core.version
 
-_runtime.register_library_folders()
+_register_library_folders()

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, SupportsIndex, TypeAlias, final
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._host import Flags
+from ._base.host import Flags
 from ._stubs.fuse import *
 from ._stubs.indexing import *
 from ._stubs.kernels import *

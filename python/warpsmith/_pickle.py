@@ -36,8 +36,8 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._errors import DeviceUnavailable
-from ._fuse import fuse
+from ._base.errors import DeviceUnavailable
+from ._schedule.fuse import fuse
 
 _VERSION = 1
 

@@ -3,6 +3,6 @@
 As a worker's preload, it also makes all that reaches the worker arrive on its default device.
 """
 
-from ._dask import dask_setup, local_cluster
+from ._interop.dask import dask_setup, local_cluster
 
 __all__ = ["dask_setup", "local_cluster"]

@@ -1,6 +1,6 @@
 """Random arrays, made on the device by Philox4x32-10."""
 
 from ._core import Generator
-from ._random import default_rng
+from ._random.seeding import default_rng
 
 __all__ = ["Generator", "default_rng"]

@@ -85,14 +85,18 @@ typedef struct ws_pinned_t {
 } ws_pinned_t;
 
 // Any call may give WS_ERROR_KERNEL_FAULT for earlier work. Except on the host, the target is then
-// lost. The host needs none of the members for queues, events, pinning, zeroing and chains.
+// lost. The host needs none of the members for queues, events, pinning and chains.
 typedef struct ws_backend_t {
   const char* kind;
   const ws_code_backend_t* code;
+  const struct ws_blas_t* blas;     // NULL if there is none
   const ws_chain_backend_t* chain;  // NULL if there are none
   ws_language_t language;           // of users' kernels
   const char* const* prelude;       // the embedded files that start built-in programs, then NULL
   bool has_addresses;               // an offset can be added to an allocation
+  // Built-in kernels have warps of 32 lanes and shared memory of any size, and a block may wait for
+  // one that started before it.
+  bool has_warps;
   bool is_host;  // memory is the host's, work is done when submitted, queues are absent
 
   // Loads the vendor's libraries and lists the devices. Called once.

@@ -3,7 +3,8 @@
 #define WS_BACKEND_BLAS_H
 
 #include "backend/backend.h"
-#include "base/library.h"
+#include "backend/vendor.h"
+#include "base/os/library.h"
 
 // Row-major, unless it is transposed. Distances count elements, and none is negative.
 typedef struct ws_gemm_matrix_t {
@@ -22,11 +23,8 @@ typedef struct ws_gemm_t {
 } ws_gemm_t;
 
 typedef struct ws_blas_t {
-  const char* name;
-  const char* variable;  // of the environment: it names the file to load
-  bool has_float16;      // and sums it as float32
-  // Called once, after its back end has found devices. NULL if nothing usable loads.
-  ws_library_t* (*load)(ws_text_t* log);
+  ws_vendor_t vendor;
+  bool has_float16;  // and sums it as float32
   // The values point to the ws_memory_t of a, b and c, and to a ws_gemm_t. Except on the host,
   // calls on one target are never concurrent.
   ws_status_t (*multiply)(ws_target_t* target, void* queue, void* const* values);

@@ -4,6 +4,9 @@
 
 #include "base/string_list.h"
 
+typedef struct ws_check_t ws_check_t;
+typedef struct ws_geometry_t ws_geometry_t;
+typedef struct ws_raw_arguments_t ws_raw_arguments_t;
 typedef struct ws_target_t ws_target_t;
 typedef struct ws_texture_backend_t ws_texture_backend_t;
 
@@ -15,7 +18,7 @@ typedef struct ws_source_t {
   // kernel, WS_BUILTIN_KERNEL, which is not described.
   bool is_builtin;
   bool has_user_code;  // is built in, but ends with text that expects all that a user's source has
-  bool is_checked;     // for the cpu: instrumented, to be launched by ws_cpu_launch_checked
+  bool is_checked;     // instrumented, to be launched by `launch_checked`
   ws_strings_t options;
   // For CUDA source: the kernels to describe. A plain name that is not declared is passed over.
   // One of several functions of a name comes with its parameters: "f(float *, int)".
@@ -64,7 +67,7 @@ typedef struct ws_code_backend_t {
   ws_status_t (*find_function)(ws_target_t* target, void* module, const char* symbol,
                                ws_function_t* out_function);
 
-  // The next three are NULL where they mean nothing.
+  // The next four are NULL where they mean nothing.
   // Loads code that a user compiled, and appends an image's table for it.
   ws_status_t (*load_foreign)(ws_target_t* target, const ws_text_t* binary, ws_text_t* table,
                               void** out_module);
@@ -74,6 +77,10 @@ typedef struct ws_code_backend_t {
   // How many blocks one multiprocessor runs at once, and what part of its warps they are.
   ws_status_t (*occupancy)(ws_target_t* target, const ws_function_t* function, int64_t threads,
                            int64_t shared, int64_t* out_blocks, double* out_fraction);
+  // Runs a kernel of a checked program, one launch at a time. A bug is WS_ERROR_KERNEL_FAULT. If a
+  // rehearsal cannot go on, it is WS_ERROR_NOT_FOUND.
+  ws_status_t (*launch_checked)(const ws_function_t* function, const ws_geometry_t* geometry,
+                                ws_raw_arguments_t arguments, ws_check_t* check);
 
   // A user's kernel takes one more argument: three uint32, the threads that run along each axis in
   // the last block along it.

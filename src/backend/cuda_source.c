@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/file.h"
+#include "base/os/file.h"
 #include "base/token.h"
 
 // A qualified name finds what a using-directive brings in only if nothing else has that name.

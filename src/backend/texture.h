@@ -30,6 +30,7 @@ typedef struct ws_raw_texture_t {
   // For a 1-D texture: what an OpenCL image1d_buffer_t is passed, or a kernel from a CUDA binary.
   ws_memory_t buffer_object;
   uint64_t tiled_object, plain_object;  // CUDA's
+  bool is_layered;                      // its first axis counts images
   void* sampler;
   void* tiled;        // the texels, in the driver's own layout
   ws_memory_t plain;  // the texels, row-major

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/thread.h"
 #include "base/text.h"
-#include "base/thread.h"
 
 // Short messages need no allocation, so running out of memory can always be reported.
 static _Thread_local char short_message[512];

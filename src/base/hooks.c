@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/system.h"
+#include "base/os/system.h"
 
 static const double interrupt_period = 0.05;
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 typedef struct entry_t {
   uint64_t hash;

@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "base/integer.h"
-#include "base/system.h"
-#include "base/thread.h"
+#include "base/os/system.h"
+#include "base/os/thread.h"
 
 enum {
   MAX_WORKERS = 1024,

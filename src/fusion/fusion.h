@@ -3,8 +3,8 @@
 #ifndef WS_FUSION_FUSION_H
 #define WS_FUSION_FUSION_H
 
-#include "array/call.h"
-#include "array/reduce.h"
+#include "array/basics/call.h"
+#include "array/reduce/builtin.h"
 #include "warpsmith/fuse.h"
 
 // A *source* is a parameter's position, or the complement of a constant's.

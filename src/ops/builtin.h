@@ -1,10 +1,32 @@
-// What the launches of built-in kernels share: the device's limits, and division by multiplying.
+// Launching built-in kernels: the one helper that finds or builds them, and what their arguments
+// share.
 #ifndef WS_OPS_BUILTIN_H
 #define WS_OPS_BUILTIN_H
 
 #include <inttypes.h>
 
-#include "runtime/device.h"
+#include "base/map.h"
+#include "runtime/device/device.h"
+#include "runtime/queue/submit.h"
+
+// Appends a built-in program's source, which follows the back end's prelude.
+typedef ws_status_t (*ws_source_writer_t)(const void* context, ws_text_t* source);
+
+typedef struct ws_builtin_t {
+  ws_device_t* device;
+  // The kernels of its family. The key is all that the source depends on, and tells devices apart.
+  ws_map_t* kernels;
+  const void* key;
+  size_t key_size;
+  // Called only for a new key, so a warm launch makes no text.
+  ws_source_writer_t write;
+  const void* context;
+  int64_t blocks, threads;  // on the host, a block is one thread
+  int64_t shared;           // bytes, beyond those that the kernel declares
+} ws_builtin_t;
+
+WS_MUST_CHECK ws_status_t ws_builtin_launch(const ws_builtin_t* kernel, size_t count,
+                                            const ws_argument_t* arguments);
 
 // The most that describes a kernel's loop, whatever the device allows.
 enum { WS_MAX_LOOP_WORDS = 1024 };
@@ -25,12 +47,6 @@ WS_MUST_CHECK static inline ws_status_t ws_check_argument_bytes(const ws_device_
                  "%d arrays over %d axes that do not merge need more than the %zu bytes of "
                  "arguments that %s allows; make some of them contiguous",
                  arrays, rank, limit, device->id);
-}
-
-WS_MUST_CHECK static inline ws_status_t ws_fail_too_many_blocks(const ws_device_t* device,
-                                                                int64_t elements) {
-  return WS_FAIL(WS_ERROR_VALUE, "%" PRId64 " elements are more than one kernel on %s can cover",
-                 elements, device->id);
 }
 
 // Writes an extent, and Granlund and Montgomery's multiplier and shift for dividing by it.

@@ -57,14 +57,8 @@ ws_status_t ws_walk_launch(const ws_walk_launch_t* launch) {
   const size_t bytes = (size_t)(3 * loop->rank + loop->count * (1 + loop->rank)) * sizeof walk[0];
   const size_t others = launch->own_size + launch->buffer_count * sizeof(ws_memory_t);
   WS_TRY(ws_check_argument_bytes(device, bytes + others, loop->count, loop->rank));
-  if (launch->blocks > device->target->max_grid[0])
-    return ws_fail_too_many_blocks(device, loop->size);
   const size_t key_size =
       (size_t)((const char*)(launch->kind->operands + loop->count) - (const char*)launch->key);
-  ws_entry_t* entry = ws_map_find(launch->kernels, launch->key, key_size);
-  if (!entry)
-    WS_TRY(ws_builtin_create(device, launch->kernels, launch->key, key_size, launch->write,
-                             launch->context, &entry));
 
   for (int axis = 0; axis < loop->rank; axis++)
     words = ws_write_divisor(loop->shape[axis], launch->kind->is_wide, words);
@@ -73,7 +67,13 @@ ws_status_t ws_walk_launch(const ws_walk_launch_t* launch) {
     for (int axis = 0; axis < loop->rank; axis++) *words++ = loop->strides[i][axis];
   launch->arguments[launch->buffer_count] = ws_argument_bytes(walk, bytes);
   launch->arguments[launch->buffer_count + 1] = ws_argument_bytes(launch->own, launch->own_size);
-  const ws_geometry_t geometry = {.grid = {launch->blocks, 1, 1},
-                                  .block = {device->backend->is_host ? 1 : launch->threads, 1, 1}};
-  return ws_submit_launch(entry, &geometry, launch->buffer_count + 2, launch->arguments);
+  const ws_builtin_t kernel = {device,
+                               launch->kernels,
+                               launch->key,
+                               key_size,
+                               launch->write,
+                               launch->context,
+                               .blocks = launch->blocks,
+                               .threads = launch->threads};
+  return ws_builtin_launch(&kernel, launch->buffer_count + 2, launch->arguments);
 }

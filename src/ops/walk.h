@@ -3,9 +3,10 @@
 #ifndef WS_OPS_WALK_H
 #define WS_OPS_WALK_H
 
-#include "codegen/define.h"
+#include "graph/define.h"
 #include "layout/loop.h"
-#include "runtime/submit.h"
+#include "ops/builtin.h"
+#include "runtime/queue/submit.h"
 
 typedef struct ws_walk_operand_t {
   uint8_t code;      // of its dtype; the rest of the key must tell records apart

@@ -9,7 +9,7 @@
 #include <sys/types.h>
 
 #include "backend/opencl/driver.h"
-#include "runtime/cache.h"
+#include "runtime/compile/cache.h"
 
 typedef enum failure_kind_t { NOTHING, ALLOCATION, SYSTEM_CALL, DRIVER_CALL } failure_kind_t;
 

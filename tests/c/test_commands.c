@@ -1,10 +1,11 @@
 // The runtime's commands from the inside: fills, calls, counters, error flags and foreign memory,
 // each plainly and in a replay.
 #include "check.h"
-#include "runtime/flag.h"
-#include "runtime/foreign.h"
-#include "runtime/operand.h"
-#include "runtime/record.h"
+#include "runtime/memory/foreign.h"
+#include "runtime/memory/operand.h"
+#include "runtime/memory/storage.h"
+#include "runtime/queue/flag.h"
+#include "runtime/replay/recording.h"
 
 enum { COUNT = 8 };
 
@@ -150,25 +151,29 @@ static void test_foreign(const ws_command_t* adder) {
   OK(ws_device_synchronize(device));
   int releases = 0;
   ws_buffer_t* foreign;
-  OK(ws_buffer_wrap(device, buffer_of(owner)->memory, 64, count_release, &releases, &foreign));
+  OK(ws_buffer_wrap(device, buffer_of(owner)->storage->memory, 64, count_release, &releases,
+                    &foreign));
   add(adder, foreign, ws_argument_bytes(&(int64_t){4}, 8));
   ws_buffer_release(foreign);
   CHECK(releases == device->backend->is_host);
   OK(ws_device_synchronize(device));
   CHECK(releases == 1 && element(owner, 0) == 5);
 
-  ws_buffer_t* escaped = buffer_of(owner);
-  const uint64_t address = escaped->memory.address;
+  ws_memory_t memory;
+  OK(ws_buffer_reach(buffer_of(owner), WS_ACCESS_ESCAPE, &memory));
+  const ws_storage_t* escaped = buffer_of(owner)->storage;
+  ws_buffer_t *inside, *outside;
   if (device->backend->has_addresses) {
-    CHECK(ws_buffer_find(device, address + 63) == escaped && !ws_buffer_find(device, address + 64));
-    ws_buffer_release(escaped);
+    OK(ws_buffer_find(device, memory.address + 63, &inside));
+    OK(ws_buffer_find(device, memory.address + 64, &outside));
+    CHECK(inside->storage == escaped && !outside);
+    ws_buffer_release(inside);
   }
-  ws_buffer_escape(escaped);
-  OK(ws_buffer_wait(escaped));
   ws_array_release(owner);
-  CHECK(!ws_buffer_find(device, address));
+  OK(ws_buffer_find(device, memory.address, &inside));
+  CHECK(!inside);
   owner = ascending();
-  CHECK((buffer_of(owner) == escaped) == device->backend->is_host);
+  CHECK((buffer_of(owner)->storage == escaped) == device->backend->is_host);
   ws_array_release(owner);
 }
 

@@ -1,6 +1,6 @@
 // Each parser on the fuzzer's corpus, and on seeded damage to it. The sanitizers watch.
 #include "../fuzz/targets.h"
-#include "base/file.h"
+#include "base/os/file.h"
 #include "check.h"
 
 enum { ROUNDS = 3000 };

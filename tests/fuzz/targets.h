@@ -6,20 +6,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "array/npy_header.h"
+#include "array/io/npy_header.h"
 #include "backend/cpu/code.h"
 #include "backend/cuda/ptx.h"
 #include "backend/opencl/log.h"
 #include "base/hash.h"
 #include "base/lines.h"
-#include "codegen/emit.h"
-#include "codegen/indexed.h"
-#include "codegen/snippet.h"
-#include "runtime/cache.h"
-#include "runtime/cache_entry.h"
-#include "runtime/declarations.h"
-#include "runtime/includes.h"
-#include "runtime/signature.h"
+#include "graph/emit.h"
+#include "graph/indexed.h"
+#include "graph/snippet.h"
+#include "module/declarations.h"
+#include "module/signature.h"
+#include "runtime/compile/cache.h"
+#include "runtime/compile/cache_entry.h"
+#include "runtime/compile/includes.h"
 #include "warpsmith/fields.h"
 
 static inline void hold(bool condition, const char* what) {

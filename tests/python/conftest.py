@@ -6,12 +6,17 @@ install or work with, and "extras" for NVIDIA's.
 """
 
 import json
+import os
+import sys
 
 import pytest
 from sampling import FULL
 
 import warpsmith as ws
-from support import REQUIRED, run_python
+from support import FOLDERS, REQUIRED, run_python
+
+sys.path += FOLDERS
+os.environ["PYTHONPATH"] = os.pathsep.join([*filter(None, [os.getenv("PYTHONPATH")]), *FOLDERS])
 
 
 def left_out():

@@ -17,6 +17,9 @@ ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("WARPSMITH_BUILD", ROOT / "build"))
 REQUIRED = set(filter(None, os.environ.get("WARPSMITH_TEST_REQUIRE", "").split(",")))
 
+# Test files borrow from each other, also in the processes that they start.
+FOLDERS = sorted({str(file.parent) for file in (ROOT / "tests/python").rglob("*.py")})
+
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 DTYPES = ["bool", *INTEGERS, "float16", "float32", "float64", "complex64", "complex128"]
 

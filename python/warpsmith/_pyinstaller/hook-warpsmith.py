@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
-from warpsmith._runtime import _WHEEL_FOLDERS
+from warpsmith._runtime.devices import _WHEEL_FOLDERS
 
 # The extension imports some modules by name, and so do the replacements. These two import large
 # packages, and are bundled only if the program names them.

@@ -121,3 +121,5 @@ real: Function
 imag: Function
 conj: Function
 cast: Function
+
+def documented(name: str, doc: str, /) -> Function: ...

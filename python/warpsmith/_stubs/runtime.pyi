@@ -2,8 +2,8 @@ from typing import Any, Literal, Self, final
 
 from numpy.typing import DTypeLike
 
+from .._base.host import MemoryInfo
 from .._core import Array, DeviceLike, Shape, _Path
-from .._host import MemoryInfo
 
 @final
 class Device:

@@ -2,12 +2,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/blas.h"
 #include "backend/cpu/compiler.h"
 #include "backend/cpu/run.h"
-#include "base/fiber.h"
 #include "base/integer.h"
-#include "base/padded.h"
-#include "base/system.h"
+#include "base/os/fiber.h"
+#include "base/os/padded.h"
+#include "base/os/system.h"
 #include "base/workers.h"
 
 // Limits are a recent GPU's, so that a launch that is accepted here is accepted there.
@@ -73,15 +74,25 @@ static void free_memory(ws_target_t* target, ws_memory_t memory, size_t size) {
 
 typedef struct copy_t {
   char* to;
-  const char* from;
+  const char* from;  // NULL to write zeros
   int64_t size;
 } copy_t;
 
 static void copy_pieces(void* context, int64_t first, int64_t last) {
   const copy_t* job = context;
   const int64_t start = first * COPY_PIECE;
-  memcpy(job->to + start, job->from + start,
-         (size_t)(WS_MIN(last * COPY_PIECE, job->size) - start));
+  const size_t size = (size_t)(WS_MIN(last * COPY_PIECE, job->size) - start);
+  if (job->from)
+    memcpy(job->to + start, job->from + start, size);
+  else
+    memset(job->to + start, 0, size);
+}
+
+static ws_status_t zero(ws_target_t* target, void* queue, ws_place_t to, size_t size) {
+  (void)target, (void)queue;
+  copy_t job = {(char*)to.memory.handle + to.offset, NULL, (int64_t)size};
+  ws_workers_run(ws_divide_up(job.size, COPY_PIECE), copy_pieces, &job);
+  return WS_OK;
 }
 
 static ws_status_t copy(ws_target_t* target, void* queue, ws_direction_t direction, ws_place_t to,
@@ -96,6 +107,7 @@ static ws_status_t copy(ws_target_t* target, void* queue, ws_direction_t directi
 const ws_backend_t ws_cpu_backend = {
     .kind = "cpu",
     .code = &ws_cpu_code,
+    .blas = &ws_cblas,
     .language = WS_LANGUAGE_CUDA,
     .prelude =
         (const char* const[]){"cpu/abi.h", "cpu/entry.h", "cpu/libm.h", "prelude/cpu.h", NULL},
@@ -106,6 +118,7 @@ const ws_backend_t ws_cpu_backend = {
     .open = open_target,
     .allocate = allocate,
     .free = free_memory,
+    .zero = zero,
     .copy = copy,
     .launch = ws_cpu_launch,
 };

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "backend/cpu/run.h"
-#include "base/fiber.h"
+#include "base/os/fiber.h"
 
 enum {
   LANES = WS_CPU_WARP_SIZE,

@@ -3,8 +3,8 @@
 
 #include "backend/blas.h"
 #include "backend/cpu/cblas_api.h"
-#include "base/loaded.h"
-#include "base/system.h"
+#include "base/os/loaded.h"
+#include "base/os/system.h"
 
 #define VARIABLE "WARPSMITH_CBLAS"
 
@@ -94,4 +94,4 @@ static ws_status_t multiply(ws_target_t* target, void* queue, void* const* value
   return WS_OK;
 }
 
-const ws_blas_t ws_cblas = {"CBLAS", VARIABLE, false, load, multiply};
+const ws_blas_t ws_cblas = {{"CBLAS", VARIABLE, load}, false, multiply};

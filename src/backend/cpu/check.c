@@ -7,19 +7,19 @@
 #include "base/embedded.h"
 #include "base/integer.h"
 #include "base/lines.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 // An index of 32 bits reaches this far from its array.
 #define NEAR (INT64_C(1) << 36)
 enum { NEAR_NULL = 1 << 24 };
 
 struct ws_cpu_checker_t {
-  ws_cpu_check_t* check;
+  ws_check_t* check;
   // What the program itself holds.
   size_t array_count, variable_count;
   ws_shared_array_t* arrays;
   int64_t shared_bytes;
-  ws_cpu_region_t* variables;
+  ws_region_t* variables;
   ws_cpu_range_t constants[2];
   ws_mutex_t lock;
   ws_strings_t files;  // holds the names in sites
@@ -59,19 +59,19 @@ void ws_cpu_check_note(ws_cpu_checker_t* checker, ws_cpu_site_t site) {
   checker->check->line = site.ws_line;
 }
 
-static ws_cpu_region_t region_of(const ws_cpu_worker_t* worker, const ws_shared_array_t* array) {
+static ws_region_t region_of(const ws_cpu_worker_t* worker, const ws_shared_array_t* array) {
   const uintptr_t start = (uintptr_t)worker->run.ws_shared + (uintptr_t)array->place;
-  return (ws_cpu_region_t){start, start + (uintptr_t)array->size, start, 0, array->label};
+  return (ws_region_t){start, start + (uintptr_t)array->size, start, 0, array->label};
 }
 
-static uint64_t distance(const ws_cpu_region_t* region, uintptr_t address) {
+static uint64_t distance(const ws_region_t* region, uintptr_t address) {
   return address < region->start ? region->start - address
          : address < region->end ? 0
                                  : address - region->end + 1;
 }
 
 // Several parameters may point into one allocation, and then the nearest pointer is the likeliest.
-static void consider(ws_cpu_region_t region, uintptr_t address, ws_cpu_region_t* nearest) {
+static void consider(ws_region_t region, uintptr_t address, ws_region_t* nearest) {
   const uint64_t gap = distance(&region, address), best = distance(nearest, address);
   if (!nearest->start || gap < best ||
       (gap == best && address - region.pointer < address - nearest->pointer))
@@ -80,14 +80,14 @@ static void consider(ws_cpu_region_t region, uintptr_t address, ws_cpu_region_t*
 
 static void describe_address(const ws_cpu_worker_t* worker, uintptr_t address, ws_text_t* text) {
   const ws_cpu_checker_t* checker = worker->job->checker;
-  ws_cpu_region_t nearest = {0};
+  ws_region_t nearest = {0};
   for (size_t i = 0; i < checker->check->region_count; i++)
     consider(checker->check->regions[i], address, &nearest);
   // The program's own arrays lie among other memory, so they are blamed only from close by.
   for (size_t i = 0; i < checker->array_count + checker->variable_count; i++) {
-    const ws_cpu_region_t region = i < checker->array_count
-                                       ? region_of(worker, &checker->arrays[i])
-                                       : checker->variables[i - checker->array_count];
+    const ws_region_t region = i < checker->array_count
+                                   ? region_of(worker, &checker->arrays[i])
+                                   : checker->variables[i - checker->array_count];
     if (region.label.size && distance(&region, address) < 16 * (uint64_t)WS_CPU_GAP)
       consider(region, address, &nearest);
   }
@@ -124,8 +124,7 @@ static bool holds(uintptr_t start, uintptr_t end, uintptr_t address, size_t size
   return address >= start && address <= end && size <= end - address;
 }
 
-static bool any_holds(size_t count, const ws_cpu_region_t* regions, uintptr_t address,
-                      size_t size) {
+static bool any_holds(size_t count, const ws_region_t* regions, uintptr_t address, size_t size) {
   for (size_t i = 0; i < count; i++)
     if (holds(regions[i].start, regions[i].end, address, size)) return true;
   return false;
@@ -133,7 +132,7 @@ static bool any_holds(size_t count, const ws_cpu_region_t* regions, uintptr_t ad
 
 static bool is_allocated(ws_cpu_worker_t* worker, uintptr_t address, size_t size) {
   const ws_cpu_checker_t* checker = worker->job->checker;
-  const ws_cpu_check_t* check = checker->check;
+  const ws_check_t* check = checker->check;
   const ws_cpu_range_t* constants = checker->constants;
   ws_cpu_range_t* recent = &worker->recent;
   if (any_holds(check->region_count, check->regions, address, size) ||
@@ -206,8 +205,8 @@ static void add_symbol(ws_cpu_checker_t* checker, const ws_cpu_module_t* module,
     if (name.length) ws_text_printf(label, "the shared array %.*s", (int)name.length, name.start);
   } else if (symbol->is_variable) {
     const uintptr_t start = module->base + symbol->value;
-    ws_cpu_region_t* variable = &checker->variables[checker->variable_count++];
-    *variable = (ws_cpu_region_t){.start = start, .end = start + symbol->size, .pointer = start};
+    ws_region_t* variable = &checker->variables[checker->variable_count++];
+    *variable = (ws_region_t){.start = start, .end = start + symbol->size, .pointer = start};
     if (name.length)
       ws_text_printf(&variable->label, "the variable %.*s", (int)name.length, name.start);
   }
@@ -244,18 +243,18 @@ static ws_status_t survey(ws_cpu_checker_t* checker, const ws_cpu_module_t* modu
 static void publish_ranges(const ws_cpu_checker_t* checker, const ws_cpu_module_t* module) {
   ws_cpu_range_t* ranges = ws_library_symbol(module->library, "ws_ranges");
   memset(ranges, 0, WS_CPU_RANGES * sizeof *ranges);
-  const ws_cpu_check_t* check = checker->check;
+  const ws_check_t* check = checker->check;
   size_t count = 0;
   for (size_t i = 0; i < check->region_count + checker->variable_count && count < WS_CPU_RANGES - 1;
        i++) {
-    const ws_cpu_region_t* region =
+    const ws_region_t* region =
         i < check->region_count ? &check->regions[i] : &checker->variables[i - check->region_count];
     if (region->label.size) ranges[count++] = (ws_cpu_range_t){region->start, region->end};
   }
 }
 
 ws_status_t ws_cpu_launch_checked(const ws_function_t* function, const ws_geometry_t* geometry,
-                                  ws_raw_arguments_t arguments, ws_cpu_check_t* check) {
+                                  ws_raw_arguments_t arguments, ws_check_t* check) {
   const ws_cpu_function_t* self = function->handle;
   ws_cpu_checker_t checker = {.check = check, .lock = WS_MUTEX_INIT};
   ws_status_t status = survey(&checker, self->module, geometry->shared);

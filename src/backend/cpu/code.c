@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backend/cpu/compiler.h"
+#include "backend/cpu/run.h"
 #include "backend/cuda_source.h"
 #include "backend/texture.h"
 
@@ -157,6 +158,7 @@ const ws_code_backend_t ws_cpu_code = {
     .unload = unload,
     .find_function = find_function,
     .find_variable = find_variable,
+    .launch_checked = ws_cpu_launch_checked,
     .clips_blocks = true,
     .textures = &ws_cpu_textures,
 };

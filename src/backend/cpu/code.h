@@ -6,7 +6,7 @@
 
 #include "backend/backend.h"
 #include "base/elf.h"
-#include "base/library.h"
+#include "base/os/library.h"
 #include "base/token.h"
 #include "cpu/abi.h"
 #include "cpu/cuda_abi.h"

@@ -8,9 +8,9 @@
 #include "backend/cpu/children.h"
 #include "backend/cuda_source.h"
 #include "base/embedded.h"
-#include "base/file.h"
-#include "base/process.h"
-#include "base/system.h"
+#include "base/os/file.h"
+#include "base/os/process.h"
+#include "base/os/system.h"
 
 static const char* const common_flags[] = {
     "-std=c++17",

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "backend/cpu/texture.h"
-#include "base/trap.h"
+#include "base/os/trap.h"
 
 enum { FIRST_PAGE = 4096 };
 

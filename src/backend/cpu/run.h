@@ -3,9 +3,9 @@
 #ifndef WS_BACKEND_CPU_RUN_H
 #define WS_BACKEND_CPU_RUN_H
 
-#include "backend/cpu/check.h"
+#include "backend/check.h"
 #include "backend/cpu/children.h"
-#include "base/thread.h"
+#include "base/os/thread.h"
 
 typedef struct ws_cpu_checker_t ws_cpu_checker_t;
 typedef struct ws_races_t ws_races_t;
@@ -82,5 +82,9 @@ void ws_races_join_block(ws_cpu_worker_t* worker);
 void ws_races_join_lanes(ws_races_t* races, unsigned warp, unsigned lanes, bool is_whole);
 // The thread may hold a lock, until the next barrier.
 void ws_races_note_exchange(ws_cpu_worker_t* worker, unsigned thread);
+
+WS_MUST_CHECK ws_status_t ws_cpu_launch_checked(const ws_function_t* function,
+                                                const ws_geometry_t* geometry,
+                                                ws_raw_arguments_t arguments, ws_check_t* check);
 
 #endif

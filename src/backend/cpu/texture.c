@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "backend/texture.h"
-#include "base/system.h"
+#include "base/os/system.h"
 
 // A GPU keeps this many steps of the position between two texels.
 enum { WEIGHT_STEPS = 256, OUTSIDE = -1 };

@@ -1,4 +1,5 @@
 // The CUDA back end's operations on an open device.
+#include "backend/blas.h"
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"
 
@@ -186,6 +187,8 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
 const ws_backend_t ws_cuda_backend = {
     .kind = "cuda",
     .code = &ws_cuda_code,
+    .blas = &ws_cublas,
+    .has_warps = true,
     .chain = &ws_cuda_chain,
     .language = WS_LANGUAGE_CUDA,
     .prelude = (const char* const[]){"prelude/cuda.h", NULL},

@@ -104,4 +104,4 @@ static ws_status_t multiply(ws_target_t* target, void* queue, void* const* value
   return ws_cuda_leave(earlier, status ? status : issue(handle, values));
 }
 
-const ws_blas_t ws_cublas = {"cuBLAS", VARIABLE, true, load, multiply};
+const ws_blas_t ws_cublas = {{"cuBLAS", VARIABLE, load}, true, multiply};

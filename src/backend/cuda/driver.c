@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "backend/cuda/nvrtc.h"
-#include "base/library.h"
-#include "base/system.h"
+#include "base/os/library.h"
+#include "base/os/system.h"
 
 ws_cuda_api_t ws_cuda;
 int ws_cuda_newest_toolkit;

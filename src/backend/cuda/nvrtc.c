@@ -8,9 +8,9 @@
 #include "backend/cuda/ptx.h"
 #include "backend/cuda_source.h"
 #include "base/embedded.h"
-#include "base/file.h"
-#include "base/library.h"
-#include "base/system.h"
+#include "base/os/file.h"
+#include "base/os/library.h"
+#include "base/os/system.h"
 
 #define VARIABLE "WARPSMITH_NVRTC"
 

@@ -1,6 +1,7 @@
 // The OpenCL back end's operations on an open device.
+#include "backend/blas.h"
 #include "backend/opencl/driver.h"
-#include "base/padded.h"
+#include "base/os/padded.h"
 
 // What NVIDIA's driver returns after an illegal address. It is in no header.
 enum { NVIDIA_FAULT = -9999 };
@@ -219,6 +220,7 @@ static ws_status_t launch(ws_target_t* target, void* queue, const ws_function_t*
 const ws_backend_t ws_opencl_backend = {
     .kind = "opencl",
     .code = &ws_opencl_code,
+    .blas = &ws_clblast,
     .language = WS_LANGUAGE_OPENCL,
     .prelude = (const char* const[]){"prelude/opencl.h", NULL},
     .probe = ws_opencl_probe,

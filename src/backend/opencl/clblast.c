@@ -57,4 +57,4 @@ static ws_status_t multiply(ws_target_t* target, void* queue, void* const* value
 }
 
 // Its float16 products are also summed as float16.
-const ws_blas_t ws_clblast = {"CLBlast", VARIABLE, false, load, multiply};
+const ws_blas_t ws_clblast = {{"CLBlast", VARIABLE, load}, false, multiply};

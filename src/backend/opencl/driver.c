@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "backend/opencl/icd.h"
-#include "base/file.h"
-#include "base/library.h"
-#include "base/system.h"
+#include "base/os/file.h"
+#include "base/os/library.h"
+#include "base/os/system.h"
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES = 64 };
 

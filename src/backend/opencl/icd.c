@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/library.h"
+#include "base/os/file.h"
+#include "base/os/library.h"
 #include "base/text.h"
 
 typedef struct listing_t {

@@ -7,7 +7,7 @@
 #include "backend/opencl/log.h"
 #include "backend/opencl/signature.h"
 #include "backend/texture.h"
-#include "base/file.h"
+#include "base/os/file.h"
 
 typedef struct kernel_t {
   struct kernel_t* next;

@@ -100,6 +100,7 @@ static ws_status_t create(ws_target_t* target, ws_raw_texture_t* texture) {
     if (desc->address[axis] != desc->address[0])
       return WS_FAIL(WS_ERROR_VALUE, "OpenCL has one address mode for all of a texture's axes");
   WS_TRY(create_images(self, texture));
+  texture->is_layered = is_array(texture->format.image.kind);
   int result;
   texture->sampler = ws_opencl.clCreateSampler(
       self->context, desc->normalized, modes[desc->address[0]],

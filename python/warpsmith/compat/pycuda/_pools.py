@@ -1,6 +1,5 @@
 """PyCUDA's memory pools."""
 
-import collections
 import weakref
 from typing import Any
 
@@ -10,55 +9,11 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
+from .._accounts import Accounts
 from ._contexts import scope
 from ._errors import LogicError
 from ._host_memory import HostPointer, base_over, count_bytes, pagelocked_empty
 from ._memory import DeviceAllocation, mem_alloc
-
-
-def bitlog2(x: int) -> int:
-    return max(int(x).bit_length() - 1, 0)
-
-
-class _Pool:
-    """Counts blocks by their size."""
-
-    def __init__(self) -> None:
-        self._active: collections.Counter[int] = collections.Counter()
-        self._held: dict[int, list[Any]] = collections.defaultdict(list)
-        self._is_holding = True
-
-    def _take(self, size: int) -> Any:
-        self._active[size] += 1
-        return self._held[size].pop() if self._held[size] else None
-
-    def _give_back(self, size: int, memory: Any) -> None:
-        self._active[size] -= 1
-        if self._is_holding:
-            self._held[size].append(memory)
-
-    @property
-    def active_blocks(self) -> int:
-        return self._active.total()
-
-    @property
-    def held_blocks(self) -> int:
-        return sum(map(len, self._held.values()))
-
-    @property
-    def active_bytes(self) -> int:
-        return sum(size * count for size, count in self._active.items())
-
-    @property
-    def managed_bytes(self) -> int:
-        return self.active_bytes + sum(size * len(held) for size, held in self._held.items())
-
-    def free_held(self) -> None:
-        self._held.clear()
-
-    def stop_holding(self) -> None:
-        self._is_holding = False
-        self.free_held()
 
 
 class PooledDeviceAllocation(DeviceAllocation):
@@ -78,7 +33,7 @@ class PooledDeviceAllocation(DeviceAllocation):
         return self._size
 
 
-class DeviceMemoryPool(_Pool):
+class DeviceMemoryPool(Accounts):
     """Keeps the accounts only. All device memory comes from Warpsmith's own pool."""
 
     def allocate(self, size: int) -> PooledDeviceAllocation:
@@ -104,7 +59,7 @@ class PageLockedAllocator:
         self.flags = flags
 
 
-class PageLockedMemoryPool(_Pool):
+class PageLockedMemoryPool(Accounts):
     def __init__(self, allocator: PageLockedAllocator | None = None) -> None:
         super().__init__()
 

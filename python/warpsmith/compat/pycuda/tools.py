@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .._accounts import bitlog2 as bitlog2
 from ._contexts import Context, Device, default_number
 from ._dtypes import Argument as Argument
 from ._dtypes import ScalarArg as ScalarArg
@@ -21,7 +22,6 @@ from ._pools import PageLockedAllocator as PageLockedAllocator
 from ._pools import PageLockedMemoryPool as PageLockedMemoryPool
 from ._pools import PooledDeviceAllocation as PooledDeviceAllocation
 from ._pools import PooledHostAllocation as PooledHostAllocation
-from ._pools import bitlog2 as bitlog2
 
 _T = TypeVar("_T")
 

@@ -25,7 +25,6 @@ from .._array import (
     order_of,
     plan_as,
 )
-from ._backlog import backlog
 from ._buffers import Buffer
 from ._devices import Context
 from ._enums import command_type, map_flags
@@ -136,7 +135,7 @@ class Array(CompatArray):
 
     def _compute(self, function: Plan, *operands: Any) -> Any:
         """It runs on the device that has this array's memory."""
-        if not (backlog.queues or self._settings.context._needs_care):
+        if not (_adapters.backlog() or self._settings.context._needs_care):
             return super()._compute(function, *operands)
         try:
             own = (self._native,)
@@ -153,7 +152,7 @@ class Array(CompatArray):
 
     def _catch_up(self, queue: CommandQueue | None = None) -> None:
         """Waits until no command that a download must follow is held back."""
-        if backlog.queues:
+        if _adapters.backlog():
             for event in array_events([self]):
                 event._wait_for_release()
             self._queue_or(queue)._catch_up()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import operator
 import weakref
 from typing import Any, Self
@@ -13,15 +12,13 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
-from . import _driver
-from ._devices import Context, Described
+from ._devices import Context, Described, ask_number
 from ._enums import mem_flags, mem_info, mem_object_type
 from ._errors import failure, translate
 from ._visits import Visit
 
 __all__ = ["Buffer", "LocalMemory", "MemoryObject", "MemoryObjectHolder"]
 
-_REGION = 0x1220  # CL_BUFFER_CREATE_TYPE_REGION
 HOST_FLAGS = mem_flags.USE_HOST_PTR | mem_flags.COPY_HOST_PTR
 
 
@@ -62,7 +59,7 @@ class MemoryObject(MemoryObjectHolder):
     @classmethod
     def _from_handle(cls, handle: int, retain: bool) -> Any:
         def ask(param: int) -> int:
-            return _driver.number("clGetMemObjectInfo", handle, param)
+            return ask_number("clGetMemObjectInfo", handle, param)
 
         if ask(mem_info.TYPE) != mem_object_type.BUFFER:
             return super()._from_handle(handle, retain)
@@ -70,7 +67,7 @@ class MemoryObject(MemoryObjectHolder):
         buffer = Buffer._over(context, _adapters.wrap_memory(context.devices[0]._native, handle))
         buffer.flags = ask(mem_info.FLAGS)
         if not retain:
-            _driver.call("clReleaseMemObject", handle)
+            _adapters.keep_memory(handle, False)
         return buffer
 
     def _check_host(self, routine: str, flags: int, hostbuf: Any) -> None:
@@ -135,11 +132,8 @@ class Buffer(_adapters.Holder, MemoryObject):
         self.context.devices[0]._stream.synchronize()  # it may still be filling the buffer
         memory, start = _adapters.array_memory(self._shared())
         if start and not self._sub_buffer:
-            region = (ctypes.c_size_t * 2)(start, self.size)
-            self._sub_buffer = _driver.create("clCreateSubBuffer", memory, 0, _REGION, region)
-            weakref.finalize(
-                self, _driver.call, "clReleaseMemObject", self._sub_buffer
-            ).atexit = False
+            self._sub_buffer = _adapters.sub_buffer(memory, start, self.size)
+            weakref.finalize(self, _adapters.keep_memory, self._sub_buffer, False).atexit = False
         return self._sub_buffer or memory
 
     def _missing(self) -> ws.Array:

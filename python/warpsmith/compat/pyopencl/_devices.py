@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import functools
 import os
 import struct
@@ -14,7 +13,6 @@ from typing import Any, ClassVar, NamedTuple
 import warpsmith as ws
 
 from ... import _adapters
-from . import _driver
 from ._enums import context_info, context_properties, device_info, device_type, platform_info
 from ._errors import LogicError, failure, left_out, translate
 
@@ -74,9 +72,13 @@ class NameVersion(NamedTuple):
     version: int
 
 
+def ask_number(routine: str, handle: int, param: int, signed: bool = False) -> int:
+    return int.from_bytes(_adapters.opencl_info(routine, handle, param), "little", signed=signed)
+
+
 def _ask_driver(routine: str, handle: int, constants: Any, name: str) -> Any:
     """A fact that is not among the attributes of Warpsmith's device."""
-    answer = _driver.info(routine, handle, getattr(constants, name.upper()))
+    answer = _adapters.opencl_info(routine, handle, getattr(constants, name.upper()))
     if name.endswith("_with_version") or name in ("opencl_c_all_versions", "opencl_c_features"):
         pairs = struct.iter_unpack("I64s", answer)
         return [NameVersion(text.partition(b"\0")[0].decode(), version) for version, text in pairs]
@@ -155,8 +157,8 @@ class Device(Described):
         """They last as long as the process, so one partition always gives the same ones."""
         key = tuple(properties)
         if key not in self._parts:
-            wanted = _driver.handles(*key, 0, 0)
-            ids = _driver.listed("clCreateSubDevices", ctypes.c_void_p, self._handle(), wanted)
+            wanted = struct.pack(f"{len(key) + 2}n", *key, 0, 0)
+            ids = memoryview(_adapters.partition(self._handle(), wanted)).cast("P")
             try:
                 natives = [_adapters.add_sub_device(self._native, part) for part in ids]
             except ValueError as error:
@@ -200,7 +202,7 @@ def _platforms() -> list[Platform]:
             if count:
                 return list(found.values())
             raise failure("clGetPlatformIDs", "PLATFORM_NOT_FOUND_KHR", error, LogicError) from None
-        key = _driver.number(
+        key = ask_number(
             "clGetDeviceInfo", _adapters.opencl_device_id(native), device_info.PLATFORM
         )
         platform = found.setdefault(key, Platform(key, native.attributes))
@@ -264,7 +266,7 @@ class Context(Described):
 
     @classmethod
     def _from_handle(cls, handle: int, retain: bool) -> Any:
-        first = _driver.info("clGetContextInfo", handle, context_info.DEVICES)
+        first = _adapters.opencl_info("clGetContextInfo", handle, context_info.DEVICES)
         context = cls([Device.from_int_ptr(struct.unpack_from("P", first)[0])])
         return context if context._handle() == handle else super()._from_handle(handle, retain)
 

@@ -64,6 +64,11 @@ def failure(routine: str, status: str, detail: object, kind: type[Error] | None 
     return error
 
 
+def refuse(routine: str, code: int) -> NoReturn:
+    """The extension calls this with a status of the driver's."""
+    raise failure(routine, status_code.to_string(code, "INVALID_VALUE%.0s"), "the driver refuses")
+
+
 def translate(error: BaseException, routine: str = "clEnqueueNDRangeKernel") -> BaseException:
     """For an array's operations, whose misuse raises Python's own exceptions."""
     if isinstance(error, Error):

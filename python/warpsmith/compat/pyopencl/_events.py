@@ -7,7 +7,6 @@ queue profiles: there, a mark is placed before and after each command.
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import threading
 import weakref
 from collections.abc import Callable, Iterable
@@ -16,9 +15,7 @@ from typing import TYPE_CHECKING
 import warpsmith as ws
 
 from ... import _adapters
-from . import _driver
-from ._backlog import backlog
-from ._devices import Context, Described
+from ._devices import Context, Described, ask_number
 from ._enums import command_execution_status, command_type, event_info, profiling_info
 from ._errors import Error, LogicError, failure, translate
 
@@ -48,11 +45,15 @@ class Event(_adapters.EventBase, Described):
     _start: ws.Event | None = None
     _end: ws.Event | None = None
     _own_handle = 0
-    _is_held = False  # its command has not reached the device, since it waits for a user event
-    _error: BaseException | None = None  # why it never will
+    _latch: _adapters.Latch | None = None  # if its command had to wait for a user event
+    _error: BaseException | None = None  # why that never reached the device
 
     def __init__(self, queue: CommandQueue) -> None:
         self._queue = queue
+
+    @property
+    def _is_held(self) -> bool:
+        return self._latch is not None and self._latch.is_closed()
 
     @property
     def command_queue(self) -> CommandQueue | None:
@@ -83,8 +84,8 @@ class Event(_adapters.EventBase, Described):
             raise translate(error, "clGetEventInfo") from None
 
     def _wait_for_release(self) -> None:
-        if self._is_held:
-            backlog.wait_until(lambda: not self._is_held)
+        if self._latch:
+            self._latch.wait()
         if self._error:
             raise self._error
 
@@ -133,20 +134,17 @@ class Event(_adapters.EventBase, Described):
             reason = "a user event, and a command that waits for one, are unknown to the driver"
             raise failure("Event.int_ptr", "INVALID_EVENT", reason)
         if not self._own_handle:
-            handle, queue = ctypes.c_size_t(), self._queue.int_ptr
-            _driver.call("clEnqueueBarrierWithWaitList", queue, 0, None, ctypes.byref(handle))
-            _driver.call("clFlush", queue)
-            self._own(handle.value)
+            self._own(_adapters.barrier(self._queue.int_ptr))
         return self._own_handle
 
     def _own(self, handle: int) -> None:
         self._own_handle = handle
-        weakref.finalize(self, _driver.call, "clReleaseEvent", handle).atexit = False
+        weakref.finalize(self, _adapters.keep_event, handle, False).atexit = False
 
     @classmethod
     def _from_handle(cls, handle: int, retain: bool) -> Event:
         if retain:
-            _driver.call("clRetainEvent", handle)
+            _adapters.keep_event(handle, True)
         return _ForeignEvent(handle)
 
 
@@ -158,7 +156,7 @@ class _ForeignEvent(Event):
         self.command_type = self._ask(event_info.COMMAND_TYPE)
 
     def _ask(self, param: int) -> int:
-        return _driver.number("clGetEventInfo", self._own_handle, param, signed=True)
+        return ask_number("clGetEventInfo", self._own_handle, param, signed=True)
 
     def _handle(self) -> int:
         return self._own_handle
@@ -173,17 +171,16 @@ class _ForeignEvent(Event):
         return self._ask(event_info.COMMAND_EXECUTION_STATUS)
 
     def wait(self) -> None:
-        _driver.call("clWaitForEvents", 1, _driver.handles(self._own_handle))
+        _adapters.wait_for_event(self._own_handle)
 
     def _precede(self, queue: CommandQueue) -> None:
-        own = _driver.handles(self._own_handle)
         try:
-            _driver.call("clEnqueueBarrierWithWaitList", queue.int_ptr, 1, own, None)
+            _adapters.barrier(queue.int_ptr, self._own_handle)
         except LogicError:  # it is another device's
             self.wait()
 
     def get_profiling_info(self, param: int) -> int:
-        return _driver.number("clGetEventProfilingInfo", self._own_handle, param)
+        return ask_number("clGetEventProfilingInfo", self._own_handle, param)
 
 
 class NannyEvent(Event):
@@ -206,11 +203,11 @@ class NannyEvent(Event):
 
 
 class UserEvent(Event):
-    _is_held = True
+    _latch: _adapters.Latch
 
     def __init__(self, context: Context) -> None:
         self._context, self._status = context, command_execution_status.SUBMITTED
-        self.command_type = command_type.USER
+        self.command_type, self._latch = command_type.USER, _adapters.Latch()
 
     @property
     def context(self) -> Context:
@@ -227,8 +224,8 @@ class UserEvent(Event):
         if status:
             kind = "EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"
             self._error = failure("clWaitForEvents", kind, f"a user event has status {status}")
-        self._status, self._is_held = status, False
-        backlog.release()
+        self._status = status
+        self._latch.open()
 
     def wait(self) -> None:
         self._wait_for_release()

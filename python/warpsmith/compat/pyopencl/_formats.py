@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import ctypes
 import dataclasses
+import struct
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _driver
+from ... import _adapters
 from ._buffers import host_bytes
 from ._devices import Context
 from ._enums import channel_order, channel_type
@@ -133,8 +133,7 @@ def get_supported_image_formats(context: Context, flags: int, image_type: int) -
     """The driver's, less those of three whole channels. R and RG go wherever RGBA does."""
     if not context.devices[0].image_support:
         return []
-    pair = ctypes.c_uint * 2
-    told = _driver.listed("clGetSupportedImageFormats", pair, context.int_ptr, flags, image_type)
+    told = struct.iter_unpack("II", _adapters.image_formats(context.int_ptr, flags, image_type))
     found = [
         ImageFormat(order, kind) for order, kind in told if order in _CHANNELS and kind in _DTYPES
     ]

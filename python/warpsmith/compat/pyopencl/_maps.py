@@ -10,7 +10,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._backlog import backlog
 from ._buffers import Buffer, MemoryObject, host_bytes, host_view
 from ._enums import command_type, map_flags
 from ._errors import LogicError, failure
@@ -72,7 +71,7 @@ class MemoryMap:
         if self._flags == map_flags.READ:
             event = enqueue_marker(queue, earlier)
         else:
-            is_held = queue in backlog.queues or any(event._is_held for event in earlier)
+            is_held = queue._is_held() or any(event._is_held for event in earlier)
             event = enqueue_copy(
                 queue,
                 self._memory,

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import collections
 import operator
 
+from .._accounts import Accounts
+from .._accounts import bitlog2 as bitlog2
 from ._buffers import Buffer
 from ._devices import Context
 from ._enums import mem_flags
 from ._queues import CommandQueue
-
-
-def bitlog2(x: int) -> int:
-    return max(x.bit_length() - 1, 0)
 
 
 class AllocatorBase:
@@ -43,7 +40,7 @@ class PooledBuffer(Buffer):
     def __del__(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
-            pool._take_back(self._asked)
+            pool._give_back(self._asked)
 
     def bind_to_queue(self, queue: CommandQueue) -> None:
         """Warpsmith orders the reuse of memory by itself."""
@@ -52,12 +49,10 @@ class PooledBuffer(Buffer):
         pass
 
 
-class MemoryPool:
+class MemoryPool(Accounts):
     def __init__(self, allocator: AllocatorBase, leading_bits_in_bin_id: int = 4) -> None:
         self._allocator, self._bits = allocator, leading_bits_in_bin_id
-        self._held: collections.Counter[int] = collections.Counter()  # blocks, by bin
-        self._holds = True
-        self.active_blocks = self.active_bytes = self.managed_bytes = 0
+        super().__init__()
 
     def bin_number(self, size: int) -> int:
         """A size's exponent, then the bits that follow its leading one."""
@@ -70,9 +65,8 @@ class MemoryPool:
         first = (1 << self._bits | rest) << exponent >> self._bits
         return first | ((1 << max(exponent - self._bits, 0)) - 1)
 
-    @property
-    def held_blocks(self) -> int:
-        return self._held.total()
+    def _capacity(self, size: int) -> int:
+        return self.alloc_size(self.bin_number(size))
 
     def allocate(self, size: int) -> PooledBuffer | None:
         size = operator.index(size)
@@ -80,30 +74,12 @@ class MemoryPool:
         if plain is None:
             return None
         block = PooledBuffer._over(plain.context, plain._native)
-        block._pool, block._asked, number = self, size, self.bin_number(size)
-        if self._held[number]:
-            self._held[number] -= 1
-        else:
-            self.managed_bytes += self.alloc_size(number)
-        self.active_blocks += 1
-        self.active_bytes += size
+        block._pool, block._asked = self, size
+        self._take(size)
         return block
 
     __call__ = allocate
 
-    def _take_back(self, size: int) -> None:
-        self.active_blocks -= 1
-        self.active_bytes -= size
-        if self._holds:
-            self._held[self.bin_number(size)] += 1
-        else:
-            self.managed_bytes -= self.alloc_size(self.bin_number(size))
-
     def free_held(self) -> None:
-        self.managed_bytes -= sum(self.alloc_size(number) for number in self._held.elements())
-        self._held.clear()
+        super().free_held()
         self._allocator._context.devices[0]._native.trim()
-
-    def stop_holding(self) -> None:
-        self._holds = False
-        self.free_held()

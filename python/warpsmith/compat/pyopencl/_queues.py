@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import threading
+import weakref
 from collections.abc import Iterable
 from typing import Any, Self
 
 import warpsmith as ws
 
+from ... import _adapters
 from .._array import native
-from ._backlog import backlog
 from ._devices import Context, Described, Device
 from ._enums import command_queue_info, command_queue_properties, command_type
 from ._errors import failure, translate
@@ -24,6 +25,7 @@ class CommandQueue(Described):
 
     _info = command_queue_info
     properties_array = ()
+    _last_held: _adapters.Latch | None = None
 
     def __init__(
         self, context: Context, device: Device | None = None, properties: Any = None
@@ -48,10 +50,13 @@ class CommandQueue(Described):
     def _handle(self) -> int:
         return self._stream.handle
 
+    def _is_held(self) -> bool:
+        return self._last_held is not None and self._last_held.is_closed()
+
     def _catch_up(self) -> None:
         """Waits until none of its commands is held back."""
-        if self in backlog.queues:
-            backlog.wait_until(lambda: self not in backlog.queues)
+        if self._last_held:
+            self._last_held.wait()
 
     def finish(self) -> None:
         self._catch_up()
@@ -75,11 +80,13 @@ class _Recording(threading.local):
 
 
 _recording = _Recording()
+# By allocation: the event of the latest held command that has an Array there as an operand.
+_held_arrays: weakref.WeakValueDictionary[int, Event] = weakref.WeakValueDictionary()
 
 
 def array_events(values: Iterable[Any]) -> list[Event]:
     """Those of the held commands that the Arrays among the values must follow."""
-    found = map(backlog.array_events.get, _array_keys(values) if backlog.array_events else ())
+    found = map(_held_arrays.get, _array_keys(values) if _held_arrays else ())
     return [event for event in found if event and event._is_held]
 
 
@@ -125,26 +132,26 @@ class command:
     def produce(self, *results: Any) -> None:
         """Says which Arrays the work has made."""
         if (self._outer or self)._steps is not None:
-            backlog.array_events.update(dict.fromkeys(_array_keys(results), self.event))
+            _held_arrays.update(dict.fromkeys(_array_keys(results), self.event))
 
     def _is_held(self) -> bool:
-        if backlog.queues:
+        if _adapters.backlog():
             self.waits += array_events(self.uses)
-        return self.queue in backlog.queues or any(event._is_held for event in self.waits)
+        return self.queue._is_held() or any(event._is_held for event in self.waits)
 
     def __enter__(self) -> Event:
         self._outer = _recording.command
-        is_held = not self._outer and bool(backlog.queues or self.waits) and self._is_held()
+        is_held = not self._outer and bool(_adapters.backlog() or self.waits) and self._is_held()
         try:
             if self.queue.context._needs_care:
-                may_move = not (is_held or self._outer or backlog.queues)
+                may_move = not (is_held or self._outer or _adapters.backlog())
                 self._visit = Visit(self._device or self.queue.device._native, may_move)
                 self.local = self._visit.bring(self.uses)
             if self._outer:
                 self._join(self._outer)
             elif is_held:
                 self._steps, self._record = [], ws.record().__enter__()
-                self.event._is_held, _recording.command = True, self
+                self.event._latch, _recording.command = _adapters.Latch(), self
             else:
                 self._begin()
         except ws.Error as error:
@@ -186,11 +193,12 @@ class command:
             self._record.__exit__(kind, error, traceback)
         try:
             if error is not None:
-                self.event._is_held &= self._outer is not None
+                if self.event._latch and not self._outer:
+                    self.event._latch.open()
             elif self._outer or self._steps is not None:
                 self.produce(*self.uses)
-                if not self._outer:
-                    backlog.add(self)
+                if self.event._latch and not self._outer:
+                    self._hold(self.event._latch)
             else:
                 self._end()
         except ws.Error as late:
@@ -198,7 +206,12 @@ class command:
         if error is not None and (translated := translate(error)) is not error:
             raise translated from None
 
-    def run_held(self) -> None:
+    def _hold(self, latch: _adapters.Latch) -> None:
+        earlier = [self.queue._last_held, *(event._latch for event in self.waits)]
+        self.queue._last_held = latch
+        latch.open_after([other for other in earlier if other], self._run_held)
+
+    def _run_held(self) -> None:
         try:
             self._begin()
             self._run([self._record.replay, *(self._steps or ())])
@@ -206,8 +219,6 @@ class command:
             self.event._mark()
         except Exception as error:
             self.event._error = translate(error)
-        finally:
-            self.event._is_held = False
 
 
 def _enqueue_mark(queue: CommandQueue, wait_for: WaitList, kind: int) -> Event:

@@ -1,0 +1,1 @@
+"""The array type, its dtypes, and making arrays."""

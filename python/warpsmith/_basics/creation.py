@@ -1,0 +1,381 @@
+"""Making arrays, with NumPy's and the Array API standard's signatures."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import _core
+from .._base.checks import checked, order_letter
+from .._core import Array
+from .._interop.dlpack import CUDA, from_dlpack
+from .._interop.exchange import from_cuda_array_interface
+from .._shape.joining import stack
+from .._shape.manipulation import broadcast_arrays, diagonal
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
+
+    from .._core import DeviceLike, Number, Order, Shape
+
+__all__ = [
+    "arange", "array", "asanyarray", "asarray", "ascontiguousarray", "asfortranarray", "copy",
+    "diag", "empty", "empty_like", "eye", "full", "full_like", "identity", "linspace", "load",
+    "logspace", "meshgrid", "ones", "ones_like", "save", "tri", "tril", "triu", "zeros",
+    "zeros_like",
+]  # fmt: skip
+
+
+def _is_on_a_gpu(obj: Any) -> bool:
+    """Whether it is another library's array in CUDA memory."""
+    return (
+        hasattr(obj, "__dlpack_device__")
+        and not isinstance(obj, np.ndarray)
+        and obj.__dlpack_device__()[0] == CUDA
+    )
+
+
+def _leads_to_array(obj: object) -> bool:
+    while isinstance(obj, list | tuple) and obj:
+        obj = obj[0]
+    return isinstance(obj, Array)
+
+
+def _stacked(obj: Any, dtype: DTypeLike | None, device: DeviceLike) -> Array:
+    """Nested sequences whose first item is on a device are joined there."""
+    parts: list[Array] = []
+    for item in obj:
+        device = parts[0].device if parts else device
+        fits = isinstance(item, Array) and dtype is None and device in (None, item.device)
+        parts.append(item if fits else asarray(item, dtype, device=device))
+    return stack(parts)
+
+
+def asarray(
+    obj: Any,
+    /,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
+    copy: bool | None = None,
+) -> Array:
+    """Upload host data of any strides, or convert an array. One that fits is returned itself."""
+    if isinstance(obj, Array):
+        fits = dtype is None or np.dtype(dtype) == obj.dtype
+        fits = fits and (device is None or _core.Device(device) is obj.device)
+        if fits and not copy and order in (None, "A", "a"):
+            order = "K"
+        return _core.convert(dtype, device, order, obj, copy)
+    if hasattr(type(obj), "__warpsmith_array__"):
+        return asarray(obj.__warpsmith_array__(), dtype, order, device=device, copy=copy)
+    if _is_on_a_gpu(obj):
+        return asarray(from_dlpack(obj), dtype, order, device=device, copy=copy)
+    if interface := getattr(obj, "__cuda_array_interface__", None):
+        shared = from_cuda_array_interface(obj, interface)
+        return asarray(shared, dtype, order, device=device, copy=copy)
+    if copy is False:
+        raise ValueError("host data cannot reach a device without a copy")
+    if _leads_to_array(obj):
+        return asarray(_stacked(obj, dtype, device), order=order)
+    host = np.asarray(obj, dtype)
+    if host.dtype != host.dtype.newbyteorder("="):  # isnative overlooks array members
+        host = host.astype(host.dtype.newbyteorder("="))
+    is_default = dtype is None and not isinstance(obj, np.ndarray | np.generic)
+    if is_default and host.dtype.kind in "fc" and not _core.Device(device).supports(host.dtype):
+        host = host.astype(np.float32 if host.dtype.kind == "f" else np.complex64)
+    return _core.from_host(host.dtype, device, order, host)
+
+
+def as_operands(*given: Any) -> list[Any]:
+    """The same, with any host data among them uploaded to the device of the others."""
+    like = next((x for x in given if isinstance(x, Array)), None)
+    return [upload_beside(x, like) if _is_host_data(x) else x for x in given]
+
+
+def _is_host_data(obj: object) -> bool:
+    return isinstance(obj, list | tuple | range) or (isinstance(obj, np.ndarray) and obj.ndim > 0)
+
+
+def upload_beside(obj: Any, like: Array | None) -> Array:
+    """Host data as an operand: on the device of another, if there is one."""
+    return asarray(obj, device=None if like is None else like.device)
+
+
+def array(
+    obj: Any,
+    /,
+    dtype: DTypeLike | None = None,
+    *,
+    order: Order = None,
+    device: DeviceLike = None,
+    copy: bool | None = True,
+    ndmin: int = 0,
+) -> Array:
+    """Like asarray, but it copies by default."""
+    result = asarray(obj, dtype, order, device=device, copy=copy)
+    return result[(None,) * (ndmin - result.ndim)] if ndmin > result.ndim else result
+
+
+asanyarray = asarray
+
+
+def copy(x: Array, /, order: Order = None) -> Array:
+    """A contiguous copy."""
+    return asarray(checked(x), order=order, copy=True)
+
+
+def ascontiguousarray(
+    obj: Any, /, dtype: DTypeLike | None = None, *, device: DeviceLike = None
+) -> Array:
+    """A row-major contiguous array of at least one dimension, copied only if need be."""
+    result = asarray(obj, dtype, "C", device=device)
+    return result if result.ndim else result.reshape(1)
+
+
+def asfortranarray(
+    obj: Any, /, dtype: DTypeLike | None = None, *, device: DeviceLike = None
+) -> Array:
+    """A column-major contiguous array of at least one dimension, copied only if need be."""
+    result = asarray(obj, dtype, "F", device=device)
+    return result if result.ndim else result.reshape(1)
+
+
+def empty(
+    shape: Shape, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
+) -> Array:
+    """An array whose values are not set."""
+    return _core.empty(dtype, device, order, shape)
+
+
+def full(
+    shape: Shape,
+    fill_value: Number | Array,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """An array of one value."""
+    if isinstance(fill_value, np.void | tuple):  # a record
+        result = _core.empty(dtype or getattr(fill_value, "dtype", None), device, order, shape)
+        result.fill(fill_value)
+        return result
+    return _core.full(dtype, device, order, shape, fill_value)
+
+
+def zeros(
+    shape: Shape, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
+) -> Array:
+    """An array of zeros."""
+    return _core.full(dtype, device, order, shape, 0.0)
+
+
+def ones(
+    shape: Shape, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
+) -> Array:
+    """An array of ones."""
+    return _core.full(dtype, device, order, shape, 1.0)
+
+
+def empty_like(
+    x: Array,
+    /,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """An array that by default has the shape, dtype and device of x."""
+    if shape is None:
+        return _core.empty_like(dtype, device, order, checked(x))
+    return empty(
+        shape, checked(x).dtype if dtype is None else dtype, order, device=device or x.device
+    )
+
+
+def full_like(
+    x: Array,
+    /,
+    fill_value: Number | Array,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """Like empty_like, filled with one value."""
+    dtype, device = checked(x).dtype if dtype is None else dtype, device or x.device
+    if shape is not None or order_letter(x, order) != "K":
+        letter: Any = order_letter(x, order)
+        return full(x.shape if shape is None else shape, fill_value, dtype, letter, device=device)
+    result = empty_like(x, dtype, order, device=device)
+    result.fill(fill_value)
+    return result
+
+
+def zeros_like(
+    x: Array,
+    /,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """Like empty_like, filled with zeros."""
+    return full_like(x, 0, dtype, order, shape=shape, device=device)
+
+
+def ones_like(
+    x: Array,
+    /,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    shape: Shape | None = None,
+    device: DeviceLike = None,
+) -> Array:
+    """Like empty_like, filled with ones."""
+    return full_like(x, 1, dtype, order, shape=shape, device=device)
+
+
+def _numbers(device: DeviceLike, *bounds: Any) -> tuple[Any, ...]:
+    """The device, then the bounds, which may be arrays of no dimensions such as x.max()."""
+    arrays = [x for x in bounds if isinstance(x, Array)]
+    if any(x.ndim for x in arrays):
+        raise ValueError(f"a range's bounds are numbers, not shapes {[x.shape for x in arrays]}")
+    numbers = (x.get()[()] if isinstance(x, Array) else x for x in bounds)
+    return device or (arrays[0].device if arrays else None), *numbers
+
+
+def arange(
+    start: Number | Array | None = None,
+    stop: Number | Array | None = None,
+    step: Number | Array | None = 1,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """Evenly spaced values from start, up to but without stop."""
+    if stop is None:
+        start, stop = None, start
+    if stop is None:
+        raise TypeError("arange needs a stop")
+    device, first, last, stride = _numbers(
+        device, 0 if start is None else start, stop, 1 if step is None else step
+    )
+    return _core.arange(dtype, device, None, first, last, stride)
+
+
+def linspace(
+    start: Number | Array,
+    stop: Number | Array,
+    num: int = 50,
+    endpoint: bool = True,
+    retstep: bool = False,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Any:
+    """num evenly spaced values from start to stop, and if `retstep` their spacing too."""
+    device, first, last = _numbers(device, start, stop)
+    values = _core.linspace(dtype, device, None, first, last, num, endpoint)
+    steps = num - endpoint
+    return (values, (last - first) / steps if steps > 0 else np.nan) if retstep else values
+
+
+def logspace(
+    start: Number | Array,
+    stop: Number | Array,
+    num: int = 50,
+    endpoint: bool = True,
+    base: Number = 10.0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """base to the power of linspace."""
+    return asarray(_core.pow(base, linspace(start, stop, num, endpoint, device=device)), dtype)
+
+
+def eye(
+    N: int,
+    M: int | None = None,
+    k: int = 0,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """A matrix of N rows and M columns with ones on diagonal k."""
+    return _core.eye(dtype, device, order, (N, N if M is None else M), k)
+
+
+def identity(n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = None) -> Array:
+    """A square matrix with ones on its main diagonal."""
+    return eye(n, dtype=dtype, device=device)
+
+
+def tri(
+    N: int,
+    M: int | None = None,
+    k: int = 0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """A matrix of N rows and M columns with ones on diagonal k and below it."""
+    return tril(_core.broadcast_to(ones((), dtype, device=device), (N, N if M is None else M)), k)
+
+
+def tril(x: Array, /, k: int = 0) -> Array:
+    """A copy with zeros above diagonal k of each matrix."""
+    return _core.triangle(x, k, False)
+
+
+def triu(x: Array, /, k: int = 0) -> Array:
+    """A copy with zeros below diagonal k of each matrix."""
+    return _core.triangle(x, k, True)
+
+
+def diag(x: Array, /, k: int = 0) -> Array:
+    """A view of a matrix's diagonal k, or the matrix that has a vector there."""
+    if checked(x).ndim == 2:
+        return diagonal(x, k)
+    if x.ndim != 1:
+        raise ValueError(f"diag needs a vector or a matrix, not an array of shape {x.shape}")
+    result = zeros_like(x, shape=(x.size + abs(k),) * 2)
+    _core.diagonal(result, k, 0, 1)[...] = x
+    return result
+
+
+def meshgrid(
+    *arrays: Array, indexing: str = "xy", sparse: bool = False, copy: bool = True
+) -> tuple[Array, ...]:
+    """Each vector along its own axis of a grid. With "xy", the first two axes are swapped."""
+    if indexing not in ("xy", "ij"):
+        raise ValueError(f"indexing must be 'xy' or 'ij', not {indexing!r}")
+    axes = list(range(len(arrays)))
+    if indexing == "xy":
+        axes[:2] = axes[1::-1]
+    grids = tuple(
+        checked(x).reshape([x.size if axis == own else 1 for axis in range(len(arrays))])
+        for x, own in zip(arrays, axes, strict=True)
+    )
+    grids = grids if sparse else broadcast_arrays(*grids)
+    return tuple(grid.copy() for grid in grids) if copy else grids
+
+
+def load(path: str | os.PathLike[str], /, *, device: DeviceLike = None) -> Array:
+    """Read a .npy file."""
+    return _core.load(path, device)
+
+
+def save(path: str | os.PathLike[str], x: Array, /) -> None:
+    """Write a .npy file. As in NumPy, a path that lacks the suffix gains it."""
+    name = os.fsdecode(path)
+    _core.save(name if name.endswith(".npy") else name + ".npy", checked(x))

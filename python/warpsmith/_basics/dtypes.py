@@ -1,0 +1,137 @@
+"""Dtypes and constants, which are NumPy's, and the questions that can be asked of dtypes."""
+
+from __future__ import annotations
+
+import builtins
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from .. import _core
+from .._base.checks import checked, dtype_of, is_stand_in
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike
+
+    from .._core import Array, DeviceLike, Operand
+
+__all__ = [
+    "astype", "bool", "bool_", "can_cast", "complex64", "complex128", "complexfloating", "double",
+    "dtype", "e", "errstate", "euler_gamma", "finfo", "float16", "float32", "float64", "floating",
+    "generic", "half", "iinfo", "inexact", "inf", "int8", "int16", "int32", "int64", "integer",
+    "intp", "iscomplexobj", "isdtype", "isrealobj", "isscalar", "issubdtype", "nan", "newaxis",
+    "number", "pi", "promote_types", "result_type", "signedinteger", "single", "uint8", "uint16",
+    "uint32", "uint64", "uintp", "unsignedinteger",
+]  # fmt: skip
+
+bool = np.bool
+bool_ = np.bool_
+int8 = np.int8
+int16 = np.int16
+int32 = np.int32
+int64 = np.int64
+uint8 = np.uint8
+uint16 = np.uint16
+uint32 = np.uint32
+uint64 = np.uint64
+float16 = np.float16
+float32 = np.float32
+float64 = np.float64
+complex64 = np.complex64
+complex128 = np.complex128
+intp = np.intp
+uintp = np.uintp
+half = np.half
+single = np.single
+double = np.double
+
+dtype = np.dtype
+generic = np.generic
+number = np.number
+integer = np.integer
+signedinteger = np.signedinteger
+unsignedinteger = np.unsignedinteger
+inexact = np.inexact
+floating = np.floating
+complexfloating = np.complexfloating
+
+e = np.e
+euler_gamma = np.euler_gamma
+inf = np.inf
+nan = np.nan
+newaxis = np.newaxis
+pi = np.pi
+
+# Operations on a device never warn, so this changes nothing for them.
+errstate = np.errstate
+
+isdtype = np.isdtype
+issubdtype = np.issubdtype
+promote_types = np.promote_types
+result_type = _core.result_type
+
+
+class FloatInfo(NamedTuple):
+    """The limits of a floating dtype, or of a complex one's parts."""
+
+    dtype: np.dtype[Any]
+    bits: int
+    eps: float
+    epsneg: float
+    max: float
+    min: float
+    smallest_normal: float
+    smallest_subnormal: float
+    tiny: float
+    resolution: float
+    precision: int
+    nmant: int
+    nexp: int
+    maxexp: int
+    minexp: int
+
+
+def _named(type: DTypeLike | Array) -> np.dtype[Any]:
+    return dtype_of(type) if isinstance(type, _core.Array) or is_stand_in(type) else np.dtype(type)
+
+
+def finfo(type: DTypeLike | Array, /) -> FloatInfo:
+    """The limits of a floating dtype, as Python numbers."""
+    info = np.finfo(_named(type))
+    values: list[Any] = [getattr(info, name) for name in FloatInfo._fields]
+    return FloatInfo._make(v.item() if isinstance(v, np.generic) else v for v in values)
+
+
+def iinfo(type: DTypeLike | Array, /) -> np.iinfo[Any]:
+    """The limits of an integer dtype."""
+    return np.iinfo(_named(type))
+
+
+def can_cast(from_: DTypeLike | Array, to: DTypeLike, casting: Any = "safe") -> builtins.bool:
+    """Whether one dtype converts to another by NumPy's rule `casting`."""
+    return np.can_cast(_named(from_), to, casting)
+
+
+def astype(
+    x: Array, dtype: DTypeLike, /, *, copy: builtins.bool = True, device: DeviceLike = None
+) -> Array:
+    """The values as another dtype."""
+    if is_stand_in(x):
+        zero: Any = np.zeros((), dtype)[()]
+        return _core.cast(x, zero)
+    return checked(x).astype(dtype, copy=copy, device=device)
+
+
+def isscalar(element: object) -> builtins.bool:
+    """Whether it is a number or a string, or an Array that stands where NumPy has a scalar."""
+    return _core.is_value(element) or np.isscalar(element)
+
+
+def iscomplexobj(x: Operand, /) -> builtins.bool:
+    """Whether the dtype is complex."""
+    return dtype_of(x).kind == "c"
+
+
+def isrealobj(x: Operand, /) -> builtins.bool:
+    """Whether the dtype is not complex."""
+    return not iscomplexobj(x)

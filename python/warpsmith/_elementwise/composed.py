@@ -1,0 +1,162 @@
+"""Elementwise functions that are a few operations each."""
+
+from __future__ import annotations
+
+import builtins
+import operator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import _core
+from .._base.checks import dtype_of
+from .._basics.creation import as_operands, asarray
+from .._core import Array
+
+if TYPE_CHECKING:
+    from .._core import Operand
+
+__all__ = [
+    "angle", "around", "clip", "divmod", "imag", "isclose", "iscomplex", "isneginf", "isposinf",
+    "isreal", "modf", "nan_to_num", "real", "round",
+]  # fmt: skip
+
+
+def _extremes(dtype: np.dtype[Any]) -> tuple[Any, Any]:
+    if dtype.kind in "iu":
+        return np.iinfo(dtype).min, np.iinfo(dtype).max
+    if dtype.kind == "c":
+        return complex(-np.inf, -np.inf), complex(np.inf, np.inf)
+    return (False, True) if dtype.kind == "b" else (-np.inf, np.inf)
+
+
+def clip(
+    x: Operand,
+    /,
+    min: Operand | None = None,
+    max: Operand | None = None,
+    out: Array | None = None,
+    *,
+    a_min: Operand | None = None,
+    a_max: Operand | None = None,
+) -> Array:
+    """Limit the values to a range. They keep their dtype, unless a bound is of a higher kind."""
+    if (min is not None and a_min is not None) or (max is not None and a_max is not None):
+        raise TypeError("a_min and a_max mean the same as min and max; give only one of each")
+    x, low, high = as_operands(x, a_min if min is None else min, a_max if max is None else max)
+    given = (getattr(each, "dtype", each) for each in (x, low, high) if each is not None)
+    common = _core.result_type(*given)
+    least, greatest = _extremes(common)
+    if low is None or (type(low) is int and common.kind in "iu" and low < least):
+        low = least
+    if high is None or (type(high) is int and common.kind in "iu" and high > greatest):
+        high = greatest
+    return _core.clip(x, low, high, out=out)
+
+
+def round(x: Operand, /, decimals: int = 0, out: Array | None = None) -> Array:
+    """Round to a number of decimal places, and a half to the even neighbour."""
+    dtype = dtype_of(x)
+    if not decimals or (decimals > 0 and dtype.kind in "iu"):
+        return _core.round(x, out=out)
+    places = builtins.abs(operator.index(decimals))
+    if dtype.kind in "iu":
+        step = 10 ** builtins.min(places, 20)
+        return _core.round_to_multiple(x, step if step <= np.iinfo(dtype).max else 0, out=out)
+    scale = float(f"1e{places}")
+    factors = (scale, 1.0) if decimals > 0 else (1.0, scale)
+    if dtype == np.float16 and scale > np.finfo(dtype).max:
+        wide = _core.round_scaled(_core.cast(x, np.float32(0)), *factors)
+        return _core.cast(wide, dtype.type(0), out=out)
+    if dtype.kind in "fc":
+        return _core.round_scaled(x, *factors, out=out)
+    return _core.cast(_core.round_scaled(x, *factors), dtype.type(0), out=out)
+
+
+around = round
+
+
+def nan_to_num(
+    x: Array,
+    /,
+    copy: bool = True,
+    nan: float = 0.0,
+    posinf: float | None = None,
+    neginf: float | None = None,
+) -> Array:
+    """Replace NaN, by default with 0, and the infinities, by default with the largest numbers."""
+    dtype, out = dtype_of(x), None if copy else x
+    if dtype.kind not in "fc":
+        return _core.nan_to_num(x, 0, 0, 0, out=out)
+    largest = float(np.finfo(dtype).max)
+    high, low = largest if posinf is None else posinf, -largest if neginf is None else neginf
+    return _core.nan_to_num(x, nan, high, low, out=out)
+
+
+def isclose(
+    a: Operand, b: Operand, rtol: Operand = 1e-5, atol: Operand = 1e-8, equal_nan: bool = False
+) -> Array:
+    """Whether abs(a - b) <= atol + rtol * abs(b)."""
+    a, b = as_operands(a, b)
+    narrow = [x for x in (a, b) if isinstance(x, Array) and not x.device.supports(np.float64)]
+    if narrow and dtype_of(a).kind in "iu" and dtype_of(b).kind in "iu":
+        # float32 would take large neighbours for equal, so their distance is found first.
+        u, v = (asarray(x, device=narrow[0].device).astype(np.int64) for x in (a, b))
+        distance = _core.where(_core.greater(a, b), u - v, v - u).view(np.uint64)
+        return distance <= _core.abs(v.astype(np.float32)) * rtol + atol
+    close = _core.isclose(a, b, rtol, atol)
+    return close | ((a != a) & (b != b)) if equal_nan else close
+
+
+def real(x: Operand, /) -> Array:
+    """The real parts: of an array, a view."""
+    return x.real if isinstance(x, Array) else _core.real(x)
+
+
+def imag(x: Operand, /) -> Array:
+    """The imaginary parts: of an array, a view."""
+    return x.imag if isinstance(x, Array) else _core.imag(x)
+
+
+def angle(z: Operand, /, deg: bool = False) -> Array:
+    """The argument of complex numbers, in radians or degrees."""
+    result = _core.atan2(imag(z), real(z)) if dtype_of(z).kind == "c" else _core.atan2(0, z)
+    return _core.rad2deg(result) if deg else result
+
+
+def _real_only(name: str, x: Operand) -> Operand:
+    if dtype_of(x).kind == "c":
+        raise TypeError(f"{name} does not apply to {dtype_of(x)}")
+    return x
+
+
+def isposinf(x: Operand, /, out: Array | None = None) -> Array:
+    """Whether each element is positive infinity."""
+    return _core.equal(_real_only("isposinf", x), np.float16("inf"), out=out)
+
+
+def isneginf(x: Operand, /, out: Array | None = None) -> Array:
+    """Whether each element is negative infinity."""
+    return _core.equal(_real_only("isneginf", x), np.float16("-inf"), out=out)
+
+
+def isreal(x: Operand, /) -> Array:
+    """Whether each element's imaginary part is zero."""
+    return imag(x) == 0
+
+
+def iscomplex(x: Operand, /) -> Array:
+    """Whether each element's imaginary part is not zero."""
+    return imag(x) != 0
+
+
+def divmod(x1: Operand, x2: Operand, /) -> tuple[Array, Array]:
+    """floor_divide and remainder."""
+    return _core.floor_divide(x1, x2), _core.remainder(x1, x2)
+
+
+def modf(x: Operand, /) -> tuple[Array, Array]:
+    """The fractional and whole parts, each with the sign of x."""
+    x = _core.cast(x, np.promote_types(dtype_of(x), np.float16).type(0))
+    whole = _core.trunc(x)
+    return _core.copysign(_core.where(_core.isinf(x), 0, x - whole), x), whole

@@ -1,0 +1,1 @@
+"""Views, rearrangements and joins."""

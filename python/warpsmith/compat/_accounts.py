@@ -1,0 +1,48 @@
+"""The accounts of a memory pool. The memory itself comes from Warpsmith's own."""
+
+import collections
+
+
+def bitlog2(x: int) -> int:
+    return max(int(x).bit_length() - 1, 0)
+
+
+class Accounts:
+    """Counts blocks by their capacity, and keeps what comes back with them."""
+
+    def __init__(self) -> None:
+        self._held: dict[int, list[object]] = collections.defaultdict(list)
+        self._is_holding = True
+        self._active_capacity = self.active_blocks = self.active_bytes = 0
+
+    def _capacity(self, size: int) -> int:
+        return size
+
+    def _take(self, size: int) -> object:
+        self.active_blocks += 1
+        self.active_bytes += size
+        self._active_capacity += self._capacity(size)
+        held = self._held[self._capacity(size)]
+        return held.pop() if held else None
+
+    def _give_back(self, size: int, kept: object = None) -> None:
+        self.active_blocks -= 1
+        self.active_bytes -= size
+        self._active_capacity -= self._capacity(size)
+        if self._is_holding:
+            self._held[self._capacity(size)].append(kept)
+
+    @property
+    def held_blocks(self) -> int:
+        return sum(map(len, self._held.values()))
+
+    @property
+    def managed_bytes(self) -> int:
+        return self._active_capacity + sum(size * len(held) for size, held in self._held.items())
+
+    def free_held(self) -> None:
+        self._held.clear()
+
+    def stop_holding(self) -> None:
+        self._is_holding = False
+        self.free_held()

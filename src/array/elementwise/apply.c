@@ -1,0 +1,119 @@
+// Built-in operations on arrays.
+#include <math.h>
+#include <stdlib.h>
+
+#include "array/basics/call.h"
+
+typedef struct op_key_t {
+  int32_t op, lacks_float64;
+  const ws_dtype_t* destination;  // NULL for the operation's own result
+  ws_argument_key_t inputs[WS_MAX_ARITY];
+} op_key_t;
+
+static void build_op(ws_graph_t* graph, const void* context) {
+  const op_key_t* key = context;
+  const ws_op_t op = (ws_op_t)key->op;
+  const size_t arity = ws_op_arity(op);
+  ws_operand_type_t given[WS_MAX_ARITY];
+  for (size_t i = 0; i < arity; i++) given[i] = ws_argument_type(&key->inputs[i]);
+  ws_op_types_t types;
+  if ((graph->status = ws_op_resolve(op, given, &types))) return;
+  for (size_t i = 0; key->lacks_float64 && i < arity; i++)
+    types.inputs[i] = ws_dtype_narrow(types.inputs[i]);
+  if (key->lacks_float64) {
+    types.domain = ws_dtype_narrow(types.domain);
+    types.result = ws_dtype_narrow(types.result);
+  }
+  if (key->destination && !ws_dtype_casts_within_kind(types.result, key->destination)) {
+    graph->status = WS_FAIL(WS_ERROR_TYPE,
+                            "cannot store the %s result of %s in a %s array; compute a new array, "
+                            "and convert it with astype",
+                            types.result->name, ws_op_name(op), key->destination->name);
+    return;
+  }
+  ws_node_id_t nodes[WS_MAX_ARITY];
+  for (size_t i = 0; i < arity; i++)
+    nodes[i] = ws_graph_argument(graph, &key->inputs[i], types.inputs[i]);
+
+  ws_graph_output(graph, ws_graph_cast(graph, ws_graph_apply_as(graph, op, &types, nodes),
+                                       key->destination ? key->destination : types.result));
+}
+
+// A weak integer outside the other side's range still compares, in a type that holds it.
+static void widen_for_comparison(ws_value_t* number, const ws_dtype_t* other) {
+  if (number->dtype || number->kind < WS_VALUE_INT || number->kind > WS_VALUE_HUGE_INT ||
+      other->kind >= WS_KIND_FLOAT || ws_number_fits(number, other == WS_BOOL ? WS_INT64 : other))
+    return;
+  if (number->kind == WS_VALUE_HUGE_INT)
+    *number =
+        (ws_value_t){WS_VALUE_FLOAT, WS_FLOAT32, .as.real = copysign(INFINITY, number->as.real)};
+  else
+    number->dtype = ws_number_fits(number, WS_INT64) ? WS_INT64 : WS_UINT64;
+}
+
+static ws_status_t apply(ws_op_t op, size_t count, const ws_value_t* inputs, ws_array_t** output) {
+  static ws_map_t graphs;
+  const ws_op_row_t* row = ws_op_row(op);
+  if (!row) return WS_FAIL(WS_ERROR_VALUE, "%d is no operation", (int)op);
+  if (count != row->arity)
+    return WS_FAIL(WS_ERROR_TYPE, "%s takes %zu inputs, but got %zu", row->name, row->arity, count);
+  op_key_t key = {.op = op, .destination = *output ? ws_array_dtype(*output) : NULL};
+  ws_value_t values[WS_MAX_ARITY];
+  ws_device_t* device = *output ? ws_array_device(*output) : NULL;
+  for (size_t i = 0; i < count; i++) {
+    values[i] = inputs[i];
+    WS_TRY(ws_argument_key(&values[i], &key.inputs[i]));
+    if (!key.inputs[i].is_number) device = values[i].as.array->operand.buffer->device;
+  }
+  WS_TRY(ws_device_or_current(device, &device));
+  key.lacks_float64 = !device->target->has_float64;
+  for (size_t i = 0; row->domain == WS_DOMAIN_ORDER && i < count; i++) {
+    widen_for_comparison(&values[i], key.inputs[1 - i].dtype);
+    WS_TRY(ws_argument_key(&values[i], &key.inputs[i]));
+  }
+  ws_graph_t* graph;
+  WS_TRY(ws_graph_intern(&graphs, &key, offsetof(op_key_t, inputs) + count * sizeof key.inputs[0],
+                         build_op, &graph));
+  if (op == WS_OP_POW && key.inputs[1].is_number && graph->nodes[1].dtype->kind == WS_KIND_SIGNED &&
+      ws_number_real(&inputs[1]) < 0)
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "integers to negative integer powers are not allowed; use a float exponent");
+  return ws_graph_call_with(graph, row->name, count, values, output);
+}
+
+ws_status_t ws_op_apply(ws_op_t op, size_t count, const ws_value_t* inputs,
+                        ws_array_t** out_array) {
+  WS_REQUIRE(inputs && out_array);
+  ws_array_t* result = NULL;
+  WS_TRY(apply(op, count, inputs, &result));
+  *out_array = result;
+  return WS_OK;
+}
+
+ws_status_t ws_op_apply_into(ws_op_t op, size_t count, const ws_value_t* inputs,
+                             ws_array_t* destination) {
+  WS_REQUIRE(inputs && destination);
+  return apply(op, count, inputs, &destination);
+}
+
+ws_status_t ws_result_type(size_t count, const ws_value_t* values, const ws_dtype_t** out_dtype) {
+  WS_REQUIRE(values && out_dtype);
+  if (!count)
+    return WS_FAIL(WS_ERROR_VALUE, "a result type needs at least one array, dtype or number");
+  ws_operand_type_t* types = ws_calloc(count, sizeof *types);
+  ws_status_t status = types ? WS_OK : WS_FAIL_HOST_MEMORY();
+  for (size_t i = 0; i < count && !status; i++) {
+    ws_argument_key_t key;
+    if (!(status = ws_argument_key(&values[i], &key))) types[i] = ws_argument_type(&key);
+  }
+  if (!status) *out_dtype = ws_dtype_common(count, types);
+  for (size_t i = 0; i < count && !status; i++)
+    if (values[i].kind == WS_VALUE_ARRAY)
+      *out_dtype = ws_device_fit(ws_array_device(values[i].as.array), *out_dtype);
+  for (size_t i = 0; i < count && !status; i++)
+    if (!ws_dtype_casts_within_kind(types[i].dtype, *out_dtype) && ws_dtype_is_record(*out_dtype))
+      status = WS_FAIL(WS_ERROR_TYPE, "%s and %s have no common dtype; convert one with astype",
+                       types[i].dtype->name, (*out_dtype)->name);
+  free(types);
+  return status;
+}

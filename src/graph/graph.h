@@ -1,0 +1,86 @@
+// An expression over elements. An operator is a graph of one operation, and a user's snippet is
+// one opaque node. A graph knows dtypes, but no shapes and no values.
+#ifndef WS_GRAPH_GRAPH_H
+#define WS_GRAPH_GRAPH_H
+
+#include "base/map.h"
+#include "graph/op_table.h"
+#include "graph/snippet.h"
+#include "layout/loop.h"
+
+enum { WS_MAX_SCALAR_BYTES = WS_MAX_OPERANDS * WS_MAX_NUMBER_SIZE };
+
+// The value of an input of these types is its element's address, through which a snippet may read,
+// or also write. Such an output is not stored. The size only steers the planners.
+extern const ws_dtype_t ws_read_address, ws_write_address;
+
+static inline bool ws_is_address(const ws_dtype_t* dtype) {
+  return dtype == &ws_read_address || dtype == &ws_write_address;
+}
+
+typedef enum ws_node_kind_t {
+  WS_NODE_INPUT,   // an element of input `number`
+  WS_NODE_SCALAR,  // the value at byte `number` of the call's scalars
+  WS_NODE_ZERO,
+  WS_NODE_INDEX,  // the element's row-major position, as int64
+  WS_NODE_CAST,
+  WS_NODE_OP,       // operation `number`, computed in `domain`
+  WS_NODE_SNIPPET,  // runs `snippet`; has no value of its own
+  WS_NODE_RESULT,   // parameter `number` of the snippet that is its argument, after the call
+} ws_node_kind_t;
+
+// A node's position in its graph. Arguments come before the nodes that use them.
+typedef int ws_node_id_t;
+
+typedef struct ws_node_t {
+  ws_node_kind_t kind;
+  const ws_dtype_t* dtype;
+  const ws_dtype_t* domain;
+  const ws_snippet_t* snippet;  // must outlive the graph
+  int number;
+  int first_argument, argument_count;  // in the graph's `arguments`
+} ws_node_t;
+
+typedef struct ws_graph_t {
+  // Building never reports failure: the first one stays here, and later steps do nothing.
+  ws_status_t status;
+  ws_node_t* nodes;
+  ws_node_id_t* arguments;
+  int node_count, argument_count;
+  int input_count, output_count;
+  ws_node_id_t outputs[WS_MAX_OPERANDS];
+  int scalar_bytes;
+  bool uses_index, has_addresses;
+  ws_map_t kernels;  // what planners have compiled for it
+} ws_graph_t;
+
+WS_MUST_CHECK ws_status_t ws_graph_create(ws_graph_t** out_graph);
+// `free_kernel` is for the values in its map of kernels.
+void ws_graph_free(ws_graph_t* graph, ws_map_release_t free_kernel);
+
+// Inputs and scalars are numbered in the order in which they are added.
+ws_node_id_t ws_graph_input(ws_graph_t* graph, const ws_dtype_t* dtype);
+ws_node_id_t ws_graph_scalar(ws_graph_t* graph, const ws_dtype_t* dtype);
+ws_node_id_t ws_graph_zero(ws_graph_t* graph, const ws_dtype_t* dtype);
+ws_node_id_t ws_graph_index(ws_graph_t* graph);
+// NumPy's astype.
+ws_node_id_t ws_graph_cast(ws_graph_t* graph, ws_node_id_t node, const ws_dtype_t* dtype);
+// Promotes the arguments as arrays of their dtypes would be.
+ws_node_id_t ws_graph_apply(ws_graph_t* graph, ws_op_t op, const ws_node_id_t* arguments);
+// The same where the types have been resolved.
+ws_node_id_t ws_graph_apply_as(ws_graph_t* graph, ws_op_t op, const ws_op_types_t* types,
+                               const ws_node_id_t* arguments);
+// Takes a node for each of the snippet's parameters, and replaces those of its outputs.
+void ws_graph_call(ws_graph_t* graph, const ws_snippet_t* snippet, ws_node_id_t* parameters);
+void ws_graph_output(ws_graph_t* graph, ws_node_id_t node);
+
+// Where the next scalar lies, after `bytes` of them: as a member of a C struct would.
+static inline int ws_scalar_offset(int bytes, const ws_dtype_t* dtype) {
+  return (bytes + dtype->alignment - 1) & -dtype->alignment;
+}
+
+static inline const ws_dtype_t* ws_graph_output_dtype(const ws_graph_t* graph, int output) {
+  return graph->nodes[graph->outputs[output]].dtype;
+}
+
+#endif

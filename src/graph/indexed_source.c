@@ -1,0 +1,147 @@
+// Keeping an indexed snippet's description, and finding out how its text uses each pointer.
+#include <string.h>
+
+#include "base/token.h"
+#include "graph/indexed.h"
+#include "warpsmith/fields.h"
+
+static const char* keep(ws_indexed_source_t* source, const char* text, const char* otherwise) {
+  ws_strings_add(&source->strings, text ? text : otherwise);
+  return source->strings.failed ? "" : source->strings.items[source->strings.count - 1];
+}
+
+// The planners compute on bools, float16 and records in another form than they store.
+static ws_status_t find_carrier(const ws_dtype_t* dtype, const ws_dtype_t** out_carrier) {
+  *out_carrier = dtype == WS_BOOL ? WS_UINT8 : dtype == WS_FLOAT16 ? WS_UINT16 : dtype;
+  if (!ws_dtype_is_record(dtype)) return WS_OK;
+  const int64_t count = dtype->size / dtype->alignment;
+  const ws_field_t words = {"words", ws_dtype_find(WS_KIND_UNSIGNED, dtype->alignment), .ndim = 1,
+                            .shape = &count};
+  return ws_dtype_from_fields(&WS_DESC(ws_fields_desc_t, .field_count = 1, .fields = &words),
+                              out_carrier);
+}
+
+// Whether the text goes on with an assignment, ++ or --, perhaps after some members.
+static bool starts_change(const char* text) {
+  ws_token_t token = ws_token_next(&text);
+  while (ws_token_is(token, ".")) {
+    ws_token_next(&text);
+    token = ws_token_next(&text);
+  }
+  const char* at = token.start;
+  if (!token.length || *at == '=') return token.length && at[1] != '=';
+  if (*at == '<' || *at == '>') return at[1] == *at && at[2] == '=';
+  return strchr("+-*/%&|^", *at) && (at[1] == '=' || (at[1] == *at && strchr("+-", *at)));
+}
+
+static bool ends_step(const char* text, ws_token_t token) {
+  return token.length && token.start > text && strchr("+-", *token.start) &&
+         token.start[-1] == *token.start;
+}
+
+// An ampersand that follows no operand.
+static bool takes_address(ws_token_t earlier, ws_token_t last) {
+  return ws_token_is(last, "&") && !ws_token_is(earlier, "]") && !ws_token_is(earlier, "&");
+}
+
+static int find_pointer(const ws_indexed_source_t* source, ws_token_t name) {
+  for (size_t i = 0; i < source->desc.parameter_count; i++)
+    if (source->parameters[i].is_pointer && ws_token_is(name, source->parameters[i].name))
+      return (int)i;
+  return -1;
+}
+
+static bool skips_subscript(const char** cursor) {
+  const char* after = *cursor;
+  if (!ws_token_is(ws_token_next(&after), "[") || !ws_token_is(ws_token_next(&after), "i") ||
+      !ws_token_is(ws_token_next(&after), "]"))
+    return false;
+  *cursor = after;
+  return true;
+}
+
+// A change that this misses, such as one through a reference, meets a const variable. That does not
+// compile, and the caller falls back on addresses.
+static void scan_body(ws_indexed_source_t* source) {
+  const char *text = source->desc.body, *cursor = text;
+  for (ws_token_t token, last = {text, 0}, earlier = last; (token = ws_token_next(&cursor)).length;
+       earlier = last, last = token) {
+    const int pointer = find_pointer(source, token);
+    const ws_parameter_set_t bit = pointer < 0 ? 0 : UINT64_C(1) << pointer;
+    const bool is_exposed = takes_address(earlier, last) || ws_token_is(last, ".");
+    if (bit && !is_exposed && skips_subscript(&cursor)) {
+      source->subscripted |= bit;
+      if (starts_change(cursor) || ends_step(text, last)) source->assigned |= bit;
+      token = (ws_token_t){cursor - 1, 1};
+    } else if (ws_token_is(token, "i")) {
+      source->names_index = true;
+      if (is_exposed || starts_change(cursor) || ends_step(text, last) ||
+          ws_token_is_identifier(last))
+        source->by_element = 0;
+    } else {
+      source->by_element &= ~bit;
+    }
+  }
+}
+
+// The preamble's macros may name anything.
+static void scan_preamble(ws_indexed_source_t* source) {
+  const char* preamble = source->desc.preamble;
+  if (!ws_source_has_token(preamble, "define")) return;
+  source->names_index |= ws_source_has_token(preamble, "i");
+  for (size_t i = 0; i < source->desc.parameter_count; i++)
+    if (ws_source_has_token(preamble, source->parameters[i].name))
+      source->by_element &= ~(UINT64_C(1) << i);
+}
+
+static ws_status_t keep_parameters(ws_indexed_source_t* source, const ws_indexed_desc_t* desc) {
+  if (desc->parameter_count > WS_MAX_INDEXED_PARAMETERS)
+    return WS_FAIL(WS_ERROR_VALUE, "%s has %zu parameters, and the limit is %d", source->desc.name,
+                   desc->parameter_count, WS_MAX_INDEXED_PARAMETERS);
+  for (size_t i = 0; i < desc->parameter_count; i++) {
+    WS_REQUIRE(desc->parameters);
+    ws_indexed_parameter_t* own = &source->parameters[i];
+    *own = desc->parameters[i];
+    WS_REQUIRE(own->name && own->type && own->dtype);
+    own->name = keep(source, own->name, NULL);
+    own->type = keep(source, own->type, NULL);
+    WS_TRY(find_carrier(own->dtype, &source->carriers[i]));
+    if (own->is_pointer && own->dtype->size <= WS_MAX_SNIPPET_RECORD)
+      source->by_element |= UINT64_C(1) << i;
+  }
+  return WS_OK;
+}
+
+ws_status_t ws_indexed_source_init(ws_indexed_source_t* source, const ws_indexed_desc_t* desc) {
+  ws_indexed_desc_t* own = &source->desc;
+  WS_REQUIRE(desc->body && (desc->options || !desc->option_count));
+  *own = *desc;
+  own->parameters = source->parameters;
+  own->body = keep(source, desc->body, NULL);
+  own->preamble = keep(source, ws_source_without_mark(desc->preamble), "");
+  own->name = keep(source, desc->name, "the snippet");
+  own->index_type = keep(source, desc->index_type, "long");
+  for (size_t i = 0; i < desc->option_count; i++) {
+    WS_REQUIRE(desc->options[i] && !strchr(desc->options[i], '\n'));
+    ws_strings_add(&source->options, desc->options[i]);
+  }
+  own->options = source->options.items;
+  if (desc->result_type || desc->result_dtype || desc->combine || desc->identity) {
+    WS_REQUIRE(desc->result_type && desc->result_dtype && desc->combine && desc->identity);
+    own->result_type = keep(source, desc->result_type, NULL);
+    own->combine = keep(source, desc->combine, NULL);
+    own->identity = keep(source, desc->identity, NULL);
+    WS_TRY(find_carrier(desc->result_dtype, &source->result_carrier));
+  }
+  WS_TRY(keep_parameters(source, desc));
+  scan_body(source);
+  scan_preamble(source);
+  if (source->result_carrier) source->by_element &= ~source->assigned;  // it has no other outputs
+  WS_TRY(ws_strings_status(&source->options));
+  return ws_strings_status(&source->strings);
+}
+
+void ws_indexed_source_free(ws_indexed_source_t* source) {
+  ws_strings_free(&source->strings);
+  ws_strings_free(&source->options);
+}

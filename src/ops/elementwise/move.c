@@ -1,0 +1,59 @@
+// Copies, casts and fills, as elementwise work.
+#include "layout/overlap.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/elementwise/record_move.h"
+#include "runtime/queue/submit.h"
+
+typedef struct move_key_t {
+  const ws_dtype_t *from, *to;  // `from` is NULL for a fill
+} move_key_t;
+
+static void build_move(ws_graph_t* graph, const void* key) {
+  const move_key_t* move = key;
+  ws_graph_output(graph, move->from
+                             ? ws_graph_cast(graph, ws_graph_input(graph, move->from), move->to)
+                             : ws_graph_scalar(graph, move->to));
+}
+
+ws_status_t ws_move_elements(const ws_operand_t* to, const ws_operand_t* from,
+                             const void* element) {
+  static ws_map_t graphs;
+  ws_operand_t target = *to, source = from ? *from : *to;
+  // Where bits only move, dtypes of one size share their kernels.
+  if (source.layout.dtype == target.layout.dtype)
+    source.layout.dtype = target.layout.dtype = ws_dtype_carrier(target.layout.dtype);
+  const move_key_t key = {from ? source.layout.dtype : NULL, target.layout.dtype};
+  ws_graph_t* graph;
+  WS_TRY(ws_graph_intern(&graphs, &key, sizeof key, build_move, &graph));
+  const ws_operand_t* operands[] = {from ? &source : &target, &target};
+  return ws_elementwise_run(graph, operands, element);
+}
+
+static bool is_plain_copy(const ws_layout_t* to, const ws_layout_t* from) {
+  ws_layout_t moved = *from;
+  moved.offset = to->offset;
+  return to->dtype == from->dtype && ws_layout_is_contiguous(to, WS_KEEP_ORDER) &&
+         ws_layout_coincides(&moved, to);
+}
+
+ws_status_t ws_elementwise_copy(const ws_operand_t* to, const ws_operand_t* from) {
+  // Python ends x[::2] += 1 by assigning the view to itself.
+  if (to->layout.dtype == from->layout.dtype && ws_operands_coincide(from, to)) return WS_OK;
+  if (is_plain_copy(&to->layout, &from->layout)) {
+    const int64_t bytes = ws_layout_bytes(&to->layout),
+                  distance = ws_abs(to->layout.offset - from->layout.offset);
+    // Drivers copy slowly between addresses that are not aligned alike.
+    const bool is_quick = to->buffer->device->backend->is_host || distance % 16 == 0;
+    if (is_quick && !ws_operands_overlap(from, to))
+      return ws_submit_copy(to->buffer, to->layout.offset, from->buffer, from->layout.offset,
+                            bytes);
+  }
+  if (!ws_dtype_is_record(to->layout.dtype) && !ws_dtype_is_record(from->layout.dtype))
+    return ws_move_elements(to, from, NULL);
+  return (to->layout.dtype == from->layout.dtype ? ws_record_copy : ws_record_cast)(to, from);
+}
+
+ws_status_t ws_elementwise_fill(const ws_operand_t* to, const void* element) {
+  return ws_dtype_is_record(to->layout.dtype) ? ws_record_fill(to, element)
+                                              : ws_move_elements(to, NULL, element);
+}

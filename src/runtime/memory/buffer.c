@@ -1,0 +1,146 @@
+#include "base/error.h"
+#include "base/memory.h"
+#include "runtime/device/device.h"
+#include "runtime/memory/storage.h"
+#include "runtime/replay/recording.h"
+
+static ws_buffer_t* create(ws_device_t* device, int64_t size) {
+  ws_buffer_t* buffer = ws_malloc(sizeof *buffer);
+  if (buffer) *buffer = (ws_buffer_t){.references = 1, .device = device, .size = size};
+  return buffer;
+}
+
+ws_status_t ws_buffer_create(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
+  WS_TRY(ws_device_open(device));
+  return (*out_buffer = create(device, size)) ? WS_OK : WS_FAIL_HOST_MEMORY();
+}
+
+static ws_status_t attach(ws_buffer_t* buffer, bool reuses) {
+  ws_storage_t *storage, *none = NULL;
+  WS_TRY(ws_storage_allocate(buffer->device, buffer->size, reuses, &storage));
+  if (!atomic_compare_exchange_strong(&buffer->storage, &none, storage))
+    ws_storage_release(storage);
+  return WS_OK;
+}
+
+static ws_status_t allocate(ws_device_t* device, int64_t size, bool reuses,
+                            ws_buffer_t** out_buffer) {
+  ws_buffer_t* buffer;
+  WS_TRY(ws_buffer_create(device, size, &buffer));
+  const ws_status_t status = attach(buffer, reuses);
+  if (status)
+    free(buffer);
+  else
+    *out_buffer = buffer;
+  return status;
+}
+
+ws_status_t ws_buffer_allocate(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
+  return allocate(device, size, true, out_buffer);
+}
+
+ws_status_t ws_buffer_allocate_apart(ws_device_t* device, int64_t size, ws_buffer_t** out_buffer) {
+  return allocate(device, size, false, out_buffer);
+}
+
+ws_status_t ws_storage_share(ws_storage_t* storage, ws_buffer_t** out_buffer) {
+  ws_buffer_t* buffer = create(storage->device, storage->size);
+  if (!buffer) {
+    ws_storage_release(storage);
+    return WS_FAIL_HOST_MEMORY();
+  }
+  buffer->storage = storage;
+  buffer->is_shared = true;
+  buffer->is_borrowed = storage->is_foreign && !storage->context;
+  *out_buffer = buffer;
+  return WS_OK;
+}
+
+ws_status_t ws_buffer_find(ws_device_t* device, uint64_t address, ws_buffer_t** out_buffer) {
+  *out_buffer = NULL;
+  ws_storage_t* storage = ws_storage_find(device, address);
+  if (!storage) return WS_OK;
+  ws_storage_escape(storage);
+  return ws_storage_share(storage, out_buffer);
+}
+
+bool ws_allocation_find(ws_device_t* device, uint64_t address, uint64_t* out_start,
+                        uint64_t* out_end) {
+  ws_storage_t* storage = ws_storage_find(device, address);
+  if (!storage) return false;
+  *out_start = storage->memory.address;
+  *out_end = *out_start + (uint64_t)storage->size;
+  ws_storage_release(storage);
+  return true;
+}
+
+void ws_buffer_release(ws_buffer_t* buffer) {
+  if (!buffer || !ws_refcount_release(&buffer->references)) return;
+  ws_storage_release(buffer->storage);
+  free(buffer);
+}
+
+ws_status_t ws_storage_admit(ws_storage_t* storage, ws_access_t access) {
+  if (!storage->awaits_replay || access == WS_ACCESS_ESCAPE || ws_is_recording()) return WS_OK;
+  if (access == WS_ACCESS_READ)
+    return WS_FAIL(
+        WS_ERROR_VALUE,
+        "this array was made in a recording, and has no values until that has been replayed");
+  storage->awaits_replay = false;
+  return WS_OK;
+}
+
+ws_status_t ws_buffer_access(ws_buffer_t* buffer, ws_access_t access, ws_storage_t** out_storage) {
+  if (!buffer->storage) WS_TRY(attach(buffer, true));
+  ws_storage_t* storage = buffer->storage;
+  WS_TRY(ws_storage_admit(storage, access));
+  if (access == WS_ACCESS_ESCAPE) {
+    buffer->is_shared = true;
+    ws_storage_escape(storage);
+  }
+  *out_storage = storage;
+  return WS_OK;
+}
+
+ws_status_t ws_buffer_reach(ws_buffer_t* buffer, ws_access_t access, ws_memory_t* out_memory) {
+  ws_storage_t* storage;
+  WS_TRY(ws_buffer_access(buffer, access, &storage));
+  *out_memory = storage->memory;
+  return WS_OK;
+}
+
+bool ws_buffer_locate(const ws_buffer_t* buffer, uint64_t address, int64_t* out_offset) {
+  const ws_storage_t* storage = buffer->storage;
+  if (!storage || !buffer->device->backend->has_addresses) return false;
+  *out_offset = (int64_t)(address - storage->memory.address);
+  return true;
+}
+
+bool ws_buffer_locate_other(const ws_buffer_t* buffer, const ws_buffer_t* other,
+                            int64_t* out_offset) {
+  const ws_storage_t* storage = other->storage;
+  return storage && other->device == buffer->device &&
+         ws_buffer_locate(buffer, storage->memory.address, out_offset);
+}
+
+bool ws_buffer_is_foreign(const ws_buffer_t* buffer) {
+  return buffer->is_shared && buffer->storage->is_foreign;
+}
+
+bool ws_buffer_has_escaped(const ws_buffer_t* buffer) {
+  return buffer->is_shared && buffer->storage->has_escaped;
+}
+
+// Memory may change unseen on the host, once it has escaped, and in a replay.
+ws_version_t ws_buffer_version(const ws_buffer_t* buffer) {
+  static const char never;
+  if (buffer->device->backend->is_host || buffer->is_shared || ws_is_recording())
+    return (ws_version_t){0};
+  ws_version_t version = {.stream = &never};
+  const ws_storage_t* storage = buffer->storage;
+  ws_mutex_lock(&buffer->device->lock);
+  if (storage && storage->use_count && storage->uses[0].wrote)
+    version = (ws_version_t){storage->uses[0].stream, storage->uses[0].wrote};
+  ws_mutex_unlock(&buffer->device->lock);
+  return version;
+}
