@@ -33,6 +33,7 @@
 #include "warpsmith/record.h"
 #include "warpsmith/reduce.h"
 #include "warpsmith/scan.h"
+#include "warpsmith/schedule.h"
 #include "warpsmith/search.h"
 #include "warpsmith/sort.h"
 #include "warpsmith/statistics.h"

@@ -1,5 +1,5 @@
-// Fusion: describe a function of arrays and numbers once, then call it as few kernels. Its results
-// are those of the same operations done one by one, bit for bit where there is no reduction.
+// Fusion: describe a function of arrays and numbers once, then call it as few kernels. A call makes
+// the plain calls and issues them, fused: see schedule.h.
 //
 // A fusion knows dtypes and ranks, but no extents and no arguments' values. One thread describes
 // it. Once it is finished, any number may call it.

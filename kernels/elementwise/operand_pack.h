@@ -26,7 +26,13 @@ typedef union {
 
 WS_FUNCTION WS_OWN(ws_pack_) WS_OWN(ws_get_pack_)(WS_GLOBAL const char* at, const ws_loop_t* loop) {
   WS_OWN(ws_pack_) pack;
-#if WS_ALIGNED == WS_PACKS
+#if WS_ALIGNED == WS_PACKS && WS_IS_ADDRESS
+  // The mask changes nothing, but shows the compiler that the positions differ only in their low
+  // bits.
+  WS_UNROLL
+  for (int i = 0; i < WS_WIDTH; i++)
+    pack.elements[i] = ((WS_T)at & -(WS_T)WS_PACK_BYTES) + i * WS_SIZE;
+#elif WS_ALIGNED == WS_PACKS
   pack.bits = *(WS_GLOBAL const WS_PACK_BITS*)at;
 #elif WS_STEP == WS_DENSE && WS_SIZE < 4 && WS_PACK_BYTES >= 4
   // Small elements come as the aligned words around them, shifted into place.

@@ -8,6 +8,8 @@ typedef unsigned long ws_u64;
 #define WS_OVERLOAD WS_FUNCTION
 #define WS_GLOBAL
 #define WS_UNROLL _Pragma("GCC unroll 64")
+// A short loop vectorises only if it is not unrolled first.
+#define WS_KEEP_LOOP _Pragma("GCC unroll 1")
 #define WS_TYPE_OF(expression) decltype(expression)
 #define WS_HAS_FLOAT64 1
 

@@ -46,7 +46,12 @@ typedef union {
 
 WS_FUNCTION WS_OWN(ws_pack_) WS_OWN(ws_get_pack_)(WS_GLOBAL const char* at, const ws_loop_t* loop) {
   WS_OWN(ws_pack_) pack;
-#if WS_DENSE && WS_WIDTH > 1 && WS_ALIGNMENT == WS_PACK_BYTES
+#if WS_DENSE && WS_WIDTH > 1 && WS_ALIGNMENT == WS_PACK_BYTES && WS_IS_ADDRESS
+  // See kernels/elementwise/operand_pack.h.
+  WS_UNROLL
+  for (int i = 0; i < WS_WIDTH; i++)
+    pack.elements[i] = ((WS_T)at & -(WS_T)WS_PACK_BYTES) + i * WS_SIZE;
+#elif WS_DENSE && WS_WIDTH > 1 && WS_ALIGNMENT == WS_PACK_BYTES
   pack.bits = *(WS_GLOBAL const WS_OWN(ws_bits_)*)at;
 #elif WS_DENSE && WS_SIZE < 4 && WS_PACK_BYTES >= 4
   // Small elements come as the aligned words around them, shifted into place.

@@ -59,8 +59,8 @@ typedef ws_item_t ws_best_t;
 typedef ws_i32 ws_offset_t;
 #endif
 
-#define ws_as_best(item) (item)
-#define ws_as_item(best) (best)
+WS_FUNCTION ws_best_t ws_as_best(ws_item_t item) { return item; }
+WS_FUNCTION ws_item_t ws_as_item(ws_best_t best) { return best; }
 #define WS_BEATS ws_beats
 
 #endif

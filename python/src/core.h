@@ -141,7 +141,7 @@ bool creation_init(PyObject* module);
 bool functions_init(PyObject* module);
 bool elementwise_init(PyObject* module);
 bool kernels_init(PyObject* module);
-bool fuse_init(PyObject* module);
+bool schedule_init(PyObject* module);
 bool records_init(PyObject* module);
 bool random_init(PyObject* module);
 bool products_init(PyObject* module);

@@ -55,10 +55,10 @@ PyMODINIT_FUNC PyInit__core(void) {
   if (module && errors_init(module) && convert_init() && devices_init(module) &&
       streams_init(module) && arrays_init(module) && creation_init(module) &&
       functions_init(module) && elementwise_init(module) && kernels_init(module) &&
-      reduce_init(module) && reduction_init(module) && fuse_init(module) && records_init(module) &&
-      random_init(module) && products_init(module) && sorting_init(module) &&
-      indexing_init(module) && scans_init(module) && borrow_init(module) && compat_init(module) &&
-      PyModule_AddStringConstant(module, "version", ws_version()) == 0)
+      reduce_init(module) && reduction_init(module) && schedule_init(module) &&
+      records_init(module) && random_init(module) && products_init(module) &&
+      sorting_init(module) && indexing_init(module) && scans_init(module) && borrow_init(module) &&
+      compat_init(module) && PyModule_AddStringConstant(module, "version", ws_version()) == 0)
     return module;
   Py_XDECREF(module);
   return NULL;

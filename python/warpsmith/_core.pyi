@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._base.host import Flags
-from ._stubs.fuse import *
 from ._stubs.indexing import *
 from ._stubs.kernels import *
 from ._stubs.namespace import *
@@ -17,6 +16,7 @@ from ._stubs.records import *
 from ._stubs.reductions import *
 from ._stubs.runtime import *
 from ._stubs.scans import *
+from ._stubs.schedule import *
 from ._stubs.sorting import *
 
 # These aliases exist only for type checkers.

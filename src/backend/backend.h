@@ -13,6 +13,7 @@ typedef struct ws_target_t {
   int ordinal;  // CUDA's own number for it, which also counts the GPUs that we leave out
   bool is_gpu;
   bool has_float64;
+  bool lacks_compiler;  // known once it is open
   uint64_t total_memory;
   int64_t max_allocation;  // beyond which one may fail whatever is free; 0 if there is no such size
   int compute_units;

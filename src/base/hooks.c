@@ -1,14 +1,20 @@
 #include "base/hooks.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/os/system.h"
+#include "base/text.h"
 
 static const double interrupt_period = 0.05;
 
 static ws_hooks_t installed;
 static _Thread_local int blocking_depth;
 static _Thread_local void* blocking_token;
+static _Thread_local struct {
+  bool is_on, holds_bracket;
+  char* warning;
+} suspension;
 
 ws_status_t ws_set_hooks(const ws_hooks_t* hooks) {
   ws_hooks_t given;
@@ -21,21 +27,43 @@ ws_status_t ws_set_hooks(const ws_hooks_t* hooks) {
 
 void ws_blocking_begin(void) {
   if (blocking_depth++ == 0 && installed.block_begin) blocking_token = installed.block_begin();
+  if (!suspension.is_on || suspension.holds_bracket) return;
+  suspension.holds_bracket = true;
+  blocking_depth++;
 }
 
 void ws_blocking_end(void) {
   if (--blocking_depth == 0 && installed.block_end) installed.block_end(blocking_token);
 }
 
+void ws_hooks_suspend(void) { suspension.is_on = true; }
+bool ws_hooks_are_suspended(void) { return suspension.is_on; }
+
+ws_status_t ws_hooks_resume(void) {
+  suspension.is_on = false;
+  if (suspension.holds_bracket) {
+    suspension.holds_bracket = false;
+    ws_blocking_end();
+  }
+  char* warning = suspension.warning;
+  if (!warning) return WS_OK;
+  suspension.warning = NULL;
+  const ws_status_t status = ws_warn(warning);
+  free(warning);
+  return status;
+}
+
 ws_status_t ws_warn(const char* message) {
-  if (!installed.warn)
+  if (suspension.is_on) {
+    if (!suspension.warning) suspension.warning = ws_string_copy(message);
+  } else if (!installed.warn)
     fprintf(stderr, "warpsmith: %s\n", message);
   else if (!installed.warn(message))
     return WS_FAIL(WS_ERROR_INTERRUPTED, "%s", message);
   return WS_OK;
 }
 
-bool ws_can_interrupt(void) { return installed.is_interrupted != NULL; }
+bool ws_can_interrupt(void) { return installed.is_interrupted && !suspension.is_on; }
 
 ws_status_t ws_check_interrupt(double* deadline) {
   const double now = ws_clock_seconds();

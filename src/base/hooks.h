@@ -13,6 +13,12 @@ void ws_blocking_end(void);
 // Call with no lock held.
 WS_MUST_CHECK ws_status_t ws_warn(const char* message);
 
+// Between these two, none of the host program's code runs on this thread, so a lock may be held: a
+// bracket that has begun ends only with the second, which also gives any warning. They do not nest.
+void ws_hooks_suspend(void);
+WS_MUST_CHECK ws_status_t ws_hooks_resume(void);
+bool ws_hooks_are_suspended(void);
+
 bool ws_can_interrupt(void);
 // Asks the host program whether to give up, if the clock has passed `*deadline`, which starts as
 // zero and is moved on. Call with no lock held.

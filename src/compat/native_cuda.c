@@ -7,6 +7,7 @@
 #include "base/hooks.h"
 #include "module/module.h"
 #include "runtime/compile/cache.h"
+#include "runtime/queue/pending.h"
 #include "warpsmith/native.h"
 
 static ws_status_t find_target(ws_device_t* device, bool opens, ws_cuda_target_t** out_target) {
@@ -21,6 +22,7 @@ ws_status_t ws_cuda_context(ws_device_t* device, bool makes_current, void** out_
   WS_REQUIRE(out_context);
   ws_cuda_target_t* target;
   WS_TRY(find_target(device, true, &target));
+  WS_TRY(ws_pending_issue(device, NULL));
   if (makes_current) WS_TRY(ws_device_result(device, WS_CUDA(cuCtxSetCurrent, target->context)));
   *out_context = target->context;
   return WS_OK;

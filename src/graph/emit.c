@@ -114,17 +114,37 @@ static void emit_call(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* sourc
   ws_text_append(source, ");\n");
 }
 
+// An element that comes from memory, in its stored form. False for any other.
+static bool emit_stored(const ws_graph_t* graph, const ws_node_t* node, const char* before,
+                        ws_text_t* source) {
+  if (node->kind == WS_NODE_INPUT)
+    ws_text_printf(source, "%s(values->a%d)", before, node->number);
+  else if (node->kind == WS_NODE_SCALAR)
+    ws_text_printf(source, "%s(scalars->s%d)", before, node->number);
+  else if (node->kind == WS_NODE_LOAD)
+    ws_text_printf(source, "%s(*(WS_GLOBAL const %s*)t%d)", before, node->dtype->storage_type,
+                   *arguments_of(graph, node));
+  else
+    return false;
+  return true;
+}
+
 static void emit_value(const ws_graph_t* graph, const ws_node_t* node, ws_text_t* source) {
   const ws_dtype_t* dtype = node->dtype;
+  const ws_node_id_t* arguments = arguments_of(graph, node);
+  if (emit_stored(graph, node, ws_unpacker(dtype).text, source)) return;
   switch (node->kind) {
-    case WS_NODE_INPUT:
-      ws_text_printf(source, "%s(values->a%d)", ws_unpacker(dtype).text, node->number);
-      break;
-    case WS_NODE_SCALAR:
-      ws_text_printf(source, "%s(scalars->s%d)", ws_unpacker(dtype).text, node->number);
+    case WS_NODE_DRAW:
+      ws_text_printf(source, "ws_drawn_%s(%d, t%d, t%d, t%d, t%d, t%d)", dtype->tag, node->number,
+                     arguments[0], arguments[1], arguments[2], arguments[3], arguments[4]);
       break;
     case WS_NODE_ZERO: ws_text_append(source, dtype->kind >= WS_KIND_COMPLEX ? "{0}" : "0"); break;
-    case WS_NODE_INDEX: ws_text_append(source, "index"); break;
+    case WS_NODE_INDEX:
+      if (node->argument_count)
+        ws_text_printf(source, "(ws_i64)(t%d / %d)", *arguments, ws_position.size);
+      else
+        ws_text_append(source, "index");
+      break;
     case WS_NODE_CAST:
       emit_cast(graph->nodes[*arguments_of(graph, node)].dtype, dtype, *arguments_of(graph, node),
                 source);
@@ -139,13 +159,15 @@ static void emit_value(const ws_graph_t* graph, const ws_node_t* node, ws_text_t
 
 static const char* label_of(const ws_node_t* node) {
   if (node->kind == WS_NODE_OP) return ws_op_row((ws_op_t)node->number)->name;
+  if (node->kind == WS_NODE_DRAW) return "random";
+  if (node->kind == WS_NODE_LOAD) return "gather";
   if (node->kind != WS_NODE_SNIPPET) return NULL;
   return node->snippet->label[0] ? node->snippet->label : "snippet";
 }
 
-// Says what the graph does, for its kernels' names: the first few distinct operations.
+// Says what the graph does, for its kernels' names: each distinct operation.
 static void emit_label(const ws_graph_t* graph, ws_text_t* source) {
-  const char* labels[4];
+  const char* labels[48];
   size_t count = 0;
   ws_text_append(source, "\n" WS_LABEL_MARK);
   const ws_dtype_t* dtype = graph->node_count ? graph->nodes[0].dtype : NULL;
@@ -163,7 +185,7 @@ static void emit_label(const ws_graph_t* graph, ws_text_t* source) {
   ws_text_append(source, "\n");
 }
 
-void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
+void ws_emit_declarations(const ws_graph_t* graph, ws_text_t* source) {
   emit_label(graph, source);
   ws_emit_math(graph, source);
   ws_source_restart_lines(source, "graph");
@@ -173,20 +195,31 @@ void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
     ws_emit_snippet_head(graph, id, source);
     ws_text_append(source, ";\n");
   }
+}
+
+void ws_emit_node(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source) {
+  if (graph->nodes[id].kind == WS_NODE_SNIPPET) {
+    emit_call(graph, id, source);
+    return;
+  }
+  ws_text_printf(source, "  const %s t%d = ", graph->nodes[id].dtype->compute_type, id);
+  emit_value(graph, &graph->nodes[id], source);
+  ws_text_append(source, ";\n");
+}
+
+// A float16 that is only moved keeps the bits of a NaN.
+void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
+  ws_emit_declarations(graph, source);
   ws_text_append(source,
                  "WS_FUNCTION void ws_compute(ws_values_t* values, const ws_scalars_t* scalars, "
                  "ws_i64 index) {\n");
-  for (ws_node_id_t id = 0; id < graph->node_count; id++) {
-    if (graph->nodes[id].kind == WS_NODE_SNIPPET) {
-      emit_call(graph, id, source);
-      continue;
-    }
-    ws_text_printf(source, "  const %s t%d = ", graph->nodes[id].dtype->compute_type, id);
-    emit_value(graph, &graph->nodes[id], source);
+  for (ws_node_id_t id = 0; id < graph->node_count; id++) ws_emit_node(graph, id, source);
+  for (int i = 0; i < graph->output_count; i++) {
+    const ws_node_t* node = &graph->nodes[graph->outputs[i]];
+    ws_text_printf(source, "  values->a%d = ", graph->input_count + i);
+    if (node->dtype != WS_FLOAT16 || !emit_stored(graph, node, "", source))
+      ws_text_printf(source, "%s(t%d)", ws_packer(node->dtype).text, graph->outputs[i]);
     ws_text_append(source, ";\n");
   }
-  for (int i = 0; i < graph->output_count; i++)
-    ws_text_printf(source, "  values->a%d = %s(t%d);\n", graph->input_count + i,
-                   ws_packer(ws_graph_output_dtype(graph, i)).text, graph->outputs[i]);
   ws_text_append(source, "}\n");
 }

@@ -13,6 +13,11 @@ void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source);
 
 void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source);
 
+// For a kernel that orders the work itself: all of the first but ws_compute, and the statement that
+// defines t<id> from `values`, `scalars` and the node's arguments.
+void ws_emit_declarations(const ws_graph_t* graph, ws_text_t* source);
+void ws_emit_node(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source);
+
 static inline int ws_emitted_scalar_bytes(const ws_graph_t* graph) {
   return WS_MAX((graph->scalar_bytes + 7) & -8, 8);
 }

@@ -177,6 +177,9 @@ static void emit_function(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* s
   for (int i = snippet->input_count; i < snippet->count; i++)
     ws_text_printf(source, " *ws_%d = %s;", i, snippet->parameters[i].name);
   ws_text_append(source, " }\n#undef return\n");
+  for (int i = 0; i < snippet->count; i++)
+    if (snippet->parameters[i].letter)
+      ws_text_printf(source, "#undef %c\n", snippet->parameters[i].letter);
 }
 
 static void mark_numbers(const ws_dtype_t* dtype, bool* has_dtype) {

@@ -11,10 +11,12 @@
     WS_DTYPE_UINT64, WS_KIND_UNSIGNED, 4, 1, "address", "u64", "ws_address_t", \
         .compute_type = "ws_u64"                                               \
   }
-const ws_dtype_t ws_read_address = ADDRESS, ws_write_address = ADDRESS;
+const ws_dtype_t ws_read_address = ADDRESS, ws_write_address = ADDRESS, ws_position = ADDRESS;
 
 ws_status_t ws_graph_create(ws_graph_t** out_graph) {
   *out_graph = ws_calloc(1, sizeof **out_graph);
+  static _Atomic uint64_t last_serial;
+  if (*out_graph) (*out_graph)->serial = ++last_serial;
   return *out_graph ? WS_OK : WS_FAIL_HOST_MEMORY();
 }
 
@@ -26,8 +28,42 @@ void ws_graph_free(ws_graph_t* graph, ws_map_release_t free_kernel) {
   free(graph);
 }
 
+static int weigh(const ws_node_t* node) {
+  enum { LOAD = 4, QUOTIENT = 8, FUNCTION = 24, DRAW = 40, SNIPPET = 1000 };
+  if (node->kind == WS_NODE_SNIPPET) return SNIPPET;
+  if (node->kind == WS_NODE_DRAW) return DRAW;
+  if (node->kind == WS_NODE_LOAD) return LOAD;
+  if (node->kind != WS_NODE_OP) return node->kind == WS_NODE_CAST;
+  const char* text = ws_op_expression((ws_op_t)node->number, node->domain);
+  const int plain = strstr(text, "$[") || strstr(text, "${")                           ? FUNCTION
+                    : strpbrk(text, "/") || strstr(text, "sqrt") || strstr(text, "$t") ? QUOTIENT
+                                                                                       : 1;
+  return plain * (node->domain->size >= 8 ? 2 : 1);
+}
+
+static bool mentions(const ws_snippet_t* snippet, const char* word) {
+  return strstr(ws_text_string(&snippet->body), word) ||
+         strstr(ws_text_string(&snippet->preamble), word);
+}
+
+static void take_stock(ws_graph_t* graph, const ws_node_t* node) {
+  graph->weight += weigh(node);
+  graph->has_float64 |= node->dtype && node->dtype->has_float64;
+  graph->has_records |= node->dtype && ws_dtype_is_record(node->dtype);
+  const ws_snippet_t* snippet = node->snippet;
+  if (!snippet) return;
+  graph->snippet_count++;
+  graph->is_solitary |= snippet->preamble.size || snippet->type_count || mentions(snippet, "#");
+  graph->has_effects |= mentions(snippet, "printf") || mentions(snippet, "assert");
+}
+
 static ws_node_id_t add(ws_graph_t* graph, ws_node_t node, int count,
                         const ws_node_id_t* arguments) {
+  take_stock(graph, &node);
+  for (int i = 0; i < count && !graph->status; i++)
+    node.follows_fold |=
+        graph->nodes[arguments[i]].follows_fold || graph->nodes[arguments[i]].kind == WS_NODE_FOLD;
+  graph->has_chained_folds |= node.kind == WS_NODE_FOLD && node.follows_fold;
   node.first_argument = graph->argument_count;
   node.argument_count = count;
   for (int i = 0; i < count; i++)
@@ -64,6 +100,26 @@ ws_node_id_t ws_graph_zero(ws_graph_t* graph, const ws_dtype_t* dtype) {
 ws_node_id_t ws_graph_index(ws_graph_t* graph) {
   graph->uses_index = true;
   return add(graph, (ws_node_t){.kind = WS_NODE_INDEX, .dtype = WS_INT64}, 0, NULL);
+}
+
+ws_node_id_t ws_graph_position(ws_graph_t* graph, ws_node_id_t address) {
+  return add(graph, (ws_node_t){.kind = WS_NODE_INDEX, .dtype = WS_INT64}, 1, &address);
+}
+
+ws_node_id_t ws_graph_load(ws_graph_t* graph, ws_node_id_t address, const ws_dtype_t* dtype) {
+  return add(graph, (ws_node_t){.kind = WS_NODE_LOAD, .dtype = dtype}, 1, &address);
+}
+
+ws_node_id_t ws_graph_draw(ws_graph_t* graph, int distribution, const ws_node_id_t* arguments) {
+  if (graph->status) return 0;
+  return add(graph,
+             (ws_node_t){WS_NODE_DRAW, graph->nodes[arguments[3]].dtype, .number = distribution}, 5,
+             arguments);
+}
+
+ws_node_id_t ws_graph_fold(ws_graph_t* graph, ws_node_id_t item, int how,
+                           const ws_dtype_t* result) {
+  return add(graph, (ws_node_t){WS_NODE_FOLD, result, .number = how}, 1, &item);
 }
 
 ws_node_id_t ws_graph_cast(ws_graph_t* graph, ws_node_id_t node, const ws_dtype_t* dtype) {
@@ -125,4 +181,23 @@ void ws_graph_call(ws_graph_t* graph, const ws_snippet_t* snippet, ws_node_id_t*
 
 void ws_graph_output(ws_graph_t* graph, ws_node_id_t node) {
   if (has_room_for_operand(graph)) graph->outputs[graph->output_count++] = node;
+}
+
+void ws_graph_splice(ws_graph_t* graph, const ws_graph_t* part, const ws_node_id_t* inputs,
+                     const ws_node_id_t* scalars, ws_node_id_t* out_outputs) {
+  ws_node_id_t made[WS_MAX_SPLICED_NODES], arguments[WS_MAX_SNIPPET_PARAMETERS];
+  for (ws_node_id_t id = 0; id < part->node_count; id++) {
+    const ws_node_t* node = &part->nodes[id];
+    for (int i = 0; i < node->argument_count; i++)
+      arguments[i] = made[part->arguments[node->first_argument + i]];
+    if (node->kind == WS_NODE_INPUT)
+      made[id] = inputs[node->number];
+    else if (node->kind == WS_NODE_SCALAR)
+      made[id] = *scalars++;
+    else if (node->kind == WS_NODE_INDEX && !node->argument_count)
+      made[id] = ws_graph_position(graph, inputs[part->input_count]);
+    else
+      made[id] = add(graph, *node, node->argument_count, arguments);
+  }
+  for (int i = 0; i < part->output_count; i++) out_outputs[i] = made[part->outputs[i]];
 }

@@ -1,6 +1,5 @@
 // A function object for each built-in elementwise operation, and result_type.
 #include "namespace.h"
-#include "schedule/stand_in.h"
 
 enum { MAX_ARITY = 4 };
 
@@ -58,9 +57,6 @@ static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_
                                PyObject* keywords) {
   const ws_op_t op = op_of(self);
   const size_t count = (size_t)PyVectorcall_NARGS(flags), arity = ws_op_arity(op);
-  PyObject* stand_in = find_stand_in(arguments, (Py_ssize_t)count, keywords);
-  if (stand_in)
-    return call_stand_in(stand_in, ws_op_name(op), arguments, (Py_ssize_t)count, keywords);
   if (op == WS_OP_WHERE && count == 1 && !keywords && is_array(arguments[0]))
     return PyObject_CallMethod(arguments[0], "nonzero", NULL);
   if (count != arity && count != arity + 1)

@@ -1,18 +1,6 @@
 // An Array's operators, and its conversion to Python's numbers.
 #include "namespace.h"
 #include "records/records.h"
-#include "schedule/stand_in.h"
-
-// Left to Python, y += stand_in would bind y to a new object and leave the array as it was.
-static PyObject* update_with_other(ws_op_t op, PyObject* left, PyObject* right) {
-  if (!find_stand_in(&right, 1, NULL)) return Py_NewRef(Py_NotImplemented);
-  PyObject* keywords = Py_BuildValue("(s)", "out");
-  PyObject* result =
-      keywords ? call_stand_in(right, ws_op_name(op), (PyObject*[]){left, right, left}, 2, keywords)
-               : NULL;
-  Py_XDECREF(keywords);
-  return result;
-}
 
 // A value never changes, so s += 1 binds a new one. A replay could not do that, and so a recording
 // updates it.
@@ -37,8 +25,7 @@ static PyObject* binary(ws_op_t op, PyObject* left, PyObject* right, bool in_pla
   int found = try_operand(left, &inputs[0]);
   if (found > 0) found = try_operand(right, &inputs[1]);
   if (found) return found < 0 ? NULL : apply_binary(op, inputs, in_place ? left : NULL);
-  if (!is_host_data(left) && !is_host_data(right))
-    return in_place ? update_with_other(op, left, right) : Py_NewRef(Py_NotImplemented);
+  if (!is_host_data(left) && !is_host_data(right)) return Py_NewRef(Py_NotImplemented);
   PyObject *keep = NULL, *result = NULL;
   if (parse_operands(2, (PyObject*[]){left, right}, NULL, inputs, &keep))
     result = apply_binary(op, inputs, in_place ? left : NULL);

@@ -2,7 +2,6 @@
 #include "reduce/builtin.h"
 
 #include "namespace.h"
-#include "schedule/stand_in.h"
 
 enum { MAX_PARAMETERS = 8 };
 
@@ -102,9 +101,6 @@ static PyObject* store(PyObject* result, PyObject* out) {
 static PyObject* reduce(ws_reduce_op_t op, const char* name, const signature_t* signature,
                         bool skips_nan, PyObject* self, PyObject* const* arguments,
                         Py_ssize_t count, PyObject* keywords) {
-  PyObject* stand_in =
-      is_array(self) || skips_nan ? NULL : find_stand_in(arguments, count, keywords);
-  if (stand_in) return call_stand_in(stand_in, name, arguments, count, keywords);
   PyObject* given[MAX_PARAMETERS] = {NULL};
   self = parse_array_call(name, self, arguments, count, keywords, signature->names,
                           signature->positional, given);

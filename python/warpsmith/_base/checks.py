@@ -20,16 +20,11 @@ def checked(x: object) -> Array:
     return x
 
 
-def is_stand_in(x: object) -> bool:
-    """Whether it takes over the calls that it is an operand of, as a tracer's placeholder does."""
-    return hasattr(type(x), "__warpsmith_function__")
-
-
 def dtype_of(x: Any) -> np.dtype[Any]:
-    """The dtype of an array, of a stand-in for one, or of a number."""
+    """The dtype of an array or a number."""
     if isinstance(x, int | float | complex):
         return _core.result_type(x)
-    return x.dtype if isinstance(x, np.generic | np.ndarray) or is_stand_in(x) else checked(x).dtype
+    return x.dtype if isinstance(x, np.generic | np.ndarray) else checked(x).dtype
 
 
 def widest_float(device: _core.Device) -> np.dtype[Any]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .. import _core
-from .._base.checks import checked, dtype_of, is_stand_in
+from .._base.checks import checked, dtype_of
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -92,7 +92,7 @@ class FloatInfo(NamedTuple):
 
 
 def _named(type: DTypeLike | Array) -> np.dtype[Any]:
-    return dtype_of(type) if isinstance(type, _core.Array) or is_stand_in(type) else np.dtype(type)
+    return dtype_of(type) if isinstance(type, _core.Array) else np.dtype(type)
 
 
 def finfo(type: DTypeLike | Array, /) -> FloatInfo:
@@ -116,9 +116,6 @@ def astype(
     x: Array, dtype: DTypeLike, /, *, copy: builtins.bool = True, device: DeviceLike = None
 ) -> Array:
     """The values as another dtype."""
-    if is_stand_in(x):
-        zero: Any = np.zeros((), dtype)[()]
-        return _core.cast(x, zero)
     return checked(x).astype(dtype, copy=copy, device=device)
 
 

@@ -1,15 +1,17 @@
-"""Fused functions."""
+"""Saying when deferred work runs."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FunctionType
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from .. import _core
+from .._core import evaluate
 
-__all__ = ["fuse"]
+__all__ = ["eager", "evaluate", "fuse"]
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -25,17 +27,31 @@ def _renamed(function: FunctionType, name: str) -> FunctionType:
 
 
 def fuse(function: Callable[_P, _R], /) -> _core.Fused[_P, _R]:
-    """Make a function of arrays and numbers run as few kernels: one, if it is elementwise.
+    """Make a function issue its work, fused, when it returns.
 
-    The function runs once for each signature of dtypes and ranks, with placeholders for its
-    arguments. Later calls repeat what it did to them, and run none of its Python.
+    It runs as ordinary Python in every call. Plain code fuses too, once its results are needed.
     """
-    from .placeholders import trace  # which most programs never need
-
     if not callable(function):
         raise TypeError(f"fuse needs a function, not {type(function).__name__}")
-    fused = _core.Fused(function, trace)
+    fused = _core.Fused(function)
     functools.update_wrapper(fused, function)
     if isinstance(function, FunctionType):
         vars(fused)["_original"] = _renamed(function, f"{function.__qualname__}._original")
     return fused
+
+
+def count_steps(fused: Callable[..., object], arguments: Any, keywords: Any) -> int:
+    with _core.record():  # which is never replayed
+        before = _core.step_count()
+        fused(*arguments, **(keywords or {}))
+        return _core.step_count() - before
+
+
+@contextlib.contextmanager
+def eager() -> Iterator[None]:
+    """Inside the with statement, this thread issues each call at once."""
+    _core.eager_begin()
+    try:
+        yield
+    finally:
+        _core.eager_end()

@@ -71,7 +71,7 @@ def plan_as(dtype: np.dtype[Any], name: str, *types: OperandType) -> Plan:
     function = python_operator(name)
     if numpy_dtype(name, *types) == dtype:
         return function
-    return ws.fuse(lambda *operands: function(*operands).astype(dtype))
+    return lambda *operands: function(*operands).astype(dtype)
 
 
 def _stored(plan: Plan, name: str, types: list[OperandType]) -> Plan:
@@ -81,7 +81,7 @@ def _stored(plan: Plan, name: str, types: list[OperandType]) -> Plan:
     def update(left: ws.Array, right: Any) -> None:
         left[...] = plan(left, right)
 
-    return ws.fuse(update)
+    return update
 
 
 def native(value: Any) -> Any:

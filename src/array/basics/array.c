@@ -39,8 +39,8 @@ static ws_status_t allocate(ws_device_t* device, const ws_layout_t* like, ws_ord
                        order == WS_KEEP_ORDER ? like->strides[axis] : 0);
   ws_layout_pack(&layout, order);
   ws_buffer_t* buffer;
-  WS_TRY((is_apart ? ws_buffer_allocate_apart : ws_buffer_allocate)(
-      device, ws_layout_bytes(&layout), &buffer));
+  WS_TRY((is_apart ? ws_buffer_allocate_apart : ws_buffer_create)(device, ws_layout_bytes(&layout),
+                                                                  &buffer));
   return adopt(buffer, &layout, false, out_array);
 }
 

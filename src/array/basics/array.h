@@ -23,6 +23,7 @@ WS_MUST_CHECK static inline ws_status_t ws_array_view(const ws_array_t* array,
 }
 
 // A contiguous array with the dtype and shape of `like`, whose strides only WS_KEEP_ORDER reads.
+// It gets its memory when that is first needed.
 WS_MUST_CHECK ws_status_t ws_array_allocate(ws_device_t* device, const ws_layout_t* like,
                                             ws_order_t order, ws_array_t** out_array);
 

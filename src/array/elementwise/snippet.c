@@ -13,6 +13,7 @@ struct ws_elementwise_t {
 };
 
 typedef struct snippet_key_t {
+  ws_elementwise_t* owner;
   const ws_snippet_t* snippet;
   ws_argument_key_t arguments[WS_MAX_SNIPPET_PARAMETERS];  // no dtype for an output not given
 } snippet_key_t;
@@ -61,10 +62,16 @@ size_t ws_elementwise_output_count(const ws_elementwise_t* function) {
   return (size_t)(function->snippet.count - function->snippet.input_count);
 }
 
+static void release_owner(ws_refcount_t* references) {
+  ws_elementwise_release((ws_elementwise_t*)references);
+}
+
 // An output that was given is also an input. The compiler drops its load if the body never reads
 // it.
 static void build_snippet(ws_graph_t* graph, const void* context) {
   const snippet_key_t* key = context;
+  graph->owner = &key->owner->references;
+  graph->release_owner = release_owner;
   const ws_snippet_t* snippet = key->snippet;
   ws_operand_type_t types[WS_MAX_SNIPPET_PARAMETERS] = {{0}};
   const ws_dtype_t* dtypes[WS_MAX_SNIPPET_PARAMETERS];
@@ -142,6 +149,7 @@ ws_status_t ws_elementwise_call(ws_elementwise_t* function, size_t input_count,
   for (size_t i = 0; i < input_count; i++)
     if (ws_value_is_record(&inputs[i])) return call_with_upload(function, inputs, i, outputs);
   snippet_key_t key;
+  key.owner = function;
   key.snippet = snippet;
   ws_value_t values[WS_MAX_SNIPPET_PARAMETERS];
   size_t count = 0;

@@ -14,6 +14,7 @@ struct ws_reduction_t {
 };
 
 typedef struct map_key_t {
+  ws_reduction_t* owner;
   const ws_snippet_t* snippet;
   ws_argument_key_t arguments[WS_MAX_SNIPPET_PARAMETERS];  // the inputs, then the destination
 } map_key_t;
@@ -69,9 +70,15 @@ void ws_reduction_release(ws_reduction_t* reduction) {
   free(reduction);
 }
 
+static void release_owner(ws_refcount_t* references) {
+  ws_reduction_release((ws_reduction_t*)references);
+}
+
 // The graph's first nodes are those of the inputs. The next has the output's dtype.
 static void build_map(ws_graph_t* graph, const void* context) {
   const map_key_t* key = context;
+  graph->owner = &key->owner->references;
+  graph->release_owner = release_owner;
   const int count = key->snippet->input_count;
   ws_operand_type_t types[WS_MAX_SNIPPET_PARAMETERS] = {{0}};
   const ws_dtype_t* dtypes[WS_MAX_SNIPPET_PARAMETERS];
@@ -116,6 +123,7 @@ ws_status_t ws_reduction_bind(ws_reduction_t* reduction, size_t count, const ws_
     return WS_FAIL(WS_ERROR_TYPE, "%s has %d inputs, but got %zu", reduction->name.data,
                    reduction->snippet.input_count, count);
   map_key_t key;
+  key.owner = reduction;
   key.snippet = &reduction->snippet;
   for (size_t i = 0; i < count; i++) WS_TRY(ws_argument_key(&inputs[i], &key.arguments[i]));
   key.arguments[count] =

@@ -4,6 +4,7 @@
 #include "array/basics/array.h"
 #include "layout/view.h"
 #include "ops/elementwise/elementwise.h"
+#include "ops/index/roll.h"
 #include "warpsmith/manipulate.h"
 
 // The operand's elements from `start` along an axis.
@@ -12,21 +13,6 @@ static ws_operand_t part_of(const ws_operand_t* whole, int axis, int64_t start, 
   ws_operand_t part = {.buffer = whole->buffer, .layout = ws_layout_copy(&whole->layout, storage)};
   ws_layout_narrow(&part.layout, axis, start, count);
   return part;
-}
-
-// Each shifted axis, from `axis` on, cuts the copy in two.
-static ws_status_t roll_from(int axis, const int64_t* shifts, const ws_operand_t* to,
-                             const ws_operand_t* from) {
-  while (axis < to->layout.ndim && !shifts[axis]) axis++;
-  if (axis == to->layout.ndim) return ws_elementwise_copy(to, from);
-  const int64_t shift = shifts[axis], rest = to->layout.shape[axis] - shift;
-  ws_axes_t storage[2];
-  ws_operand_t target = part_of(to, axis, shift, rest, &storage[0]);
-  ws_operand_t source = part_of(from, axis, 0, rest, &storage[1]);
-  WS_TRY(roll_from(axis + 1, shifts, &target, &source));
-  target = part_of(to, axis, 0, shift, &storage[0]);
-  source = part_of(from, axis, rest, shift, &storage[1]);
-  return roll_from(axis + 1, shifts, &target, &source);
 }
 
 // `source` is the array, or all of it as one axis, to which NULL axes refer.
@@ -47,7 +33,7 @@ static ws_status_t roll(const ws_array_t* array, const ws_operand_t* source, int
                          .layout = ws_layout_copy(&source->layout, &storage)};
   target.layout.offset = 0;
   ws_layout_pack(&target.layout, WS_ROW_MAJOR);
-  return ws_array_finish(ws_array_size(array) ? roll_from(0, totals, &target, source) : WS_OK,
+  return ws_array_finish(ws_array_size(array) ? ws_roll_run(&target, source, totals) : WS_OK,
                          result, out_array);
 }
 

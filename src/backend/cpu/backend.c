@@ -47,6 +47,7 @@ static void attributes(ws_target_t* target, ws_attribute_visitor_t visit, void* 
 
 static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
   ws_text_printf(identity, "cpu %s %s\n", target->name, ws_text_string(&features));
+  target->lacks_compiler = !ws_cpu_compiler.path.size;
   return ws_cpu_compiler.path.size ? ws_cpu_compiler_identify(&ws_cpu_compiler, identity) : WS_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 // A forked child finds every lock free, whichever of its parent's threads held it. What a lock
 // guards must be whole at any moment, or be looked after with the functions at the end.
@@ -28,6 +29,12 @@ static inline void ws_mutex_lock(ws_mutex_t* mutex) {
   if (atomic_load_explicit(&mutex->generation, memory_order_acquire) != ws_process_generation)
     ws_mutex_renew(mutex);
   pthread_mutex_lock(&mutex->raw);
+}
+
+static inline bool ws_mutex_try_lock(ws_mutex_t* mutex) {
+  if (atomic_load_explicit(&mutex->generation, memory_order_acquire) != ws_process_generation)
+    ws_mutex_renew(mutex);
+  return pthread_mutex_trylock(&mutex->raw) == 0;
 }
 
 static inline void ws_mutex_unlock(ws_mutex_t* mutex) { pthread_mutex_unlock(&mutex->raw); }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ops/defer.h"
 #include "ops/elementwise/plan.h"
 #include "ops/elementwise/stand_in.h"
 #include "runtime/compile/program.h"
@@ -18,8 +19,8 @@ ws_status_t ws_graph_intern(ws_map_t* graphs, const void* key, size_t key_size,
   return status ? status : ws_map_add(graphs, key, key_size, ws_graph_release, (void**)out_graph);
 }
 
-static ws_status_t run_directly(ws_graph_t* graph, const ws_operand_t* const* operands,
-                                const void* scalars) {
+ws_status_t ws_elementwise_run_directly(ws_graph_t* graph, const ws_operand_t* const* operands,
+                                        const void* scalars) {
   const ws_layout_t* layouts[WS_MAX_OPERANDS];
   ws_buffer_t* buffers[WS_MAX_OPERANDS];
   for (int i = 0; i < graph->input_count + graph->output_count; i++) {
@@ -65,7 +66,8 @@ static ws_status_t run_with_copy(ws_graph_t* graph, const ws_operand_t* const* o
 ws_status_t ws_elementwise_run(ws_graph_t* graph, const ws_operand_t* const* operands,
                                const void* scalars) {
   if (!ws_layout_size(&operands[graph->input_count]->layout)) return WS_OK;
+  WS_OFFER(ws_defer_map(graph, operands, scalars, NULL));
   for (int i = 0; i < graph->input_count; i++)
     if (is_hazard(graph, operands, i)) return run_with_copy(graph, operands, scalars, i);
-  return run_directly(graph, operands, scalars);
+  return ws_elementwise_run_directly(graph, operands, scalars);
 }

@@ -10,6 +10,11 @@
 WS_MUST_CHECK ws_status_t ws_elementwise_run(ws_graph_t* graph, const ws_operand_t* const* operands,
                                              const void* scalars);
 
+// The same at once, for outputs that are not empty, and that overlap no input out of step.
+WS_MUST_CHECK ws_status_t ws_elementwise_run_directly(ws_graph_t* graph,
+                                                      const ws_operand_t* const* operands,
+                                                      const void* scalars);
+
 // Casts and broadcasts. The two are on one device, and may overlap.
 WS_MUST_CHECK ws_status_t ws_elementwise_copy(const ws_operand_t* to, const ws_operand_t* from);
 // `element` has the operand's dtype.

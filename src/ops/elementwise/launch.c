@@ -28,14 +28,9 @@ static void write_operand(const ws_elementwise_plan_t* plan, int i, ws_text_t* s
   ws_text_append(source, "#undef WS_T\n");
 }
 
-static ws_status_t write_source(const void* context, ws_text_t* source) {
-  const ws_elementwise_plan_t* plan = context;
+void ws_elementwise_write_loop(const ws_elementwise_plan_t* plan, ws_text_t* source) {
   const ws_elementwise_kind_t* kind = &plan->kind;
   const ws_graph_t* graph = plan->graph;
-  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
-    if (node->dtype) WS_TRY(ws_device_check_dtype(plan->device, node->dtype));
-
-  ws_emit_graph(graph, source);
   ws_source_define(source, "WS_RANK", kind->rank);
   ws_source_define(source, "WS_OPERANDS", plan->loop.count);
   ws_source_define(source, "WS_WIDE", kind->is_wide);
@@ -50,6 +45,16 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_source_list(source, "WS_OUTPUTS", graph->input_count, plan->loop.count);
   ws_embedded_append(source, "elementwise/loop.h");
   for (int i = 0; i < plan->loop.count; i++) write_operand(plan, i, source);
+}
+
+static ws_status_t write_source(const void* context, ws_text_t* source) {
+  const ws_elementwise_plan_t* plan = context;
+  const ws_elementwise_kind_t* kind = &plan->kind;
+  const ws_graph_t* graph = plan->graph;
+  for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
+    if (node->dtype) WS_TRY(ws_device_check_dtype(plan->device, node->dtype));
+  ws_emit_graph(graph, source);
+  ws_elementwise_write_loop(plan, source);
   if (plan->device->backend->is_host) {
     ws_embedded_append(source,
                        kind->tile[1] ? "elementwise/cpu_tiled.h" : "elementwise/cpu_linear.h");
@@ -106,7 +111,7 @@ ws_status_t ws_elementwise_launch(const ws_elementwise_plan_t* plan, ws_map_t* k
                                kernels,
                                &plan->kind,
                                key_size,
-                               write_source,
+                               plan->write ? plan->write : write_source,
                                plan,
                                .blocks = plan->blocks,
                                .threads = plan->kind.threads};

@@ -51,13 +51,14 @@ static bool moves_as_words(const ws_elementwise_plan_t* plan, int operand) {
          address_bits(&plan->loop, operand, -1) % word == 0;
 }
 
-static void classify_operands(ws_elementwise_plan_t* plan) {
+void ws_elementwise_classify(ws_elementwise_plan_t* plan) {
   const ws_loop_t* loop = &plan->loop;
   for (int i = 0; i < loop->count; i++) {
     const int64_t stride = loop->strides[i][0];
-    const ws_step_t moving = stride == size_of(plan, i) && !ws_is_address(plan->layouts[i]->dtype)
-                                 ? WS_STEP_DENSE
-                                 : WS_STEP_STRIDED;
+    const ws_dtype_t* dtype = plan->layouts[i]->dtype;
+    const ws_step_t moving =
+        stride == dtype->size && (!ws_is_address(dtype) || dtype == &ws_position) ? WS_STEP_DENSE
+                                                                                  : WS_STEP_STRIDED;
     const bool is_misaligned = address_bits(loop, i, -1) & (plan->layouts[i]->dtype->alignment - 1);
     plan->kind.operands[i] = (ws_operand_kind_t){
         .step = (uint8_t)(stride ? moving : WS_STEP_FIXED),
@@ -231,7 +232,7 @@ static void plan_cpu_tiles(ws_elementwise_plan_t* plan) {
       WS_MIN(CPU_TILE_ROW_BYTES / widest_size(plan), INT32_C(1) << ws_log2_up((uint64_t)area) / 2));
 }
 
-static bool needs_wide_indices(const ws_loop_t* loop) {
+bool ws_elementwise_needs_wide_indices(const ws_loop_t* loop) {
   int64_t largest = loop->size + INDEX_MARGIN;
   for (int i = 0; i < loop->count; i++)
     for (int axis = 0; axis < loop->rank; axis++)
@@ -255,10 +256,11 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
                       : (uint16_t)WS_MIN(
                             THREADS, power_of_two_above(plan->device->target->max_threads + 1) / 2);
   kind->rank = (uint8_t)loop->rank;
-  kind->is_wide = is_host || needs_wide_indices(loop);
+  kind->is_wide = is_host || ws_elementwise_needs_wide_indices(loop);
   kind->width = kind->passes = 1;
   plan->head = 0;
-  classify_operands(plan);
+  plan->write = NULL;
+  ws_elementwise_classify(plan);
 
   if (is_tiled) {
     (is_host ? plan_cpu_tiles : plan_gpu_tiles)(plan);

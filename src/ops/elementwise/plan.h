@@ -3,6 +3,7 @@
 #define WS_OPS_ELEMENTWISE_PLAN_H
 
 #include "graph/graph.h"
+#include "ops/builtin.h"
 #include "runtime/device/device.h"
 
 typedef enum ws_step_t { WS_STEP_DENSE, WS_STEP_FIXED, WS_STEP_STRIDED } ws_step_t;
@@ -38,11 +39,17 @@ typedef struct ws_elementwise_plan_t {
   const ws_layout_t* const* layouts;  // inputs, then outputs
   ws_elementwise_kind_t kind;
   int64_t head, blocks;
+  ws_source_writer_t write;  // of another kernel that walks the same loop, or NULL
   ws_loop_t loop;
 } ws_elementwise_plan_t;
 
 // Fills in the rest of a plan whose first three members are set. The outputs are not empty.
 void ws_elementwise_plan(ws_elementwise_plan_t* plan);
+
+// For a planner of such a kernel: two steps of the above, and the source of the loop and operands.
+void ws_elementwise_classify(ws_elementwise_plan_t* plan);
+bool ws_elementwise_needs_wide_indices(const ws_loop_t* loop);
+void ws_elementwise_write_loop(const ws_elementwise_plan_t* plan, ws_text_t* source);
 
 static inline size_t ws_elementwise_key_size(const ws_elementwise_plan_t* plan) {
   return offsetof(ws_elementwise_kind_t, operands) +

@@ -1,7 +1,11 @@
 #include "ops/index/gather.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "ops/defer.h"
+#include "ops/elementwise/elementwise.h"
+#include "ops/elementwise/stand_in.h"
 #include "ops/index/gather_launch.h"
 #include "runtime/queue/flag.h"
 #include "runtime/queue/submit.h"
@@ -100,5 +104,63 @@ static ws_status_t run(const ws_gather_job_t* job, ws_gather_step_t step) {
   return status;
 }
 
-ws_status_t ws_gather_run(const ws_gather_job_t* job) { return run(job, WS_STEP_GATHER); }
+// A gather that cannot fail, as a graph, which other work can take in.
+typedef struct gather_key_t {
+  const ws_dtype_t *dtype, *positions;
+  int64_t bounds;
+} gather_key_t;
+
+static void build_gather(ws_graph_t* graph, const void* context) {
+  const gather_key_t* key = context;
+  const ws_node_id_t table = ws_graph_input(graph, &ws_read_address);
+  ws_node_id_t at = ws_graph_cast(graph, ws_graph_input(graph, key->positions), WS_INT64);
+  const ws_node_id_t last = ws_graph_scalar(graph, WS_INT64),
+                     extent = ws_graph_scalar(graph, WS_INT64),
+                     stride = ws_graph_scalar(graph, WS_INT64);
+  ws_graph_scalar(graph, WS_INT64);  // the bounds
+  at = key->bounds == WS_BOUNDS_WRAP
+           ? ws_graph_binary(graph, WS_OP_REMAINDER, at, extent)
+           : ws_graph_binary(
+                 graph, WS_OP_MINIMUM,
+                 ws_graph_binary(graph, WS_OP_MAXIMUM, at, ws_graph_zero(graph, WS_INT64)), last);
+  at = ws_graph_binary(graph, WS_OP_ADD, ws_graph_cast(graph, table, WS_INT64),
+                       ws_graph_binary(graph, WS_OP_MULTIPLY, at, stride));
+  ws_graph_output(graph, ws_graph_load(graph, at, key->dtype));
+}
+
+static ws_status_t gather_alone(const ws_operand_t* const* operands, const void* scalars) {
+  int64_t given[4];
+  memcpy(given, scalars, sizeof given);
+  const ws_lookup_t lookup = {*operands[1], given[1], given[2], 0};
+  ws_gather_job_t job = {*operands[0], *operands[2], 1, &lookup, .bounds = (ws_bounds_t)given[3]};
+  job.table.layout.dtype = job.list.layout.dtype;
+  job.table.layout.shape = job.list.layout.shape;
+  for (int axis = 0; axis < job.list.layout.ndim; axis++)
+    job.axes |= (uint64_t)(lookup.positions.layout.strides[axis] != 0) << axis;
+  return run(&job, WS_STEP_GATHER);
+}
+
+static ws_status_t defer(const ws_gather_job_t* job) {
+  static ws_map_t graphs;
+  const ws_lookup_t* lookup = job->lookups;
+  const ws_dtype_t* dtype = job->table.layout.dtype;
+  if (job->count != 1 || job->bounds == WS_BOUNDS_RAISE || !lookup->extent ||
+      ws_dtype_is_record(dtype) || lookup->positions.layout.dtype == WS_UINT64 ||
+      lookup->stride % dtype->alignment || !ws_operand_is_aligned_to(&job->table, dtype->alignment))
+    return WS_DECLINED;
+  const gather_key_t key = {dtype, lookup->positions.layout.dtype, job->bounds};
+  ws_graph_t* graph;
+  WS_TRY(ws_graph_intern(&graphs, &key, sizeof key, build_gather, &graph));
+  ws_operand_t table = job->table;
+  table.layout.dtype = &ws_read_address;
+  return ws_defer_map(graph, (const ws_operand_t*[]){&table, &lookup->positions, &job->list},
+                      (int64_t[]){lookup->extent - 1, lookup->extent, lookup->stride, job->bounds},
+                      gather_alone);
+}
+
+ws_status_t ws_gather_run(const ws_gather_job_t* job) {
+  WS_OFFER(defer(job));
+  return run(job, WS_STEP_GATHER);
+}
+
 ws_status_t ws_scatter_run(const ws_gather_job_t* job) { return run(job, WS_STEP_SCATTER); }

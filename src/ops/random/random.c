@@ -5,10 +5,12 @@
 
 #include "base/embedded.h"
 #include "ops/builtin.h"
+#include "ops/defer.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/stand_in.h"
 #include "ops/random/generator.h"
 #include "runtime/queue/submit.h"
+#include "runtime/replay/recording.h"
 
 enum {
   THREADS = 256,
@@ -103,7 +105,7 @@ static bool is_standard_uniform(const ws_random_job_t* job, const ws_dtype_t* dt
 }
 
 // The output is row-major, and everything is aligned to its elements.
-static ws_status_t launch(ws_generator_t* generator, const ws_random_job_t* job,
+static ws_status_t launch(uint64_t key, ws_argument_t position, const ws_random_job_t* job,
                           const ws_operand_t* output) {
   static ws_map_t kernels;
   ws_device_t* device = output->buffer->device;
@@ -111,7 +113,7 @@ static ws_status_t launch(ws_generator_t* generator, const ws_random_job_t* job,
   const bool is_host = device->backend->is_host;
   const int size = layout->dtype->size;
   arguments_t given;
-  given.key = ws_generator_seed(generator);
+  given.key = key;
   given.size = ws_layout_size(layout);
   given.offset = layout->offset;
   given.excluded = !job->has_endpoint;
@@ -143,7 +145,7 @@ static ws_status_t launch(ws_generator_t* generator, const ws_random_job_t* job,
   size_t count = 1;
   for (int i = 0; i < 2 && kind.rank; i++)
     arguments[count++] = ws_argument_read(job->arrays[job->arrays[i] ? i : !i]->buffer, 0);
-  arguments[count++] = ws_argument_counter(generator->position, 1);
+  arguments[count++] = position;
   arguments[count++] = ws_argument_bytes(
       &given, kind.rank ? offsetof(arguments_t, axes) + kind.rank * sizeof given.axes[0]
                         : offsetof(arguments_t, offsets));
@@ -157,8 +159,63 @@ static bool can_read_directly(const ws_operand_t* array, const ws_dtype_t* dtype
          ws_operand_is_aligned_to(array, dtype->size) && !ws_operands_overlap(array, output);
 }
 
+// A draw as a graph, which other work can take in.
+typedef struct draw_key_t {
+  const ws_dtype_t* dtype;
+  int64_t distribution;
+} draw_key_t;
+
+typedef struct draw_scalars_t {
+  uint64_t key, position, distribution;
+  char parameters[16];
+} draw_scalars_t;
+
+static void build_draw(ws_graph_t* graph, const void* context) {
+  const draw_key_t* key = context;
+  ws_node_id_t arguments[5] = {ws_graph_index(graph)};
+  for (int i = 1; i < 3; i++) arguments[i] = ws_graph_scalar(graph, WS_UINT64);
+  ws_graph_scalar(graph, WS_UINT64);
+  for (int i = 3; i < 5; i++) arguments[i] = ws_graph_scalar(graph, key->dtype);
+  ws_graph_output(graph, ws_graph_draw(graph, (int)key->distribution, arguments));
+}
+
+static ws_status_t draw_alone(const ws_operand_t* const* operands, const void* scalars) {
+  const size_t size = (size_t)operands[0]->layout.dtype->size;
+  draw_scalars_t given;
+  memcpy(&given, scalars, offsetof(draw_scalars_t, parameters) + 2 * size);
+  ws_random_job_t job = {.distribution = (ws_distribution_t)given.distribution};
+  for (size_t i = 0; i < 2; i++) memcpy(&job.numbers[i], given.parameters + i * size, size);
+  return launch(given.key, ws_argument_bytes(&given.position, sizeof given.position), &job,
+                operands[0]);
+}
+
+static ws_status_t draw_later(ws_generator_t* generator, const ws_random_job_t* job,
+                              const ws_operand_t* output) {
+  static ws_map_t graphs;
+  const draw_key_t key = {output->layout.dtype, job->distribution};
+  const size_t size = (size_t)key.dtype->size;
+  ws_graph_t* graph;
+  WS_TRY(ws_graph_intern(&graphs, &key, sizeof key, build_draw, &graph));
+  draw_scalars_t scalars = {generator->seed, generator->position->value++,
+                            .distribution = job->distribution};
+  for (size_t i = 0; i < 2; i++) memcpy(scalars.parameters + i * size, &job->numbers[i], size);
+  WS_OFFER(ws_defer_map(graph, &output, &scalars, draw_alone));
+  return draw_alone(&output, &scalars);
+}
+
+// A replay must draw anew. On the host, a fused draw would compute each block of Philox once for
+// every element.
+static bool can_fuse(const ws_random_job_t* job, const ws_operand_t* output) {
+  const ws_layout_t* layout = &output->layout;
+  return !output->buffer->device->backend->is_host && job->distribution <= WS_RANDOM_EXPONENTIAL &&
+         layout->dtype->size >= 4 && !job->arrays[0] && !job->arrays[1] && ws_layout_size(layout) &&
+         ws_layout_is_contiguous(layout, WS_ROW_MAJOR) &&
+         ws_operand_is_aligned_to(output, layout->dtype->size) && !ws_is_recording();
+}
+
 ws_status_t ws_random_run(ws_generator_t* generator, const ws_random_job_t* job,
                           const ws_operand_t* output) {
+  if (can_fuse(job, output)) return draw_later(generator, job, output);
   const ws_dtype_t* dtype = output->layout.dtype;
   ws_random_job_t direct = *job;
   ws_stand_in_t parameters[2], results;
@@ -175,7 +232,9 @@ ws_status_t ws_random_run(ws_generator_t* generator, const ws_random_job_t* job,
   const bool is_direct = ws_layout_is_contiguous(&output->layout, WS_ROW_MAJOR) &&
                          ws_operand_is_aligned_to(output, dtype->size);
   if (!status && !is_direct) status = ws_stand_in_allocate(output, dtype, WS_ROW_MAJOR, &results);
-  if (!status) status = launch(generator, &direct, is_direct ? output : &results.operand);
+  if (!status)
+    status = launch(generator->seed, ws_argument_counter(generator->position, 1), &direct,
+                    is_direct ? output : &results.operand);
   if (!status && !is_direct) status = ws_elementwise_copy(output, &results.operand);
   ws_stand_in_free(&parameters[0]);
   ws_stand_in_free(&parameters[1]);

@@ -36,6 +36,20 @@ static void write_output(const ws_reduce_job_t* job, ws_text_t* source) {
   ws_embedded_append(source, "reduce/output.h");
 }
 
+static void write_reducer(const ws_reduce_job_t* job, ws_text_t* source) {
+  const ws_graph_t* graph = job->graph;
+  if (!job->fold_count) {
+    ws_reducer_emit(job->reducer, ws_graph_output_dtype(graph, 0), graph->input_count, job->result,
+                    source);
+    return;
+  }
+  for (int i = 0; i < job->fold_count; i++)
+    ws_fold_emit(&job->folds[i], ws_graph_output_dtype(graph, i), graph->input_count + i, NULL,
+                 source);
+  ws_source_list(source, "WS_MEMBERS", graph->input_count, graph->input_count + job->fold_count);
+  ws_embedded_append(source, "reduce/several.h");
+}
+
 static ws_status_t write_source(const void* context, ws_text_t* source) {
   const ws_reduce_plan_t* plan = context;
   const ws_reduce_kind_t* kind = &plan->kind;
@@ -47,8 +61,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_emit_graph(graph, source);
   ws_source_define(source, "WS_OFFSET_UNIT",
                    plan->device->backend->is_host && !kind->is_across ? kind->width : 1);
-  ws_reducer_emit(plan->job->reducer, ws_graph_output_dtype(graph, 0), graph->input_count,
-                  plan->job->result, source);
+  write_reducer(plan->job, source);
   ws_source_define(source, "WS_KEPT_RANK", kind->kept_rank);
   ws_source_define(source, "WS_REDUCED_RANK", kind->reduced_rank);
   ws_source_define(source, "WS_ACROSS", kind->is_across);
@@ -79,7 +92,9 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
 // The bits of the kernel's ws_divisor_t.
 static int64_t divisor_bits(const ws_reduce_plan_t* plan) {
   const ws_dtype_t* real =
-      ws_reducer_real(plan->job->reducer, ws_graph_output_dtype(plan->job->graph, 0));
+      plan->job->fold_count
+          ? NULL
+          : ws_reducer_real(plan->job->reducer, ws_graph_output_dtype(plan->job->graph, 0));
   int64_t bits = plan->first_pass.length;
   const double difference = (double)bits - plan->job->correction;
   const double wide = difference < 0 ? 0 : difference;

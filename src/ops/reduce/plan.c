@@ -145,9 +145,9 @@ static void classify_operands(ws_reduce_plan_t* plan) {
                          stride_bits(kept, i, kind->is_across) |
                          stride_bits(reduced, i, !kind->is_across);
     const int pack_bytes = kind->width * dtype->size;
-    const bool has_packs = !is_host && !is_ragged && !ws_is_address(dtype) &&
-                           GPU_PACK_BYTES % dtype->size == 0 && stride == dtype->size &&
-                           !(bits & (pack_bytes - 1));
+    const bool has_packs =
+        !is_host && !is_ragged && (!ws_is_address(dtype) || dtype == &ws_position) &&
+        GPU_PACK_BYTES % dtype->size == 0 && stride == dtype->size && !(bits & (pack_bytes - 1));
     const int alignment = (bits | stride) & (dtype->alignment - 1) ? 0 : dtype->alignment;
     kind->inputs[i] = (ws_reduce_input_kind_t){stride == dtype->size, stride == 0,
                                                (uint8_t)(has_packs ? pack_bytes : alignment)};
@@ -243,7 +243,12 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
   const int leader = find_leader(job);
   plan->job = job;
   plan->device = output->buffer->device;
-  plan->state_size = ws_reducer_state_size(job->reducer, ws_graph_output_dtype(job->graph, 0));
+  plan->state_size =
+      job->fold_count ? 0
+                      : ws_reducer_state_size(job->reducer, ws_graph_output_dtype(job->graph, 0));
+  for (int i = 0; i < job->fold_count; i++)  // with room for any padding
+    plan->state_size += (int)ws_round_up(
+        ws_reducer_state_size(job->folds[i].reducer, ws_graph_output_dtype(job->graph, i)), 8);
   plan->item_bytes = input_dtype(plan, 0)->size;
   for (int i = 1; i < ws_reduce_job_item_inputs(job); i++)
     plan->item_bytes += input_dtype(plan, i)->size;

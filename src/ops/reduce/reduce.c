@@ -1,5 +1,6 @@
 #include "ops/reduce/reduce.h"
 
+#include "ops/defer.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/stand_in.h"
 #include "ops/reduce/plan.h"
@@ -39,6 +40,7 @@ static bool can_write_directly(const ws_reduce_job_t* job, const ws_operand_t* o
 
 ws_status_t ws_reduce_run(const ws_reduce_job_t* job, const ws_operand_t* output) {
   if (!ws_layout_size(&output->layout)) return WS_OK;
+  WS_OFFER(ws_defer_reduce(job, output));
   if (can_write_directly(job, output)) return run_directly(job, output);
   ws_stand_in_t results;
   WS_TRY(ws_stand_in_allocate(output, ws_reduce_job_output(job), WS_KEEP_ORDER, &results));

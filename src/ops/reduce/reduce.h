@@ -23,6 +23,10 @@ typedef struct ws_reduce_job_t {
   const ws_dtype_t* result;
   double correction;  // of a variance
   int after_count;
+  // With these, the graph has an item for each, the reducer is a sum in name only, and the result
+  // is ws_fold_results(fold_count). None of them finds a position or is a user's.
+  int fold_count;
+  const ws_fold_t* folds;
 } ws_reduce_job_t;
 
 static inline bool ws_reduce_job_reduces(const ws_reduce_job_t* job, int axis) {
@@ -30,7 +34,7 @@ static inline bool ws_reduce_job_reduces(const ws_reduce_job_t* job, int axis) {
 }
 
 static inline bool ws_reduce_job_goes_on(const ws_reduce_job_t* job) {
-  return job->graph->output_count > 1;
+  return job->graph->output_count > 1 && !job->fold_count;
 }
 static inline int ws_reduce_job_input_count(const ws_reduce_job_t* job) {
   return job->graph->input_count - ws_reduce_job_goes_on(job);
@@ -46,5 +50,12 @@ static inline const ws_dtype_t* ws_reduce_job_output(const ws_reduce_job_t* job)
 // `output` is on the inputs' device and may overlap them. It has the kept axes, and either all of
 // the reduced ones, with extent 1, or none. The results are cast to its dtype.
 WS_MUST_CHECK ws_status_t ws_reduce_run(const ws_reduce_job_t* job, const ws_operand_t* output);
+
+// Runs a graph whose nodes may be folds along the last axis, as ws_elementwise_run_directly would.
+// An output that does not move along that axis is written once for each row. If anything that moves
+// depends on a fold, rows have at most WS_MAX_HELD_ROW elements.
+enum { WS_MAX_HELD_ROW = 8192 };
+WS_MUST_CHECK ws_status_t ws_rows_run(ws_graph_t* graph, const ws_operand_t* const* operands,
+                                      const void* scalars);
 
 #endif

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "base/embedded.h"
+#include "base/token.h"
+#include "graph/define.h"
 #include "runtime/compile/kernel_name.h"
 
 static const struct {
@@ -80,4 +82,45 @@ void ws_reducer_emit(ws_reducer_t reducer, const ws_dtype_t* item, int operand,
   for (size_t i = 0; i < WS_COUNT_OF(rows[0].files) && files[i]; i++)
     ws_embedded_append(source, files[i]);
   ws_text_append(source, "#undef WS_OF\n");
+}
+
+static void emit_each(const char* words, const char* format, int number, ws_text_t* source) {
+  for (ws_token_t word; (word = ws_token_next(&words)).length;) {
+    ws_text_printf(source, "#undef %.*s\n", (int)word.length, word.start);
+    if (format)
+      ws_text_printf(source, "#define %.*s %.*s%s%d\n", (int)word.length, word.start,
+                     (int)word.length, word.start, format, number);
+  }
+}
+
+void ws_fold_emit(const ws_fold_t* fold, const ws_dtype_t* item, int number, const char* file,
+                  ws_text_t* source) {
+  static const char names[] =
+      "ws_item_t ws_real_t ws_result_t ws_divisor_t ws_run_t ws_state_t ws_best_t ws_offset_t "
+      "ws_part "
+      "ws_begin ws_step ws_close ws_identity ws_merge ws_finish ws_total ws_worst ws_beats ws_flip "
+      "ws_as_best ws_as_item ws_conclude ws_fold ws_share ws_shuffle";
+  static const char macros[] =
+      "WS_ITEM WS_ITEM_SIZE WS_ITEM_OF WS_FLOATING WS_PARTS WS_REAL WS_RESULT WS_RESULT_SIZE "
+      "WS_HALF_RESULT WS_VARIANT WS_BOOLEAN WS_WORST WS_AS_RESULT WS_BIAS WS_RUN_PACKS WS_TOP "
+      "WS_BEATS";
+  emit_each(names, "_r", number, source);
+  ws_reducer_emit(fold->reducer, item, 0, fold->result, source);
+  ws_source_define(source, "WS_CORRECTION", fold->correction);
+  ws_source_define(source, "WS_REAL_DIVISOR", ws_reducer_real(fold->reducer, item) != NULL);
+  ws_embedded_append(source, "reduce/member.h");
+  if (file) ws_embedded_append(source, file);
+  emit_each(names, NULL, 0, source);
+  emit_each(macros, NULL, 0, source);
+}
+
+const ws_dtype_t* ws_fold_results(int count) {
+#define RESULTS(n)                                                           \
+  {                                                                          \
+    WS_DTYPE_RECORD, WS_KIND_RECORD, (n)*WS_FOLD_RESULT_BYTES, 8, "results", \
+        .storage_type = "ws_result_t"                                        \
+  }
+  static const ws_dtype_t types[WS_MAX_FOLDS] = {RESULTS(1), RESULTS(2), RESULTS(3),
+                                                 RESULTS(4), RESULTS(5), RESULTS(6)};
+  return &types[count - 1];
 }

@@ -1,5 +1,6 @@
 #include "ops/scan/scan.h"
 
+#include "ops/defer.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/stand_in.h"
 #include "ops/scan/plan.h"
@@ -35,6 +36,7 @@ static bool can_write_directly(const ws_scan_job_t* job, const ws_operand_t* out
 
 ws_status_t ws_scan_run(const ws_scan_job_t* job, const ws_operand_t* output) {
   if (!ws_layout_size(&output->layout)) return WS_OK;
+  WS_OFFER(ws_defer_scan(job, output));
   if (can_write_directly(job, output)) return run_directly(job, output);
   ws_stand_in_t results;
   WS_TRY(ws_stand_in_allocate(output, job->items.result, WS_KEEP_ORDER, &results));

@@ -8,7 +8,7 @@
 #define WS_LABEL_MARK "// ws_label "
 
 typedef struct ws_name_t {
-  char text[128];
+  char text[512];
 } ws_name_t;
 
 // The folder of the file that defines the kernel, then its labels: "warpsmith::reduce(float32 abs

@@ -138,6 +138,7 @@ ws_status_t ws_program_create(ws_device_t* device, const ws_source_t* source,
   ws_program_t* program;
   WS_TRY(start(device, &program));
   program->is_builtin = source->is_builtin;
+  program->has_user_code = !source->is_builtin || source->has_user_code;
   ws_blocking_begin();
   const ws_status_t status = build(program, source);
   ws_blocking_end();

@@ -9,7 +9,7 @@ typedef struct ws_program_t {
   ws_refcount_t references;
   ws_device_t* device;
   void* module;
-  bool is_builtin;
+  bool is_builtin, has_user_code;
   ws_text_t kernels;  // the image's table
   ws_text_t binary;   // not kept for a built-in one
 } ws_program_t;

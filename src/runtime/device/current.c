@@ -2,6 +2,7 @@
 
 #include "base/hooks.h"
 #include "base/os/system.h"
+#include "runtime/queue/pending.h"
 #include "runtime/queue/stream.h"
 
 enum { MAX_DEPTH = 64 };
@@ -103,6 +104,10 @@ ws_status_t ws_stream_pop(ws_stream_t* stream) {
   WS_TRY(check_top(&streams, stream, "stream"));
   WS_TRY(ws_device_pop(stream->device));
   streams.depth--;
+  // Another library may be capturing its stream, or about to destroy it.
+  const ws_status_t status = stream->is_shared && stream->kind != WS_STREAM_LEGACY
+                                 ? ws_pending_issue(NULL, stream)
+                                 : WS_OK;
   ws_stream_release(stream);
-  return WS_OK;
+  return status;
 }

@@ -26,6 +26,7 @@ struct ws_device_t {
   atomic_size_t escaped_count;            // live buffers that have escaped
   _Atomic(struct ws_check_t*) checks;     // flags that replays may have set; changes under the lock
   _Atomic(struct ws_staging_t*) staging;  // made on first use
+  _Atomic(ws_buffer_t*) origin;           // likewise
   _Atomic(const char*) fault;             // what lost the device
   atomic_bool is_fault_reported;
   bool is_inherited;  // its driver was started before a fork

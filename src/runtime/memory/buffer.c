@@ -1,7 +1,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "runtime/device/device.h"
+#include "runtime/memory/foreign.h"
 #include "runtime/memory/storage.h"
+#include "runtime/queue/pending.h"
 #include "runtime/replay/recording.h"
 
 static ws_buffer_t* create(ws_device_t* device, int64_t size) {
@@ -17,6 +19,7 @@ ws_status_t ws_buffer_create(ws_device_t* device, int64_t size, ws_buffer_t** ou
 
 static ws_status_t attach(ws_buffer_t* buffer, bool reuses) {
   ws_storage_t *storage, *none = NULL;
+  if (buffer->size >= WS_LARGE_BUFFER) ws_pending_shed();
   WS_TRY(ws_storage_allocate(buffer->device, buffer->size, reuses, &storage));
   if (!atomic_compare_exchange_strong(&buffer->storage, &none, storage))
     ws_storage_release(storage);
@@ -60,6 +63,12 @@ ws_status_t ws_buffer_find(ws_device_t* device, uint64_t address, ws_buffer_t** 
   *out_buffer = NULL;
   ws_storage_t* storage = ws_storage_find(device, address);
   if (!storage) return WS_OK;
+  const ws_status_t status =
+      storage->has_escaped || storage->is_foreign ? WS_OK : ws_pending_issue(device, NULL);
+  if (status) {
+    ws_storage_release(storage);
+    return status;
+  }
   ws_storage_escape(storage);
   return ws_storage_share(storage, out_buffer);
 }
@@ -91,6 +100,7 @@ ws_status_t ws_storage_admit(ws_storage_t* storage, ws_access_t access) {
 }
 
 ws_status_t ws_buffer_access(ws_buffer_t* buffer, ws_access_t access, ws_storage_t** out_storage) {
+  if (buffer->holders || ws_is_recording()) WS_TRY(ws_pending_settle(buffer, access));
   if (!buffer->storage) WS_TRY(attach(buffer, true));
   ws_storage_t* storage = buffer->storage;
   WS_TRY(ws_storage_admit(storage, access));
@@ -106,6 +116,37 @@ ws_status_t ws_buffer_reach(ws_buffer_t* buffer, ws_access_t access, ws_memory_t
   ws_storage_t* storage;
   WS_TRY(ws_buffer_access(buffer, access, &storage));
   *out_memory = storage->memory;
+  return WS_OK;
+}
+
+bool ws_buffer_can_wait(const ws_buffer_t* buffer) {
+  const ws_storage_t* storage = buffer->storage;
+  return !storage || !(buffer->is_shared || storage->has_escaped ||
+                       (storage->awaits_replay && !ws_is_recording()));
+}
+
+void ws_buffer_discard(ws_buffer_t* buffer) {
+  ws_storage_t* storage = buffer->storage;
+  atomic_store_explicit(&buffer->storage, NULL, memory_order_relaxed);
+  ws_storage_release(storage);
+}
+
+bool ws_buffer_can_bequeath(const ws_buffer_t* buffer) {
+  const ws_storage_t* storage = buffer->storage;
+  return storage && storage->references == 1 && !ws_is_recording();
+}
+
+void ws_buffer_bequeath(ws_buffer_t* buffer, ws_buffer_t* heir) {
+  heir->storage = atomic_exchange(&buffer->storage, NULL);
+}
+
+ws_status_t ws_buffer_origin(ws_device_t* device, ws_buffer_t** out_buffer) {
+  if ((*out_buffer = device->origin)) return WS_OK;
+  ws_buffer_t *made, *none = NULL;
+  WS_TRY(ws_buffer_wrap(device, (ws_memory_t){0}, 0, NULL, NULL, &made));
+  made->is_shared = false;
+  if (!atomic_compare_exchange_strong(&device->origin, &none, made)) ws_buffer_release(made);
+  *out_buffer = device->origin;
   return WS_OK;
 }
 

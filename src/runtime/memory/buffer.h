@@ -25,6 +25,11 @@ typedef struct ws_buffer_t {
   _Atomic(ws_storage_t*) storage;  // NULL until it is needed
   atomic_bool is_shared;           // its memory is another's, or has escaped
   bool is_borrowed;                // its extent says nothing of the memory around it
+
+  // These are src/schedule/'s.
+  atomic_int holders;                 // lists of pending work that use it
+  _Atomic(struct ws_list_t*) writer;  // the one of them that writes it
+  atomic_int slot;                    // where the latest keeps it
 } ws_buffer_t;
 
 // A buffer without storage. This opens the device if need be.
@@ -59,13 +64,25 @@ typedef enum ws_access_t {
   WS_ACCESS_ESCAPE,
 } ws_access_t;
 
-// The gate. It gives the buffer storage if it has none, and refuses to read what has no values.
+// The gate. It issues the pending work that must come first, gives the buffer storage if it has
+// none, and refuses to read what has no values.
 WS_MUST_CHECK ws_status_t ws_buffer_access(ws_buffer_t* buffer, ws_access_t access,
                                            ws_storage_t** out_storage);
 // Passes the gate, and gives the memory itself. Nothing orders its use, so that suits an escape,
 // and the host's own device.
 WS_MUST_CHECK ws_status_t ws_buffer_reach(ws_buffer_t* buffer, ws_access_t access,
                                           ws_memory_t* out_memory);
+
+// Whether work on it may be put off: nobody else sees its memory, and it has values.
+bool ws_buffer_can_wait(const ws_buffer_t* buffer);
+// These are for a buffer that nothing will read again.
+void ws_buffer_discard(ws_buffer_t* buffer);
+bool ws_buffer_can_bequeath(const ws_buffer_t* buffer);
+// The heir has its size, and no storage.
+void ws_buffer_bequeath(ws_buffer_t* buffer, ws_buffer_t* heir);
+// A buffer at address 0, in which an element's address is its offset. It lasts as long as the
+// process.
+WS_MUST_CHECK ws_status_t ws_buffer_origin(ws_device_t* device, ws_buffer_t** out_buffer);
 
 // Whether its memory is another's.
 bool ws_buffer_is_foreign(const ws_buffer_t* buffer);

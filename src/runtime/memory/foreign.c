@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/hooks.h"
 #include "runtime/device/current.h"
 #include "runtime/memory/storage.h"
 #include "runtime/queue/command.h"
@@ -141,7 +142,7 @@ void ws_foreign_retire(ws_storage_t* storage) {
 
 void ws_foreign_reap(ws_device_t* device) {
   ws_pool_t* pool = &device->pool;
-  if (!pool->retired.count) return;
+  if (!pool->retired.count || ws_hooks_are_suspended()) return;
   ws_mutex_lock(&pool->lock);
   ws_storage_t* storage = ws_storage_list_take(&pool->retired);
   ws_mutex_unlock(&pool->lock);

@@ -8,6 +8,7 @@
 #include "runtime/device/current.h"
 #include "runtime/memory/foreign.h"
 #include "runtime/memory/storage.h"
+#include "runtime/queue/pending.h"
 #include "runtime/queue/stream.h"
 #include "runtime/replay/recording.h"
 
@@ -180,6 +181,7 @@ void ws_pool_init(ws_device_t* device) {
 
 ws_status_t ws_device_trim(ws_device_t* device) {
   WS_REQUIRE(device);
+  WS_IGNORE(ws_pending_issue(device, NULL));  // what fails stays pending, and is met again
   ws_blocking_begin();
   // The long wait comes first, while it is safe to give up.
   const ws_status_t status = device->is_usable ? ws_device_wait(device) : WS_OK;
@@ -225,9 +227,23 @@ static ws_status_t allocate_new(ws_device_t* device, ws_storage_t* storage) {
   return ws_device_result(device, status);
 }
 
+static ws_memory_info_t read_accounts(ws_device_t* device) {
+  ws_pool_t* pool = &device->pool;
+  ws_mutex_lock(&pool->lock);
+  const ws_memory_info_t info = {sizeof info, pool->used, pool->cached,
+                                 device->target->total_memory, pool->limit};
+  ws_mutex_unlock(&pool->lock);
+  return info;
+}
+
+bool ws_pool_has_room(ws_device_t* device, int64_t size) {
+  const ws_memory_info_t info = read_accounts(device);
+  const int64_t most = device->target->max_allocation;
+  return info.used + (uint64_t)size <= WS_MIN(info.limit, info.total) && (!most || size <= most);
+}
+
 ws_status_t ws_pool_fail(ws_device_t* device, const char* what) {
-  ws_memory_info_t info = {.struct_size = sizeof info};
-  WS_TRY(ws_device_memory(device, &info));
+  const ws_memory_info_t info = read_accounts(device);
   const bool is_limited = info.limit < info.total;
   return WS_FAIL(WS_ERROR_MEMORY,
                  "%s on %s: %" PRIu64 ACCOUNTS_MARK "%" PRIu64 " cached, and %" PRIu64 " allowed%s",
@@ -327,17 +343,15 @@ void ws_storage_release(ws_storage_t* storage) {
 
 ws_status_t ws_device_memory(ws_device_t* device, ws_memory_info_t* out_info) {
   WS_REQUIRE(device);
-  ws_pool_t* pool = &device->pool;
-  ws_mutex_lock(&pool->lock);
-  const ws_memory_info_t info = {sizeof info, pool->used, pool->cached,
-                                 device->target->total_memory, pool->limit};
-  ws_mutex_unlock(&pool->lock);
+  WS_IGNORE(ws_pending_issue(device, NULL));
+  const ws_memory_info_t info = read_accounts(device);
   return ws_desc_write(&info, sizeof info, out_info);
 }
 
 ws_status_t ws_device_available_memory(ws_device_t* device, uint64_t* out_bytes) {
   WS_REQUIRE(device && out_bytes);
   WS_TRY(ws_device_open(device));
+  WS_IGNORE(ws_pending_issue(device, NULL));
   if (device->backend->available_memory)
     return ws_device_result(device, device->backend->available_memory(device->target, out_bytes));
   ws_memory_info_t info = {.struct_size = sizeof info};
@@ -348,6 +362,7 @@ ws_status_t ws_device_available_memory(ws_device_t* device, uint64_t* out_bytes)
 
 ws_status_t ws_device_set_memory_limit(ws_device_t* device, uint64_t limit) {
   WS_REQUIRE(device);
+  WS_IGNORE(ws_pending_issue(device, NULL));
   ws_pool_t* pool = &device->pool;
   ws_mutex_lock(&pool->lock);
   pool->limit = limit;

@@ -25,6 +25,8 @@ typedef struct ws_pool_t {
 } ws_pool_t;
 
 void ws_pool_init(ws_device_t* device);
+// Whether its accounts allow that many more bytes.
+bool ws_pool_has_room(ws_device_t* device, int64_t size);
 
 // WS_ERROR_MEMORY, with a message that adds the device's accounts to `what`.
 WS_MUST_CHECK ws_status_t ws_pool_fail(ws_device_t* device, const char* what);

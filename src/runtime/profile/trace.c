@@ -3,6 +3,7 @@
 
 #include "base/os/system.h"
 #include "base/vector.h"
+#include "runtime/queue/pending.h"
 #include "runtime/queue/stream.h"
 
 // Beyond this many timings, those that are over give their events back.
@@ -148,6 +149,7 @@ static void reset_in_child(void) {
 
 ws_status_t ws_trace_start(ws_trace_t** out_trace) {
   WS_REQUIRE(out_trace);
+  WS_TRY(ws_pending_issue(NULL, NULL));
   static atomic_bool watches_forks;
   if (!atomic_exchange(&watches_forks, true)) ws_process_at_fork(reset_in_child);
   ws_trace_t* trace = ws_calloc(1, sizeof *trace);
@@ -210,6 +212,7 @@ static int by_start(const void* first, const void* second) {
 
 ws_status_t ws_trace_stop(ws_trace_t* trace) {
   WS_REQUIRE(trace);
+  WS_IGNORE(ws_pending_issue(NULL, NULL));
   if (atomic_exchange(&trace->is_stopping, true))
     return WS_FAIL(WS_ERROR_VALUE, "the trace has already stopped");
   ws_mutex_lock(&lock);

@@ -4,6 +4,7 @@
 #include "base/os/system.h"
 #include "base/vector.h"
 #include "runtime/queue/marker.h"
+#include "runtime/queue/pending.h"
 #include "runtime/queue/stream.h"
 #include "runtime/replay/recording.h"
 
@@ -36,6 +37,7 @@ ws_status_t ws_event_create(ws_stream_t* stream, ws_event_t** out_event) {
   WS_REQUIRE(out_event);
   WS_TRY(refuse_recording());
   WS_TRY(stream ? ws_device_open(stream->device) : ws_stream_get_current(NULL, &stream));
+  WS_TRY(ws_pending_issue(NULL, stream));
   ws_event_t* event = ws_malloc(sizeof *event);
   if (!event) return WS_FAIL_HOST_MEMORY();
   *event = (ws_event_t){.references = 1, .host_seconds = ws_clock_seconds()};
@@ -92,6 +94,7 @@ ws_status_t ws_stream_wait_event(ws_stream_t* stream, ws_event_t* event) {
   WS_REQUIRE(stream && event);
   WS_TRY(refuse_recording());
   ws_device_t* device = stream->device;
+  WS_TRY(ws_pending_issue(NULL, stream));
   if (device != device_of(event)) return ws_event_synchronize(event);
   WS_TRY(ws_device_open(device));
   if (device->backend->is_host) return WS_OK;
@@ -117,6 +120,7 @@ ws_status_t ws_timer_start(ws_device_t* device, ws_timer_t** out_timer) {
   WS_REQUIRE(out_timer);
   ws_stream_t* current;
   WS_TRY(ws_stream_get_current(device, &current));
+  WS_TRY(ws_pending_issue(current->device, NULL));
   const ws_stream_t* newest = current->device->streams;
   ws_timer_t* timer = ws_calloc(1, sizeof *timer + (size_t)(newest->number + 1) * sizeof(uint64_t));
   if (!timer) return WS_FAIL_HOST_MEMORY();
@@ -134,6 +138,7 @@ ws_status_t ws_timer_start(ws_device_t* device, ws_timer_t** out_timer) {
 ws_status_t ws_timer_stop(ws_timer_t* timer) {
   WS_REQUIRE(timer);
   if (timer->end_count) return WS_FAIL(WS_ERROR_VALUE, "the timer has already stopped");
+  WS_TRY(ws_pending_issue(device_of(timer->start), NULL));
   for (ws_stream_t* stream = device_of(timer->start)->streams; stream; stream = stream->next) {
     const uint64_t before =
         stream->number < timer->stream_count ? timer->tickets[stream->number] : 0;

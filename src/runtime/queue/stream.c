@@ -8,6 +8,7 @@
 #include "runtime/memory/foreign.h"
 #include "runtime/queue/flag.h"
 #include "runtime/queue/marker.h"
+#include "runtime/queue/pending.h"
 
 // A stream over another library's queue is FOREIGN. Before and after that it is VACANT, and borrows
 // the default stream's queue.
@@ -103,6 +104,7 @@ void ws_stream_release(ws_stream_t* stream) {
 ws_device_t* ws_stream_device(const ws_stream_t* stream) { return stream->device; }
 
 void* ws_stream_handle(ws_stream_t* stream) {
+  WS_IGNORE(ws_pending_issue(NULL, stream));
   stream->is_shared = true;
   return stream->queue;
 }
@@ -173,6 +175,7 @@ ws_status_t ws_stream_query(ws_stream_t* stream, bool* out_is_done) {
   WS_REQUIRE(stream && out_is_done);
   ws_device_t* device = stream->device;
   WS_TRY(ws_device_open(device));
+  WS_TRY(ws_pending_issue(NULL, stream));
   const uint64_t ticket = stream->submitted;
   bool is_done = stream->completed >= ticket;
   ws_status_t status = WS_OK;
@@ -195,6 +198,7 @@ ws_status_t ws_stream_settle(ws_stream_t* stream) {
 
 ws_status_t ws_stream_synchronize(ws_stream_t* stream) {
   WS_REQUIRE(stream);
+  WS_TRY(ws_pending_issue(NULL, stream));
   if (stream->is_shared && !stream->device->backend->is_host) {
     ws_mutex_lock(&stream->device->lock);
     ws_stream_advance(stream, NULL);  // stands for the others' work

@@ -28,8 +28,9 @@ static ws_status_t send(const ws_command_t* command) {
   return ws_pool_result(device, status);
 }
 
-static ws_status_t submit(const ws_command_t* command) {
+ws_status_t ws_submit(const ws_command_t* command) {
   WS_TRY(ws_device_open(command->device));
+  WS_OFFER(ws_pending_offer(command));
   ws_argument_t arguments[WS_MAX_ARGUMENTS];
   memcpy(arguments, command->arguments, command->count * sizeof *arguments);
   // Reads come first, since a write says that there are values.
@@ -46,23 +47,23 @@ ws_status_t ws_submit_launch(const ws_entry_t* entry, const ws_geometry_t* geome
                              const ws_argument_t* arguments) {
   const ws_program_t* program = entry->program;
   // Planners give a built-in kernel one block only for little work. A user's may take any time.
-  return submit(&(ws_command_t){WS_COMMAND_LAUNCH, program->is_builtin && geometry->grid[0] == 1,
-                                !program->is_builtin, program->device, entry->name, count,
-                                arguments, .launch = {entry, geometry}});
+  return ws_submit(&(ws_command_t){WS_COMMAND_LAUNCH, program->is_builtin && geometry->grid[0] == 1,
+                                   !program->is_builtin, program->device, entry->name, count,
+                                   arguments, .launch = {entry, geometry}});
 }
 
 ws_status_t ws_submit_call(ws_device_t* device, const char* name, ws_call_t call, size_t count,
                            const ws_argument_t* arguments) {
-  return submit(&(ws_command_t){WS_COMMAND_CALL, .device = device, .name = name, .count = count,
-                                .arguments = arguments, .call = call});
+  return ws_submit(&(ws_command_t){WS_COMMAND_CALL, .device = device, .name = name, .count = count,
+                                   .arguments = arguments, .call = call});
 }
 
 static ws_status_t submit_span(ws_command_kind_t kind, ws_direction_t direction, int64_t size,
                                size_t count, const ws_argument_t* ends) {
   if (!size) return WS_OK;
-  return submit(&(ws_command_t){kind, size < BRIEF_BYTES, .device = ends->buffer->device,
-                                .count = count, .arguments = ends,
-                                .span = {direction, (size_t)size, NULL}});
+  return ws_submit(&(ws_command_t){kind, size < BRIEF_BYTES, .device = ends->buffer->device,
+                                   .count = count, .arguments = ends,
+                                   .span = {direction, (size_t)size, NULL}});
 }
 
 static ws_status_t submit_copy(ws_direction_t direction, ws_buffer_t* to, int64_t to_offset,

@@ -6,6 +6,7 @@
 #include "runtime/compile/program.h"
 #include "runtime/memory/buffer.h"
 #include "runtime/queue/counter.h"
+#include "runtime/queue/pending.h"
 
 enum { WS_MAX_ARGUMENTS = 256 };
 
@@ -57,7 +58,9 @@ static inline ws_access_t ws_argument_access(const ws_argument_t* argument) {
 }
 
 // Commands go to the calling thread's current stream, or to its recording if it has one. They keep
-// none of the caller's memory.
+// none of the caller's memory. One that touches pending work may wait with it.
+
+WS_MUST_CHECK ws_status_t ws_submit(const ws_command_t* command);
 
 WS_MUST_CHECK ws_status_t ws_submit_launch(const ws_entry_t* entry, const ws_geometry_t* geometry,
                                            size_t count, const ws_argument_t* arguments);

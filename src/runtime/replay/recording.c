@@ -4,6 +4,7 @@
 
 #include "base/vector.h"
 #include "runtime/memory/storage.h"
+#include "runtime/queue/pending.h"
 
 enum { TEMPORARIES_SEARCHED = 256 };
 
@@ -25,6 +26,7 @@ void ws_recording_resume(ws_recording_t* recording) { current = recording; }
 ws_status_t ws_recording_begin(ws_recording_t** out_recording) {
   WS_REQUIRE(out_recording);
   static _Atomic uint64_t last_serial;
+  WS_TRY(ws_pending_issue_own(false));
   ws_recording_t* recording = ws_calloc(1, sizeof *recording);
   if (!recording) return WS_FAIL_HOST_MEMORY();
   recording->references = 2;  // one is the thread's
@@ -42,16 +44,18 @@ ws_status_t ws_recording_end(ws_recording_t* recording) {
   WS_REQUIRE(recording);
   if (recording != current)
     return WS_FAIL(WS_ERROR_VALUE, "this is not the recording that this thread began last");
+  const ws_status_t status = ws_pending_issue_own(true);
   current = recording->outer;
   ws_open_recordings--;
   ws_map_free(&recording->places, release_nothing);
   free(recording->temporaries);
   recording->has_ended = true;
   ws_recording_release(recording);
-  return WS_OK;
+  return status;
 }
 
 size_t ws_recording_length(const ws_recording_t* recording) {
+  if (recording == current) WS_IGNORE(ws_pending_issue_own(false));
   return recording ? recording->command_count : 0;
 }
 

@@ -1,4 +1,4 @@
-// Recordings from the inside. record.c captures commands, and replay.c runs them.
+// Recordings from the inside. recording.c captures commands, and replay.c runs them.
 #ifndef WS_RUNTIME_REPLAY_RECORDING_H
 #define WS_RUNTIME_REPLAY_RECORDING_H
 
@@ -29,7 +29,7 @@ struct ws_recording_t {
   int name_count;
 
   // Until it ends:
-  ws_map_t places;             // from an allocation to one more than its index in `buffers`
+  ws_map_t places;             // from an allocation to one more than its index in `storages`
   ws_storage_t** temporaries;  // those that it allocated, the latest to be handed out last
   size_t temporary_count, temporary_capacity;
 

@@ -7,6 +7,7 @@
 #include "runtime/memory/storage.h"
 #include "runtime/profile/trace.h"
 #include "runtime/queue/marker.h"
+#include "runtime/queue/pending.h"
 #include "runtime/replay/recording.h"
 
 enum {
@@ -233,6 +234,7 @@ ws_status_t ws_recording_replay(ws_recording_t* recording, int64_t times) {
   if (!times || !recording->command_count) return WS_OK;
   ws_device_t* device = recording->device;
   WS_TRY(ws_device_open(device));
+  WS_TRY(ws_pending_issue(device, NULL));
   if (ws_is_recording()) return record_again(recording, times, ws_recording_current());
 
   WS_TRY(admit(recording));

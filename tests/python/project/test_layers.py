@@ -8,7 +8,7 @@ from support import ROOT
 
 # Each may include those before it.
 LAYERS = ["base", "layout", "backend", "runtime", "module", "graph", "ops", "schedule", "array"]
-LAYERS += ["fusion", "interop", "compat"]
+LAYERS += ["interop", "compat"]
 
 
 def includes(root):

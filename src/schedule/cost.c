@@ -1,0 +1,74 @@
+#include "schedule/cost.h"
+
+#include "runtime/device/device.h"
+#include "schedule/group.h"
+
+// Costs are in simple instructions, for one element.
+typedef struct costs_t {
+  double byte, launch;
+} costs_t;
+
+static const costs_t gpu = {8, 1e8}, processor = {2, 2e4};
+static const float load = 2;
+
+bool ws_slot_may_vanish(const ws_work_t* work, const uint8_t* facts, int slot) {
+  const ws_slot_t* own = &work->slots[slot];
+  return !facts[slot] && own->writes == 1 && work->notes[own->writer].fills &&
+         work->notes[own->writer].kind == WS_NOTE_MAP;
+}
+
+static void add_leaf(const ws_work_t* work, const ws_note_t* note, const ws_view_t* view,
+                     ws_tree_t* tree) {
+  int64_t elements = 1;
+  for (int axis = 0; axis < note->rank; axis++)
+    elements *= view->strides[axis] ? note->shape[axis] : 1;
+  tree->leaves++;
+  if (view->slot == WS_ORIGIN_SLOT) return;
+  tree->weight += load;
+  tree->bytes += (float)(elements * view->dtype->size);
+  if (elements >= note->size / 2) tree->slots |= UINT64_C(1) << view->slot % 64;
+  const ws_slot_t* slot = &work->slots[view->slot];
+  if (slot->writes == 1 && work->notes[slot->writer].kind == WS_NOTE_REDUCE &&
+      elements == note->size)
+    tree->fold = slot->writer;
+}
+
+void ws_trees_measure(const ws_work_t* work, int count, const uint8_t* facts,
+                      ws_tree_t* out_trees) {
+  for (int index = 0; index < count; index++) {
+    const ws_note_t* note = &work->notes[index];
+    ws_tree_t tree = {.parts = 1, .oldest = index, .fold = WS_NONE};
+    for (int i = 0; note->graph && i < note->input_count; i++) {
+      const ws_view_t* view = &work->views[note->first_view + i];
+      const ws_slot_t* slot = &work->slots[view->slot];
+      if (ws_view_is_unbounded(view) || !ws_slot_may_vanish(work, facts, (int)view->slot) ||
+          slot->writer >= index) {
+        add_leaf(work, note, view, &tree);
+        continue;
+      }
+      const ws_tree_t* input = &out_trees[slot->writer];
+      const float share = 1.0F / (float)slot->reads;
+      tree.weight += input->weight * share;
+      tree.bytes += input->bytes * share;
+      tree.parts += input->parts * share;
+      tree.leaves += input->leaves * share;
+      tree.oldest = WS_MIN(tree.oldest, input->oldest);
+      tree.slots |= input->slots;
+      if (work->notes[slot->writer].size == note->size) tree.fold = WS_MAX(tree.fold, input->fold);
+    }
+    if (note->graph) tree.weight += (float)note->graph->weight;
+    out_trees[index] = tree;
+  }
+}
+
+bool ws_is_cheaper_again(const ws_work_t* work, const ws_note_t* note, const ws_tree_t* tree,
+                         double elements, int groups, bool needs_launch) {
+  const costs_t* costs = work->device->target->is_gpu ? &gpu : &processor;
+  const double size = (double)note->size,
+               bytes = size * work->views[note->first_view + note->input_count].dtype->size;
+  const double again = elements * tree->weight + groups * costs->byte * tree->bytes;
+  const double stored = size * tree->weight + elements * load +
+                        costs->byte * (tree->bytes + bytes * (groups + needs_launch)) +
+                        costs->launch * needs_launch;
+  return again <= stored;
+}
