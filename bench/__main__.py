@@ -7,10 +7,12 @@ from pathlib import Path
 
 import warpsmith as ws
 
+from .libraries import PEERS
 from .report import Result, micros, print_cells, print_heading
 from .rows import FAMILY, Variant
 from .session import Session
 
+NAMES = [peer.name for peers in PEERS.values() for peer in peers]
 SUITES = sorted(file.stem for file in (Path(__file__).parent / "suites").glob("[a-z]*.py"))
 
 
@@ -33,6 +35,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--log2-size", type=int, choices=range(22, 31), help="default: 28 on a GPU, else 24"
     )
+    parser.add_argument("--without", nargs="+", choices=NAMES, default=[], help="leave these out")
     parser.add_argument("--json", type=Path, help="save the results here, after each row")
     parser.add_argument("--strict", action="store_true", help="exit with 1 if a target is missed")
     arguments = parser.parse_args()
@@ -53,7 +56,7 @@ def results(arguments: argparse.Namespace) -> Iterator[Result]:
         log2_size = arguments.log2_size or (28 if device.is_gpu else 24)
         print(f"\n{device}: {device.name}, 2^{log2_size} float32 or as many bytes\n")
         with device:
-            session = Session(device, log2_size, not arguments.no_peers)
+            session = Session(device, log2_size, NAMES if arguments.no_peers else arguments.without)
             if device.kind == "cuda":
                 limit = session.bandwidth
                 print(*(f"{n} {micros(getattr(limit, n))}" for n in ("copy", "read", "fill")), "\n")

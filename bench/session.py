@@ -36,9 +36,11 @@ def _checked_batch(trial: Trial, library: Library) -> Batch | None:
 
 
 class Session:
-    def __init__(self, device: ws.Device, log2_size: int, with_peers: bool) -> None:
+    def __init__(self, device: ws.Device, log2_size: int, without: list[str]) -> None:
         self.device, self.ours, self.peers = device, Warpsmith(), []
-        for peer in PEERS[device.kind] if with_peers or device.kind == "cpu" else []:
+        for peer in PEERS[device.kind]:
+            if peer.name in without and device.kind != "cpu":
+                continue
             try:
                 self.peers.append(peer())
             except Exception as error:  # each fails in its own way where it cannot run
@@ -102,6 +104,15 @@ class Session:
         elif key in cuda_seconds:
             result.against, result.reference = "cuda", cuda_seconds[key]
             result.factor = OPENCL_TARGET * allowance
+        return result
+
+    def judge_opencl(self, result: Result, on_cuda: dict[str, float], factor: float) -> Result:
+        """Keeps a time on CUDA, as the reference for OpenCL on the same card."""
+        key = f"{self.device.name} {result.row}"
+        if self.device.kind == "cuda":
+            on_cuda[key] = result.seconds
+        elif key in on_cuda:
+            result.against, result.reference, result.factor = "cuda", on_cuda[key], factor
         return result
 
     def small_rows(self) -> Iterator[Result]:

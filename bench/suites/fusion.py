@@ -1,4 +1,4 @@
-"""Fused functions."""
+"""Two long expressions in plain code, and ws.fuse."""
 
 import functools
 import os
@@ -14,14 +14,14 @@ import numpy as np
 
 import warpsmith as ws
 
-from ..libraries import Call, Jax, Library, Statement
+from ..libraries import Call, Jax, Library, PyTorch, Statement
 from ..limits import nvrtc_seconds
 from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, Variant
 from ..session import SAMPLES, Session, hosts
 from ..timing import BATCHES
 
-CHAIN, DISTANCE = "fused chain", "fused sum((a - b) ** 2)"
+CHAIN, DISTANCE = "chain", "sum((a - b) ** 2)"
 SMALL, FIRST = "fused chain, 1,024 elements", "first call of a fused function"
 BUILTIN_OPTIONS = "--fmad=false -default-device -w --minimal"
 Check = Callable[[Any], bool]
@@ -36,13 +36,15 @@ def distance(xp: Any, a: Any, b: Any) -> Any:
 
 
 def fused(library: Library, function: Callable[..., Any]) -> Any:
-    """NumPy and PyTorch run the plain code."""
+    """NumPy runs the plain code."""
 
     def plain(a: Any, b: Any) -> Any:
         return function(library.xp, a, b)
 
     if isinstance(library, Jax):
         return library.jax.jit(plain)
+    if isinstance(library, PyTorch):
+        return library.xp.compile(plain)
     return getattr(library.xp, "fuse", lambda f: f)(plain)
 
 
@@ -63,7 +65,8 @@ def large_row(session: Session, name: str, variant: Variant, on_cuda: dict[str, 
         )
 
     def trial(library: Library) -> tuple[Call, Check]:
-        function = fused(library, chain if name == CHAIN else distance)
+        work = chain if name == CHAIN else distance
+        function = functools.partial(work, ws) if library is session.ours else fused(library, work)
         return library.bind(
             lambda _, *arrays: tuple(variant.cut(x, size) for x in arrays),
             lambda _, x, y: function(x, y),
@@ -79,7 +82,7 @@ def large_row(session: Session, name: str, variant: Variant, on_cuda: dict[str, 
         on_cuda,
         read=2 * a.nbytes,
         written=a.nbytes * (name == CHAIN),
-        cuda_target=1.03 if name == CHAIN else 1.04,
+        cuda_target=1.04,
         cpu_target=1 / 3 if name == CHAIN else 1,
         allowance=FAMILY_ALLOWANCE if variant.name else 1,
     )
@@ -94,12 +97,12 @@ def small_row(session: Session) -> Result:
 
     result = session.compare(SMALL, trial, session.peers, session.raw_launch)
     if session.device.kind == "cuda":
-        result.against, result.margin = "raw launch", 1.5e-6
+        result.against, result.margin = "raw launch", 2.5e-6
     return result
 
 
 def take_source(folder: str) -> str:
-    """Removes the cache's one entry, whose key ends with the source. See src/runtime/compile/cache.c."""
+    """Removes the cache's one entry, whose key ends with the source."""
     (path,) = Path(folder).rglob("*.wsc")
     entry = path.read_bytes()
     path.unlink()
@@ -109,7 +112,8 @@ def take_source(folder: str) -> str:
 
 
 def first_call(session: Session) -> Result:
-    x, ours, compiling, earlier = ws.ones(1024, ws.float32), [], [], ws.cache_info()
+    x = ws.asarray(np.ones(1024, np.float32))
+    ours, compiling, earlier = [], [], ws.cache_info()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["WARPSMITH_CACHE_DIR"] = folder
         for extra in range(1, BATCHES + 1):

@@ -80,7 +80,7 @@ static void emit_limit(const ws_dtype_t* integer, bool is_least, ws_text_t* sour
 
 static void emit_op(const ws_node_t* node, const ws_node_id_t* arguments, ws_text_t* source) {
   ws_text_printf(source, "%s(", rounder(node->dtype));
-  for (const char* at = ws_op_expression((ws_op_t)node->number, node->domain); *at; at++) {
+  for (const char* at = node->expression; *at; at++) {
     if (*at != '$')
       ws_text_write(source, at, 1);
     else if (*++at == 't')

@@ -88,7 +88,7 @@ void ws_emit_math(const ws_graph_t* graph, ws_text_t* source) {
       emit_needs(&math, "$[draw]", node->dtype);
     }
     if (node->kind != WS_NODE_OP || ws_dtype_is_record(node->domain)) continue;
-    const char* expression = ws_op_expression((ws_op_t)node->number, node->domain);
+    const char* expression = node->expression;
     if (strstr(expression, "$t")) emit_basics(&math, ws_helper_dtype(node->domain));
     emit_needs(&math, expression, ws_helper_dtype(node->domain));
   }

@@ -34,7 +34,7 @@ static int weigh(const ws_node_t* node) {
   if (node->kind == WS_NODE_DRAW) return DRAW;
   if (node->kind == WS_NODE_LOAD) return LOAD;
   if (node->kind != WS_NODE_OP) return node->kind == WS_NODE_CAST;
-  const char* text = ws_op_expression((ws_op_t)node->number, node->domain);
+  const char* text = node->expression;
   const int plain = strstr(text, "$[") || strstr(text, "${")                           ? FUNCTION
                     : strpbrk(text, "/") || strstr(text, "sqrt") || strstr(text, "$t") ? QUOTIENT
                                                                                        : 1;
@@ -154,8 +154,19 @@ ws_node_id_t ws_graph_apply_as(ws_graph_t* graph, ws_op_t op, const ws_op_types_
     converted[i] = ws_graph_cast(graph, arguments[i], types->inputs[i]);
   if (row->domain == WS_DOMAIN_ORDER && types->inputs[0] != types->inputs[1])
     return compare_across_signs(graph, op, converted, types->inputs[1] == WS_INT64);
-  return add(graph, (ws_node_t){WS_NODE_OP, types->result, types->domain, .number = (int)op},
+  return add(graph,
+             (ws_node_t){WS_NODE_OP, types->result, types->domain,
+                         .expression = ws_op_expression(op, types->domain), .number = (int)op},
              (int)row->arity, converted);
+}
+
+ws_node_id_t ws_graph_apply_by(ws_graph_t* graph, ws_op_t op, const ws_dtype_t* dtype,
+                               const char* expression, const ws_node_id_t* arguments) {
+  const ws_node_id_t converted[] = {ws_graph_cast(graph, arguments[0], dtype),
+                                    ws_graph_cast(graph, arguments[1], dtype)};
+  return add(graph,
+             (ws_node_t){WS_NODE_OP, dtype, dtype, .expression = expression, .number = (int)op}, 2,
+             converted);
 }
 
 ws_node_id_t ws_graph_apply(ws_graph_t* graph, ws_op_t op, const ws_node_id_t* arguments) {

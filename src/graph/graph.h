@@ -44,6 +44,7 @@ typedef struct ws_node_t {
   const ws_dtype_t* dtype;
   const ws_dtype_t* domain;
   const ws_snippet_t* snippet;  // must outlive the graph
+  const char* expression;       // of an operation, as in its row
   int number;
   bool follows_fold;
   int first_argument, argument_count;  // in the graph's `arguments`
@@ -99,6 +100,10 @@ ws_node_id_t ws_graph_apply(ws_graph_t* graph, ws_op_t op, const ws_node_id_t* a
 // The same where the types have been resolved.
 ws_node_id_t ws_graph_apply_as(ws_graph_t* graph, ws_op_t op, const ws_op_types_t* types,
                                const ws_node_id_t* arguments);
+// An operation of two arguments in their own type, by a cheaper expression that the caller knows to
+// be right.
+ws_node_id_t ws_graph_apply_by(ws_graph_t* graph, ws_op_t op, const ws_dtype_t* dtype,
+                               const char* expression, const ws_node_id_t* arguments);
 // Takes a node for each of the snippet's parameters, and replaces those of its outputs.
 void ws_graph_call(ws_graph_t* graph, const ws_snippet_t* snippet, ws_node_id_t* parameters);
 void ws_graph_output(ws_graph_t* graph, ws_node_id_t node);

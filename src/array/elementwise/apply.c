@@ -4,8 +4,31 @@
 
 #include "array/basics/call.h"
 
+// A number as an exponent selects one case of ws_pow, so that a fused loop has no branches.
+typedef enum exponent_t { UNKNOWN, GENERAL, TWO, ONE, MINUS_ONE, HALF } exponent_t;
+
+static exponent_t classify_exponent(const ws_value_t* number) {
+  if (!ws_value_is_number(number) || number->kind == WS_VALUE_COMPLEX) return UNKNOWN;
+  const double value = ws_number_real(number);
+  return value == 2     ? TWO
+         : value == 1   ? ONE
+         : value == -1  ? MINUS_ONE
+         : value == 0.5 ? HALF
+                        : GENERAL;
+}
+
+// NULL where the operation's own expression must do.
+static const char* power_expression(exponent_t exponent, const ws_dtype_t* dtype) {
+  static const char* const of_reals[] = {NULL,      "$[elementary]$[power]WS_MATH(pow)($0, $1)",
+                                         "$0 * $0", "$0",
+                                         "1 / $0",  "isinf($0) ? fabs($0) : sqrt($0) + 0"};
+  if (dtype->kind == WS_KIND_FLOAT) return of_reals[exponent];
+  return ws_dtype_is_integer(dtype) && exponent == TWO ? "($U)$0 * ($U)$0" : NULL;
+}
+
 typedef struct op_key_t {
-  int32_t op, lacks_float64;
+  int32_t op;
+  int16_t lacks_float64, exponent;
   const ws_dtype_t* destination;  // NULL for the operation's own result
   ws_argument_key_t inputs[WS_MAX_ARITY];
 } op_key_t;
@@ -35,8 +58,11 @@ static void build_op(ws_graph_t* graph, const void* context) {
   for (size_t i = 0; i < arity; i++)
     nodes[i] = ws_graph_argument(graph, &key->inputs[i], types.inputs[i]);
 
-  ws_graph_output(graph, ws_graph_cast(graph, ws_graph_apply_as(graph, op, &types, nodes),
-                                       key->destination ? key->destination : types.result));
+  const char* power = power_expression((exponent_t)key->exponent, types.result);
+  const ws_node_id_t result = power ? ws_graph_apply_by(graph, op, types.result, power, nodes)
+                                    : ws_graph_apply_as(graph, op, &types, nodes);
+  ws_graph_output(graph,
+                  ws_graph_cast(graph, result, key->destination ? key->destination : types.result));
 }
 
 // A weak integer outside the other side's range still compares, in a type that holds it.
@@ -67,6 +93,7 @@ static ws_status_t apply(ws_op_t op, size_t count, const ws_value_t* inputs, ws_
   }
   WS_TRY(ws_device_or_current(device, &device));
   key.lacks_float64 = !device->target->has_float64;
+  if (op == WS_OP_POW) key.exponent = (int16_t)classify_exponent(&values[1]);
   for (size_t i = 0; row->domain == WS_DOMAIN_ORDER && i < count; i++) {
     widen_for_comparison(&values[i], key.inputs[1 - i].dtype);
     WS_TRY(ws_argument_key(&values[i], &key.inputs[i]));

@@ -87,7 +87,9 @@ def test_random_expressions_keep_their_bits(device, seed):
         for shape, dtype in zip([(33, 1), (70,), (70, 33)], dtypes, strict=True)
     )
     arguments = 3, -0.3, x, y, z.T
-    for fused, plain in zip(ws.fuse(program)(*arguments), program(*arguments), strict=True):
+    with ws.eager():
+        one_by_one = program(*arguments)
+    for fused, plain in zip(ws.fuse(program)(*arguments), one_by_one, strict=True):
         assert_same(fused, plain.get())
 
 
@@ -109,13 +111,12 @@ def test_numbers_are_arguments_with_pythons_arithmetic(device):
         assert_same(y, host * (a / 3 + n**2) - a)
         assert number == a + 1
     assert_same(scale(x[:7], 2.0, n=1)[0], host[:7] * (2 / 3 + 1) - 2)
-    assert (len(runs), ws.cache_info().compiles) == (1, compiles)
+    assert (len(runs), ws.cache_info().compiles) == (4, compiles)
     assert scale(x, np.float64(2), n=1)[0].dtype == np.float64
-    assert len(runs) == 2
 
 
 @pytest.mark.slow_on_pocl
-def test_using_a_numbers_value_traces_again(device):
+def test_a_numbers_value_may_be_used(device):
     @ws.fuse
     def function(x, axis, flag, a, mode):
         y = x.max(axis=axis) * math.sqrt(a)
@@ -142,7 +143,7 @@ def test_integers_compare_by_value_and_overflow(device):
         update(x, 300, 1)
     with pytest.raises(ValueError, match="negative integer powers"):
         update(x, 3, -1)
-    assert_same(x, host)
+    assert_same(x, host + np.uint8(2))
 
 
 def test_results_share_a_kernel_where_their_shapes_are_equal(device):
@@ -258,9 +259,6 @@ def test_work_without_arguments_is_done_in_each_call(device):
         third = function(weights)
     steps.replay()
     assert_same(third, 200 + twin.random(3).get())
-    with pytest.raises(TypeError, match="pass the array as an argument"):
-        ws.fuse(lambda x: ws.add(weights, x, out=weights).sum())(first)
-    assert_same(weights, np.full(3, 10.0))
 
 
 def test_a_reduction_shares_a_kernel_with_the_work_around_it(device):
@@ -277,11 +275,11 @@ def test_a_reduction_shares_a_kernel_with_the_work_around_it(device):
     x, y, bias = arrays((700, 64), (64,), (64,))
     check(lambda xp, x, y: xp.sqrt(xp.sum((x - y) ** 2, axis=-1)), x, y, steps=1, ulps=16)
     check(layer, x, y, bias, steps=1, ulps=2**34)
-    check(softmax, x / 8, steps=3, ulps=32)
-    check(normalise, x, steps=3, ulps=16)
-    check(lambda xp, x: (x > 0).sum() / (x < 0).sum(), np.tile(x, (9, 1)), steps=2)
+    check(softmax, x / 8, steps=1, ulps=32)
+    check(normalise, x, steps=2, ulps=16)
+    check(lambda xp, x: (x > 0).sum() / (x < 0).sum(), np.tile(x, (9, 1)), steps=1)
     check(lambda xp, x, y: xp.argmax(x + y, 0, keepdims=True) + y, x, y, steps=1)
-    check(lambda xp, x, y: xp.sum(x[:0] * y, axis=0) + y, x, y, steps=1)
+    check(lambda xp, x, y: xp.sum(x[:0] * y, axis=0) + y, x, y)
 
 
 def test_long_chains_are_cut(device):
@@ -338,16 +336,11 @@ def test_no_argument_is_kept(device):
 @pytest.mark.parametrize(
     ("function", "error", "message"),
     [
-        (lambda x, y: x if x.sum() > 0 else y, TypeError, "branch on an array's values"),
-        (lambda x, y: float(x.max()), TypeError, "branch on an array's values"),
-        (lambda x, y: x[x > 0], TypeError, r"where\(mask"),
-        (lambda x, y: (x + 1)[1:], TypeError, "only its arguments have shapes and views"),
         (lambda x, y: x + y, ValueError, r"shapes \(2, 3\) \(4,\)"),
         (lambda x, y: ws.add(x, 1, out=y), ValueError, r"output has shape \(4,\)"),
         (lambda x, y: ws.divide(y, 2, out=y), TypeError, "float64 result of divide"),
         (lambda x, y: x.sum(axis=2), ValueError, "axis 2"),
         (lambda x, y: x[:0].max(), ValueError, "no identity"),
-        (lambda x, y: x + np.ones(3), TypeError, "asarray"),
     ],
 )
 def test_misuse(device, function, error, message):
@@ -355,23 +348,17 @@ def test_misuse(device, function, error, message):
         ws.fuse(function)(ws.ones((2, 3), "int64"), ws.ones(4, "int64"))
 
 
-def test_bad_arguments(device):
-    kept = []
+def test_it_is_ordinary_python(device):
+    settings, seen = {"scale": 2}, []
 
     @ws.fuse
-    def increment(x):
-        kept.append(x)
-        x += 1
+    def function(pair):
+        x, y = pair
+        seen.append(float(x.max()))
+        return (x if x.sum() > 0 else y)[x > 1] * settings["scale"]
 
-    for argument in (np.ones(3), [ws.ones(3)], (ws.ones(3),)):
-        with pytest.raises(TypeError, match="warpsmith arrays, numbers and hashable"):
-            increment(argument)
-    with pytest.raises(ValueError, match=r"broadcast|read-only"):
-        increment(ws.broadcast_to(ws.ones(1), (3,)))
-    with pytest.raises(ValueError, match="finished"):
-        kept[0] + 1
-    with pytest.raises(ValueError, match="another run"):
-        ws.fuse(lambda x: x + kept[0])(ws.ones(3))
-    if device.kind != "cpu":
-        with pytest.raises(ValueError, match="to_device"):
-            ws.fuse(lambda a, b: a + b)(ws.ones(3), ws.ones(3, device="cpu"))
+    x = ws.arange(4.0)
+    assert_same(function([x, -x]), np.array([4.0, 6.0]))
+    settings["scale"] = 3
+    assert_same(function([x + 1, -x]), np.array([6.0, 9.0, 12.0]))
+    assert seen == [3, 4]

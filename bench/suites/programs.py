@@ -1,0 +1,71 @@
+"""Whole programs, against CuPy and the best compiled peer, or NumPy on the cpu."""
+
+import statistics
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..compilers import prepare, with_compilers
+from ..libraries import Call, Jax, Library
+from ..programs import PROGRAMS, Program
+from ..report import Result
+from ..rows import Variant
+from ..session import Session
+
+COMPILED = ("jax.jit", "torch.compile")
+
+
+def measure(session: Session, program: Program) -> Result:
+    start = program.start(8 if session.device.is_gpu else 2)
+
+    def bind(library: Library) -> Call:
+        run = prepare(library, program.step, program.count, program.unrolls)
+        given = [library.upload(x) for x in start]
+        # These two update what they are given.
+        copies = program.step.__name__ in ("heat", "poisson", "knapsack")
+        if copies and not isinstance(library, Jax):
+            return lambda: run(given[0] * 1, *given[1:])
+        return lambda: run(*given)
+
+    expected = [np.asarray(x).mean(dtype=np.float64) for x in bind(Library())()]
+
+    def trial(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+        def check(state: Any) -> bool:
+            means = [library.download(x).mean(dtype=np.float64) for x in state]
+            return bool(np.allclose(means, expected, 1e-2, 1e-4))
+
+        return bind(library), check
+
+    return session.compare(f"program: {program.name}", trial, with_compilers(session.peers), None)
+
+
+def times(result: Result, *names: str) -> list[float]:
+    return [time for name in names if isinstance(time := result.peers.get(name), float)]
+
+
+def summary(done: list[Result], against: str, target: float, *names: str) -> Iterator[Result]:
+    """Geometric means, over the programs that one of those peers ran."""
+    pairs = [(r.seconds, min(times(r, *names))) for r in done if times(r, *names)]
+    if pairs:
+        ours, theirs = map(statistics.geometric_mean, zip(*pairs, strict=True))
+        row = f"{len(pairs)} programs, against {against}"
+        yield Result(done[0].device, row, ours, against, theirs, target)
+
+
+def results(
+    session: Session,
+    is_chosen: Callable[[str], bool],
+    variants: list[Variant],
+    cuda_seconds: dict[str, float],
+) -> Iterator[Result]:
+    done = []
+    for program in PROGRAMS:
+        if is_chosen(f"program: {program.name}"):
+            result = measure(session, program)
+            result.against, result.reference, result.factor = "eager", *times(result, "eager"), 1.05
+            done.append(result)
+            yield session.judge_opencl(result, cuda_seconds, 1.25)
+    yield from summary(done, "CuPy", 0.125, "CuPy")
+    yield from summary(done, "best compiled peer", 0.8, *COMPILED)
+    yield from summary(done, "NumPy", 1 / 3, "NumPy")
