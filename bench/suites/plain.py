@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..compilers import prepare, with_compilers
-from ..libraries import Call, Library
+from ..libraries import Call, Library, Statement
 from ..programs import INNER, State, forces, layer_norm, nearest, neighbours, noise, softmax
 from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, Variant
@@ -144,8 +144,23 @@ def large_row(session: Session, row: Row, variant: Variant, on_cuda: dict[str, f
     return session.judge_opencl(result, on_cuda, 1.25)
 
 
-def ten_operations(xp: Any, turn: int, a: Any, b: Any) -> State:
-    return (xp.sqrt(a * a + b * b) * 0.5 + (a - b) / (a + 1),)
+def ten_operations(session: Session) -> Result:
+    statement, a, b = (
+        "sqrt(a * a + b * b) * 0.5 + (a - b) / (a + 1) - b",
+        noise(1024),
+        noise(1, 1024)[0],
+    )
+    expected = eval(statement, {"sqrt": np.sqrt, "a": a, "b": b})
+
+    def trial(library: Library) -> tuple[Statement, Callable[[Any], bool]]:
+        names = {"sqrt": library.xp.sqrt, "a": library.upload(a), "b": library.upload(b)}
+        return (statement, names), lambda y: np.allclose(library.download(y), expected, 1e-5, 1e-6)
+
+    peers = [peer for peer in session.peers if peer.name in ("CuPy", "PyTorch", "NumPy")]
+    result = session.compare(TEN, trial, peers, session.raw_launch)
+    if session.device.kind == "cuda":
+        result.against, result.margin = "raw launch", 3e-6
+    return result
 
 
 def fluid(xp: Any, turn: int, p: Any, source: Any) -> State:
@@ -189,8 +204,8 @@ def small_row(session: Session, name: str, step: Any, count: int, start: State) 
         call = functools.partial(run, *(library.upload(x.copy()) for x in start))
         return call, lambda state: np.allclose(library.download(state[0]), expected, 1e-3, 1e-4)
 
-    peers = [peer for peer in with_compilers(session.peers) if count == 1 or "." not in peer.name]
-    return session.compare(name, trial, peers, session.raw_launch)
+    peers = [peer for peer in with_compilers(session.peers) if "." not in peer.name]
+    return session.compare(name, trial, peers, None)
 
 
 def results(
@@ -200,10 +215,7 @@ def results(
     cuda_seconds: dict[str, float],
 ) -> Iterator[Result]:
     if is_chosen("small") or is_chosen(TEN):
-        result = small_row(session, TEN, ten_operations, 1, (noise(1024), noise(1024, seed=1)))
-        if session.device.kind == "cuda":
-            result.against, result.margin = "raw launch", 3e-6
-        yield result
+        yield ten_operations(session)
     for name, step, count, operations, begin in LOOPS:
         if is_chosen(f"loop: {name}"):
             result = small_row(session, f"loop: {name}", step, count, begin())

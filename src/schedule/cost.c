@@ -10,6 +10,7 @@ typedef struct costs_t {
 
 static const costs_t gpu = {8, 1e8}, processor = {2, 2e4};
 static const float load = 2;
+static const float hidden = 4;  // by the wait for memory
 
 bool ws_slot_may_vanish(const ws_work_t* work, const uint8_t* facts, int slot) {
   const ws_slot_t* own = &work->slots[slot];
@@ -66,7 +67,8 @@ bool ws_is_cheaper_again(const ws_work_t* work, const ws_note_t* note, const ws_
   const costs_t* costs = work->device->target->is_gpu ? &gpu : &processor;
   const double size = (double)note->size,
                bytes = size * work->views[note->first_view + note->input_count].dtype->size;
-  const double again = elements * tree->weight + groups * costs->byte * tree->bytes;
+  const double again = size * tree->weight + (elements - size) * WS_MAX(tree->weight - hidden, 0) +
+                       groups * costs->byte * tree->bytes;
   const double stored = size * tree->weight + elements * load +
                         costs->byte * (tree->bytes + bytes * (groups + needs_launch)) +
                         costs->launch * needs_launch;

@@ -8,9 +8,9 @@
 #include "base/memory.h"
 #include "base/os/system.h"
 #include "base/os/thread.h"
+#include "runtime/device/current.h"
 #include "runtime/replay/recording.h"
 #include "schedule/run.h"
-#include "runtime/device/current.h"
 
 // Lists are never freed. That of a thread which has ended goes to the next new one.
 typedef struct ws_list_t {
@@ -20,7 +20,8 @@ typedef struct ws_list_t {
   _Atomic(ws_stream_t*) stream;  // of all of its work, with a reference; NULL if there is none
   // That of a recording which takes the work, or 0. Such work is private to its thread.
   _Atomic uint64_t recording;
-  ws_planner_t* planner;
+  atomic_int length;  // its count of notes, for a look without the lock
+  ws_runner_t runner;
   ws_work_t work;
 } ws_list_t;
 
@@ -63,6 +64,7 @@ static void lock(ws_list_t* list) {
 }
 
 static ws_status_t unlock(ws_list_t* list, ws_status_t status) {
+  atomic_store_explicit(&list->length, list->work.note_count, memory_order_relaxed);
   ws_mutex_unlock(&list->lock);
   const ws_status_t warned = ws_hooks_resume();
   return status ? status : warned;
@@ -95,7 +97,7 @@ static ws_list_t* own_list(void) {
   for (ws_list_t* list = lists; list; list = list->next)
     if (!atomic_exchange(&list->is_owned, true)) return thread.list = list;
   ws_list_t* list = ws_calloc(1, sizeof *list);
-  if (!list || !(list->planner = ws_planner_create())) {
+  if (!list || !(list->runner.planner = ws_planner_create())) {
     free(list);
     return NULL;
   }
@@ -137,7 +139,7 @@ static ws_status_t run(ws_list_t* list, int count, bool insists) {
   const bool is_current = ws_stream_current(stream->device) == stream;
   ws_status_t status = is_current ? WS_OK : ws_stream_push(stream);
   if (!status) {
-    status = ws_work_run(&list->work, as_holder(list), list->planner, count,
+    status = ws_work_run(&list->work, as_holder(list), &list->runner, count,
                          insists || list->recording, &thread.steps);
     if (!is_current) WS_IGNORE(ws_stream_pop(stream));
   }
@@ -152,14 +154,17 @@ static ws_status_t run_all(ws_list_t* list, bool insists) {
 }
 
 // A full queue is waited for here, where the host program can interrupt.
-static ws_status_t pace(ws_stream_t* stream) {
-  return !stream || stream->device->backend->is_host || !stream->device->is_usable
+static ws_status_t pace(const ws_list_t* list) {
+  ws_stream_t* stream = list->stream;
+  if (!stream || stream->device->backend->is_host || !stream->device->is_usable) return WS_OK;
+  const uint64_t coming = (uint64_t)WS_MIN(list->length, WS_PACE / 2);
+  return ws_stream_load(stream) + coming < stream->next_pace
              ? WS_OK
-             : ws_device_result(stream->device, ws_stream_pace(stream));
+             : ws_device_result(stream->device, ws_stream_pace_now(stream));
 }
 
 static ws_status_t issue(ws_list_t* list, bool insists) {
-  WS_TRY(pace(list->stream));
+  WS_TRY(pace(list));
   lock(list);
   return unlock(list, run_all(list, insists));
 }
@@ -199,7 +204,7 @@ static ws_status_t settle(ws_buffer_t* buffer, ws_access_t access, const ws_list
     if (list == except || !can_run(list) ||
         (access == WS_ACCESS_READ && !list->recording && buffer->writer != list))
       continue;
-    WS_TRY(pace(list->stream));
+    WS_TRY(pace(list));
     lock(list);
     ws_status_t status = stands_in_way(list, buffer, access) ? run_all(list, insists) : WS_OK;
     if (status == WS_ERROR_MEMORY && !stands_in_way(list, buffer, access)) status = WS_OK;
@@ -212,16 +217,26 @@ ws_status_t ws_pending_settle(ws_buffer_t* buffer, ws_access_t access) {
   return thread.mode == WS_MODE_NOTING ? settle(buffer, access, NULL, false) : WS_OK;
 }
 
-void ws_pending_shed(void) {
+static void make_room(const ws_buffer_t* newcomer, bool frees) {
   ws_list_t* list = thread.list;
   if (thread.mode != WS_MODE_NOTING || !list || !list->stream) return;
   lock(list);
   bool hoards = false;
-  for (int i = 1; i < list->work.slot_count && !hoards; i++) {
+  int64_t promised = newcomer->size;
+  for (int i = 1; i < list->work.slot_count; i++) {
     const ws_buffer_t* buffer = list->work.slots[i].buffer;
-    hoards = buffer->size >= WS_LARGE_BUFFER && buffer->storage && buffer->references == 1;
+    hoards |= buffer->size >= WS_LARGE_BUFFER && buffer->storage && buffer->references == 1;
+    if (!buffer->storage && buffer->references > 1) promised += buffer->size;
   }
-  WS_IGNORE(unlock(list, hoards ? run_all(list, false) : WS_OK));
+  const bool is_due = (frees && hoards) || !ws_pool_has_room(newcomer->device, promised);
+  WS_IGNORE(unlock(list, is_due ? run_all(list, false) : WS_OK));
+}
+
+void ws_pending_shed(const ws_buffer_t* newcomer) { make_room(newcomer, true); }
+
+bool ws_list_has_room(const ws_buffer_t* newcomer) {
+  make_room(newcomer, false);
+  return ws_pool_has_room(newcomer->device, newcomer->size);
 }
 
 // ---- Noting ----
@@ -240,8 +255,10 @@ static int claim(ws_list_t* list, const ws_draft_t* draft, bool is_private, int*
   }
   for (int i = inputs; i < count && !is_private; i++) {
     ws_list_t* writer = NULL;
-    if (atomic_compare_exchange_strong(&draft->buffers[i]->writer, &writer, list) || writer == list)
-      continue;
+    if (ws_buffer_is_new(draft->buffers[i]))
+      atomic_store_explicit(&draft->buffers[i]->writer, list, memory_order_relaxed);
+    if (draft->buffers[i]->writer == list) continue;
+    if (atomic_compare_exchange_strong(&draft->buffers[i]->writer, &writer, list)) continue;
     for (int k = inputs; k < i; k++)
       if (!out_slots[k] || !list->work.slots[out_slots[k]].writes) draft->buffers[k]->writer = NULL;
     return i;
@@ -256,7 +273,7 @@ static bool suits(const ws_list_t* list, const ws_stream_t* stream, uint64_t rec
 // Runs what must go before the draft can be added. WS_DECLINED if that is not enough.
 static ws_status_t make_way(ws_list_t* list, const ws_draft_t* draft, const ws_stream_t* stream,
                             uint64_t recording) {
-  WS_TRY(pace(list->stream));
+  WS_TRY(pace(list));
   lock(list);
   ws_status_t status = WS_OK;
   if (can_run(list))

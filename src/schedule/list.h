@@ -23,6 +23,8 @@ void ws_list_count_step(void);
 
 // Takes over the draft's command only on success.
 WS_MUST_CHECK ws_status_t ws_list_add(ws_device_t* device, const ws_draft_t* draft);
+// Whether the buffer could be stored, beside the results that this thread is waiting for.
+bool ws_list_has_room(const ws_buffer_t* newcomer);
 // If the buffer is an expression in this thread's list: its slot's `sources`. Else 0.
 int64_t ws_list_sources(const ws_buffer_t* buffer);
 

@@ -78,7 +78,7 @@ static bool is_within_reason(const ws_note_t* note, const ws_buffer_t* output) {
   if (output->size < WS_LARGE_BUFFER || output->storage) return true;
   const bool is_filled = !note->input_count;
   return is_filled
-             ? ws_pool_has_room(output->device, output->size)
+             ? ws_list_has_room(output)
              : (uint64_t)output->size / MAX_TIMES_MEMORY < output->device->target->total_memory;
 }
 
@@ -100,7 +100,7 @@ static uint64_t proof_for(const ws_device_t* device) {
 
 static ws_status_t add(ws_device_t* device, const ws_draft_t* draft) {
   ws_buffer_t* origin;
-  WS_TRY(ws_buffer_origin(device, &origin));
+  if (!device->origin) WS_TRY(ws_buffer_origin(device, &origin));
   return is_within_reason(&draft->note, draft->buffers[draft->note.input_count])
              ? ws_list_add(device, draft)
              : WS_DECLINED;

@@ -2,10 +2,13 @@
 
 #include "base/hooks.h"
 #include "base/workers.h"
+#include "runtime/device/current.h"
 #include "runtime/device/device.h"
 #include "runtime/profile/trace.h"
 #include "schedule/list.h"
 #include "schedule/step.h"
+
+enum { MIN_BATCHED_STEPS = 3 };
 
 // What work that stays pending does to a slot.
 enum { STILL_READ = 1, STILL_WRITTEN = 2 };
@@ -205,19 +208,23 @@ static ws_status_t run_step(run_t* self, int index, size_t* steps) {
   return status;
 }
 
-static ws_status_t run_notes(run_t* self, struct ws_list_t* list, ws_planner_t* planner, int* count,
+static ws_status_t run_notes(run_t* self, struct ws_list_t* list, ws_runner_t* runner, int* count,
                              bool fuses, size_t* steps) {
   ws_work_t* work = self->work;
   find_facts(self, *count);
-  WS_TRY(ws_planner_plan(planner, work, *count, self->facts, fuses, &self->plan));
+  WS_TRY(ws_planner_plan(runner->planner, work, *count, self->facts, fuses, &self->plan));
   self->has_failed = self->is_refused = false;
   memset(self->keeps, false, (size_t)*count);
   prepare(self);
+  if (self->plan->step_count >= MIN_BATCHED_STEPS)
+    ws_batch_begin(&runner->batch, ws_stream_current(work->device));
   ws_status_t status = WS_OK;
   for (int index = 0; index < self->plan->step_count && work->device->is_usable; index++) {
     const ws_status_t result = run_step(self, index, steps);
     if (result) status = result;
   }
+  const ws_status_t issued = self->plan->step_count >= MIN_BATCHED_STEPS ? ws_batch_end() : WS_OK;
+  if (issued) status = issued;
   const bool keeps_some =
       work->device->is_usable && (self->has_failed || *count < work->note_count);
   int failed = 0;
@@ -232,12 +239,12 @@ static ws_status_t run_notes(run_t* self, struct ws_list_t* list, ws_planner_t* 
   return status;
 }
 
-ws_status_t ws_work_run(ws_work_t* work, struct ws_list_t* list, ws_planner_t* planner, int count,
+ws_status_t ws_work_run(ws_work_t* work, struct ws_list_t* list, ws_runner_t* runner, int count,
                         bool insists, size_t* steps) {
   run_t self;
   self.work = work;
   self.insists = insists || ws_is_tracing();
   self.is_refused = false;
-  const ws_status_t status = run_notes(&self, list, planner, &count, true, steps);
-  return self.is_refused && count ? run_notes(&self, list, planner, &count, false, steps) : status;
+  const ws_status_t status = run_notes(&self, list, runner, &count, true, steps);
+  return self.is_refused && count ? run_notes(&self, list, runner, &count, false, steps) : status;
 }

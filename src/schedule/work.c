@@ -108,8 +108,13 @@ void ws_work_add(ws_work_t* work, struct ws_list_t* list, const ws_draft_t* draf
       if (draft->buffers[k] == buffer) views[i].slot = views[k].slot;
     if (views[i].slot || !buffer) continue;
     views[i].slot = add_slot(work, buffer);
-    ws_buffer_retain(buffer);
-    if (list) buffer->holders++;
+    if (i >= note->input_count && ws_buffer_is_new(buffer)) {
+      atomic_store_explicit(&buffer->references, 2, memory_order_relaxed);
+      atomic_store_explicit(&buffer->holders, list != NULL, memory_order_relaxed);
+    } else {
+      ws_buffer_retain(buffer);
+      if (list) buffer->holders++;
+    }
   }
   if (note->output_count) start_version(work, list, note, &views[note->input_count]);
   if (scalar_bytes(note))
@@ -129,7 +134,7 @@ static void drop_note(const ws_work_t* work, int index) {
 static void drop_slot(const ws_slot_t* slot, const struct ws_list_t* list) {
   if (list && slot->writes)
     atomic_store_explicit(&slot->buffer->writer, NULL, memory_order_release);
-  if (list) slot->buffer->holders--;
+  if (list && slot->buffer->references > 1) slot->buffer->holders--;
   ws_buffer_release(slot->buffer);
 }
 

@@ -4,31 +4,55 @@
 
 #include "array/basics/call.h"
 
-// A number as an exponent selects one case of ws_pow, so that a fused loop has no branches.
-typedef enum exponent_t { UNKNOWN, GENERAL, TWO, ONE, MINUS_ONE, HALF } exponent_t;
+// A number as an exponent selects its own expression, so that a fused loop has no branches. The
+// first four are ws_pow's own cases. The next round twice, which the host makes up for by computing
+// in float64.
+#define POWER(exponent, expression) \
+  { exponent, expression("$0"), "(float)(" expression("(double)$0") ")" }
+#define CUBE(x) x " * " x " * " x
+#define INVERSE_SQUARE(x) "1 / " x " / " x
+#define INVERSE_ROOT(x) "isinf($0) ? 0 : 1 / (sqrt(" x ") + 0)"
+#define ROOT_CUBED(x) "isinf($0) ? fabs($0) : " x " * sqrt(" x ")"
+#define INVERSE_ROOT_CUBED(x) "isinf($0) ? 0 : 1 / " x " / sqrt(" x ")"
+static const struct {
+  double exponent;
+  const char *expression, *on_host;
+} powers[] = {
+    {2, "$0 * $0", NULL},
+    {1, "$0", NULL},
+    {-1, "1 / $0", NULL},
+    {0.5, "isinf($0) ? fabs($0) : sqrt($0) + 0", NULL},
+    POWER(3, CUBE),
+    POWER(-2, INVERSE_SQUARE),
+    POWER(-0.5, INVERSE_ROOT),
+    POWER(1.5, ROOT_CUBED),
+    POWER(-1.5, INVERSE_ROOT_CUBED),
+    {NAN, "$[elementary]$[power]WS_MATH(pow)($0, $1)", NULL},
+};
 
-static exponent_t classify_exponent(const ws_value_t* number) {
-  if (!ws_value_is_number(number) || number->kind == WS_VALUE_COMPLEX) return UNKNOWN;
+// One more than its place there, or 0 if it is no real number.
+static int16_t classify_exponent(const ws_value_t* number) {
+  if (!ws_value_is_number(number) || number->kind == WS_VALUE_COMPLEX) return 0;
   const double value = ws_number_real(number);
-  return value == 2     ? TWO
-         : value == 1   ? ONE
-         : value == -1  ? MINUS_ONE
-         : value == 0.5 ? HALF
-                        : GENERAL;
+  int16_t place = 1;
+  while (place < (int)WS_COUNT_OF(powers) && powers[place - 1].exponent != value) place++;
+  return place;
 }
 
 // NULL where the operation's own expression must do.
-static const char* power_expression(exponent_t exponent, const ws_dtype_t* dtype) {
-  static const char* const of_reals[] = {NULL,      "$[elementary]$[power]WS_MATH(pow)($0, $1)",
-                                         "$0 * $0", "$0",
-                                         "1 / $0",  "isinf($0) ? fabs($0) : sqrt($0) + 0"};
-  if (dtype->kind == WS_KIND_FLOAT) return of_reals[exponent];
-  return ws_dtype_is_integer(dtype) && exponent == TWO ? "($U)$0 * ($U)$0" : NULL;
+static const char* power_expression(int place, const ws_dtype_t* dtype, bool is_host) {
+  if (place && dtype->kind == WS_KIND_FLOAT) {
+    if (!is_host || !powers[place - 1].on_host) return powers[place - 1].expression;
+    return dtype == WS_FLOAT64 ? powers[WS_COUNT_OF(powers) - 1].expression
+                               : powers[place - 1].on_host;
+  }
+  return ws_dtype_is_integer(dtype) && place == 1 ? "($U)$0 * ($U)$0" : NULL;
 }
 
 typedef struct op_key_t {
   int32_t op;
-  int16_t lacks_float64, exponent;
+  bool lacks_float64, is_host;  // the second only for a power
+  int16_t exponent;
   const ws_dtype_t* destination;  // NULL for the operation's own result
   ws_argument_key_t inputs[WS_MAX_ARITY];
 } op_key_t;
@@ -58,7 +82,7 @@ static void build_op(ws_graph_t* graph, const void* context) {
   for (size_t i = 0; i < arity; i++)
     nodes[i] = ws_graph_argument(graph, &key->inputs[i], types.inputs[i]);
 
-  const char* power = power_expression((exponent_t)key->exponent, types.result);
+  const char* power = power_expression(key->exponent, types.result, key->is_host);
   const ws_node_id_t result = power ? ws_graph_apply_by(graph, op, types.result, power, nodes)
                                     : ws_graph_apply_as(graph, op, &types, nodes);
   ws_graph_output(graph,
@@ -93,7 +117,8 @@ static ws_status_t apply(ws_op_t op, size_t count, const ws_value_t* inputs, ws_
   }
   WS_TRY(ws_device_or_current(device, &device));
   key.lacks_float64 = !device->target->has_float64;
-  if (op == WS_OP_POW) key.exponent = (int16_t)classify_exponent(&values[1]);
+  if (op == WS_OP_POW) key.exponent = classify_exponent(&values[1]);
+  key.is_host = key.exponent && device->backend->is_host;
   for (size_t i = 0; row->domain == WS_DOMAIN_ORDER && i < count; i++) {
     widen_for_comparison(&values[i], key.inputs[1 - i].dtype);
     WS_TRY(ws_argument_key(&values[i], &key.inputs[i]));

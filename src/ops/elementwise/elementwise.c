@@ -31,8 +31,9 @@ ws_status_t ws_elementwise_run_directly(ws_graph_t* graph, const ws_operand_t* c
   plan.device = operands[graph->input_count]->buffer->device;
   plan.graph = graph;
   plan.layouts = layouts;
+  plan.buffers = buffers;
   ws_elementwise_plan(&plan);
-  return ws_elementwise_launch(&plan, &graph->kernels, buffers, scalars);
+  return ws_elementwise_launch(&plan, &graph->kernels, scalars);
 }
 
 // Whether a thread might write what another has yet to read.

@@ -92,7 +92,8 @@ static void write_loop(const ws_elementwise_plan_t* plan, const void* scalars, i
 }
 
 ws_status_t ws_elementwise_launch(const ws_elementwise_plan_t* plan, ws_map_t* kernels,
-                                  ws_buffer_t* const* buffers, const void* scalars) {
+                                  const void* scalars) {
+  ws_buffer_t* const* buffers = plan->buffers;
   ws_device_t* device = buffers[0]->device;
   const size_t count = (size_t)plan->loop.count, bytes = loop_bytes(plan),
                key_size = ws_elementwise_key_size(plan);

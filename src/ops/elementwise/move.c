@@ -4,6 +4,7 @@
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/record_move.h"
 #include "runtime/queue/submit.h"
+#include "runtime/replay/batch.h"
 
 typedef struct move_key_t {
   const ws_dtype_t *from, *to;  // `from` is NULL for a fill
@@ -63,8 +64,10 @@ ws_status_t ws_elementwise_copy(const ws_operand_t* to, const ws_operand_t* from
   if (is_plain_copy(&to->layout, &from->layout)) {
     const int64_t bytes = ws_layout_bytes(&to->layout),
                   distance = ws_abs(to->layout.offset - from->layout.offset);
-    // Drivers copy slowly between addresses that are not aligned alike.
-    const bool is_quick = to->buffer->device->backend->is_host || distance % 16 == 0;
+    // Drivers copy slowly between addresses that are not aligned alike, and a batch takes only
+    // kernels.
+    const bool is_quick =
+        to->buffer->device->backend->is_host || (distance % 16 == 0 && !ws_batch_is_open());
     if (is_quick && !ws_operands_overlap(from, to))
       return ws_submit_copy(to->buffer, to->layout.offset, from->buffer, from->layout.offset,
                             bytes);

@@ -268,6 +268,7 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
     for (int axis = 0; axis < loop->rank; axis++) plan->blocks *= ws_elementwise_extent(plan, axis);
     return;
   }
+  if (!is_host && ws_elementwise_plan_stencil(plan)) return;
   if (is_host) {
     kind->tile[0] = power_of_two_above(WS_MAX(CPU_BLOCK_BYTES / widest_size(plan), 1));
   } else {

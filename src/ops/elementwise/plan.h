@@ -22,6 +22,8 @@ typedef enum ws_stage_as_t {
 
 typedef struct ws_operand_kind_t {
   uint8_t step, aligned, is_flat, stage, stage_as;
+  int8_t like,
+      shift[3];  // in a stencil: it is that operand, so many elements further along each axis
 } ws_operand_kind_t;
 
 // All that a kernel's text depends on besides the graph. It has no padding, so its bytes, up to
@@ -29,7 +31,7 @@ typedef struct ws_operand_kind_t {
 typedef struct ws_elementwise_kind_t {
   int32_t tile[2];  // tile[1] is 0 for a linear kernel
   uint16_t device, threads;
-  uint8_t rank, is_wide, width, passes, is_ragged, halo, unused[2];
+  uint8_t rank, is_wide, width, passes, is_ragged, halo, planes, unused;
   ws_operand_kind_t operands[WS_MAX_OPERANDS];
 } ws_elementwise_kind_t;
 
@@ -37,19 +39,23 @@ typedef struct ws_elementwise_plan_t {
   const ws_device_t* device;
   const ws_graph_t* graph;
   const ws_layout_t* const* layouts;  // inputs, then outputs
+  ws_buffer_t* const* buffers;
   ws_elementwise_kind_t kind;
   int64_t head, blocks;
   ws_source_writer_t write;  // of another kernel that walks the same loop, or NULL
   ws_loop_t loop;
 } ws_elementwise_plan_t;
 
-// Fills in the rest of a plan whose first three members are set. The outputs are not empty.
+// Fills in the rest of a plan whose first four members are set. The outputs are not empty.
 void ws_elementwise_plan(ws_elementwise_plan_t* plan);
 
 // For a planner of such a kernel: two steps of the above, and the source of the loop and operands.
 void ws_elementwise_classify(ws_elementwise_plan_t* plan);
 bool ws_elementwise_needs_wide_indices(const ws_loop_t* loop);
 void ws_elementwise_write_loop(const ws_elementwise_plan_t* plan, ws_text_t* source);
+
+// Turns a classified plan for a GPU into one for kernels/elementwise/stencil.cl, if that suits it.
+bool ws_elementwise_plan_stencil(ws_elementwise_plan_t* plan);
 
 static inline size_t ws_elementwise_key_size(const ws_elementwise_plan_t* plan) {
   return offsetof(ws_elementwise_kind_t, operands) +
@@ -65,7 +71,6 @@ static inline int64_t ws_elementwise_extent(const ws_elementwise_plan_t* plan, i
 
 // Compiles the plan's kernel if need be, and queues it.
 WS_MUST_CHECK ws_status_t ws_elementwise_launch(const ws_elementwise_plan_t* plan,
-                                                ws_map_t* kernels, ws_buffer_t* const* buffers,
-                                                const void* scalars);
+                                                ws_map_t* kernels, const void* scalars);
 
 #endif

@@ -319,6 +319,7 @@ ws_status_t ws_rows_run(ws_graph_t* graph, const ws_operand_t* const* operands,
   plan.device = operands[0]->buffer->device;
   plan.graph = graph;
   plan.layouts = layouts;
+  plan.buffers = buffers;
   plan.write = write_source;
   init_loop(&plan, count);
   const bool is_host = plan.device->backend->is_host;
@@ -339,5 +340,5 @@ ws_status_t ws_rows_run(ws_graph_t* graph, const ws_operand_t* const* operands,
   } else {
     share_among_lanes(&plan, is_held);
   }
-  return ws_elementwise_launch(&plan, &graph->kernels, buffers, scalars);
+  return ws_elementwise_launch(&plan, &graph->kernels, scalars);
 }

@@ -19,7 +19,7 @@ ws_status_t ws_buffer_create(ws_device_t* device, int64_t size, ws_buffer_t** ou
 
 static ws_status_t attach(ws_buffer_t* buffer, bool reuses) {
   ws_storage_t *storage, *none = NULL;
-  if (buffer->size >= WS_LARGE_BUFFER) ws_pending_shed();
+  if (buffer->size >= WS_LARGE_BUFFER) ws_pending_shed(buffer);
   WS_TRY(ws_storage_allocate(buffer->device, buffer->size, reuses, &storage));
   if (!atomic_compare_exchange_strong(&buffer->storage, &none, storage))
     ws_storage_release(storage);
@@ -84,7 +84,7 @@ bool ws_allocation_find(ws_device_t* device, uint64_t address, uint64_t* out_sta
 }
 
 void ws_buffer_release(ws_buffer_t* buffer) {
-  if (!buffer || !ws_refcount_release(&buffer->references)) return;
+  if (!buffer || (buffer->references > 1 && !ws_refcount_release(&buffer->references))) return;
   ws_storage_release(buffer->storage);
   free(buffer);
 }

@@ -10,6 +10,7 @@
 #include "runtime/memory/storage.h"
 #include "runtime/queue/pending.h"
 #include "runtime/queue/stream.h"
+#include "runtime/replay/batch.h"
 #include "runtime/replay/recording.h"
 
 #define ACCOUNTS_MARK " bytes are used, "
@@ -182,6 +183,7 @@ void ws_pool_init(ws_device_t* device) {
 ws_status_t ws_device_trim(ws_device_t* device) {
   WS_REQUIRE(device);
   WS_IGNORE(ws_pending_issue(device, NULL));  // what fails stays pending, and is met again
+  ws_batch_issue();
   ws_blocking_begin();
   // The long wait comes first, while it is safe to give up.
   const ws_status_t status = device->is_usable ? ws_device_wait(device) : WS_OK;
@@ -289,8 +291,9 @@ static ws_status_t take(ws_device_t* device, int64_t size, ws_storage_t** out_st
   ws_pool_t* pool = &device->pool;
   const ws_stream_t* stream = ws_stream_current(device);
   for (;;) {
+    ws_storage_t* storage = ws_batch_reuse(device, capacity_for(size));
     ws_mutex_lock(&pool->lock);
-    ws_storage_t* storage = take_cached(pool, capacity_for(size), stream);
+    if (!storage) storage = take_cached(pool, capacity_for(size), stream);
     const bool is_hoarding = pool->cached > WS_MAX(pool->peak_used, FREE_ALLOWANCE);
     ws_mutex_unlock(&pool->lock);
     if (storage) {
@@ -329,7 +332,10 @@ void ws_storage_release(ws_storage_t* storage) {
     ws_foreign_retire(storage);
     return;
   }
-  if (has_escaped) storage->has_escaped = false;
+  if (has_escaped)
+    storage->has_escaped = false;
+  else if (ws_batch_keep(storage))
+    return;
   ws_pool_t* pool = &device->pool;
   ws_mutex_lock(&pool->lock);
   if (has_escaped && !device->backend->is_host)

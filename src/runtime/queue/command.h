@@ -66,6 +66,8 @@ void ws_command_stamp(const ws_command_t* command, ws_stream_t* stream);
 // All three, on that stream and past any recording. The status is the back end's own.
 WS_MUST_CHECK ws_status_t ws_command_run(const ws_command_t* command, ws_stream_t* stream);
 
+// The same as a caller needs it: it keeps pace, and tries again if memory lacks.
+WS_MUST_CHECK ws_status_t ws_submit_to(const ws_command_t* command, ws_stream_t* stream);
 // Runs a copy between storage and other host memory, likewise.
 WS_MUST_CHECK ws_status_t ws_command_run_transfer(ws_stream_t* stream, ws_direction_t direction,
                                                   ws_storage_t* storage, int64_t offset, void* host,

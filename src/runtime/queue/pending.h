@@ -26,8 +26,9 @@ WS_MUST_CHECK ws_status_t ws_pending_settle(ws_buffer_t* buffer, ws_access_t acc
 WS_MUST_CHECK ws_status_t ws_pending_issue(const ws_device_t* device, const ws_stream_t* stream);
 // Issues this thread's. With `is_last`, what fails is dropped.
 WS_MUST_CHECK ws_status_t ws_pending_issue_own(bool is_last);
-// Precedes a large allocation: issues this thread's work if only that keeps much memory alive.
-void ws_pending_shed(void);
+// Precedes a large allocation: issues this thread's work if only that keeps much memory alive, or
+// if its results would no longer find room.
+void ws_pending_shed(const ws_buffer_t* newcomer);
 
 // Smaller buffers are not worth a launch or a search to free early.
 enum { WS_LARGE_BUFFER = 64 << 10 };

@@ -2,6 +2,7 @@
 #ifndef WS_RUNTIME_QUEUE_STREAM_H
 #define WS_RUNTIME_QUEUE_STREAM_H
 
+#include "base/hooks.h"
 #include "runtime/queue/marker.h"
 
 enum {
@@ -71,7 +72,11 @@ WS_MUST_CHECK ws_status_t ws_stream_pace_now(ws_stream_t* stream);
 // Call before queueing a command, with no lock held. Whenever the load has grown by WS_PACE, it
 // waits for the place where it last did so. The status is the back end's own.
 WS_MUST_CHECK static inline ws_status_t ws_stream_pace(ws_stream_t* stream) {
-  return ws_stream_load(stream) < stream->next_pace ? WS_OK : ws_stream_pace_now(stream);
+  const uint64_t load = ws_stream_load(stream), due = stream->next_pace;
+  // A wait that nothing could interrupt is put off while the driver still has room.
+  return load < due || (load < due + WS_PACE / 3 && ws_hooks_are_suspended())
+             ? WS_OK
+             : ws_stream_pace_now(stream);
 }
 
 // Notes that a ticket is done, and so is all that it waited for. Takes the device's lock.

@@ -8,24 +8,27 @@
 #include "runtime/memory/staging.h"
 #include "runtime/memory/storage.h"
 #include "runtime/queue/command.h"
+#include "runtime/replay/batch.h"
 #include "runtime/replay/recording.h"
 
 // Host work smaller than this is over sooner than the host program's lock could change hands.
 enum { BRIEF_BYTES = 64 << 10 };
 
-// Takes a command whose arguments name storage.
-static ws_status_t send(const ws_command_t* command) {
+ws_status_t ws_submit_to(const ws_command_t* command, ws_stream_t* stream) {
   ws_device_t* device = command->device;
-  ws_recording_t* recording = ws_recording_current();
-  if (recording) return ws_recording_add(recording, command);
-  if (device->backend->is_host) return ws_command_run(command, NULL);
-  ws_stream_t* stream = ws_stream_current(device);
   ws_status_t status = ws_stream_pace(stream);
   if (!status) status = ws_command_run(command, stream);
   if (!status) return WS_OK;
   // Some drivers find memory only when a buffer is first used, so any command may run out of it.
   if (ws_pool_has_made_room(device, &status)) status = ws_command_run(command, stream);
   return ws_pool_result(device, status);
+}
+
+static ws_status_t send(const ws_command_t* command) {
+  ws_recording_t* recording = ws_recording_current();
+  if (recording) return ws_recording_add(recording, command);
+  if (command->device->backend->is_host) return ws_command_run(command, NULL);
+  return ws_batch_add(command) ? WS_OK : ws_submit_to(command, ws_stream_current(command->device));
 }
 
 ws_status_t ws_submit(const ws_command_t* command) {

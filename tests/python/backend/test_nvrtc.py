@@ -123,5 +123,6 @@ def test_a_missing_attribute_is_left_out(report):
 
 
 if __name__ == "__main__":
-    globals()[sys.argv[1]]()
+    with ws.eager():
+        globals()[sys.argv[1]]()
     print(sum(ws.cache_info()[:2]))

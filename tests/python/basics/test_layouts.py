@@ -141,6 +141,7 @@ def test_sizes_and_values_do_not_recompile(device):
         (ws.ones(size, ws.float32) * size)[1:].get()
 
     work(100)
+    work(100)  # small work fuses the second time
     before = ws.cache_info()
     for size in range(101, 200):
         work(size)

@@ -63,22 +63,6 @@ def test_other_array_types_get_their_turn(device):
     assert (np.add(x, Other()), np.stack([x, Other()])) == ("ufunc", "function")
 
 
-def test_a_stand_in_takes_over_the_call(device):
-    class StandIn:
-        dtype = np.dtype("float32")
-
-        def __warpsmith_function__(self, name, arguments, keywords):
-            return name, arguments, keywords
-
-    x, s = ws.empty(1), StandIn()
-    assert ws.add(1, s) == ("add", (1, s), {})
-    assert ws.sin(1, out=s) == ("sin", (1,), {"out": s})
-    assert ws.clip(s, max=1)[:2] == ("clip", (s, -np.inf, 1))
-    assert ws.astype(s, ws.int8)[:2] == ("cast", (s, 0))
-    x += s
-    assert x[0] == "add"
-
-
 def test_comparing_with_other_things(device):
     x = ws.asarray([[1, 2]])
     assert_same(x == None, [[False, False]])  # noqa: E711

@@ -323,5 +323,6 @@ def test_generated_cuda_compiles(report):  # noqa: F811
 
 
 if __name__ == "__main__":
-    compile_for_cuda()
+    with ws.eager():
+        compile_for_cuda()
     sys.stdout.write(str(sum(ws.cache_info()[:2])))

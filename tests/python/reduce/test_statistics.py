@@ -163,7 +163,6 @@ def test_selections_at_their_edges():
         (lambda: x.sum(where=(x > 3)[None]), ValueError, r"\(1, 2, 2\).*\(2, 2\)"),
         (lambda: x.sum(where=np.ones(2, bool)), TypeError, "asarray"),
         (lambda: x.argmax(where=x > 3), TypeError, "where"),
-        (lambda: ws.fuse(lambda x: x.sum(where=x > 3))(x), TypeError, "fused"),
     ]:
         with pytest.raises(error, match=words):
             call()

@@ -26,7 +26,9 @@ def test_the_file_holds_compiles_copies_and_kernels(device, tmp_path, capsys):
         x = ws.asarray(host)
         for _ in range(3):
             kernel(x, grid=10, block=100)
-        result = (x * x).copy().get()
+        square = x * x
+        ws.evaluate()
+        result = square.copy().get()
     np.testing.assert_array_equal(result, (host + 3) ** 2)
 
     events = json.loads((tmp_path / "a run é.json").read_text())["traceEvents"]
@@ -66,7 +68,7 @@ def test_times_are_those_of_the_work_and_not_of_the_call(device):
 def test_a_long_trace_stays_in_order_across_pauses(device):
     x = ws.zeros(1, ws.int32)
     x += 1
-    with ws.trace(quiet=True) as trace:
+    with ws.eager(), ws.trace(quiet=True) as trace:
         for pause in (1.1, 0):
             for _ in range(700):
                 x += 1
@@ -81,7 +83,7 @@ def test_a_long_trace_stays_in_order_across_pauses(device):
 def test_replays_streams_threads_and_names(device):
     halve = ws.Elementwise("T x", "T y", "y = x / 2", name="halve it")
     x = ws.ones(8, ws.float32)
-    with ws.record() as steps:
+    with ws.record() as steps, ws.eager():
         x += x
         halve(x, out=x)
 

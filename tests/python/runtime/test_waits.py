@@ -47,7 +47,7 @@ def check_interrupted(function, *arguments):
 
 
 def many(work):
-    return lambda: [work() for _ in range(3000)]
+    return lambda: [work() is None for _ in range(3000)]
 
 
 def replays(x):
@@ -77,6 +77,7 @@ def test_ctrl_c_interrupts_a_wait(device, wait):
     spin, x, y = spinner(device), ones(), ws.zeros(1, ws.int32)
     call = WAITS[wait](y)
     call()  # so that nothing is left to compile
+    call()
     ws.synchronize()
     spin(y, x, 0.5)
     end = ws.Event().record()

@@ -152,7 +152,7 @@ def test_results_share_a_kernel_where_their_shapes_are_equal(device):
 
     check(both, *arrays((6, 5), (6, 5)), steps=1)
     check(both, *arrays((1, 5), (6, 5)), steps=2)
-    check(both, *arrays((0, 5), (1, 5)), steps=1)
+    check(both, *arrays((0, 5), (1, 5)), steps=0)
 
 
 @pytest.mark.slow_on_pocl
@@ -337,7 +337,7 @@ def test_no_argument_is_kept(device):
     ("function", "error", "message"),
     [
         (lambda x, y: x + y, ValueError, r"shapes \(2, 3\) \(4,\)"),
-        (lambda x, y: ws.add(x, 1, out=y), ValueError, r"output has shape \(4,\)"),
+        (lambda x, y: ws.add(x, 1, out=y), ValueError, r"shapes \(2, 3\) \(4,\)"),
         (lambda x, y: ws.divide(y, 2, out=y), TypeError, "float64 result of divide"),
         (lambda x, y: x.sum(axis=2), ValueError, "axis 2"),
         (lambda x, y: x[:0].max(), ValueError, "no identity"),
