@@ -100,6 +100,19 @@ ROWS = [
         0.8,
     ),
     Row(
+        "stack along a new last axis",
+        lambda xp, x: xp.stack([x[0], x[1], x[2]], -1),
+        lambda n: [(3, n)],
+        1.2,
+        (1, 1),
+    ),
+    Row(
+        "searchsorted among 100,000",
+        lambda xp, x, table: xp.searchsorted(table, x),
+        lambda n: [(n,), (100_000,)],
+        0.9,
+    ),
+    Row(
         "Monte Carlo",
         lambda xp, x: xp.clip(xp.exp(0.2 * xp.normal(0, 4 * len(x))) - 1, 0, None).mean(),
         lambda n: [(n,)],
@@ -111,7 +124,8 @@ ROWS = [
 def large_row(session: Session, row: Row, variant: Variant, on_cuda: dict[str, float]) -> Result:
     def operands(size: int) -> list[Any]:
         pairs = zip(hosts(session.size, variant.dtype), row.shapes(size), strict=False)
-        return [variant.cut(host, *shape) for host, shape in pairs]
+        arrays = [variant.cut(host, *shape) for host, shape in pairs]
+        return [arrays[0], np.sort(arrays[1])] if "sorted" in row.name else arrays
 
     def bind(library: Library, arrays: list[Any]) -> Call:
         run = prepare(library, lambda xp, turn, *xs: (row.work(xp, *xs),))

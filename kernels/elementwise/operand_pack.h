@@ -31,7 +31,7 @@ WS_FUNCTION WS_OWN(ws_pack_) WS_OWN(ws_get_pack_)(WS_GLOBAL const char* at, cons
   // bits.
   WS_UNROLL
   for (int i = 0; i < WS_WIDTH; i++)
-    pack.elements[i] = ((WS_T)at & -(WS_T)WS_PACK_BYTES) + i * WS_SIZE;
+    pack.elements[i] = ((WS_T)at & -(WS_T)WS_PACK_BYTES) | i * WS_SIZE;
 #elif WS_ALIGNED == WS_PACKS
   pack.bits = *(WS_GLOBAL const WS_PACK_BITS*)at;
 #elif WS_STEP == WS_DENSE && WS_SIZE < 4 && WS_PACK_BYTES >= 4

@@ -50,7 +50,7 @@ WS_FUNCTION WS_OWN(ws_pack_) WS_OWN(ws_get_pack_)(WS_GLOBAL const char* at, cons
   // See kernels/elementwise/operand_pack.h.
   WS_UNROLL
   for (int i = 0; i < WS_WIDTH; i++)
-    pack.elements[i] = ((WS_T)at & -(WS_T)WS_PACK_BYTES) + i * WS_SIZE;
+    pack.elements[i] = ((WS_T)at & -(WS_T)WS_PACK_BYTES) | i * WS_SIZE;
 #elif WS_DENSE && WS_WIDTH > 1 && WS_ALIGNMENT == WS_PACK_BYTES
   pack.bits = *(WS_GLOBAL const WS_OWN(ws_bits_)*)at;
 #elif WS_DENSE && WS_SIZE < 4 && WS_PACK_BYTES >= 4

@@ -17,7 +17,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
       if (first + i >= length) break;
       const ws_state_t before = raws[i].is_head ? ws_identity() : state;
       state = ws_merge(before, ws_state_of(raws[i], &job));
-      ws_write(target, place, WS_AS_RESULT(WS_EXCLUSIVE ? before : state));
+      ws_write(WS_WITH_BUFFERS(&job), target, place, WS_AS_RESULT(WS_EXCLUSIVE ? before : state));
       place = ws_move(&walk, place, 0, 1);
     }
   }

@@ -27,7 +27,7 @@ WS_FUNCTION void ws_sweep(WS_BUFFERS char* target, const ws_walk_t* walk, const 
       const ws_state_t earlier = strip.own[i], own = ws_merge(earlier, ws_state_of(raw, job));
       strip.own[i] = own;
       if (writes)
-        ws_write(target, place,
+        ws_write(WS_WITH_BUFFERS(job), target, place,
                  WS_AS_RESULT(ws_merge(strip.before[i], WS_EXCLUSIVE ? earlier : own)));
     }
   }

@@ -2,8 +2,8 @@
 //
 // The planner defines, besides a reducer of kernels/reduce/ and a walk:
 //   WS_ALONG_RANK     how many of the walk's axes count rows; the others count columns
-//   WS_INPUTS(X)      X(n) for each of the graph's inputs
-//   WS_SOURCES(X)     the same, and then for the segments
+//   WS_INPUTS(X)      X(n) for each input that items follow from
+//   WS_SOURCES(X)     the same for all inputs, and then for the segments
 //   WS_SEGMENTS(X)    X(n) for the segments, if WS_SEGMENTED
 //   WS_HALF_TILE      whether a tile can hold its items and results as float16
 //   WS_EXCLUSIVE, WS_THREADS, WS_COLUMNS, WS_RUN, WS_BATCH, WS_LOOKS, WS_TURNED_IN, WS_TURNED_OUT
@@ -47,8 +47,19 @@ WS_FUNCTION ws_state_t ws_state_of(ws_raw_t raw, const ws_job_t* job) {
   return WS_ITEM_OF(&raw.values);
 }
 
-WS_FUNCTION void ws_write(WS_GLOBAL char* target, ws_place_t place, ws_result_t result) {
-  *(WS_GLOBAL ws_result_t*)(target + place.at[WS_OUTPUT]) = result;
+// The graph may go on from a result, as kernels/reduce/output.h says.
+WS_FUNCTION void ws_write(WS_BUFFERS const ws_job_t* job, WS_GLOBAL char* target, ws_place_t place,
+                          ws_result_t result) {
+  WS_GLOBAL WS_OUTPUT_T* at = (WS_GLOBAL WS_OUTPUT_T*)(target + place.at[WS_OUTPUT]);
+#ifdef WS_OUTPUT_OF
+  ws_raw_t raw = {{0}};
+  WS_AFTER_INPUTS(WS_READ_INPUT)
+  WS_REDUCED_OF(&raw.values) = result;
+  ws_compute(&raw.values, &job->scalars, 0);
+  *at = WS_OUTPUT_OF(&raw.values);
+#else
+  *at = result;
+#endif
 }
 
 WS_FUNCTION ws_place_t ws_locate(const ws_walk_t* walk, ws_index_t first_row, int row,

@@ -77,13 +77,14 @@ WS_FUNCTION void ws_load_tile(WS_BUFFERS const ws_walk_t* walk, const ws_job_t* 
   }
 }
 
-WS_FUNCTION void ws_store_tile(WS_GLOBAL char* target, const ws_walk_t* walk, ws_extent_t extent,
-                               bool is_full, WS_LOCAL const ws_held_t* tile) {
+WS_FUNCTION void ws_store_tile(WS_BUFFERS const ws_job_t* job, WS_GLOBAL char* target,
+                               const ws_walk_t* walk, ws_extent_t extent, bool is_full,
+                               WS_LOCAL const ws_held_t* tile) {
   WS_UNROLL_RUN
   for (int i = 0; i < WS_RUN; i++) {
     const ws_cell_t cell = ws_cell(i, WS_TURNED_OUT);
     if (ws_exists(cell, extent, is_full))
-      ws_write(target, ws_find(walk, extent, cell),
+      ws_write(WS_WITH_BUFFERS(job), target, ws_find(walk, extent, cell),
                WS_HELD_RESULT(tile[cell.row * WS_PITCH + cell.column]));
   }
 }
@@ -186,9 +187,9 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
     ws_barrier();
 
     if (writes && is_full)
-      ws_store_tile(target, &walk, extent, true, tile);
+      ws_store_tile(WS_WITH_BUFFERS(&job), target, &walk, extent, true, tile);
     else if (writes)
-      ws_store_tile(target, &walk, extent, false, tile);
+      ws_store_tile(WS_WITH_BUFFERS(&job), target, &walk, extent, false, tile);
     // A thread otherwise refills only the cells that it has just emptied.
     if (WS_TURNED_IN || WS_TURNED_OUT) ws_barrier();
     extent.first_row += WS_ROWS;

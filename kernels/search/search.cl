@@ -10,7 +10,7 @@ typedef ws_key_t ws_element_t;
 
 // As task_t in src/ops/search/search.c.
 typedef struct {
-  ws_i64 sorted_at, values_at, results_at, length, count, flip, is_right, inverts;
+  ws_i64 sorted_at, values_at, results_at, length, count, flip, is_right, inverts, stride, samples;
 } ws_task_t;
 
 #if WS_IS_COMPLEX
@@ -45,8 +45,17 @@ WS_FUNCTION bool ws_passes(ws_element_t value, ws_element_t element, bool is_rig
   WS_GLOBAL const char *sorted, WS_GLOBAL const char *values, WS_GLOBAL char *results, \
       const ws_task_t task
 
+#if WS_SAMPLES
+// The block keeps the first of every `task.stride` elements, so that only the last steps of a
+// search go to memory. The gaps spread powers of two over the banks.
+#define WS_SAMPLE(i) samples[(i) + (i) / 32 + (i) / 1024]
+#define WS_SAMPLE_PARAMETER WS_LOCAL const ws_element_t *samples,
+#else
+#define WS_SAMPLE_PARAMETER
+#endif
+
 // Takes the values from `first` on, WS_THREADS apart. The sorted array is not empty.
-WS_FUNCTION void ws_search(ws_i64 first, WS_PARAMETERS) {
+WS_FUNCTION void ws_search(ws_i64 first, WS_SAMPLE_PARAMETER WS_PARAMETERS) {
   WS_GLOBAL const ws_element_t* elements = (WS_GLOBAL const ws_element_t*)(sorted + task.sorted_at);
   const ws_key_t flip = (ws_key_t)task.flip;
   const bool is_right = task.is_right;
@@ -58,18 +67,36 @@ WS_FUNCTION void ws_search(ws_i64 first, WS_PARAMETERS) {
     sought[k] = ws_order(((WS_GLOBAL const ws_element_t*)(values + task.values_at))[i], flip);
     at[k] = 0;
   }
-  for (WS_POSITION size = (WS_POSITION)task.length; size > 1; size -= size / 2) {
+#if WS_SAMPLES
+  for (ws_u32 size = (ws_u32)task.samples; size > 1; size -= size / 2) {
+    WS_UNROLL
+    for (int k = 0; k < WS_ITEMS; k++)
+      at[k] += ws_passes(sought[k], WS_SAMPLE(at[k] + size / 2), is_right) ? size / 2 : 0;
+  }
+  // The last stretch may be short, and so moves back.
+  const ws_u32 span = (ws_u32)task.stride;
+  WS_UNROLL
+  for (int k = 0; k < WS_ITEMS; k++) at[k] = min(at[k] * span, (ws_u32)task.length - span);
+#else
+  const WS_POSITION span = (WS_POSITION)task.length;
+#endif
+  // An element that has passed need not be read again.
+  ws_element_t found[WS_ITEMS];
+  bool has_passed[WS_ITEMS] = {false};
+  for (WS_POSITION size = span; size > 1; size -= size / 2) {
     WS_UNROLL
     for (int k = 0; k < WS_ITEMS; k++) {
       const ws_element_t middle = ws_order(elements[at[k] + size / 2], flip);
-      at[k] += size / 2 & -(WS_POSITION)ws_passes(sought[k], middle, is_right);
+      const bool passes = ws_passes(sought[k], middle, is_right);
+      at[k] += size / 2 & -(WS_POSITION)passes;
+      if (WS_SAMPLES && passes) found[k] = middle, has_passed[k] = true;
     }
   }
   WS_UNROLL
   for (int k = 0; k < WS_ITEMS; k++) {
     const ws_i64 i = first + k * WS_THREADS;
     if (i >= task.count) continue;
-    const ws_element_t last = ws_order(elements[at[k]], flip);
+    const ws_element_t last = has_passed[k] ? found[k] : ws_order(elements[at[k]], flip);
 #if WS_TESTS_MEMBERS
     const bool is_equal = !ws_is_before(last, sought[k]) && !ws_is_before(sought[k], last);
     (results + task.results_at)[i] = (is_equal && !ws_nans(last)) != task.inverts;
@@ -93,7 +120,20 @@ WS_CPU_KERNEL(ws_search_blocks)
 #else
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
-  ws_search((ws_i64)ws_block() * WS_BLOCK_VALUES + ws_thread(), sorted, values, results, task);
+  const ws_i64 first = (ws_i64)ws_block() * WS_BLOCK_VALUES + ws_thread();
+#if WS_SAMPLES
+  WS_SHARED ws_element_t samples[WS_SAMPLES + WS_SAMPLES / 32 + WS_SAMPLES / 1024];
+  for (ws_u32 i = ws_thread(); i < (ws_u32)task.samples; i += WS_THREADS)
+    WS_SAMPLE(i) =
+        ws_order(((WS_GLOBAL const ws_element_t*)(sorted + task.sorted_at))[i * task.stride],
+                 (ws_key_t)task.flip);
+  ws_barrier();
+  for (int done = 0; done < WS_BLOCK_VALUES && first + done < task.count;
+       done += WS_THREADS * WS_ITEMS)
+    ws_search(first + done, samples, sorted, values, results, task);
+#else
+  ws_search(first, sorted, values, results, task);
+#endif
 }
 
 #endif

@@ -231,6 +231,10 @@ static fit_t find_fit(const planner_t* self, const ws_group_t* group, const ws_n
                       meeting_t meeting) {
   const ws_note_t* leader = group->leader;
   if (note->kind == WS_NOTE_MAP && !group->folds) return FITS;
+  if (note->kind == WS_NOTE_SCAN) {
+    const int64_t slot = views_of(self, note)[note->input_count].slot;
+    return meeting.is_read && !self->facts[slot] && self->tracks[slot].open == 1 ? FITS : NO_FIT;
+  }
   if (note->kind == WS_NOTE_REDUCE && !group->folds) {
     if (note->rank > leader->rank) return meeting.is_read ? FITS : NO_FIT;
     return ws_note_suits_rows(self->work, note) ? FITS_AS_ROWS : NO_FIT;
@@ -256,13 +260,21 @@ static bool stores_densely(const planner_t* self, const ws_note_t* note) {
   return note->kind != WS_NOTE_MAP || output->strides[note->rank - 1] == output->dtype->size;
 }
 
+// Whether the two store neighbours, as when arrays are stacked along a new last axis.
+static bool interleaves(const planner_t* self, const ws_note_t* note, const ws_note_t* other) {
+  const ws_view_t *a = &views_of(self, note)[note->input_count],
+                  *b = &views_of(self, other)[other->input_count];
+  return a->slot == b->slot && note->kind == WS_NOTE_MAP && note->rank &&
+         ws_abs(a->offset - b->offset) < a->strides[note->rank - 1];
+}
+
 // Whether sharing a kernel saves anything. Results that are dropped share one only with their own
 // expression, so that a call which is merely repeated is also done each time.
 static bool gains(const planner_t* self, const ws_group_t* group, int index, meeting_t meeting) {
   const ws_note_t* note = &self->work->notes[index];
   if (meeting.is_read) return true;
   if (meeting.is_overwritten) return false;
-  if (group->oldest < index) return true;
+  if (group->oldest < index || interleaves(self, note, group->leader)) return true;
   if (group->is_unread || is_unread(self, note)) return false;
   if (note->size <= WS_SMALL_LOOP && note->kind == WS_NOTE_MAP)
     return !group->folds || note->rank < group->leader->rank;
@@ -294,7 +306,7 @@ static fit_t try_group(const planner_t* self, int index, int group_index) {
 // Sets the group that the root can join.
 static fit_t find_group(const planner_t* self, int index, int* out_group) {
   const ws_note_t* note = &self->work->notes[index];
-  if (note->kind > WS_NOTE_REDUCE || overlaps_itself(self, note)) return NO_FIT;
+  if (note->kind == WS_NOTE_COMMAND || overlaps_itself(self, note)) return NO_FIT;
   const int count = self->out->group_count;
   for (*out_group = count - 1; *out_group >= WS_MAX(count - CANDIDATES, 0); --*out_group) {
     const fit_t fit = try_group(self, index, *out_group);
@@ -334,7 +346,7 @@ static void add_root(planner_t* self, int index, int group_index, fit_t fit) {
         (ws_group_t){note, WS_NONE, .oldest = index, .is_unread = is_unread(self, note),
                      .is_staged = note->graph && overlaps_itself(self, note)};
   ws_group_t* group = &out->groups[group_index];
-  if (note->kind == WS_NOTE_REDUCE && !group->folds++) {
+  if ((note->kind == WS_NOTE_REDUCE || note->kind == WS_NOTE_SCAN) && !group->folds++) {
     group->leader = note;
     group->is_wide = streams_rows(note);
   }

@@ -294,7 +294,8 @@ ws_status_t ws_defer_scan(const ws_scan_job_t* job, const ws_operand_t* output) 
   note->is_exclusive = job->is_exclusive;
   for (int axis = 0; axis < note->rank; axis++)
     note->axes |= (uint8_t)(ws_reduce_job_reduces(&job->items, axes.picked[axis]) << axis);
-  if (!note->axes) return WS_DECLINED;
+  if (!note->axes || note->rank == WS_NOTE_RANK) return WS_DECLINED;
+  note->shape[note->rank++] = 1;
   PROVE(job->items.graph, output->buffer->device, ws_scan_run(job, output));
   return add(output->buffer->device, &draft);
 }

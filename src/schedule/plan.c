@@ -124,12 +124,14 @@ static bool can_go_on(const ws_planner_t* self, const ws_work_t* work, const ws_
 static ws_run_kind_t choose_kind(const ws_planner_t* self, const ws_work_t* work,
                                  const ws_group_t* group, const ws_plan_step_t* step) {
   if (group->parts == 1) return WS_RUN_ALONE;
-  if (!group->folds) return group->leader->kind == WS_NOTE_SCAN ? WS_RUN_SCAN : WS_RUN_MAP;
+  if (!group->folds) return WS_RUN_MAP;
   if (group->needs_rows || (group->is_wide && !group->is_staged)) return WS_RUN_ROWS;
   bool goes_on;
   const bool is_plain = can_go_on(self, work, step, &goes_on);
   if (group->folds == 1 && step->output_count == 1 && (!goes_on || is_plain)) return WS_RUN_REDUCE;
-  return ws_note_suits_rows(work, group->leader) ? WS_RUN_ROWS : WS_RUN_SEVERAL;
+  return group->leader->kind == WS_NOTE_REDUCE && ws_note_suits_rows(work, group->leader)
+             ? WS_RUN_ROWS
+             : WS_RUN_SEVERAL;
 }
 
 // Whether a piece before the last changes what the step reads, so that it could not start again.
@@ -179,8 +181,7 @@ static ws_status_t add_step(ws_planner_t* self, const ws_work_t* work, const ws_
                            .first_operand = plan->operand_count,
                            .is_staged = group->is_staged};
   step->item_count = add_operands(self, work, group, step, ITEM);
-  if (!step->item_count &&
-      (group->folds || group->leader->kind == WS_NOTE_SCAN)) {  // their kernels need an input
+  if (!step->item_count && group->folds) {  // their kernels need an input
     plan->operands[plan->operand_count++] = (ws_view_t){.dtype = &ws_position};
     step->item_count++;
   }

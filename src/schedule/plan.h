@@ -8,9 +8,8 @@
 typedef enum ws_run_kind_t {
   WS_RUN_ALONE,  // one note, as it would have run at once
   WS_RUN_MAP,
-  WS_RUN_SCAN,
-  WS_RUN_REDUCE,   // one reduction, which may go on to one result
-  WS_RUN_SEVERAL,  // reductions to a temporary, and a second kernel that goes on from there
+  WS_RUN_REDUCE,   // one reduction or scan, which may go on to one result
+  WS_RUN_SEVERAL,  // any of those to a temporary, and a second kernel that goes on from there
   WS_RUN_ROWS,
 } ws_run_kind_t;
 

@@ -29,7 +29,8 @@ static void bind(const ws_job_t* job, ws_buffer_t* const* buffers, bound_t* boun
     for (int axis = 0; axis < leader->rank; axis++)
       bound->shapes[i][axis] = job->views[i].strides[axis] ? leader->shape[axis] : 1;
     bound->operands[i].layout.shape = bound->shapes[i];
-    if (i >= job->step->input_count) bound->operands[i].layout.ndim = leader->kept;
+    if (i >= job->step->input_count || leader->kind == WS_NOTE_SCAN)
+      bound->operands[i].layout.ndim = leader->kept;
   }
 }
 
@@ -53,6 +54,13 @@ static ws_status_t run_staged(ws_graph_t* graph, bound_t* bound) {
   return status;
 }
 
+static ws_status_t run_items(const ws_note_t* leader, const ws_reduce_job_t* items,
+                             const ws_operand_t* output) {
+  return leader->kind == WS_NOTE_SCAN
+             ? ws_scan_run(&(ws_scan_job_t){*items, NULL, leader->is_exclusive}, output)
+             : ws_reduce_run(items, output);
+}
+
 // The results of each row lie side by side in a temporary, where the second kernel reads them.
 static ws_status_t run_several(const ws_job_t* job, ws_reduce_job_t items, const bound_t* bound) {
   const ws_plan_step_t* step = job->step;
@@ -61,7 +69,7 @@ static ws_status_t run_several(const ws_job_t* job, ws_reduce_job_t items, const
   int count = 0;
   for (int piece = 0; piece < step->piece_count; piece++) {
     const ws_note_t* note = ws_job_note(job, piece);
-    if (note->kind == WS_NOTE_REDUCE)
+    if (note->kind != WS_NOTE_MAP)
       folds[count++] = (ws_fold_t){note->reducer, (int)note->correction, ws_job_result(job, note)};
   }
   if (count > 1) {
@@ -88,7 +96,7 @@ static ws_status_t run_several(const ws_job_t* job, ws_reduce_job_t items, const
     }
     listed[i] = &after[i];
   }
-  ws_status_t status = ws_reduce_run(&items, &results.operand);
+  ws_status_t status = run_items(leader, &items, &results.operand);
   if (!status) status = ws_elementwise_run_directly(step->fused->after, listed, bound->scalars);
   ws_stand_in_free(&results);
   return status;
@@ -110,7 +118,8 @@ ws_status_t ws_job_run(const ws_job_t* job, ws_buffer_t* const* buffers) {
                            : ws_elementwise_run_directly(graph, bound.listed, scalars);
   if (leader->kind == WS_NOTE_MAP) return run_map_note(leader, bound.listed, scalars);
 
-  const ws_layout_t whole = {NULL, leader->rank, .shape = (int64_t*)leader->shape};
+  const ws_layout_t whole = {NULL, leader->kind == WS_NOTE_SCAN ? leader->kept : leader->rank,
+                             .shape = (int64_t*)leader->shape};
   const ws_operand_t* output = bound.listed[step->input_count];
   ws_reduce_job_t items = {graph,
                            bound.listed,
@@ -120,11 +129,9 @@ ws_status_t ws_job_run(const ws_job_t* job, ws_buffer_t* const* buffers) {
                            leader->reducer,
                            ws_job_result(job, leader),
                            .correction = leader->correction};
-  if (leader->kind == WS_NOTE_SCAN)
-    return ws_scan_run(&(ws_scan_job_t){items, NULL, leader->is_exclusive}, output);
   if (step->kind == WS_RUN_SEVERAL) return run_several(job, items, &bound);
   items.after_count = step->input_count - step->item_count;
-  return ws_reduce_run(&items, output);
+  return run_items(leader, &items, output);
 }
 
 // ---- One piece at a time ----

@@ -42,12 +42,14 @@ typedef struct ws_note_t {
   uint64_t serial;    // the graph's
   ws_alone_t alone;
   double correction;
-  int64_t size, shape[WS_NOTE_RANK];  // of its loop, which has no axis of extent 1
+  int64_t size, shape[WS_NOTE_RANK];  // of its loop, without axes of extent 1
   int16_t first_view, first_scalar;
   // A graph that uses the index has a position as its last input.
   uint8_t input_count, output_count;
   uint8_t kind, rank;
-  uint8_t kept;  // a reduction's first axes; the rest are reduced
+  // A reduction's first axes; the rest are reduced. A scan ends with an axis of extent 1, by which
+  // its items differ from its results in the same way.
+  uint8_t kept;
   uint8_t axes;  // a scan's bits
   uint8_t reducer, is_exclusive;
   uint8_t fills;    // its one output is all of a buffer

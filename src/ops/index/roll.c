@@ -78,7 +78,10 @@ static ws_status_t roll_alone(const ws_operand_t* const* operands, const void* s
 static ws_status_t defer(const ws_operand_t* to, const ws_operand_t* from, const int64_t* shifts) {
   static ws_map_t graphs;
   const ws_layout_t* layout = &from->layout;
+  // The host loads such elements one by one, which for small ones is slower than copying them
+  // first.
   if (ws_dtype_is_record(layout->dtype) ||
+      (to->buffer->device->backend->is_host && layout->dtype->size < 4) ||
       !ws_operand_is_aligned_to(from, layout->dtype->alignment))
     return WS_DECLINED;
   ws_operand_t inputs[1 + MAX_FUSED_AXES] = {*from};

@@ -22,7 +22,7 @@ static void write_input(const ws_reduce_plan_t* plan, int i, ws_text_t* source) 
   ws_text_append(source, "#undef WS_T\n");
 }
 
-static void write_output(const ws_reduce_job_t* job, ws_text_t* source) {
+void ws_reduce_job_emit_output(const ws_reduce_job_t* job, ws_text_t* source) {
   const int count = ws_reduce_job_input_count(job);
   ws_text_printf(source, "#define WS_OUTPUT_T %s\n", ws_reduce_job_output(job)->storage_type);
   ws_source_define(source, "WS_OUTPUT_SIZE", ws_reduce_job_output(job)->size);
@@ -33,7 +33,6 @@ static void write_output(const ws_reduce_job_t* job, ws_text_t* source) {
         "#define WS_REDUCED_OF(values) (values)->a%d\n#define WS_OUTPUT_OF(values) (values)->a%d\n",
         count, count + 2);
   }
-  ws_embedded_append(source, "reduce/output.h");
 }
 
 static void write_reducer(const ws_reduce_job_t* job, ws_text_t* source) {
@@ -77,7 +76,8 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_source_list(source, "WS_ITEM_INPUTS", 0, ws_reduce_job_item_inputs(plan->job));
   ws_embedded_append(source, "reduce/loop.h");
   for (int i = 0; i < plan->reduced.count; i++) write_input(plan, i, source);
-  write_output(plan->job, source);
+  ws_reduce_job_emit_output(plan->job, source);
+  ws_embedded_append(source, "reduce/output.h");
   if (plan->device->backend->is_host) {
     ws_embedded_append(source, "reduce/cpu.h");
   } else {

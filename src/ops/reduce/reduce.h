@@ -47,6 +47,9 @@ static inline const ws_dtype_t* ws_reduce_job_output(const ws_reduce_job_t* job)
   return ws_reduce_job_goes_on(job) ? ws_graph_output_dtype(job->graph, 1) : job->result;
 }
 
+// Defines the macros that kernels/reduce/output.h describes.
+void ws_reduce_job_emit_output(const ws_reduce_job_t* job, ws_text_t* source);
+
 // `output` is on the inputs' device and may overlap them. It has the kept axes, and either all of
 // the reduced ones, with extent 1, or none. The results are cast to its dtype.
 WS_MUST_CHECK ws_status_t ws_reduce_run(const ws_reduce_job_t* job, const ws_operand_t* output);

@@ -36,8 +36,11 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_source_define(source, "WS_TURNED_OUT", kind->is_turned_out);
   ws_text_printf(source, "#define WS_UNROLL_RUN %s\n",
                  kind->batch > 1 ? "WS_UNROLL" : "WS_NO_UNROLL");
-  ws_source_list(source, "WS_INPUTS", 0, graph->input_count);
-  ws_source_list(source, "WS_SEGMENTS", graph->input_count, plan->loop.count - 1);
+  const ws_reduce_job_t* items = &plan->job->items;
+  const int inputs = ws_reduce_job_input_count(items);
+  ws_source_list(source, "WS_INPUTS", 0, ws_reduce_job_item_inputs(items));
+  ws_reduce_job_emit_output(items, source);
+  ws_source_list(source, "WS_SEGMENTS", inputs, plan->loop.count - 1);
   ws_source_list(source, "WS_SOURCES", 0, plan->loop.count - 1);
   write_reducer(&plan->job->items, source);
   ws_walk_emit(&kind->walk, plan->dtypes, source);

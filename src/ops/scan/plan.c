@@ -31,7 +31,7 @@ enum {
 };
 
 static int operand_count(const ws_scan_plan_t* plan) {
-  return plan->job->items.graph->input_count + (plan->job->segments != NULL) + 1;
+  return ws_reduce_job_input_count(&plan->job->items) + (plan->job->segments != NULL) + 1;
 }
 
 // The loop over the axes that are scanned, in index order, or over the others, in the leader's.
@@ -90,7 +90,7 @@ static bool any_lies_across(const ws_loop_t* lines, const ws_loop_t* kept, int o
 
 static int largest_input(const ws_scan_plan_t* plan) {
   int largest = 0;
-  for (int i = 1; i < plan->job->items.graph->input_count; i++)
+  for (int i = 1; i < ws_reduce_job_item_inputs(&plan->job->items); i++)
     if (ws_layout_bytes(&plan->operands[i]->layout) >
         ws_layout_bytes(&plan->operands[largest]->layout))
       largest = i;
@@ -264,7 +264,7 @@ void ws_scan_plan(const ws_scan_job_t* job, const ws_operand_t* output, ws_scan_
   const int count = operand_count(plan);
   const ws_dtype_t** dtypes = plan->dtypes;
   for (int i = 0; i < count; i++) {
-    const bool is_input = i < graph->input_count;
+    const bool is_input = i < ws_reduce_job_input_count(&job->items);
     plan->operands[i] = is_input ? job->items.inputs[i] : i < count - 1 ? job->segments : output;
     dtypes[i] = plan->operands[i]->layout.dtype;
     if (is_input) plan->item_bytes += dtypes[i]->size;

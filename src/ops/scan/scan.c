@@ -27,9 +27,10 @@ static bool can_write_directly(const ws_scan_job_t* job, const ws_operand_t* out
   const ws_layout_t* layout = &output->layout;
   int64_t address_bits = layout->offset;
   for (int axis = 0; axis < layout->ndim; axis++) address_bits |= layout->strides[axis];
-  if (layout->dtype != job->items.result || address_bits & (layout->dtype->alignment - 1))
+  if (layout->dtype != ws_reduce_job_output(&job->items) ||
+      address_bits & (layout->dtype->alignment - 1))
     return false;
-  for (int i = 0; i < job->items.graph->input_count; i++)
+  for (int i = 0; i < ws_reduce_job_input_count(&job->items); i++)
     if (is_hazard(job->items.inputs[i], output)) return false;
   return !is_hazard(job->segments, output);
 }
@@ -39,7 +40,7 @@ ws_status_t ws_scan_run(const ws_scan_job_t* job, const ws_operand_t* output) {
   WS_OFFER(ws_defer_scan(job, output));
   if (can_write_directly(job, output)) return run_directly(job, output);
   ws_stand_in_t results;
-  WS_TRY(ws_stand_in_allocate(output, job->items.result, WS_KEEP_ORDER, &results));
+  WS_TRY(ws_stand_in_allocate(output, ws_reduce_job_output(&job->items), WS_KEEP_ORDER, &results));
   ws_status_t status = run_directly(job, &results.operand);
   if (!status) status = ws_elementwise_copy(output, &results.operand);
   ws_stand_in_free(&results);

@@ -5,9 +5,9 @@
 #include "ops/reduce/reduce.h"
 
 typedef struct ws_scan_job_t {
-  // As for a reduction, with one output. A line runs over `axes` in row-major order. The reducer is
-  // a sum, product, maximum, minimum or custom one. The result has the item's dtype, or float16 for
-  // float32; except with a custom reducer, the items then have float16's values.
+  // As for a reduction, but any input may move. A line runs over `axes` in row-major order. The
+  // reducer is a sum, product, maximum, minimum or custom one. The result has the item's dtype, or
+  // float16 for float32; except with a custom reducer, the items then have float16's values.
   ws_reduce_job_t items;
   const ws_operand_t* segments;  // bools that broadcast to the whole shape, or NULL
   bool is_exclusive;

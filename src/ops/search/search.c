@@ -1,27 +1,52 @@
 #include "ops/search/search.h"
 
 #include "base/embedded.h"
+#include "graph/define.h"
 #include "ops/builtin.h"
 #include "ops/elementwise/elementwise.h"
 #include "ops/sort/sort.h"
 #include "runtime/queue/submit.h"
 
-enum { GPU_THREADS = 256, GPU_ITEMS = 4, CPU_ITEMS = 8, CPU_BLOCK_VALUES = 1 << 11 };
+enum {
+  GPU_THREADS = 256,
+  GPU_ITEMS = 4,
+  CPU_ITEMS = 8,
+  CPU_BLOCK_VALUES = 1 << 11,
+  // With many values and many elements, each block first samples the elements.
+  SAMPLE_BYTES = 28 << 10,
+  SAMPLING_THREADS = 512,
+  SAMPLING_BLOCK_VALUES = 1 << 15,
+  MIN_SAMPLED_LENGTH = 1 << 10,
+};
 
 typedef struct kind_t {
   const ws_device_t* device;
   const ws_dtype_t* dtype;
-  int32_t tests_members, is_wide;
+  int16_t tests_members, is_wide;
+  int32_t samples;
 } kind_t;
 
 typedef struct task_t {
   int64_t sorted_at, values_at, results_at, length, count;
   uint64_t flip;
-  int64_t is_right, inverts;
+  int64_t is_right, inverts, stride, samples;
 } task_t;
 
-static int block_values(const ws_device_t* device) {
-  return device->backend->is_host ? CPU_BLOCK_VALUES : GPU_THREADS * GPU_ITEMS;
+static int block_values(const kind_t* kind) {
+  return kind->device->backend->is_host ? CPU_BLOCK_VALUES
+         : kind->samples                ? SAMPLING_BLOCK_VALUES
+                                        : GPU_THREADS * GPU_ITEMS;
+}
+
+static int threads(const kind_t* kind) {
+  return kind->device->backend->is_host ? 1 : kind->samples ? SAMPLING_THREADS : GPU_THREADS;
+}
+
+static int count_samples(const ws_device_t* device, const task_t* task, const ws_dtype_t* dtype) {
+  const bool pays = !device->backend->is_host && device->target->max_threads >= SAMPLING_THREADS &&
+                    task->length >= MIN_SAMPLED_LENGTH && task->length <= INT32_MAX &&
+                    task->count >= (int64_t)device->target->compute_units * SAMPLING_BLOCK_VALUES;
+  return pays ? SAMPLE_BYTES / dtype->size : 0;
 }
 
 static ws_status_t write_source(const void* context, ws_text_t* source) {
@@ -33,8 +58,8 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
                  "#define WS_POSITION ws_u%d\n#define WS_THREADS %d\n#define WS_ITEMS %d\n"
                  "#define WS_BLOCK_VALUES %d\n",
                  kind->dtype->kind == WS_KIND_COMPLEX, kind->tests_members, kind->is_wide ? 64 : 32,
-                 is_host ? 1 : GPU_THREADS, is_host ? CPU_ITEMS : GPU_ITEMS,
-                 block_values(kind->device));
+                 threads(kind), is_host ? CPU_ITEMS : GPU_ITEMS, block_values(kind));
+  ws_source_define(source, "WS_SAMPLES", kind->samples);
   ws_embedded_append(source, "search/search.cl");
   return WS_OK;
 }
@@ -43,15 +68,17 @@ ws_status_t ws_search_run(ws_search_mode_t mode, const ws_operand_t* sorted,
                           const ws_operand_t* values, const ws_operand_t* results) {
   static ws_map_t kernels;
   ws_device_t* device = results->buffer->device;
-  const task_t task = {sorted->layout.offset,           values->layout.offset,
-                       results->layout.offset,          ws_layout_size(&sorted->layout),
-                       ws_layout_size(&values->layout), ws_sort_key_flip(values->layout.dtype),
-                       mode != WS_SEARCH_LEFT,          mode == WS_SEARCH_STRANGERS};
+  task_t task = {sorted->layout.offset,           values->layout.offset,
+                 results->layout.offset,          ws_layout_size(&sorted->layout),
+                 ws_layout_size(&values->layout), ws_sort_key_flip(values->layout.dtype),
+                 mode != WS_SEARCH_LEFT,          .inverts = mode == WS_SEARCH_STRANGERS};
   if (!task.count) return WS_OK;
   if (!task.length)
     return ws_elementwise_fill(results, task.inverts ? (void*)&(bool){true} : &(int64_t){0});
   const kind_t kind = {device, values->layout.dtype, mode >= WS_SEARCH_MEMBERS,
-                       task.length > INT32_MAX};
+                       task.length > INT32_MAX, count_samples(device, &task, values->layout.dtype)};
+  task.stride = ws_divide_up(task.length, WS_MAX(kind.samples, 1));
+  task.samples = ws_divide_up(task.length, task.stride);
   const ws_argument_t arguments[] = {
       ws_argument_read(sorted->buffer, 0), ws_argument_read(values->buffer, 0),
       ws_argument_write(results->buffer, 0), ws_argument_bytes(&task, sizeof task)};
@@ -61,7 +88,7 @@ ws_status_t ws_search_run(ws_search_mode_t mode, const ws_operand_t* sorted,
                                sizeof kind,
                                write_source,
                                &kind,
-                               .blocks = ws_divide_up(task.count, block_values(device)),
-                               .threads = GPU_THREADS};
+                               .blocks = ws_divide_up(task.count, block_values(&kind)),
+                               .threads = threads(&kind)};
   return ws_builtin_launch(&kernel, WS_COUNT_OF(arguments), arguments);
 }

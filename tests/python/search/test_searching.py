@@ -160,6 +160,19 @@ def test_bad_input(device):
             call()
 
 
+@pytest.mark.parametrize(("length", "dtype"), [(1024, "f4"), (100_003, "i4"), (9001, "c8")])
+def test_many_values_among_many_elements(device, length, dtype):
+    rng = np.random.default_rng(length)
+    table = np.sort(rng.integers(0, length // 2, length)).astype(dtype)
+    values = rng.integers(-9, length // 2 + 9, 5 << (20 if device.is_gpu else 14)).astype(dtype)
+    ours = ws.asarray(table), ws.asarray(values)
+    for side in "left", "right":
+        expected = np.searchsorted(table, values[:90_000], side)
+        np.testing.assert_array_equal(ws.searchsorted(*ours, side=side)[:90_000].get(), expected)
+    members = ws.isin(ours[1], ours[0])[-9999:]
+    np.testing.assert_array_equal(members.get(), np.isin(values[-9999:], table))
+
+
 def compile_for_cuda():
     for dtype in ("uint8", "float16", "complex128"):
         x = ws.empty(9, dtype)
