@@ -1,5 +1,6 @@
 // A kernel that takes whole rows: it reduces each any number of times, and goes on with the
-// results. It walks an elementwise loop whose axis 0 is the row, and whose `head` counts the rows.
+// results. It walks an elementwise loop whose axis 0 is the row, whose `head` counts the rows, and
+// whose `halo` says that one chunk is all of a row.
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,8 @@ enum {
   THREADS_PER_UNIT = 1024,  // with fewer, rows get more lanes
   CPU_BLOCK_ELEMENTS = 32 << 10,
   CPU_CHUNK = 1024,
+  CPU_LONG_CHUNK = 4096,
+  CPU_STACK_BYTES = 64 << 10,  // for a chunk's items, and again for what is held
 };
 
 // A node is computed once for a row or for each element, in the pass after that of the folds that
@@ -32,6 +35,7 @@ typedef struct writer_t {
   const ws_graph_t* graph;
   stage_t* stages;
   int last_pass;
+  bool holds;  // or else a later pass computes again what it needs
   ws_text_t* source;
 } writer_t;
 
@@ -87,11 +91,26 @@ static void find_wanted(const writer_t* self, int pass) {
   }
   for (int i = 0; i < graph->output_count && pass == self->last_pass; i++)
     stages[graph->outputs[i]].is_wanted |= moves(self->plan, graph->input_count + i);
-  for (ws_node_id_t id = 0; id < graph->node_count; id++) {
+  for (ws_node_id_t id = graph->node_count - 1; id >= 0; id--) {
     stages[id].is_wanted &= stages[id].moves;
-    stages[id].is_held |=
-        stages[id].is_wanted && stages[id].pass < pass && graph->nodes[id].kind != WS_NODE_INPUT;
+    for (int i = 0; !self->holds && stages[id].is_wanted && i < graph->nodes[id].argument_count;
+         i++)
+      stages[argument(graph, id, i)].is_wanted = true;
+    stages[id].is_held |= self->holds && stages[id].is_wanted && stages[id].pass < pass &&
+                          graph->nodes[id].kind != WS_NODE_INPUT;
   }
+}
+
+static void choose_held(writer_t* self) {
+  const ws_elementwise_plan_t* plan = self->plan;
+  int64_t bytes = 0;
+  self->holds = plan->kind.halo;
+  for (int pass = 0; pass <= self->last_pass; pass++) find_wanted(self, pass);
+  for (ws_node_id_t id = 0; id < self->graph->node_count; id++)
+    if (self->stages[id].is_held) bytes += WS_MAX(self->graph->nodes[id].dtype->size, 4);
+  if (!plan->device->backend->is_host || bytes * plan->kind.tile[0] <= CPU_STACK_BYTES) return;
+  self->holds = false;
+  for (ws_node_id_t id = 0; id < self->graph->node_count; id++) self->stages[id].is_held = false;
 }
 
 static bool folds_in(const writer_t* self, ws_node_id_t id, int pass) {
@@ -189,7 +208,6 @@ static void write_row(const writer_t* self) {
       "  const ws_scalars_t* scalars = &loop->scalars;\n  ws_values_t fixed, *values = &fixed;\n");
   for (int i = 0; i < self->plan->loop.count; i++)
     if (moves(self->plan, i)) ws_text_printf(source, "  WS_DECLARE(%d)\n", i);
-  for (int pass = 0; pass <= self->last_pass; pass++) find_wanted(self, pass);
   for (ws_node_id_t id = 0; id < graph->node_count; id++)
     if (self->stages[id].is_held)
       ws_text_printf(source, "  %s held%d[WS_SPAN];\n", graph->nodes[id].dtype->compute_type, id);
@@ -210,6 +228,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
                      .source = source};
   if (!writer.stages) return WS_FAIL_HOST_MEMORY();
   find_stages(&writer);
+  choose_held(&writer);
   ws_emit_declarations(graph, source);
   ws_source_define(source, "WS_THREADS", plan->kind.threads);
   ws_source_define(source, "WS_WIDTH", plan->kind.width);
@@ -306,6 +325,14 @@ static bool goes_on(const ws_elementwise_plan_t* plan) {
   return graph->has_chained_folds;
 }
 
+static int item_bytes(const ws_graph_t* graph) {
+  int bytes = 0;
+  for (ws_node_id_t id = 0; id < graph->node_count; id++)
+    if (graph->nodes[id].kind == WS_NODE_FOLD)
+      bytes += graph->nodes[argument(graph, id, 0)].dtype->size;
+  return bytes;
+}
+
 ws_status_t ws_rows_run(ws_graph_t* graph, const ws_operand_t* const* operands,
                         const void* scalars) {
   const int count = graph->input_count + graph->output_count;
@@ -335,7 +362,10 @@ ws_status_t ws_rows_run(ws_graph_t* graph, const ws_operand_t* const* operands,
                               .halo = is_held};
   ws_elementwise_classify(&plan);
   if (is_host) {
-    plan.kind.tile[0] = is_held && length > CPU_CHUNK ? WS_MAX_HELD_ROW : CPU_CHUNK;
+    const bool is_long =
+        is_held && length > CPU_CHUNK && item_bytes(graph) * CPU_LONG_CHUNK <= CPU_STACK_BYTES;
+    plan.kind.tile[0] = is_long ? CPU_LONG_CHUNK : CPU_CHUNK;
+    plan.kind.halo &= length <= plan.kind.tile[0];
     plan.blocks = ws_divide_up(plan.head, ws_divide_up(CPU_BLOCK_ELEMENTS, length));
   } else {
     share_among_lanes(&plan, is_held);

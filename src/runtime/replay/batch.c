@@ -48,7 +48,7 @@ bool ws_batch_is_open(void) { return current != NULL; }
 
 void ws_batch_begin(ws_batch_t** batch, ws_stream_t* stream) {
   const bool is_private = !stream->is_shared || stream->kind <= WS_STREAM_LEGACY;
-  if (!stream->device->backend->chain || !is_private || ws_is_tracing() || ws_is_recording())
+  if (stream->device->backend->is_host || !is_private || ws_is_tracing() || ws_is_recording())
     return;
   if (!*batch && !(*batch = ws_calloc(1, sizeof **batch))) return;
   current = *batch;
@@ -58,7 +58,7 @@ void ws_batch_begin(ws_batch_t** batch, ws_stream_t* stream) {
 
 bool ws_batch_add(const ws_command_t* command) {
   ws_batch_t* self = current;
-  if (!self) return false;
+  if (!self || !command->device->backend->chain) return false;
   const bool is_small =
       command->kind == WS_COMMAND_LAUNCH &&
       command->launch.geometry->grid[0] * command->launch.geometry->block[0] <= MAX_THREADS;

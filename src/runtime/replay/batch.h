@@ -10,8 +10,9 @@
 
 typedef struct ws_batch_t ws_batch_t;
 
-// `*batch` starts as NULL, and lasts as long as the process. This does nothing where chains are
-// absent or would be seen through. All commands up to the end go to the stream, which is current.
+// `*batch` starts as NULL, and lasts as long as the process. This does nothing on the host, or
+// where chains would be seen through. All commands up to the end go to the stream, which is
+// current.
 void ws_batch_begin(ws_batch_t** batch, ws_stream_t* stream);
 WS_MUST_CHECK ws_status_t ws_batch_end(void);
 bool ws_batch_is_open(void);

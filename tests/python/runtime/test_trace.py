@@ -67,7 +67,8 @@ def test_times_are_those_of_the_work_and_not_of_the_call(device):
 
 def test_a_long_trace_stays_in_order_across_pauses(device):
     x = ws.zeros(1, ws.int32)
-    x += 1
+    with ws.eager():
+        x += 1
     with ws.eager(), ws.trace(quiet=True) as trace:
         for pause in (1.1, 0):
             for _ in range(700):
