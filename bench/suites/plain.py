@@ -197,7 +197,7 @@ def recurrence(xp: Any, i: int, x: Any, b: Any) -> State:
 
 
 # Each has its count of steps, and of operations in a step. Indexing counts as one.
-LOOPS = [
+LOOPS: list[tuple[str, Any, int, int, Callable[[], State]]] = [
     ("64 x 64 fluid", fluid, 200, 17, lambda: (noise(64, 64), noise(62, 62) / 99)),
     (
         "substitution by rows",

@@ -1,13 +1,22 @@
 """Whole programs, against CuPy and the best compiled peer, or NumPy on the cpu."""
 
+import os
 import statistics
+import subprocess
+import sys
+import tempfile
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..compilers import prepare, with_compilers
-from ..libraries import Call, Jax, Library
+import warpsmith as ws
+
+from ..compilers import Dialect, prepare, repeat, with_compilers
+from ..libraries import Call, Jax, Library, Warpsmith
 from ..programs import PROGRAMS, Program
 from ..report import Result
 from ..rows import Variant
@@ -40,8 +49,24 @@ def measure(session: Session, program: Program) -> Result:
     return session.compare(f"program: {program.name}", trial, with_compilers(session.peers), None)
 
 
+def first_run(session: Session, program: Program) -> Result:
+    """One run in a new process with empty caches, deferred and eager."""
+
+    def seconds(is_eager: bool) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            settings = {"WARPSMITH_CACHE_DIR": folder, "WARPSMITH_EAGER": str(int(is_eager))}
+            settings |= {"WARPSMITH_DEVICE": str(session.device), "CUDA_CACHE_DISABLE": "1"}
+            command = [sys.executable, "-m", __name__, program.name]
+            root = Path(__file__).parents[2]
+            return float(subprocess.check_output(command, cwd=root, env=os.environ | settings))
+
+    with ThreadPoolExecutor(2 if session.device.is_gpu else 1) as pool:
+        ours, eager = pool.map(seconds, [False, True])
+    return Result(str(session.device), f"first run: {program.name}", ours, "eager", eager, 1.25)
+
+
 def times(result: Result, *names: str) -> list[float]:
-    return [time for name in names if isinstance(time := result.peers.get(name), float)]
+    return [each for name in names if isinstance(each := result.peers.get(name), float)]
 
 
 def summary(done: list[Result], against: str, target: float, *names: str) -> Iterator[Result]:
@@ -69,3 +94,15 @@ def results(
     yield from summary(done, "CuPy", 0.125, "CuPy")
     yield from summary(done, "best compiled peer", 0.8, *COMPILED)
     yield from summary(done, "NumPy", 1 / 3, "NumPy")
+    for program in PROGRAMS:
+        if is_chosen(f"first run: {program.name}"):
+            yield first_run(session, program)
+
+
+if __name__ == "__main__":
+    (chosen,) = (program for program in PROGRAMS if program.name == sys.argv[1])
+    arrays = [ws.asarray(x) for x in chosen.start(8 if ws.default_device().is_gpu else 2)]
+    began = time.perf_counter()
+    arrays = list(repeat(chosen.step, chosen.count, Dialect(Warpsmith()), *arrays))
+    ws.synchronize()
+    print(time.perf_counter() - began)

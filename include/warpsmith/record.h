@@ -10,7 +10,8 @@ typedef struct ws_recording_t ws_recording_t;
 // do not run. They must all be for one device. Numbers and uploads are kept by value; arrays are
 // kept alive, and a replay sees what they hold by then. Reading a value back fails.
 WS_STATUS_API ws_recording_begin(ws_recording_t** out_recording);
-// Fails unless `recording` is what this thread began last.
+// Fails unless `recording` is what this thread began last. It also fails if pending work cannot be
+// added; the recording has then ended, and cannot be replayed.
 WS_STATUS_API ws_recording_end(ws_recording_t* recording);
 
 // Whether this thread is recording.

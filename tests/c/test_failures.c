@@ -50,6 +50,7 @@ static outcome_t run_once(const stage_t* stage, const sweep_t* sweep, long first
 
   static int32_t back[LENGTH];
   OK(ws_array_get(input, back, NULL));
+  OK(ends_with(tally, tally_count));
   CHECK(memcmp(back, values, sizeof back) == 0 && used_after_trim() == used);
   CHECK(!status || failure.count >= first);
   return status ? REPORTED : failure.count >= first ? ABSORBED : NOT_REACHED;
@@ -104,6 +105,8 @@ static void make_input(void) {
   runs_kernels = strcmp(ws_device_kind(device), "cuda") != 0;
   input = upload(WS_INT32, 2, (int64_t[]){SIDE, SIDE}, values);
   OK(ws_npy_save(scratch_path, input));
+  tally = upload(WS_INT32, 1, (int64_t[]){SIDE}, (int32_t[SIDE]){0});
+  tally_count = 0;
 }
 
 static void test_failures(void) {
@@ -124,6 +127,7 @@ static void test_failures(void) {
   failure.misses_cache = false;
   fail_each(1, (sweep_t){ALLOCATION, .length = 1});  // no failure has left a bad entry in the cache
   ws_array_release(input);
+  ws_array_release(tally);
 }
 
 static void test_first_uses(void) {
@@ -134,6 +138,7 @@ static void test_first_uses(void) {
   CHECK(fail_each(WS_COUNT_OF(stages),
                   (sweep_t){ALLOCATION, .length = 2, .is_forked = true, .stride = 5}) > 50);
   ws_array_release(input);
+  ws_array_release(tally);
   OK(ws_device_pop(cpu));
 }
 

@@ -105,7 +105,7 @@ static ws_status_t recording(void) {
   WS_TRY(ws_pinned_allocate(NULL, sizeof(int32_t), &held.pinned));
   WS_TRY(ws_recording_begin(&held.recording));
   ws_status_t status = recorded_work(kernel);
-  OK(ws_recording_end(held.recording));
+  WS_TRY(ws_recording_end(held.recording));
   WS_TRY(status);
 
   WS_TRY(ws_stream_create(NULL, &held.stream));
@@ -206,11 +206,31 @@ typedef struct stage_t {
   ws_status_t (*run)(void);
 } stage_t;
 
+// Each update that was accepted must happen once, whatever fails while it is pending.
+static ws_array_t* tally;
+static int tally_count;
+
+static ws_status_t updates(void) {
+  const ws_value_t one = ws_value_int(1), all = ws_value_array(tally);
+  const ws_index_t backwards = ws_index_slice(WS_OMITTED, WS_OMITTED, -1);
+  WS_TRY(ws_op_apply_into(WS_OP_ADD, 2, (ws_value_t[]){all, one}, tally));
+  tally_count++;
+  WS_TRY(ws_reduce(WS_REDUCE_MAX, tally, NULL, &A(0)));
+  WS_TRY(ws_array_index(tally, 1, &backwards, &A(1)));
+  WS_TRY(ws_op_apply(WS_OP_MINIMUM, 2, (ws_value_t[]){ws_value_array(A(0)), ws_value_array(A(1))},
+                     &A(2)));
+  WS_TRY(ws_op_apply_into(WS_OP_ADD, 2, (ws_value_t[]){ws_value_array(A(2)), one}, tally));
+  tally_count++;
+  ws_array_release(A(2));
+  A(2) = NULL;
+  return ends_with(tally, tally_count);
+}
+
 #define STAGE(name) \
   { #name, name }
 static const stage_t stages[] = {
     STAGE(module),   STAGE(transfers),      STAGE(recording), STAGE(reductions), STAGE(scans),
     STAGE(sorts),    STAGE(random_numbers), STAGE(products),  STAGE(fusion),     STAGE(snippets),
-    STAGE(textures), STAGE(traces),         STAGE(files)};
+    STAGE(textures), STAGE(traces),         STAGE(files),     STAGE(updates)};
 
 #endif

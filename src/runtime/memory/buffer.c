@@ -172,10 +172,10 @@ bool ws_buffer_has_escaped(const ws_buffer_t* buffer) {
   return buffer->is_shared && buffer->storage->has_escaped;
 }
 
-// Memory may change unseen on the host, once it has escaped, and in a replay.
+// Memory may change unseen on the host, once it has escaped, by pending work, and in a replay.
 ws_version_t ws_buffer_version(const ws_buffer_t* buffer) {
   static const char never;
-  if (buffer->device->backend->is_host || buffer->is_shared || ws_is_recording())
+  if (buffer->device->backend->is_host || buffer->is_shared || buffer->writer || ws_is_recording())
     return (ws_version_t){0};
   ws_version_t version = {.stream = &never};
   const ws_storage_t* storage = buffer->storage;

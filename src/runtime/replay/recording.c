@@ -45,6 +45,7 @@ ws_status_t ws_recording_end(ws_recording_t* recording) {
   if (recording != current)
     return WS_FAIL(WS_ERROR_VALUE, "this is not the recording that this thread began last");
   const ws_status_t status = ws_pending_issue_own(true);
+  recording->is_incomplete = status != WS_OK;
   current = recording->outer;
   ws_open_recordings--;
   ws_map_free(&recording->places, release_nothing);

@@ -14,6 +14,7 @@ struct ws_recording_t {
   uint64_t serial;
   ws_recording_t* outer;  // the thread's recording before this one began
   atomic_bool has_ended;
+  bool is_incomplete;   // some of its pending work could not be added
   ws_device_t* device;  // that of its first command
 
   // Each owns a copy of what it points to, and a reference to its program and counters.

@@ -231,6 +231,8 @@ ws_status_t ws_recording_replay(ws_recording_t* recording, int64_t times) {
     return WS_FAIL(WS_ERROR_VALUE, "cannot replay %" PRId64 " times; give 0 or more", times);
   if (!recording->has_ended)
     return WS_FAIL(WS_ERROR_VALUE, "this recording has not ended; replay it afterwards");
+  if (recording->is_incomplete)
+    return WS_FAIL(WS_ERROR_VALUE, "this recording ended with an error; record the work again");
   if (!times || !recording->command_count) return WS_OK;
   ws_device_t* device = recording->device;
   WS_TRY(ws_device_open(device));

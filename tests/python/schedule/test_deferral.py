@@ -185,6 +185,18 @@ def test_shared_memory_is_never_deferred():
     assert_same(y + 1, np.full(4, 3, np.float32))
 
 
+def test_a_kernel_sees_a_pending_write_to_a_constant(device):
+    if device.kind == "opencl":
+        pytest.skip("OpenCL C has no such variables")
+    module = ws.Module("__constant__ int c[2]; __global__ void k(int *x) { *x = c[1]; }")
+    c, x = module.symbol("c", ws.int32), ws.zeros(1, ws.int32)
+    for value in range(4):
+        c[...] = value
+        module["k"](x, size=1)
+        module["k"](x, grid=1, block=1)
+        assert x.item() == value
+
+
 def test_threads_update_their_own_parts_of_one_array(device):
     x = ws.zeros((4, 9), "int32") + 1
 
