@@ -8,7 +8,8 @@ enum {
   MAX_OPERANDS = 56,
   MAX_LARGE_OPERANDS = 40,  // beyond these, a GPU lacks registers to keep its memory busy
   FIXED_ARGUMENT_BYTES = 224,
-  MAX_COPIES = 48,  // of an expression's parts, where it is computed again
+  MAX_COPIES = 48,       // of an expression's parts, where it is computed again
+  MAX_SHARED_PARTS = 6,  // and in further kernels, or each pass of a loop would get one of its own
   MAX_READERS = 32,
   // A root joins a group only if that leaves room for what both still have to take in.
   SPARE_OPERANDS = 10,
@@ -411,6 +412,7 @@ static bool pays(const planner_t* self, int index, const readers_t* readers) {
   const ws_tree_t* tree = &self->trees[index];
   int group;
   return !note->graph->snippet_count && (float)(readers->count - 1) * tree->parts <= MAX_COPIES &&
+         (float)(readers->groups - 1) * tree->parts <= MAX_SHARED_PARTS &&
          ws_is_cheaper_again(self->work, note, tree, readers->elements, readers->groups,
                              !find_group(self, index, &group));
 }

@@ -46,7 +46,8 @@ static ws_recording_t* record_adder(void) {
 
 static void add(const ws_command_t* adder, ws_buffer_t* to, ws_argument_t value) {
   ws_argument_t arguments[WS_MAX_ARGUMENTS] = {ws_argument_write(to, 0), value};
-  for (size_t i = 2; i < adder->count; i++) arguments[i] = adder->arguments[i];
+  for (size_t i = 2; i < adder->count; i++)
+    arguments[i] = ws_argument_is_buffer(&adder->arguments[i]) ? arguments[0] : adder->arguments[i];
   OK(ws_submit_launch(adder->launch.entry, adder->launch.geometry, adder->count, arguments));
 }
 

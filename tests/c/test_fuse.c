@@ -74,7 +74,7 @@ static void test_long_chain(void) {
   ws_array_t* w = upload(WS_INT32, 1, (int64_t[]){COLUMNS}, weights);
   size_t steps;
   OK(ws_fusion_count_steps(fusion, 1, (ws_value_t[]){ws_value_array(w)}, &steps));
-  CHECK(steps > 50 && steps < 200);
+  CHECK(steps > 100000 / 200 && steps < 100000 / 100);
   ws_array_release(w);
   ws_fusion_release(fusion);
 }

@@ -357,8 +357,10 @@ static ws_status_t run_fused(const ws_fusion_t* fusion, ws_value_t* values,
   }
   ws_fusing_begin();
   const ws_status_t status = run(fusion, values, out_results), issued = ws_fusing_end();
-  for (int i = 0; i < fusion->result_count && issued && !status; i++)
+  for (int i = 0; i < fusion->result_count && issued && !status; i++) {
     ws_array_release(out_results[i]);
+    out_results[i] = NULL;
+  }
   return status ? status : issued;
 }
 
