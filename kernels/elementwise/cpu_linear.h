@@ -4,6 +4,21 @@
 #define WS_READ(n) values.a##n = ws_get_##n(row##n + i * ws_step_##n(&loop));
 #define WS_WRITE(n) ws_put_##n(row##n + i * ws_step_##n(&loop), values.a##n);
 
+// WS_HALF_INPUTS and WS_HALF_OUTPUTS list the operands that are converted a run at a time, and
+// WS_PLAIN_INPUTS and WS_PLAIN_OUTPUTS the others.
+#define WS_DECLARE_RUN(n) float run##n[WS_HALF_RUN];
+#define WS_WIDEN(n) \
+  ws_widen(run##n, row##n + start * ws_step_##n(&loop), ws_step_##n(&loop), stop - start);
+#define WS_NARROW(n) \
+  ws_narrow(row##n + start * ws_step_##n(&loop), run##n, ws_step_##n(&loop), stop - start);
+#define WS_READ_RUN(n) values.a##n = run##n[i - start];
+#define WS_WRITE_RUN(n) run##n[i - start] = values.a##n;
+#ifdef WS_WIDE_HALVES
+#define WS_STOP (count - start < WS_HALF_RUN ? count : start + WS_HALF_RUN)
+#else
+#define WS_STOP count
+#endif
+
 WS_FUNCTION void ws_next_row(ws_place_t* place, const ws_loop_t* loop) {
 #if WS_RANK > 1
   place->along[0] = 0;
@@ -25,12 +40,21 @@ static void ws_linear(ws_i64 first, ws_i64 last, WS_PARAMETERS) {
 #endif
     WS_INPUTS(WS_FIND_ROW)
     WS_OUTPUTS(WS_FIND_ROW)
-    WS_INDEPENDENT
-    for (ws_i64 i = 0; i < count; i++) {
-      ws_values_t values;
-      WS_INPUTS(WS_READ)
-      ws_compute(&values, &scalars, place.position + i);
-      WS_OUTPUTS(WS_WRITE)
+    for (ws_i64 start = 0, stop; start < count; start = stop) {
+      stop = WS_STOP;
+      WS_HALF_INPUTS(WS_DECLARE_RUN)
+      WS_HALF_OUTPUTS(WS_DECLARE_RUN)
+      WS_HALF_INPUTS(WS_WIDEN)
+      WS_INDEPENDENT
+      for (ws_i64 i = start; i < stop; i++) {
+        ws_values_t values;
+        WS_PLAIN_INPUTS(WS_READ)
+        WS_HALF_INPUTS(WS_READ_RUN)
+        ws_compute(&values, &scalars, place.position + i);
+        WS_PLAIN_OUTPUTS(WS_WRITE)
+        WS_HALF_OUTPUTS(WS_WRITE_RUN)
+      }
+      WS_HALF_OUTPUTS(WS_NARROW)
     }
     place.position += count;
   }

@@ -11,13 +11,18 @@ static const ws_node_id_t* arguments_of(const ws_graph_t* graph, const ws_node_t
   return graph->arguments + node->first_argument;
 }
 
+static const char* member_type(const ws_dtype_t* dtype) {
+  return dtype == WS_FLOAT16 ? "ws_half_t" : dtype->storage_type;
+}
+
 static void emit_structs(const ws_graph_t* graph, ws_text_t* source) {
+  ws_embedded_append(source, "elementwise/half.h");
   ws_text_append(source, "typedef struct {");
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
     if (node->kind == WS_NODE_INPUT)
-      ws_text_printf(source, " %s a%d;", node->dtype->storage_type, node->number);
+      ws_text_printf(source, " %s a%d;", member_type(node->dtype), node->number);
   for (int i = 0; i < graph->output_count; i++)
-    ws_text_printf(source, " %s a%d;", ws_graph_output_dtype(graph, i)->storage_type,
+    ws_text_printf(source, " %s a%d;", member_type(ws_graph_output_dtype(graph, i)),
                    graph->input_count + i);
   ws_text_append(source, " } ws_values_t;\ntypedef struct {");
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
@@ -79,7 +84,7 @@ static void emit_limit(const ws_dtype_t* integer, bool is_least, ws_text_t* sour
 }
 
 static void emit_op(const ws_node_t* node, const ws_node_id_t* arguments, ws_text_t* source) {
-  ws_text_printf(source, "%s(", rounder(node->dtype));
+  ws_text_append(source, "(");
   for (const char* at = node->expression; *at; at++) {
     if (*at != '$')
       ws_text_write(source, at, 1);
@@ -132,7 +137,9 @@ static bool emit_stored(const ws_graph_t* graph, const ws_node_t* node, const ch
 static void emit_value(const ws_graph_t* graph, const ws_node_t* node, ws_text_t* source) {
   const ws_dtype_t* dtype = node->dtype;
   const ws_node_id_t* arguments = arguments_of(graph, node);
-  if (emit_stored(graph, node, ws_unpacker(dtype).text, source)) return;
+  const bool is_half_operand = node->kind == WS_NODE_INPUT && dtype == WS_FLOAT16;
+  if (emit_stored(graph, node, is_half_operand ? "ws_from_half" : ws_unpacker(dtype).text, source))
+    return;
   switch (node->kind) {
     case WS_NODE_DRAW:
       ws_text_printf(source, "ws_drawn_%s(%d, t%d, t%d, t%d, t%d, t%d)", dtype->tag, node->number,
@@ -197,17 +204,25 @@ void ws_emit_declarations(const ws_graph_t* graph, ws_text_t* source) {
   }
 }
 
+static bool is_rounded(const ws_node_t* node) {
+  return node->kind == WS_NODE_OP && node->dtype == WS_FLOAT16;
+}
+
 void ws_emit_node(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source) {
   if (graph->nodes[id].kind == WS_NODE_SNIPPET) {
     emit_call(graph, id, source);
     return;
   }
-  ws_text_printf(source, "  const %s t%d = ", graph->nodes[id].dtype->compute_type, id);
+  const bool rounds = is_rounded(&graph->nodes[id]);
+  ws_text_printf(source, "  const %s %c%d = ", graph->nodes[id].dtype->compute_type,
+                 rounds ? 'u' : 't', id);
   emit_value(graph, &graph->nodes[id], source);
+  if (rounds) ws_text_printf(source, ", t%d = ws_round_f16(u%d)", id, id);
   ws_text_append(source, ";\n");
 }
 
-// A float16 that is only moved keeps the bits of a NaN.
+// A float16 that is only moved keeps the bits of a NaN, and any other is rounded only as it is
+// stored.
 void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
   ws_emit_declarations(graph, source);
   ws_text_append(source,
@@ -217,8 +232,11 @@ void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
   for (int i = 0; i < graph->output_count; i++) {
     const ws_node_t* node = &graph->nodes[graph->outputs[i]];
     ws_text_printf(source, "  values->a%d = ", graph->input_count + i);
-    if (node->dtype != WS_FLOAT16 || !emit_stored(graph, node, "", source))
+    if (node->dtype != WS_FLOAT16)
       ws_text_printf(source, "%s(t%d)", ws_packer(node->dtype).text, graph->outputs[i]);
+    else if (!emit_stored(graph, node, node->kind == WS_NODE_INPUT ? "" : "ws_half_of_bits",
+                          source))
+      ws_text_printf(source, "ws_to_half(%c%d)", is_rounded(node) ? 'u' : 't', graph->outputs[i]);
     ws_text_append(source, ";\n");
   }
   ws_text_append(source, "}\n");

@@ -47,12 +47,37 @@ void ws_elementwise_write_loop(const ws_elementwise_plan_t* plan, ws_text_t* sou
   for (int i = 0; i < plan->loop.count; i++) write_operand(plan, i, source);
 }
 
+static void list_by_type(const ws_elementwise_plan_t* plan, const char* name, bool are_outputs,
+                         bool are_halves, ws_text_t* source) {
+  ws_text_printf(source, "#define %s(X)", name);
+  for (int i = 0; i < plan->loop.count; i++)
+    if ((i >= plan->graph->input_count) == are_outputs &&
+        (plan->layouts[i]->dtype == WS_FLOAT16) == are_halves)
+      ws_text_printf(source, " X(%d)", i);
+  ws_text_append(source, "\n");
+}
+
+// For kernels/elementwise/cpu_linear.h.
+static void write_halves(const ws_elementwise_plan_t* plan, ws_text_t* source) {
+  list_by_type(plan, "WS_PLAIN_INPUTS", false, false, source);
+  list_by_type(plan, "WS_PLAIN_OUTPUTS", true, false, source);
+  list_by_type(plan, "WS_HALF_INPUTS", false, true, source);
+  list_by_type(plan, "WS_HALF_OUTPUTS", true, true, source);
+  for (int i = 0; i < plan->loop.count; i++) {
+    if (plan->layouts[i]->dtype != WS_FLOAT16) continue;
+    ws_source_define(source, "WS_WIDE_HALVES", 1);
+    ws_embedded_append(source, "elementwise/cpu_halves.h");
+    return;
+  }
+}
+
 static ws_status_t write_source(const void* context, ws_text_t* source) {
   const ws_elementwise_plan_t* plan = context;
   const ws_elementwise_kind_t* kind = &plan->kind;
   const ws_graph_t* graph = plan->graph;
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++)
     if (node->dtype) WS_TRY(ws_device_check_dtype(plan->device, node->dtype));
+  if (plan->device->backend->is_host && !kind->tile[1]) write_halves(plan, source);
   ws_emit_graph(graph, source);
   ws_elementwise_write_loop(plan, source);
   if (plan->device->backend->is_host) {
