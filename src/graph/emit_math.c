@@ -83,7 +83,7 @@ void ws_emit_math(const ws_graph_t* graph, ws_text_t* source) {
   }
   for (const ws_node_t* node = graph->nodes; node < end; node++) {
     if (node->dtype) emit_type(&math, node->dtype);
-    if (node->kind == WS_NODE_DRAW) {
+    if (node->dtype && node->kind == WS_NODE_DRAW) {
       if (is_first(&math, "generator", WS_UINT32)) ws_embedded_append(source, "random/generator.h");
       emit_needs(&math, "$[draw]", node->dtype);
     }

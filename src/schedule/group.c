@@ -32,10 +32,12 @@ typedef struct planner_t {
   track_t tracks[WS_MAX_SLOTS];
 } planner_t;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument
 #define EACH_TOUCH(touch, self, first, from_group)                            \
   for (ws_touch_t* touch = (first) < 0 ? NULL : &(self)->out->touches[first]; \
        touch && touch->latest >= (from_group);                                \
        touch = touch->next < 0 ? NULL : &(self)->out->touches[touch->next])
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const ws_view_t* views_of(const planner_t* self, const ws_note_t* note) {
   return &self->work->views[note->first_view];
@@ -134,7 +136,7 @@ static bool has_room(const planner_t* self, const ws_group_t* group, const ws_no
                         FIXED_ARGUMENT_BYTES - scalar_bytes;
   operands += group->operands;
   return operands <= (group->leader->size > WS_SMALL_LOOP ? MAX_LARGE_OPERANDS : MAX_OPERANDS) &&
-         operands * (rank + 2) * (int64_t)sizeof(int64_t) <= bytes &&
+         (int64_t)sizeof(int64_t) * operands * (rank + 2) <= bytes &&
          group->parts + parts <= WS_MAX_GROUP_PARTS &&
          scalar_bytes + (parts > SPARE_PARTS) * SPARE_PARTS * 4 <= WS_MAX_SCALAR_BYTES &&
          !(graph->snippet_count && group->snippets && (graph->is_solitary || group->is_solitary));

@@ -75,7 +75,7 @@ static bool fills(const ws_operand_t* output) {
 
 // What is sure to lack memory fails at once. Any other result may never need its own.
 static bool is_within_reason(const ws_note_t* note, const ws_buffer_t* output) {
-  if (output->size < WS_LARGE_BUFFER || output->storage) return true;
+  if (!output || output->size < WS_LARGE_BUFFER || output->storage) return true;
   const bool is_filled = !note->input_count;
   return is_filled
              ? ws_list_has_room(output)

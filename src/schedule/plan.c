@@ -50,9 +50,11 @@ static void forget_all(ws_planner_t* self) {
   self->fused_count = 0;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument
 #define EACH_PART(part, grouping, group)                                      \
   for (const ws_part_t* part = &(grouping)->parts[(group)->first_part]; part; \
        part = part->next < 0 ? NULL : &(grouping)->parts[part->next])
+// NOLINTEND(bugprone-macro-parentheses)
 
 typedef enum role_t { ITEM, ROW_INPUT, OUTPUT } role_t;
 

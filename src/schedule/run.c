@@ -119,6 +119,7 @@ static ws_buffer_t* find_donor(const run_t* self, const ws_job_t* job, int index
     ws_view_t wanted = job->views[output];
     wanted.slot = job->views[i].slot;
     wanted.dtype = job->views[i].dtype;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every operand has a buffer
     bool suits = dies_in(self, wanted.slot, index) && buffers[i]->size == buffers[output]->size &&
                  !ws_is_address(wanted.dtype) &&
                  wanted.dtype->size == job->views[output].dtype->size &&
@@ -212,7 +213,9 @@ static ws_status_t run_notes(run_t* self, struct ws_list_t* list, ws_runner_t* r
                              bool fuses, size_t* steps) {
   ws_work_t* work = self->work;
   find_facts(self, *count);
-  WS_TRY(ws_planner_plan(runner->planner, work, *count, self->facts, fuses, &self->plan));
+  const ws_plan_t* plan;
+  WS_TRY(ws_planner_plan(runner->planner, work, *count, self->facts, fuses, &plan));
+  self->plan = plan;
   self->has_failed = self->is_refused = false;
   memset(self->keeps, false, (size_t)*count);
   prepare(self);

@@ -97,7 +97,7 @@ static inline bool ws_slot_is_expression(const ws_work_t* work, const ws_slot_t*
 
 // Whether it has just been made for a result, so that no other thread can know of it.
 static inline bool ws_buffer_is_new(const ws_buffer_t* buffer) {
-  return !buffer->storage && buffer->references == 1 && !buffer->holders;
+  return buffer && !buffer->storage && buffer->references == 1 && !buffer->holders;
 }
 
 void ws_work_init(ws_work_t* work);

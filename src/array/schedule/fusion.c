@@ -179,7 +179,7 @@ ws_status_t ws_fusion_constant(ws_fusion_t* fusion, ws_value_t value, ws_term_t*
 
 static ws_status_t try_on_samples(const ws_fusion_t* fusion, const call_t* call,
                                   ws_array_t** output) {
-  ws_value_t inputs[WS_MAX_ARITY];
+  ws_value_t inputs[WS_MAX_ARITY] = {{0}};
   for (int i = 0; i < call->count; i++) inputs[i] = fusion->terms[call->inputs[i]].sample;
   ws_device_t* host;
   WS_TRY(ws_device_host(&host));
@@ -332,7 +332,7 @@ static ws_status_t run(const ws_fusion_t* fusion, ws_value_t* values, ws_array_t
   ws_status_t status = WS_OK;
   for (int index = 0; index < fusion->call_count && !status; index++) {
     const call_t* call = &fusion->calls[index];
-    ws_value_t inputs[WS_MAX_ARITY];
+    ws_value_t inputs[WS_MAX_ARITY] = {{0}};
     for (int i = 0; i < call->count; i++) inputs[i] = values[call->inputs[i]];
     ws_array_t* output = array_in(values[call->output]);
     if (!(status = perform(call, inputs, &output))) values[call->output] = ws_value_array(output);

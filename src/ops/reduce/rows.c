@@ -261,7 +261,7 @@ static void init_loop(ws_elementwise_plan_t* plan, int count) {
   }
   ws_loop_t* loop = &plan->loop;
   ws_loop_init(loop, count, listed, count - 1, WS_LOOP_MEMORY_ORDER);
-  const int row = kept->ndim;
+  const int row = plan->layouts[count - 1]->ndim - 1;
   plan->head = loop->size;
   loop->size *= loop->shape[loop->rank] = plan->layouts[count - 1]->shape[row];
   for (int i = 0; i < count; i++) loop->strides[i][loop->rank] = plan->layouts[i]->strides[row];
@@ -336,7 +336,7 @@ static int item_bytes(const ws_graph_t* graph) {
 ws_status_t ws_rows_run(ws_graph_t* graph, const ws_operand_t* const* operands,
                         const void* scalars) {
   const int count = graph->input_count + graph->output_count;
-  const ws_layout_t* layouts[WS_MAX_OPERANDS];
+  const ws_layout_t* layouts[WS_MAX_OPERANDS] = {&operands[0]->layout};
   ws_buffer_t* buffers[WS_MAX_OPERANDS];
   for (int i = 0; i < count; i++) {
     layouts[i] = &operands[i]->layout;

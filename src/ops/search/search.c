@@ -22,8 +22,8 @@ enum {
 typedef struct kind_t {
   const ws_device_t* device;
   const ws_dtype_t* dtype;
-  int16_t tests_members, is_wide;
-  int32_t samples;
+  int32_t tests_members, is_wide;
+  int64_t samples;
 } kind_t;
 
 typedef struct task_t {
@@ -59,7 +59,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
                  "#define WS_BLOCK_VALUES %d\n",
                  kind->dtype->kind == WS_KIND_COMPLEX, kind->tests_members, kind->is_wide ? 64 : 32,
                  threads(kind), is_host ? CPU_ITEMS : GPU_ITEMS, block_values(kind));
-  ws_source_define(source, "WS_SAMPLES", kind->samples);
+  ws_source_define(source, "WS_SAMPLES", (int)kind->samples);
   ws_embedded_append(source, "search/search.cl");
   return WS_OK;
 }
