@@ -1,5 +1,7 @@
 """Run-time compiled kernels and NumPy-style arrays on CUDA, OpenCL and the CPU."""
 
+from importlib import import_module as _import_module
+
 from . import _core
 from . import linalg as linalg
 from . import random as random
@@ -30,3 +32,9 @@ from ._sort.builtin import *
 __version__ = _core.version
 
 _register_library_folders()
+
+
+def __getattr__(name: str) -> object:
+    if name in ("fft", "scipy"):
+        return _import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module 'warpsmith' has no attribute {name!r}")
