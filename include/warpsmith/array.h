@@ -105,6 +105,13 @@ WS_STATUS_API ws_array_broadcast_to(ws_array_t* array, int ndim, const int64_t* 
 WS_STATUS_API ws_array_reinterpret(ws_array_t* array, const ws_dtype_t* dtype,
                                    ws_array_t** out_array);
 
+// Any shape and strides, in bytes, from the array's first element. Fails if they reach beyond its
+// memory. A view whose elements may repeat is read-only.
+WS_STATUS_API ws_array_as_strided(ws_array_t* array, int ndim, const int64_t* shape,
+                                  const int64_t* strides, ws_array_t** out_array);
+// Whether two valid arrays are views of one allocation, even if they have no element in common.
+WS_API bool ws_array_same_memory(const ws_array_t* a, const ws_array_t* b);
+
 typedef enum ws_copy_mode_t {
   WS_COPY_IF_NEEDED = 0,
   WS_COPY_ALWAYS = 1,

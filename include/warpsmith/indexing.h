@@ -7,6 +7,7 @@
 #define WARPSMITH_INDEXING_H
 
 #include "warpsmith/array.h"
+#include "warpsmith/ops.h"
 
 // An array of positions, or a mask of bools, as an index. The index borrows it.
 WS_API ws_index_t ws_index_array(ws_array_t* array);
@@ -37,6 +38,14 @@ WS_STATUS_API ws_take_along_axis(ws_array_t* array, ws_array_t* positions, const
                                  ws_bounds_t bounds, ws_array_t** out_array);
 WS_STATUS_API ws_put_along_axis(ws_array_t* array, ws_array_t* positions, ws_value_t source,
                                 const int64_t* axis, ws_bounds_t bounds);
+
+// array[position] = op(array[position], value) for each row-major position, also where they repeat.
+// `values` has the shape of `positions`, or no axes. A position that is out of range is skipped,
+// and nothing waits. The array holds integers or floats of 32 or 64 bits, and `op` is add,
+// multiply, minimum, maximum, fmin, fmax, or bitwise and, or or xor. On a GPU the order of the
+// updates varies.
+WS_STATUS_API ws_combine_at(ws_op_t op, ws_array_t* array, ws_array_t* positions,
+                            ws_array_t* values);
 
 // `counts` is an integer, or an array of one for all or one for each position along the axis.
 WS_STATUS_API ws_repeat(ws_array_t* array, ws_value_t counts, const int64_t* axis,

@@ -29,4 +29,9 @@ WS_STATUS_API ws_reduce_some(ws_reduce_op_t op, ws_array_t* array, const ws_redu
 WS_STATUS_API ws_vector_norm(ws_array_t* array, double order, const ws_reduce_desc_t* desc,
                              ws_array_t** out_array);
 
+// Slides the vector `taps` along the vector `signal`. Element i of the `count` results is the sum
+// of signal[i + j - lead] * taps[j], over each j at which the signal has an element.
+WS_STATUS_API ws_correlate(ws_array_t* signal, ws_array_t* taps, int64_t lead, int64_t count,
+                           ws_array_t** out_array);
+
 #endif

@@ -37,3 +37,12 @@ WS_FUNCTION WS_T WS_OF(ws_round_to_multiple)(WS_T x, WS_T step) {
   const WS_UNSIGNED rounded = (below + (rest > lack || (rest == lack && below % 2))) * step;
   return x < 0 ? -rounded : rounded;
 }
+
+// The ones in the magnitude: counted in pairs of bits, then in fours, then in bytes.
+WS_FUNCTION int WS_OF(ws_bitwise_count)(WS_T x) {
+  const WS_UNSIGNED ones = ~(WS_UNSIGNED)0;
+  WS_UNSIGNED bits = WS_OF(ws_magnitude)(x);
+  bits -= bits >> 1 & ones / 3;
+  bits = (bits & ones / 5) + (bits >> 2 & ones / 5);
+  return (int)(((bits + (bits >> 4)) & ones / 17) * (ones / 255) >> (8 * sizeof bits - 8));
+}

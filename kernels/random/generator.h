@@ -267,4 +267,135 @@ WS_DRAW_FUNCTION long ws_random_poisson(ws_random_t* random, ws_draw_real mean) 
   }
 }
 
+// ---- The other distributions that need rejection. A bad parameter gives 0. ----
+
+#ifdef WS_DRAW_HAS_DOUBLE
+#define WS_DRAW_NORMAL ws_random_normal_double
+#else
+#define WS_DRAW_NORMAL ws_random_normal
+#endif
+
+// For a shape of 1 or more, by Marsaglia and Tsang's method.
+WS_DRAW_FUNCTION ws_draw_real ws_draw_gamma(ws_random_t* random, ws_draw_real shape) {
+  const ws_draw_real d = shape - (ws_draw_real)1 / 3, c = 1 / sqrt(9 * d);
+  if (c == 0) return shape;
+  for (;;) {
+    const ws_draw_real x = WS_DRAW_NORMAL(random), root = 1 + c * x, v = root * root * root;
+    const ws_draw_real u = 1 - WS_DRAW_REAL(random), square = x * x;
+    if (root > 0 &&
+        (u < 1 - 0.0331f * square * square || log(u) < square / 2 + d * (1 - v + log(v))))
+      return d * v;
+  }
+}
+
+// A gamma number is the result times the exponential of *out_exponent, which may underflow.
+WS_DRAW_FUNCTION ws_draw_real ws_draw_gamma_parts(ws_random_t* random, ws_draw_real shape,
+                                                  ws_draw_real* out_exponent) {
+  *out_exponent = shape < 1 ? log(1 - WS_DRAW_REAL(random)) / shape : 0;
+  return ws_draw_gamma(random, shape < 1 ? shape + 1 : shape);
+}
+
+WS_DRAW_FUNCTION ws_draw_real ws_random_gamma(ws_random_t* random, ws_draw_real shape) {
+  if (!(shape > 0)) return 0;
+  ws_draw_real exponent;
+  const ws_draw_real factor = ws_draw_gamma_parts(random, shape, &exponent);
+  return shape < 1 ? factor * exp(exponent) : factor;
+}
+
+WS_DRAW_FUNCTION ws_draw_real ws_random_beta(ws_random_t* random, ws_draw_real a, ws_draw_real b) {
+  if (!(a > 0 && b > 0)) return 0;
+  ws_draw_real first, second;
+  const ws_draw_real x = ws_draw_gamma_parts(random, a, &first);
+  const ws_draw_real y = ws_draw_gamma_parts(random, b, &second);
+  return x / (x + (first == second ? y : y * exp(second - first)));
+}
+
+// For a chance of a half or less. A binomial chance is a constant times two Poisson chances.
+WS_DRAW_FUNCTION ws_draw_real ws_draw_binomial(ws_random_t* random, ws_draw_real n,
+                                               ws_draw_real p) {
+  const ws_draw_real mean = n * p;
+  if (mean < 10) {
+    ws_draw_real chance = exp(n * log1p(-p)), rest = WS_DRAW_REAL(random), k = 0;
+    for (; rest >= chance && k < 64 && k < n; k++) {
+      rest -= chance;
+      chance *= (n - k) * p / ((k + 1) * (1 - p));
+    }
+    return k;
+  }
+  // Hoermann's transformed rejection with a squeeze, BTRS.
+  const ws_draw_real spread = sqrt(mean * (1 - p)), b = 1.15f + 2.53f * spread;
+  const ws_draw_real a = 0.0248f * b + 0.01f * p - 0.0873f, mode = floor(mean + p);
+  for (;;) {
+    const ws_draw_real u = WS_DRAW_REAL(random) - 0.5f, v = 1 - WS_DRAW_REAL(random);
+    const ws_draw_real margin = 0.5f - fabs(u), k = floor((2 * a / margin + b) * u + mean + 0.5f);
+    if (!(k >= 0 && k <= n)) continue;
+    if ((margin >= 0.07f && v <= 0.92f - 4.2f / b) ||
+        log(v * (2.83f + 5.1f / b) * spread / (a / (margin * margin) + b)) <=
+            ws_draw_log_poisson(k, mean) + ws_draw_log_poisson(n - k, n - mean) -
+                ws_draw_log_poisson(mode, mean) - ws_draw_log_poisson(n - mode, n - mean))
+      return k;
+  }
+}
+
+WS_DRAW_FUNCTION ws_draw_u64 ws_random_binomial(ws_random_t* random, ws_draw_u64 n,
+                                                ws_draw_real p) {
+  if (!(p > 0 && p <= 1)) return 0;
+  const ws_draw_u64 rare =
+      (ws_draw_u64)ws_draw_binomial(random, (ws_draw_real)n, p > 0.5f ? 1 - p : p);
+  return p > 0.5f ? n - rare : rare;
+}
+
+// Up to a constant: the Poisson chances of the four cells of the table of good, bad, taken and
+// left.
+WS_DRAW_FUNCTION ws_draw_real ws_draw_log_table(ws_draw_real k, ws_draw_real good, ws_draw_real bad,
+                                                ws_draw_real n) {
+  const ws_draw_real taken = n / (good + bad), left = (good + bad - n) / (good + bad);
+  return ws_draw_log_poisson(k, good * taken) + ws_draw_log_poisson(good - k, good * left) +
+         ws_draw_log_poisson(n - k, bad * taken) + ws_draw_log_poisson(bad - n + k, bad * left);
+}
+
+// By Stadlober's ratio of uniforms.
+WS_DRAW_FUNCTION ws_draw_u64 ws_random_hypergeometric(ws_random_t* random, ws_draw_real good,
+                                                      ws_draw_real bad, ws_draw_real n) {
+  const ws_draw_real all = good + bad, least = n > bad ? n - bad : 0, most = n < good ? n : good;
+  if (!(least <= most && all < 0x1p62f)) return 0;
+  if (least == most) return (ws_draw_u64)least;
+  const ws_draw_real mean = n * (good / all), variance = mean * (bad / all) * (all - n) / (all - 1);
+  const ws_draw_real width = 1.715528f * sqrt(variance + 0.5f) + 0.898917f;
+  const ws_draw_real top = ws_draw_log_table(floor((n + 1) * (good + 1) / (all + 2)), good, bad, n);
+  for (;;) {
+    const ws_draw_real u = 1 - WS_DRAW_REAL(random);
+    const ws_draw_real k = floor(mean + 0.5f + width * (WS_DRAW_REAL(random) - 0.5f) / u);
+    if (k >= least && k <= most && !(2 * log(u) > ws_draw_log_table(k, good, bad, n) - top))
+      return (ws_draw_u64)k;
+  }
+}
+
+// An angle about 0. A wrapped Cauchy angle is proposed, as Best and Fisher do, but by the tangent
+// of its half, which keeps a narrow distribution's digits.
+WS_DRAW_FUNCTION ws_draw_real ws_random_vonmises(ws_random_t* random, ws_draw_real kappa) {
+  if (!(kappa >= 0)) return 0;
+  if (kappa > 0x1p50f) return WS_DRAW_NORMAL(random) / sqrt(kappa);
+  const ws_draw_real base = (1 + 1 / (sqrt(1 + 4 * kappa * kappa) + 2 * kappa)) / 2;
+  const ws_draw_real scale = sqrt(base / (base + 2 * kappa));
+  for (;;) {
+    const ws_draw_real t = scale * tan((WS_DRAW_REAL(random) - 0.5f) * (WS_DRAW_TWO_PI / 2));
+    const ws_draw_real c = base + 2 * kappa * t * t / (1 + t * t);
+    if (WS_DRAW_REAL(random) <= c * exp(1 - c)) return 2 * atan(t);
+  }
+}
+
+// By Devroye's rejection, among the results below 2^63.
+WS_DRAW_FUNCTION ws_draw_u64 ws_random_zipf(ws_random_t* random, ws_draw_real a) {
+  if (!(a > 1)) return 0;
+  if (a > 100) return 1;
+  const ws_draw_real power = a - 1, two = 2, first = -expm1(-power * log(two));
+  const ws_draw_real below = expm1(-63 * power * log(two));
+  for (;;) {
+    const ws_draw_real k = floor(exp(-log1p(below * WS_DRAW_REAL(random)) / power));
+    if (k < 0x1p63f && WS_DRAW_REAL(random) * k * -expm1(-power * log1p(1 / k)) <= first)
+      return (ws_draw_u64)k;
+  }
+}
+
 #endif

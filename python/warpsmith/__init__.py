@@ -1,10 +1,10 @@
 """Run-time compiled kernels and NumPy-style arrays on CUDA, OpenCL and the CPU."""
 
-from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import _core
 from . import linalg as linalg
-from . import random as random
+from ._base import lazy as _lazy
 from ._basics.creation import *
 from ._basics.dtypes import *
 from ._basics.inspection import *
@@ -29,12 +29,35 @@ from ._shape.joining import *
 from ._shape.manipulation import *
 from ._sort.builtin import *
 
+# isort: split
+from ._reduce.trace import trace as trace  # type: ignore[assignment]
+
 __version__ = _core.version
 
 _register_library_folders()
 
-
-def __getattr__(name: str) -> object:
-    if name in ("fft", "scipy"):
-        return _import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module 'warpsmith' has no attribute {name!r}")
+if _TYPE_CHECKING:
+    from . import exceptions as exceptions
+    from . import lib as lib
+    from . import polynomial as polynomial
+    from . import random as random
+    from . import testing as testing
+    from ._basics.conversion import *
+    from ._basics.files import *
+    from ._basics.grids import *
+    from ._basics.settings import *
+    from ._elementwise.bits import *
+    from ._elementwise.mapping import *
+    from ._index.editing import *
+    from ._index.flat import *
+    from ._index.positions import *
+    from ._reduce.calculus import *
+    from ._reduce.polynomials import *
+    from ._reduce.signals import *
+    from ._shape.padding import *
+    from ._shape.rearranging import *
+    from ._sort.histograms import *
+    from ._sort.selection import *
+    from ._sort.sets import *
+else:
+    __getattr__, __dir__ = _lazy.find, _lazy.names

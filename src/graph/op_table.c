@@ -177,6 +177,14 @@ static const ws_op_row_t rows[] = {
   [WS_OP_CAST] = {"cast", 2, WS_DOMAIN_LAST, WS_RANGE_SAME, ALL("$0")},
   [WS_OP_ROUND_TO_MULTIPLE] = {"round_to_multiple", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME,
     KINDS(NULL, INTEGER_MORE BINARY(round_to_multiple), NULL, NULL)},
+
+  {"bitwise_count", 1, WS_DOMAIN_NUMERIC, WS_RANGE_UINT8,
+      KINDS(NULL, INTEGER_MORE UNARY(bitwise_count), NULL, NULL)},
+  {"ldexp", 2, WS_DOMAIN_SCALED, WS_RANGE_SAME,
+      KINDS(NULL, NULL, "ldexp($0, (int)($1 < -9999 ? -9999 : $1 > 9999 ? 9999 : $1))", NULL)},
+  {"binary_exponent", 1, WS_DOMAIN_FLOATING, WS_RANGE_INT32,
+      KINDS(NULL, NULL, "$0 == 0 || !isfinite($0) ? 0 : ilogb($0) + 1", NULL)},
+  {"i0", 1, WS_DOMAIN_QUOTIENT, WS_RANGE_SAME, KINDS(NULL, NULL, "$[bessel]" UNARY(i0), NULL)},
 };
 // clang-format on
 
@@ -212,6 +220,7 @@ static const ws_dtype_t* find_domain(const ws_op_row_t* row, const ws_operand_ty
     case WS_DOMAIN_NUMERIC: return common == WS_BOOL ? WS_INT8 : common;
     case WS_DOMAIN_QUOTIENT: return common->kind < WS_KIND_FLOAT ? WS_FLOAT64 : common;
     case WS_DOMAIN_FLOATING: return smallest_float(row->arity, inputs, common);
+    case WS_DOMAIN_SCALED: return smallest_float(1, inputs, inputs[0].dtype);
     case WS_DOMAIN_TRUTH: return WS_BOOL;
     case WS_DOMAIN_DOUBLE: return ws_dtype_promote(common, WS_FLOAT64);
     case WS_DOMAIN_ROUNDED: return common == WS_BOOL ? WS_FLOAT16 : common;
@@ -231,7 +240,8 @@ static bool keeps_first(ws_operand_type_t first, const ws_dtype_t* domain) {
 ws_status_t ws_op_resolve(ws_op_t op, const ws_operand_type_t* inputs, ws_op_types_t* out_types) {
   const ws_op_row_t* row = &rows[op];
   const ws_dtype_t* domain = find_domain(row, inputs);
-  if (!ws_op_expression(op, domain)) {
+  const bool is_scaled = row->domain == WS_DOMAIN_SCALED;
+  if (!ws_op_expression(op, domain) || (is_scaled && inputs[1].dtype->kind >= WS_KIND_FLOAT)) {
     const char* remedy =
         domain == WS_BOOL ? "; use a logical operation, or convert with astype" : "";
     if (row->arity == 1)
@@ -246,6 +256,9 @@ ws_status_t ws_op_resolve(ws_op_t op, const ws_operand_type_t* inputs, ws_op_typ
     types.domain = WS_UINT64;
     for (int i = 0; i < 2; i++) types.inputs[i] = ws_dtype_find(inputs[i].dtype->kind, 8);
   }
+  if (is_scaled) types.inputs[1] = WS_INT64;
+  if (row->range == WS_RANGE_UINT8) types.result = WS_UINT8;
+  if (row->range == WS_RANGE_INT32) types.result = WS_INT32;
   if (row->range == WS_RANGE_BOOL) types.result = WS_BOOL;
   if (row->range == WS_RANGE_REAL) types.result = ws_dtype_real(domain);
   if (row->range == WS_RANGE_FIRST && keeps_first(inputs[0], domain))

@@ -21,6 +21,7 @@ typedef enum ws_domain_t {
   WS_DOMAIN_ROUNDED,   // bool becomes float16
   WS_DOMAIN_FIRST,     // the first input's type
   WS_DOMAIN_LAST,      // the last input's type
+  WS_DOMAIN_SCALED,    // the first input becomes a float, and the second is an integer
 } ws_domain_t;
 
 typedef enum ws_range_t {
@@ -28,6 +29,8 @@ typedef enum ws_range_t {
   WS_RANGE_BOOL,
   WS_RANGE_REAL,
   WS_RANGE_FIRST,  // the first input's type, if that is real and of the kind computed in
+  WS_RANGE_UINT8,
+  WS_RANGE_INT32,
 } ws_range_t;
 
 typedef struct ws_op_row_t {

@@ -1,6 +1,26 @@
 // warpsmith.Array: its properties and methods.
+#include "basics/basics.h"
 #include "namespace.h"
 #include "records/records.h"
+
+typedef struct based_object_t {
+  array_object_t array;
+  PyObject* base;  // the Array that this is a view of, which itself has none; or NULL
+} based_object_t;
+
+static PyObject** base_of(PyObject* self) { return &((based_object_t*)self)->base; }
+
+PyObject* with_base(PyObject* result, PyObject* source) {
+  if (result && !is_value(result) && ws_array_same_memory(array_of(result), array_of(source)))
+    *base_of(result) = Py_NewRef(*base_of(source) ? *base_of(source) : source);
+  return result;
+}
+
+PyObject* upload_if_host(PyObject* object, PyObject* like) {
+  if (!is_host_data(object) || is_zero_dimensional(object)) return Py_NewRef(object);
+  return call_package("warpsmith._basics.creation", "upload_beside",
+                      (PyObject*[]){object, is_array(like) ? like : Py_None}, 2, NULL);
+}
 
 PyObject* from_array(ws_array_t* array) {
   array_object_t* self = PyObject_New(array_object_t, &array_type);
@@ -11,6 +31,7 @@ PyObject* from_array(ws_array_t* array) {
   self->array = array;
   self->weak_references = NULL;
   self->is_value = false;
+  *base_of((PyObject*)self) = NULL;
   return (PyObject*)self;
 }
 
@@ -21,11 +42,12 @@ PyObject* from_result(ws_array_t* array) {
 }
 
 PyObject* made_like(PyObject* source, ws_status_t status, ws_array_t* const* array) {
-  return is_value(source) ? made_result(status, array) : made_array(status, array);
+  return is_value(source) ? made_result(status, array)
+                          : with_base(made_array(status, array), source);
 }
 
 PyObject* made_view(PyObject* source, ws_status_t status, ws_array_t* const* view) {
-  if (status || !is_value(source)) return made_array(status, view);
+  if (status || !is_value(source)) return with_base(made_array(status, view), source);
   ws_array_t* copy;
   status = ws_array_convert(*view, &WS_DESC(ws_array_desc_t, .order = WS_ROW_MAJOR), WS_COPY_ALWAYS,
                             &copy);
@@ -47,6 +69,7 @@ static Py_hash_t array_hash(PyObject* self) {
 static void array_dealloc(PyObject* self) {
   if (((array_object_t*)self)->weak_references) PyObject_ClearWeakRefs(self);
   ws_array_release(array_of(self));
+  Py_XDECREF(*base_of(self));
   PyObject_Free(self);
 }
 
@@ -84,7 +107,7 @@ static PyObject* get_transposed(PyObject* self, void* unused) {
 
 static PyObject* get_matrix_transposed(PyObject* self, void* unused) {
   ws_array_t* view;
-  return made_array(ws_array_matrix_transpose(array_of(self), &view), &view);
+  return made_view(self, ws_array_matrix_transpose(array_of(self), &view), &view);
 }
 
 // `is_imaginary` is NULL for the real part.
@@ -107,9 +130,14 @@ static int set_part(PyObject* self, PyObject* value, void* is_imaginary) {
   return result;
 }
 
+static PyObject* get_base(PyObject* self, void* unused) {
+  return Py_NewRef(*base_of(self) ? *base_of(self) : Py_None);
+}
+
 static PyObject* get_flags(PyObject* self, void* unused) {
   const ws_array_t* array = array_of(self);
-  return call_host("Flags", "(NNN)", PyBool_FromLong(ws_array_is_contiguous(array, WS_ROW_MAJOR)),
+  return call_host("Flags", "(ONNN)", self,
+                   PyBool_FromLong(ws_array_is_contiguous(array, WS_ROW_MAJOR)),
                    PyBool_FromLong(ws_array_is_contiguous(array, WS_COLUMN_MAJOR)),
                    PyBool_FromLong(ws_array_is_writable(array)));
 }
@@ -312,6 +340,7 @@ static PyGetSetDef properties[] = {
     {"mT", get_matrix_transposed, .doc = "A view with the last two axes swapped."},
     {"real", get_part, set_part, .doc = "A view of the real parts."},
     {"imag", get_part, set_part, .doc = "A view of the imaginary parts.", .closure = "imag"},
+    {"base", get_base, .doc = "The array that this is a view of, or None."},
     {"flags", get_flags, .doc = "Whether the array is contiguous, and writeable."},
     {0},
 };
@@ -333,6 +362,7 @@ static PyMethodDef methods[] = {
     METHOD("reshape", array_reshape, WITH_KEYWORDS,
            "Another shape: a view if possible, else a copy."),
     METHOD("transpose", array_transpose, METH_VARARGS, "A view with the axes permuted."),
+    METHOD("__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, NULL),
     METHOD("__array__", array_to_numpy, WITH_KEYWORDS, NULL),
     METHOD("__array_ufunc__", array_ufunc, METH_FASTCALL | METH_KEYWORDS, NULL),
     METHOD("__contains__", array_has, METH_O, NULL),
@@ -347,8 +377,18 @@ static PyObject* array_iterate(PyObject* self) {
   return PyObject_Length(self) < 0 ? NULL : PySeqIter_New(self);
 }
 
+static PyObject* array_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
+  PyObject* creation = PyImport_ImportModule("warpsmith._basics.creation");
+  PyObject* make = creation ? PyObject_GetAttrString(creation, "new_array") : NULL;
+  PyObject* result = make ? PyObject_Call(make, arguments, keywords) : NULL;
+  Py_XDECREF(creation);
+  Py_XDECREF(make);
+  return result;
+}
+
 PyTypeObject array_type = {
-    TYPE_HEAD("Array", array_object_t),
+    TYPE_HEAD("Array", based_object_t),
+    .tp_new = array_new,
     .tp_doc =
         "A strided n-dimensional array on a device. Make one with asarray, empty, zeros and their "
         "kin.",
@@ -382,14 +422,23 @@ static PyObject* as_result(PyObject* module, PyObject* object) {
   return from_result(array_of(object));
 }
 
+static PyObject* set_writable(PyObject* module, PyObject* arguments) {
+  PyObject* array;
+  int is_writable;
+  if (!PyArg_ParseTuple(arguments, "O!p", &array_type, &array, &is_writable)) return NULL;
+  if (is_value(array)) return PyErr_Format(PyExc_ValueError, "a value's flags cannot be set");
+  return none_if_ok(ws_array_set_writable(array_of(array), is_writable));
+}
+
 bool arrays_init(PyObject* module) {
   static PyMethodDef functions[] = {
       METHOD("is_value", check_value, METH_O, "Whether it is an Array that stands for a scalar."),
       METHOD("as_result", as_result, METH_O,
              "A newly computed array, as a value if it has no axes."),
+      METHOD("set_writable", set_writable, METH_VARARGS, NULL),
       METHOD("extend_array", extend_array, METH_O, "Give Array the members of a dict."),
       {0}};
   array_sequence_methods.sq_contains = array_contains;
-  return PyModule_AddType(module, &array_type) == 0 &&
+  return PyModule_AddType(module, &array_type) == 0 && hosted_init(module) &&
          PyModule_AddFunctions(module, functions) == 0;
 }

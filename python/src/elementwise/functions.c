@@ -57,8 +57,8 @@ static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_
                                PyObject* keywords) {
   const ws_op_t op = op_of(self);
   const size_t count = (size_t)PyVectorcall_NARGS(flags), arity = ws_op_arity(op);
-  if (op == WS_OP_WHERE && count == 1 && !keywords && is_array(arguments[0]))
-    return PyObject_CallMethod(arguments[0], "nonzero", NULL);
+  if (op == WS_OP_WHERE && count == 1 && !keywords)
+    return call_package("warpsmith", "nonzero", arguments, 1, NULL);
   if (count != arity && count != arity + 1)
     return PyErr_Format(PyExc_TypeError, "%s takes %zu inputs, but got %zu", ws_op_name(op), arity,
                         count);
@@ -97,8 +97,9 @@ static PyObject* get_doc(PyObject* self, void* unused) {
   return Py_NewRef(doc ? doc : Py_None);
 }
 
-static PyObject* get_signature(PyObject* self, void* unused) {
-  return call_ufunc_method("signature", self, NULL, 0, NULL);
+// `name` is that of a method of Ufunc.
+static PyObject* get_described(PyObject* self, void* name) {
+  return call_ufunc_method(name, self, NULL, 0, NULL);
 }
 
 #define UFUNC_METHOD(name)                                                                    \
@@ -109,10 +110,14 @@ static PyObject* get_signature(PyObject* self, void* unused) {
 UFUNC_METHOD(reduce)
 UFUNC_METHOD(accumulate)
 UFUNC_METHOD(outer)
+UFUNC_METHOD(at)
+UFUNC_METHOD(reduceat)
 
 static PyGetSetDef properties[] = {{"__name__", get_name, .doc = NULL},
                                    {"__doc__", get_doc, .doc = NULL},
-                                   {"__signature__", get_signature, .doc = NULL},
+                                   {"__signature__", get_described, .closure = "signature"},
+                                   {"identity", get_described, .closure = "identity"},
+                                   {"nout", get_described, .closure = "nout"},
                                    {"nin", get_arity, .doc = "The number of inputs."},
                                    {0}};
 
@@ -122,6 +127,8 @@ static PyMethodDef methods[] = {
     METHOD("reduce", ufunc_reduce, VECTORCALL, "Combine the elements along an axis."),
     METHOD("accumulate", ufunc_accumulate, VECTORCALL, "The running results along an axis."),
     METHOD("outer", ufunc_outer, VECTORCALL, "Apply to every pair of two arrays' elements."),
+    METHOD("at", ufunc_at, VECTORCALL, "Apply in place at positions, which may repeat."),
+    METHOD("reduceat", ufunc_reduceat, VECTORCALL, "Reduce the slices that start at positions."),
     METHOD("__reduce__", function_reduce, METH_NOARGS, NULL),
     {0}};
 

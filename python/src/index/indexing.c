@@ -154,6 +154,17 @@ static PyObject* argwhere(PyObject* module, PyObject* argument) {
   return array ? made_array(ws_argwhere(array, &result), &result) : NULL;
 }
 
+static PyObject* combine_at(PyObject* module, PyObject* arguments) {
+  const char* name;
+  PyObject *array, *positions, *values;
+  ws_op_t op;
+  if (!PyArg_ParseTuple(arguments, "sO!O!O!", &name, &array_type, &array, &array_type, &positions,
+                        &array_type, &values) ||
+      !ok(ws_op_find(name, &op)))
+    return NULL;
+  return none_if_ok(ws_combine_at(op, array_of(array), array_of(positions), array_of(values)));
+}
+
 #define SHARED_ENTRIES(first, nonzero_flags)                                          \
   METHOD("take", take, METH_FASTCALL | METH_KEYWORDS,                                 \
          "take(" first                                                                \
@@ -176,6 +187,7 @@ bool indexing_init(PyObject* module) {
       METHOD("put_along_axis", put_along_axis, METH_VARARGS | METH_KEYWORDS,
              "put_along_axis(x, /, indices, values, axis=-1, *, mode='raise')\n--\n\n"
              "Assign to each line's own positions along an axis."),
+      METHOD("combine_at", combine_at, METH_VARARGS, NULL),
       METHOD("flatnonzero", flatnonzero, METH_O,
              "flatnonzero(x, /)\n--\n\nThe row-major positions of the elements that are not zero."),
       METHOD("argwhere", argwhere, METH_O,

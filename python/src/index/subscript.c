@@ -1,4 +1,5 @@
 // Indexing an Array, to read and to assign.
+#include "basics/basics.h"
 #include "index/indexing.h"
 #include "records/records.h"
 
@@ -153,7 +154,8 @@ static Py_ssize_t length(PyObject* self) {
 static PyObject* get_row(PyObject* self, Py_ssize_t position) {
   const ws_index_t index = ws_index_at(position);
   ws_array_t* view;
-  return ok(ws_array_index(array_of(self), 1, &index, &view)) ? from_element(view) : NULL;
+  return ok(ws_array_index(array_of(self), 1, &index, &view)) ? with_base(from_element(view), self)
+                                                              : NULL;
 }
 
 PyMappingMethods array_mapping_methods = {

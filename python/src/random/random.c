@@ -1,5 +1,5 @@
 // warpsmith.random.Generator.
-#include "core.h"
+#include "namespace.h"
 
 typedef struct generator_object_t {
   PyObject ob_base;
@@ -50,6 +50,25 @@ static bool parse_parameters(const signature_t* signature, PyObject* const* give
   return !is_integers || include_huge_high(given[count - 1], &values[count - 1], desc);
 }
 
+// Makes a call again, after its parameters from the host have been uploaded. It takes over `named`,
+// a dict of all the arguments, which may be NULL.
+static PyObject* call_uploaded(PyObject* self, const char* name, PyObject* named) {
+  PyObject* method = named ? PyUnicode_FromString(name) : NULL;
+  PyObject* result = method ? call_package("warpsmith._random.parameters", "draw_uploaded",
+                                           (PyObject*[]){self, method, named}, 3, NULL)
+                            : NULL;
+  Py_XDECREF(named);
+  Py_XDECREF(method);
+  return result;
+}
+
+static PyObject* by_name(const signature_t* signature, PyObject* const* given) {
+  PyObject* named = PyDict_New();
+  for (int i = 0; named && signature->names[i]; i++)
+    if (given[i] && PyDict_SetItemString(named, signature->names[i], given[i]) < 0) Py_CLEAR(named);
+  return named;
+}
+
 static PyObject* draw(const signature_t* signature, PyObject* self, PyObject* const* arguments,
                       Py_ssize_t count, PyObject* keywords) {
   if (count > signature->positional)
@@ -59,6 +78,9 @@ static PyObject* draw(const signature_t* signature, PyObject* self, PyObject* co
   for (Py_ssize_t i = 0; i < count; i++) given[i] = arguments[i] == Py_None ? NULL : arguments[i];
   if (!parse_keywords(signature->method, arguments + count, keywords, signature->names, given))
     return NULL;
+  for (int i = 0; i < signature->parameter_count; i++)
+    if (given[i] && is_host_data(given[i]) && !is_zero_dimensional(given[i]))
+      return call_uploaded(self, signature->method, by_name(signature, given));
   PyObject* const* options = given + signature->parameter_count;
   PyObject *out = options[signature->out], *device = options[signature->device];
   PyObject* endpoint = signature->endpoint ? options[signature->endpoint] : NULL;
@@ -157,10 +179,12 @@ static PyObject* generator_permutation(PyObject* self, PyObject* arguments, PyOb
                         ws_device_id(ws_array_device(array_of(x))), ws_device_id(device));
   if (is_array(x))
     return made_array(ws_random_permute(generator, array_of(x), axis, &result), &result);
-  if (!PyIndex_Check(x) || (is_host_array(x) && !is_zero_dimensional(x)))
-    return PyErr_Format(PyExc_TypeError,
-                        "permutation needs an integer or a warpsmith.Array, not %s; upload host "
-                        "data with warpsmith.asarray",
+  if (is_host_data(x) && !is_zero_dimensional(x))
+    return call_uploaded(self, "permutation",
+                         Py_BuildValue("{sOsLsz}", "x", x, "axis", axis, "device",
+                                       device ? ws_device_id(device) : NULL));
+  if (!PyIndex_Check(x))
+    return PyErr_Format(PyExc_TypeError, "permutation needs an integer or an array, not %s",
                         Py_TYPE(x)->tp_name);
   const Py_ssize_t count = PyNumber_AsSsize_t(x, PyExc_ValueError);
   if (count == -1 && PyErr_Occurred()) return NULL;
@@ -232,6 +256,10 @@ static PyObject* get_seed(PyObject* self, void* unused) {
   return PyLong_FromUnsignedLongLong(ws_generator_seed(object_of(self)->generator));
 }
 
+static PyObject* get_device(PyObject* self, void* unused) {
+  return object_of(self)->device ? from_device(object_of(self)->device) : Py_NewRef(Py_None);
+}
+
 static PyObject* get_position(PyObject* self, void* unused) {
   return PyLong_FromUnsignedLongLong(ws_generator_position(object_of(self)->generator));
 }
@@ -264,6 +292,7 @@ static PyMethodDef methods[] = {
 
 static PyGetSetDef properties[] = {
     {"seed", get_seed, NULL, "Philox's 64-bit key.", NULL},
+    {"device", get_device, NULL, "Where it draws, or None for the current device.", NULL},
     {"position", get_position, set_position, "How many draws have been made.", NULL},
     {0},
 };
@@ -280,4 +309,16 @@ static PyTypeObject generator_type = {
     .tp_getset = properties,
 };
 
-bool random_init(PyObject* module) { return PyModule_AddType(module, &generator_type) == 0; }
+static PyObject* extend_generator(PyObject* module, PyObject* members) {
+  if (PyDict_Update(generator_type.tp_dict, members) < 0) return NULL;
+  PyType_Modified(&generator_type);
+  Py_RETURN_NONE;
+}
+
+bool random_init(PyObject* module) {
+  static PyMethodDef functions[] = {
+      METHOD("extend_generator", extend_generator, METH_O, "Give Generator the members of a dict."),
+      {0}};
+  return PyModule_AddType(module, &generator_type) == 0 &&
+         PyModule_AddFunctions(module, functions) == 0;
+}

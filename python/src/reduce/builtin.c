@@ -1,6 +1,7 @@
 // The built-in reductions, as functions and as methods of Array.
 #include "reduce/builtin.h"
 
+#include "basics/basics.h"
 #include "namespace.h"
 
 enum { MAX_PARAMETERS = 8 };
@@ -61,20 +62,23 @@ static bool parse_correction(PyObject* ddof, PyObject* correction, double* out_c
   return !PyErr_Occurred();
 }
 
-// A number becomes a new array beside `like`, as does what is an array already.
-static bool parse_beside(PyObject* object, const ws_array_t* like, ws_array_t** out_array) {
+// A number or host data becomes a new array beside `like`.
+static bool parse_beside(PyObject* object, PyObject* like, ws_array_t** out_array) {
   ws_value_t value;
   if (!object) return true;
-  if (!parse_operand(object, &value)) return false;
-  if (value.kind != WS_VALUE_ARRAY)
-    return ok(ws_array_full(&WS_DESC(ws_array_desc_t, .device = ws_array_device(like)), value,
-                            out_array));
-  ws_array_retain(*out_array = value.as.array);
-  return true;
+  PyObject* held = upload_if_host(object, like);
+  bool is_parsed = held && parse_operand(held, &value);
+  if (is_parsed && value.kind == WS_VALUE_ARRAY)
+    ws_array_retain(*out_array = value.as.array);
+  else if (is_parsed)
+    is_parsed = ok(ws_array_full(
+        &WS_DESC(ws_array_desc_t, .device = ws_array_device(array_of(like))), value, out_array));
+  Py_XDECREF(held);
+  return is_parsed;
 }
 
 // Any of the objects may be NULL.
-static PyObject* reduce_some(ws_reduce_op_t op, ws_array_t* array, const ws_reduce_desc_t* desc,
+static PyObject* reduce_some(ws_reduce_op_t op, PyObject* array, const ws_reduce_desc_t* desc,
                              bool skips_nan, PyObject* where, PyObject* initial, PyObject* mean) {
   ws_value_t first;
   ws_subset_desc_t chosen =
@@ -83,7 +87,7 @@ static PyObject* reduce_some(ws_reduce_op_t op, ws_array_t* array, const ws_redu
   const bool is_done = (!initial || parse_operand(initial, &first)) &&
                        parse_beside(where == Py_True ? NULL : where, array, &chosen.where) &&
                        parse_beside(mean, array, &chosen.mean) &&
-                       ok(ws_reduce_some(op, array, desc, &chosen, &result));
+                       ok(ws_reduce_some(op, array_of(array), desc, &chosen, &result));
   ws_array_release(chosen.where);
   ws_array_release(chosen.mean);
   return is_done ? from_result(result) : NULL;
@@ -119,8 +123,7 @@ static PyObject* reduce(ws_reduce_op_t op, const char* name, const signature_t* 
     return NULL;
 #define GIVEN(name) (signature->name ? given[signature->name] : NULL)
   if (skips_nan || GIVEN(initial) || GIVEN(mean) || (GIVEN(where) && GIVEN(where) != Py_True))
-    return store(reduce_some(op, array_of(self), &desc, skips_nan, GIVEN(where), GIVEN(initial),
-                             GIVEN(mean)),
+    return store(reduce_some(op, self, &desc, skips_nan, GIVEN(where), GIVEN(initial), GIVEN(mean)),
                  out);
   ws_array_t* result;
   if (!out) return made_result(ws_reduce(op, array_of(self), &desc, &result), &result);

@@ -1,27 +1,9 @@
 // searchsorted, isin, unique, bincount and histogram.
+#include "basics/basics.h"
 #include "sort/sorting.h"
 
 static int parse_optional_array(PyObject* object, void* out_array) {
   return object == Py_None || parse_device_array(object, out_array);
-}
-
-// A new reference to the object; a list, tuple or range is put on the device of `beside` first.
-static PyObject* upload_sequence(PyObject* object, PyObject* beside) {
-  if (!is_array(beside) ||
-      !(PyList_Check(object) || PyTuple_Check(object) || PyRange_Check(object)))
-    return Py_NewRef(object);
-  PyObject* package = PyImport_ImportModule("warpsmith");
-  PyObject* asarray = package ? PyObject_GetAttrString(package, "asarray") : NULL;
-  PyObject* arguments = asarray ? PyTuple_Pack(1, object) : NULL;
-  PyObject* keywords =
-      arguments ? Py_BuildValue("{sN}", "device", from_device(ws_array_device(array_of(beside))))
-                : NULL;
-  PyObject* array = keywords ? PyObject_Call(asarray, arguments, keywords) : NULL;
-  Py_XDECREF(keywords);
-  Py_XDECREF(arguments);
-  Py_XDECREF(asarray);
-  Py_XDECREF(package);
-  return array;
 }
 
 static PyObject* search(PyObject* sorted, PyObject* values, const char* side, ws_array_t* sorter) {
@@ -31,7 +13,7 @@ static PyObject* search(PyObject* sorted, PyObject* values, const char* side, ws
     return PyErr_Format(PyExc_ValueError, "side must be 'left' or 'right', not '%s'", side);
   ws_array_t *array = NULL, *positions;
   ws_value_t sought;
-  PyObject *held = upload_sequence(values, sorted), *result = NULL;
+  PyObject *held = upload_if_host(values, sorted), *result = NULL;
   if (held && parse_device_array(sorted, &array) && parse_operand(held, &sought))
     result = made_result(ws_searchsorted(array, sought, &desc, &positions), &positions);
   Py_XDECREF(held);
@@ -73,8 +55,8 @@ static PyObject* isin(PyObject* module, PyObject* arguments, PyObject* keywords)
     return PyErr_Format(PyExc_ValueError, "kind must be 'sort', 'table' or None, not '%s'", kind);
   ws_value_t values, members;
   ws_array_t* found;
-  PyObject* held_values = upload_sequence(first, second);
-  PyObject* held_members = held_values ? upload_sequence(second, first) : NULL;
+  PyObject* held_values = upload_if_host(first, second);
+  PyObject* held_members = held_values ? upload_if_host(second, first) : NULL;
   if (held_members && parse_operand(held_values, &values) && parse_operand(held_members, &members))
     result = made_array(ws_isin(values, members, inverts, &found), &found);
   Py_XDECREF(held_members);
@@ -145,7 +127,7 @@ static PyObject* histogram(PyObject* module, PyObject* arguments, PyObject* keyw
     return NULL;
   desc.range = range == Py_None ? NULL : ends;
   desc.density = is_density;
-  PyObject* held = bins ? upload_sequence(bins, values) : NULL;
+  PyObject* held = bins ? upload_if_host(bins, values) : NULL;
   if ((!bins || (held && parse_bins(held, &desc))) &&
       ok(ws_histogram(array, &desc, &found[0], &found[1])))
     result = tuple_of_arrays(2, found);

@@ -53,7 +53,8 @@ static PyObject* diagonal(PyObject* module, PyObject* arguments) {
   ws_array_t *x, *view;
   long long offset, rows, columns;
   if (!PyArg_ParseTuple(arguments, "O&LLL", parse_array, &x, &offset, &rows, &columns)) return NULL;
-  return made_array(ws_array_diagonal(x, offset, rows, columns, &view), &view);
+  return made_view(PyTuple_GET_ITEM(arguments, 0),
+                   ws_array_diagonal(x, offset, rows, columns, &view), &view);
 }
 
 static PyObject* overlaps(PyObject* module, PyObject* arguments) {
@@ -158,6 +159,29 @@ static PyObject* vector_norm(PyObject* module, PyObject* arguments) {
   return made_result(ws_vector_norm(x, order, &desc, &result), &result);
 }
 
+static PyObject* correlate(PyObject* module, PyObject* arguments) {
+  ws_array_t *signal, *taps, *result;
+  long long lead, count;
+  if (!PyArg_ParseTuple(arguments, "O&O&LL", parse_array, &signal, parse_array, &taps, &lead,
+                        &count))
+    return NULL;
+  return made_array(ws_correlate(signal, taps, lead, count, &result), &result);
+}
+
+static PyObject* as_strided(PyObject* module, PyObject* arguments) {
+  PyObject* x;
+  integers_t shape, strides;
+  ws_array_t* view;
+  if (!PyArg_ParseTuple(arguments, "O!O&O&", &array_type, &x, parse_integers, &shape,
+                        parse_integers, &strides))
+    return NULL;
+  if (shape.count != strides.count)
+    return PyErr_Format(PyExc_ValueError, "%d axes need as many strides, not %d", shape.count,
+                        strides.count);
+  return made_view(
+      x, ws_array_as_strided(array_of(x), shape.count, shape.items, strides.items, &view), &view);
+}
+
 bool manipulation_init(PyObject* module) {
 #define ENTRY(name) METHOD(#name, name, METH_VARARGS, NULL)
   static PyMethodDef functions[] = {ENTRY(expand_dims),
@@ -174,6 +198,8 @@ bool manipulation_init(PyObject* module) {
                                     ENTRY(triangle),
                                     ENTRY(diff),
                                     ENTRY(vector_norm),
+                                    ENTRY(correlate),
+                                    ENTRY(as_strided),
                                     {0}};
   return PyModule_AddFunctions(module, functions) == 0;
 }

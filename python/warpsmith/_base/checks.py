@@ -9,22 +9,24 @@ import numpy as np
 
 from .. import _core
 from .._core import Array
+from .operands import as_array
 
 if TYPE_CHECKING:
     from .._core import Shape
 
 
 def checked(x: object) -> Array:
+    """What is written to must be on a device already."""
     if not isinstance(x, Array):
         raise TypeError(f"expected a warpsmith.Array, not {type(x).__name__}; use asarray")
     return x
 
 
 def dtype_of(x: Any) -> np.dtype[Any]:
-    """The dtype of an array or a number."""
+    """The dtype of an array, a number or host data."""
     if isinstance(x, int | float | complex):
         return _core.result_type(x)
-    return x.dtype if isinstance(x, np.generic | np.ndarray) else checked(x).dtype
+    return x.dtype if isinstance(x, np.generic | np.ndarray) else as_array(x).dtype
 
 
 def widest_float(device: _core.Device) -> np.dtype[Any]:

@@ -29,11 +29,11 @@ class MemoryInfo(NamedTuple):
 class Flags:
     """What an array's strides allow. It takes NumPy's keys too, as in flags["C_CONTIGUOUS"]."""
 
-    __slots__ = ("_values",)
-    _KEYS = ("C_CONTIGUOUS", "F_CONTIGUOUS", "WRITEABLE")
+    __slots__ = ("_array", "_values")
+    _KEYS = ("C_CONTIGUOUS", "F_CONTIGUOUS", "OWNDATA", "WRITEABLE")
 
-    def __init__(self, *values: bool) -> None:
-        self._values = values
+    def __init__(self, array: Array, *values: bool) -> None:
+        self._array, self._values = array, values
 
     @property
     def c_contiguous(self) -> bool:
@@ -47,12 +47,28 @@ class Flags:
     def writeable(self) -> bool:
         return self._values[2]
 
+    @writeable.setter
+    def writeable(self, value: bool) -> None:
+        from .._core import set_writable  # the extension imports this module while it loads
+
+        set_writable(self._array, value)
+        self._values = (*self._values[:2], bool(value))
+
+    @property
+    def owndata(self) -> bool:
+        return self._array.base is None
+
+    @property
+    def forc(self) -> bool:
+        return self.c_contiguous or self.f_contiguous
+
     contiguous = c_contiguous
+    fortran = f_contiguous
 
     def __getitem__(self, key: str) -> bool:
-        for name, value in zip(self._KEYS, self._values, strict=True):
+        for name in self._KEYS:
             if key in (name, name[0]):
-                return value
+                return bool(getattr(self, name.lower()))
         raise KeyError(f"there is no flag {key!r}; there are {', '.join(self._KEYS)}")
 
     def __repr__(self) -> str:

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _core
-from .._base.checks import checked, order_letter
+from .._base.checks import order_letter, widest_float
+from .._base.operands import as_array, as_arrays
 from .._core import Array
 from .._interop.dlpack import CUDA, from_dlpack
 from .._interop.exchange import from_cuda_array_interface
 from .._shape.joining import stack
-from .._shape.manipulation import broadcast_arrays, diagonal
+from .._shape.manipulation import broadcast_arrays, diagonal, moveaxis
 
 if TYPE_CHECKING:
-    from numpy.typing import DTypeLike
+    from numpy.typing import ArrayLike, DTypeLike
 
     from .._core import DeviceLike, Number, Order, Shape
 
 __all__ = [
     "arange", "array", "asanyarray", "asarray", "ascontiguousarray", "asfortranarray", "copy",
-    "diag", "empty", "empty_like", "eye", "full", "full_like", "identity", "linspace", "load",
-    "logspace", "meshgrid", "ones", "ones_like", "save", "tri", "tril", "triu", "zeros",
+    "diag", "empty", "empty_like", "eye", "full", "full_like", "identity", "linspace",
+    "logspace", "meshgrid", "ones", "ones_like", "tri", "tril", "triu", "zeros",
     "zeros_like",
 ]  # fmt: skip
 
@@ -38,14 +38,18 @@ def _is_on_a_gpu(obj: Any) -> bool:
 
 
 def _leads_to_array(obj: object) -> bool:
+    """Whether nested sequences start with an Array, or a short one holds any."""
     while isinstance(obj, list | tuple) and obj:
+        if len(obj) <= 16 and Array in map(type, obj):
+            return True
         obj = obj[0]
     return isinstance(obj, Array)
 
 
 def _stacked(obj: Any, dtype: DTypeLike | None, device: DeviceLike) -> Array:
-    """Nested sequences whose first item is on a device are joined there."""
+    """Nested sequences that hold arrays are joined on their device."""
     parts: list[Array] = []
+    device = device or next((item.device for item in obj if isinstance(item, Array)), None)
     for item in obj:
         device = parts[0].device if parts else device
         fits = isinstance(item, Array) and dtype is None and device in (None, item.device)
@@ -112,6 +116,7 @@ def array(
     order: Order = None,
     device: DeviceLike = None,
     copy: bool | None = True,
+    subok: bool = False,
     ndmin: int = 0,
 ) -> Array:
     """Like asarray, but it copies by default."""
@@ -122,9 +127,28 @@ def array(
 asanyarray = asarray
 
 
-def copy(x: Array, /, order: Order = None) -> Array:
+def new_array(
+    shape: Shape,
+    dtype: DTypeLike | None = None,
+    buffer: Any = None,
+    offset: int = 0,
+    strides: Any = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
+) -> Array:
+    """What calling the class Array does."""
+    if buffer is not None or offset or strides is not None:
+        raise TypeError(
+            "an Array cannot be laid over a buffer; use frombuffer to upload one, from_dlpack to "
+            "share memory, or lib.stride_tricks.as_strided for other strides"
+        )
+    return empty(shape, dtype, order, device=device)
+
+
+def copy(x: ArrayLike, /, order: Order = None, subok: bool = False) -> Array:
     """A contiguous copy."""
-    return asarray(checked(x), order=order, copy=True)
+    return asarray(x, order=order, copy=True)
 
 
 def ascontiguousarray(
@@ -152,17 +176,20 @@ def empty(
 
 def full(
     shape: Shape,
-    fill_value: Number | Array,
+    fill_value: Any,
     dtype: DTypeLike | None = None,
     order: Order = None,
     *,
     device: DeviceLike = None,
 ) -> Array:
     """An array of one value."""
-    if isinstance(fill_value, np.void | tuple):  # a record
+    is_tuple = isinstance(fill_value, tuple) and dtype is not None and np.dtype(dtype).names
+    if is_tuple or isinstance(fill_value, np.void):  # a record
         result = _core.empty(dtype or getattr(fill_value, "dtype", None), device, order, shape)
         result.fill(fill_value)
         return result
+    if _is_host_data(fill_value):
+        fill_value = asarray(fill_value, dtype, device=device)
     return _core.full(dtype, device, order, shape, fill_value)
 
 
@@ -181,49 +208,52 @@ def ones(
 
 
 def empty_like(
-    x: Array,
+    x: ArrayLike,
     /,
     dtype: DTypeLike | None = None,
     order: Order = None,
-    *,
+    subok: bool = True,
     shape: Shape | None = None,
+    *,
     device: DeviceLike = None,
 ) -> Array:
     """An array that by default has the shape, dtype and device of x."""
+    x = as_array(x)
     if shape is None:
-        return _core.empty_like(dtype, device, order, checked(x))
-    return empty(
-        shape, checked(x).dtype if dtype is None else dtype, order, device=device or x.device
-    )
+        return _core.empty_like(dtype, device, order, x)
+    return empty(shape, x.dtype if dtype is None else dtype, order, device=device or x.device)
 
 
 def full_like(
-    x: Array,
+    x: ArrayLike,
     /,
-    fill_value: Number | Array,
+    fill_value: Any,
     dtype: DTypeLike | None = None,
     order: Order = None,
-    *,
+    subok: bool = True,
     shape: Shape | None = None,
+    *,
     device: DeviceLike = None,
 ) -> Array:
     """Like empty_like, filled with one value."""
-    dtype, device = checked(x).dtype if dtype is None else dtype, device or x.device
+    x = as_array(x)
+    dtype, device = x.dtype if dtype is None else dtype, device or x.device
     if shape is not None or order_letter(x, order) != "K":
         letter: Any = order_letter(x, order)
         return full(x.shape if shape is None else shape, fill_value, dtype, letter, device=device)
     result = empty_like(x, dtype, order, device=device)
-    result.fill(fill_value)
+    result[...] = fill_value
     return result
 
 
 def zeros_like(
-    x: Array,
+    x: ArrayLike,
     /,
     dtype: DTypeLike | None = None,
     order: Order = None,
-    *,
+    subok: bool = True,
     shape: Shape | None = None,
+    *,
     device: DeviceLike = None,
 ) -> Array:
     """Like empty_like, filled with zeros."""
@@ -231,12 +261,13 @@ def zeros_like(
 
 
 def ones_like(
-    x: Array,
+    x: ArrayLike,
     /,
     dtype: DTypeLike | None = None,
     order: Order = None,
-    *,
+    subok: bool = True,
     shape: Shape | None = None,
+    *,
     device: DeviceLike = None,
 ) -> Array:
     """Like empty_like, filled with ones."""
@@ -271,17 +302,53 @@ def arange(
     return _core.arange(dtype, device, None, first, last, stride)
 
 
+def _spaced_arrays(start: Array, stop: Array, num: int, endpoint: bool) -> tuple[Array, Any]:
+    """Lines from each start to its stop along a new first axis, and their spacing."""
+    if num < 0:
+        raise ValueError(f"the number of values must not be negative, but is {num}")
+    dtype = _core.result_type(start, stop)
+    dtype = dtype if dtype.kind in "fc" else widest_float(start.device)
+    start, stop = broadcast_arrays(start.astype(dtype), stop.astype(dtype))
+    steps = num - endpoint
+    step = (stop - start) / max(steps, 1)
+    counts = arange(num, device=start.device).astype(start.real.dtype)
+    values = counts.reshape((num,) + (1,) * start.ndim) * step + start
+    if endpoint and num > 1:
+        values[-1] = stop
+    return values, step if steps > 0 else np.nan
+
+
+def _has_axes(x: Any) -> bool:
+    return _is_host_data(x) or (isinstance(x, Array) and x.ndim > 0)
+
+
 def linspace(
-    start: Number | Array,
-    stop: Number | Array,
+    start: ArrayLike,
+    stop: ArrayLike,
     num: int = 50,
     endpoint: bool = True,
     retstep: bool = False,
     dtype: DTypeLike | None = None,
+    axis: int = 0,
     *,
     device: DeviceLike = None,
 ) -> Any:
     """num evenly spaced values from start to stop, and if `retstep` their spacing too."""
+    if _has_axes(start) or _has_axes(stop):
+        ends = [asarray(x, device=device) if device else x for x in (start, stop)]
+        if weak := [i for i, x in enumerate((start, stop)) if type(x) in (int, float, complex)]:
+            other = as_array(ends[1 - weak[0]])
+            ends[weak[0]] = asarray(
+                ends[weak[0]],
+                _core.result_type(other, (start, stop)[weak[0]], 0.0),
+                device=other.device,
+            )
+        low, high = as_arrays(*ends)
+        values, step = _spaced_arrays(low, high, num, endpoint)
+        if dtype is not None and np.dtype(dtype).kind in "iu":
+            values = _core.floor(values)
+        values = asarray(moveaxis(values, 0, axis), dtype)
+        return (values, step) if retstep else values
     device, first, last = _numbers(device, start, stop)
     values = _core.linspace(dtype, device, None, first, last, num, endpoint)
     steps = num - endpoint
@@ -289,17 +356,21 @@ def linspace(
 
 
 def logspace(
-    start: Number | Array,
-    stop: Number | Array,
+    start: ArrayLike,
+    stop: ArrayLike,
     num: int = 50,
     endpoint: bool = True,
-    base: Number = 10.0,
+    base: Any = 10.0,
     dtype: DTypeLike | None = None,
+    axis: int = 0,
     *,
     device: DeviceLike = None,
 ) -> Array:
     """base to the power of linspace."""
-    return asarray(_core.pow(base, linspace(start, stop, num, endpoint, device=device)), dtype)
+    if _has_axes(base):
+        start, stop, base = broadcast_arrays(start, stop, asarray(base, device=device))
+    powers = _core.pow(base, linspace(start, stop, num, endpoint, device=device))
+    return asarray(moveaxis(powers, 0, axis), dtype)
 
 
 def eye(
@@ -332,19 +403,20 @@ def tri(
     return tril(_core.broadcast_to(ones((), dtype, device=device), (N, N if M is None else M)), k)
 
 
-def tril(x: Array, /, k: int = 0) -> Array:
+def tril(x: ArrayLike, /, k: int = 0) -> Array:
     """A copy with zeros above diagonal k of each matrix."""
-    return _core.triangle(x, k, False)
+    return _core.triangle(as_array(x), k, False)
 
 
-def triu(x: Array, /, k: int = 0) -> Array:
+def triu(x: ArrayLike, /, k: int = 0) -> Array:
     """A copy with zeros below diagonal k of each matrix."""
-    return _core.triangle(x, k, True)
+    return _core.triangle(as_array(x), k, True)
 
 
-def diag(x: Array, /, k: int = 0) -> Array:
+def diag(x: ArrayLike, /, k: int = 0) -> Array:
     """A view of a matrix's diagonal k, or the matrix that has a vector there."""
-    if checked(x).ndim == 2:
+    x = as_array(x)
+    if x.ndim == 2:
         return diagonal(x, k)
     if x.ndim != 1:
         raise ValueError(f"diag needs a vector or a matrix, not an array of shape {x.shape}")
@@ -354,7 +426,7 @@ def diag(x: Array, /, k: int = 0) -> Array:
 
 
 def meshgrid(
-    *arrays: Array, indexing: str = "xy", sparse: bool = False, copy: bool = True
+    *arrays: ArrayLike, indexing: str = "xy", sparse: bool = False, copy: bool = True
 ) -> tuple[Array, ...]:
     """Each vector along its own axis of a grid. With "xy", the first two axes are swapped."""
     if indexing not in ("xy", "ij"):
@@ -363,19 +435,8 @@ def meshgrid(
     if indexing == "xy":
         axes[:2] = axes[1::-1]
     grids = tuple(
-        checked(x).reshape([x.size if axis == own else 1 for axis in range(len(arrays))])
-        for x, own in zip(arrays, axes, strict=True)
+        x.reshape([x.size if axis == own else 1 for axis in range(len(arrays))])
+        for x, own in zip(as_arrays(*arrays), axes, strict=True)
     )
     grids = grids if sparse else broadcast_arrays(*grids)
     return tuple(grid.copy() for grid in grids) if copy else grids
-
-
-def load(path: str | os.PathLike[str], /, *, device: DeviceLike = None) -> Array:
-    """Read a .npy file."""
-    return _core.load(path, device)
-
-
-def save(path: str | os.PathLike[str], x: Array, /) -> None:
-    """Write a .npy file. As in NumPy, a path that lacks the suffix gains it."""
-    name = os.fsdecode(path)
-    _core.save(name if name.endswith(".npy") else name + ".npy", checked(x))

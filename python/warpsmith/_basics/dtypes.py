@@ -8,20 +8,76 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .. import _core
-from .._base.checks import checked, dtype_of
+from .._base.checks import dtype_of
+from .._base.operands import as_array
 
 if TYPE_CHECKING:
-    from numpy.typing import DTypeLike
+    from numpy.typing import ArrayLike, DTypeLike
 
-    from .._core import Array, DeviceLike, Operand
+    from .._core import Array, DeviceLike
 
 __all__ = [
-    "astype", "bool", "bool_", "can_cast", "complex64", "complex128", "complexfloating", "double",
-    "dtype", "e", "errstate", "euler_gamma", "finfo", "float16", "float32", "float64", "floating",
-    "generic", "half", "iinfo", "inexact", "inf", "int8", "int16", "int32", "int64", "integer",
-    "intp", "iscomplexobj", "isdtype", "isrealobj", "isscalar", "issubdtype", "nan", "newaxis",
-    "number", "pi", "promote_types", "result_type", "signedinteger", "single", "uint8", "uint16",
-    "uint32", "uint64", "uintp", "unsignedinteger",
+    "astype",
+    "bool",
+    "bool_",
+    "byte",
+    "can_cast",
+    "cdouble",
+    "complex64",
+    "complex128",
+    "complexfloating",
+    "csingle",
+    "double",
+    "dtype",
+    "e",
+    "euler_gamma",
+    "finfo",
+    "float16",
+    "float32",
+    "float64",
+    "floating",
+    "generic",
+    "half",
+    "iinfo",
+    "inexact",
+    "inf",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "int_",
+    "intc",
+    "integer",
+    "intp",
+    "iscomplexobj",
+    "isdtype",
+    "isrealobj",
+    "isscalar",
+    "issubdtype",
+    "long",
+    "longlong",
+    "nan",
+    "newaxis",
+    "number",
+    "pi",
+    "promote_types",
+    "result_type",
+    "short",
+    "signedinteger",
+    "single",
+    "ubyte",
+    "uint",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "uintc",
+    "uintp",
+    "ulong",
+    "ulonglong",
+    "unsignedinteger",
+    "ushort",
+    "void",
 ]  # fmt: skip
 
 bool = np.bool
@@ -44,6 +100,21 @@ uintp = np.uintp
 half = np.half
 single = np.single
 double = np.double
+csingle = np.csingle
+cdouble = np.cdouble
+byte = np.byte
+ubyte = np.ubyte
+short = np.short
+ushort = np.ushort
+intc = np.intc
+uintc = np.uintc
+int_ = np.int_
+uint = np.uint
+long = np.long
+ulong = np.ulong
+longlong = np.longlong
+ulonglong = np.ulonglong
+void = np.void
 
 dtype = np.dtype
 generic = np.generic
@@ -61,9 +132,6 @@ inf = np.inf
 nan = np.nan
 newaxis = np.newaxis
 pi = np.pi
-
-# Operations on a device never warn, so this changes nothing for them.
-errstate = np.errstate
 
 isdtype = np.isdtype
 issubdtype = np.issubdtype
@@ -113,10 +181,10 @@ def can_cast(from_: DTypeLike | Array, to: DTypeLike, casting: Any = "safe") -> 
 
 
 def astype(
-    x: Array, dtype: DTypeLike, /, *, copy: builtins.bool = True, device: DeviceLike = None
+    x: ArrayLike, dtype: DTypeLike, /, *, copy: builtins.bool = True, device: DeviceLike = None
 ) -> Array:
     """The values as another dtype."""
-    return checked(x).astype(dtype, copy=copy, device=device)
+    return as_array(x).astype(dtype, copy=copy, device=device)
 
 
 def isscalar(element: object) -> builtins.bool:
@@ -124,11 +192,11 @@ def isscalar(element: object) -> builtins.bool:
     return _core.is_value(element) or np.isscalar(element)
 
 
-def iscomplexobj(x: Operand, /) -> builtins.bool:
+def iscomplexobj(x: ArrayLike, /) -> builtins.bool:
     """Whether the dtype is complex."""
     return dtype_of(x).kind == "c"
 
 
-def isrealobj(x: Operand, /) -> builtins.bool:
+def isrealobj(x: ArrayLike, /) -> builtins.bool:
     """Whether the dtype is not complex."""
     return not iscomplexobj(x)

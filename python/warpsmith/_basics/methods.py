@@ -77,7 +77,25 @@ def round_number(self: Array, ndigits: int | None = None, /) -> Any:
     return round(self.item(), ndigits)
 
 
+def _later(module: str, name: str, doc: str) -> Any:
+    """A method whose module is imported when it is first called."""
+
+    def method(self: Array, /, *arguments: Any, **options: Any) -> Any:
+        function = getattr(importlib.import_module(f"warpsmith.{module}"), name)
+        return function(self, *arguments, **options)
+
+    method.__name__, method.__doc__ = name, doc
+    return method
+
+
+def setflags(self: Array, /, write: bool | None = None) -> None:
+    """Allow or forbid writing through this array and its later views."""
+    if write is not None:
+        _core.set_writable(self, write)
+
+
 def install() -> None:
+    flat = _later("_index.flat", "flatiter", "The elements in row-major order, to read and assign.")
     _core.extend_array(
         {
             "__array_function__": array_function,
@@ -87,6 +105,18 @@ def install() -> None:
             "__dlpack__": _dlpack.export,
             "__dlpack_device__": _dlpack.describe_device,
             "__round__": round_number,
+            "argpartition": _later("_sort.selection", "argpartition", "See the function."),
+            "byteswap": _later("_elementwise.bits", "byteswap", "Reverse each number's bytes."),
+            "choose": _later("_index.editing", "choose", "See the function."),
+            "compress": _later("_index.editing", "compress_method", "See the function."),
+            "data": property(_later("_interop.memory", "Memory", "Where the elements lie.")),
+            "dump": _later("_basics.files", "dump", "Pickle into a file."),
+            "dumps": _later("_basics.files", "dumps", "The array's pickle."),
+            "flat": property(flat, lambda self, values: flat(self).__setitem__(..., values)),
+            "partition": _later("_sort.selection", "partition_in_place", "Partition in place."),
+            "put": _later("_index.editing", "put", "See the function."),
+            "setflags": setflags,
+            "tofile": _later("_basics.files", "tofile", "Write the bare elements, or text."),
             "clip": _elementwise.clip,
             "conj": conj,
             "conjugate": conj,

@@ -2,53 +2,60 @@
 
 from __future__ import annotations
 
-import math
-import operator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _core
-from .._base.checks import checked, roomy, widest_float
-from .._shape.joining import stack, unstack, vstack
+from .._base.checks import roomy, widest_float
+from .._base.operands import as_array, as_arrays
+from .._shape.joining import concat, stack, unstack, vstack
 from .._shape.manipulation import atleast_2d, moveaxis
 from .creation import as_operands
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from numpy.typing import DTypeLike
+    from numpy.typing import ArrayLike, DTypeLike
 
     from .._core import Array, Operand
 
-__all__ = [
-    "corrcoef", "cov", "cross", "interp", "nancumprod", "nancumsum", "ravel_multi_index", "select",
-    "trapezoid", "unravel_index",
-]  # fmt: skip
+__all__ = ["corrcoef", "cov", "cross", "interp", "nancumprod", "nancumsum", "select", "trapezoid"]
 
 
-def _nan_as(x: Array, value: int) -> Array:
-    return _core.where(_core.isnan(x), value, x) if checked(x).dtype.kind in "fc" else x
+def _nan_as(x: ArrayLike, value: int) -> Array:
+    x = as_array(x)
+    return _core.where(_core.isnan(x), value, x) if x.dtype.kind in "fc" else x
 
 
 def nancumsum(
-    x: Array, /, axis: int | None = None, dtype: DTypeLike | None = None, out: Array | None = None
+    x: ArrayLike,
+    /,
+    axis: int | None = None,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
 ) -> Array:
     """The running sums, with NaN as 0."""
     return _nan_as(x, 0).cumsum(axis, dtype, out)
 
 
 def nancumprod(
-    x: Array, /, axis: int | None = None, dtype: DTypeLike | None = None, out: Array | None = None
+    x: ArrayLike,
+    /,
+    axis: int | None = None,
+    dtype: DTypeLike | None = None,
+    out: Array | None = None,
 ) -> Array:
     """The running products, with NaN as 1."""
     return _nan_as(x, 1).cumprod(axis, dtype, out)
 
 
-def select(condlist: Sequence[Array], choicelist: Sequence[Operand], default: Operand = 0) -> Array:
+def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0) -> Array:
     """For each element, the choice of the first condition that holds."""
     if not len(condlist) == len(choicelist) > 0:
         raise ValueError(f"select got {len(condlist)} conditions for {len(choicelist)} choices")
+    default, *given = as_operands(default, *condlist, *choicelist)
+    condlist, choicelist = given[: len(condlist)], given[len(condlist) :]
     zero: Any = np.zeros((), _core.result_type(*choicelist, default))[()]
     result = _core.where(condlist[-1], zero, default)
     for condition, choice in zip(condlist[::-1], choicelist[::-1], strict=True):
@@ -56,55 +63,40 @@ def select(condlist: Sequence[Array], choicelist: Sequence[Operand], default: Op
     return result
 
 
-def unravel_index(indices: Array, shape: Sequence[int]) -> tuple[Array, ...]:
-    """The index along each axis of row-major positions. It waits for the device, to check them."""
-    if checked(indices).dtype.kind not in "iu":
-        raise TypeError(f"positions must be integers, not {indices.dtype}")
-    rest, found = indices.astype(np.int64), []
-    if ((rest < 0) | (rest >= math.prod(shape))).any():
-        raise ValueError(f"a position is out of bounds for shape {tuple(shape)}")
-    for extent in reversed(shape):
-        rest, index = divmod(rest, extent)
-        found.append(index)
-    return tuple(reversed(found))
-
-
-def ravel_multi_index(multi_index: Sequence[Array], dims: Sequence[int]) -> Array:
-    """The reverse of unravel_index. It too waits for the device."""
-    if len(multi_index) != len(dims) or not len(dims):
-        raise ValueError(
-            f"shape {tuple(dims)} needs an index for each axis, not {len(multi_index)}"
-        )
-    if math.prod(dims) >= 2**63:
-        raise ValueError(f"shape {tuple(dims)} has too many elements")
-    position: Any = 0
-    for given, extent in zip(multi_index, dims, strict=True):
-        if checked(given).dtype.kind not in "iu":
-            raise TypeError(f"indices must be integers, not {given.dtype}")
-        index = given.astype(np.int64, copy=False)
-        if ((index < 0) | (index >= extent)).any():
-            raise ValueError(f"an index is out of bounds for shape {tuple(dims)}")
-        position = position * operator.index(extent) + index
-    return checked(position)
-
-
-def cross(a: Array, b: Array, /, *, axis: int = -1) -> Array:
-    """The cross products of the vectors of three elements along an axis."""
-    us, vs = unstack(a, axis=axis), unstack(b, axis=axis)
-    if len(us) != 3 or len(vs) != 3:
-        raise ValueError(f"cross needs 3 elements along axis {axis} of {a.shape} and {b.shape}")
+def cross(
+    a: ArrayLike,
+    b: ArrayLike,
+    /,
+    axisa: int = -1,
+    axisb: int = -1,
+    axisc: int = -1,
+    axis: int | None = None,
+) -> Array:
+    """The cross products of the vectors along an axis. Two vectors in a plane give a number."""
+    if axis is not None:
+        axisa = axisb = axisc = axis
+    a, b = as_arrays(a, b)
     dtype = _core.result_type(a, b)
-    us = tuple(u.astype(roomy(dtype), copy=False) for u in us)
-    parts = [us[i - 2] * vs[i - 1] - us[i - 1] * vs[i - 2] for i in range(3)]
-    return stack(parts, axis).astype(dtype, copy=False)
+    us, vs = unstack(a.astype(roomy(dtype), copy=False), axis=axisa), unstack(b, axis=axisb)
+    if not {len(us), len(vs)} <= {2, 3}:
+        raise ValueError(
+            f"cross needs vectors of 2 or 3 elements, not shapes {a.shape} and {b.shape}"
+        )
+    if len(us) == len(vs) == 2:
+        return (us[0] * vs[1] - us[1] * vs[0]).astype(dtype, copy=False)
+    u: Any = (*us, 0)[:3]
+    v: Any = (*vs, 0)[:3]
+    parts = [u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2] for i in range(3)]
+    return stack(parts, axisc).astype(dtype, copy=False)
 
 
-def trapezoid(y: Array, x: Array | None = None, dx: float = 1.0, axis: int = -1) -> Array:
+def trapezoid(y: ArrayLike, x: ArrayLike | None = None, dx: float = 1.0, axis: int = -1) -> Array:
     """The integral along an axis by the trapezoidal rule, over points x or with spacing dx."""
     y = moveaxis(y, axis, -1)
     widths: Any = dx
     if x is not None:
-        x = x if checked(x).ndim == 1 else moveaxis(x, axis, -1)
+        x = as_array(x, y)
+        x = x if x.ndim == 1 else moveaxis(x, axis, -1)
         widths = _core.diff(x.astype(roomy(x.dtype), copy=False), 1, -1)
     dtype = _core.result_type(y, dx if x is None else x, 2.0)
     y = y.astype(roomy(y.dtype), copy=False)
@@ -113,15 +105,27 @@ def trapezoid(y: Array, x: Array | None = None, dx: float = 1.0, axis: int = -1)
 
 
 def interp(
-    x: Operand, xp: Array, fp: Array, left: Operand | None = None, right: Operand | None = None
+    x: Any,
+    xp: ArrayLike,
+    fp: ArrayLike,
+    left: Operand | None = None,
+    right: Operand | None = None,
+    period: float | None = None,
 ) -> Array:
     """The line through the points (xp, fp), whose xp increase, at x."""
-    if checked(xp).ndim != 1 or xp.shape != checked(fp).shape or not xp.size:
+    x, xp, fp = as_operands(x, xp, fp)
+    xp, fp = as_arrays(xp, fp)
+    if xp.ndim != 1 or xp.shape != fp.shape or not xp.size:
         raise ValueError(f"xp and fp must be vectors of one length, not {xp.shape} and {fp.shape}")
     real = widest_float(xp.device)
-    x, _ = as_operands(x, xp)
     at = _core.full(real, xp.device, None, getattr(x, "shape", ()), x)
     xp, fp = xp.astype(real), fp.astype(_core.result_type(fp, real))
+    if period is not None:
+        if not period:
+            raise ValueError("the period must not be zero")
+        period, left, right = abs(period), None, None
+        at, (xp, fp) = at % period, _core.sort_by_key(xp % period, fp)
+        xp, fp = concat((xp[-1:] - period, xp, xp[:1] + period)), concat((fp[-1:], fp, fp[:1]))
     below = _core.maximum(xp.searchsorted(at, "right") - 1, 0)
     above = _core.minimum(below + 1, xp.size - 1)
     start, end, value, after = xp.take(below), xp.take(above), fp.take(below), fp.take(above)
@@ -133,29 +137,56 @@ def interp(
     return select([at < xp[0], at > xp[-1], at == start], [*ends, value], line)
 
 
+def _weights(given: ArrayLike | None, rows: Array, name: str) -> Array:
+    if given is None:
+        return _core.full(rows.real.dtype, rows.device, None, rows.shape[1], 1)
+    weights = as_array(given, rows).astype(rows.real.dtype)
+    if weights.shape != rows.shape[1:]:
+        raise RuntimeError(f"{name} of shape {weights.shape} do not fit {rows.shape[1]} samples")
+    if name == "fweights" and (weights != _core.rint(weights)).any():
+        raise TypeError("fweights must be whole numbers")
+    if (weights < 0).any():
+        raise ValueError(f"{name} must not be negative")
+    return weights
+
+
 def cov(
-    m: Array,
-    y: Array | None = None,
+    m: ArrayLike,
+    y: ArrayLike | None = None,
     rowvar: bool = True,
     bias: bool = False,
     ddof: int | None = None,
+    fweights: ArrayLike | None = None,
+    aweights: ArrayLike | None = None,
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
     """The covariance matrix of variables, each of which is a row, or a column if not `rowvar`."""
-    given = [m] if y is None else [m, y]
-    if any(checked(each).ndim > 2 for each in given):
+    given = as_arrays(m) if y is None else as_arrays(m, y)
+    if any(each.ndim > 2 for each in given):
         raise ValueError(f"cov takes vectors and matrices, not {[each.shape for each in given]}")
     dtype = _core.result_type(*given, np.float64) if dtype is None else dtype
     rows = vstack([atleast_2d(each if rowvar else each.T) for each in given], dtype=dtype)
     rows = rows.astype(roomy(rows.dtype), copy=False)
-    rows -= rows.mean(1, keepdims=True)
-    freedom = max(rows.shape[1] - (int(not bias) if ddof is None else ddof), 0)
-    return (rows @ rows.T.conj() / freedom).squeeze().astype(dtype, copy=False)
+    freedom: Any
+    lost = int(not bias) if ddof is None else ddof
+    if fweights is None and aweights is None:
+        rows -= rows.mean(1, keepdims=True)
+        weighted, freedom = rows, max(rows.shape[1] - lost, 0)
+    else:
+        counts, trust = _weights(fweights, rows, "fweights"), _weights(aweights, rows, "aweights")
+        weights = counts * trust
+        total = weights.sum()
+        rows -= (rows * weights).sum(1, keepdims=True) / total
+        weighted, freedom = (
+            rows * weights,
+            _core.maximum(total - lost * (weights * trust).sum() / total, 0),
+        )
+    return (rows @ weighted.T.conj() / freedom).squeeze().astype(dtype, copy=False)
 
 
 def corrcoef(
-    x: Array, y: Array | None = None, rowvar: bool = True, *, dtype: DTypeLike | None = None
+    x: ArrayLike, y: ArrayLike | None = None, rowvar: bool = True, *, dtype: DTypeLike | None = None
 ) -> Array:
     """Pearson's correlation coefficients of variables, given as for cov."""
     matrix = cov(x, y, rowvar, dtype=dtype)

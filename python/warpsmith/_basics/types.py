@@ -1,7 +1,7 @@
 """The array type, snippets over it, and the library's exceptions."""
 
 from .._base.errors import CompileError, DeviceUnavailable, Error, KernelFault
-from .._core import Array, Elementwise
+from .._core import Array, Elementwise, Function
 from . import methods as _methods
 
 __all__ = [
@@ -12,8 +12,10 @@ __all__ = [
     "Error",
     "KernelFault",
     "ndarray",
+    "ufunc",
 ]
 
 ndarray = Array
+ufunc = Function
 
 _methods.install()

@@ -9,16 +9,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _core
-from .._base.checks import dtype_of
+from .._base.checks import dtype_of, stored
+from .._base.operands import as_array
 from .._basics.creation import as_operands, asarray
 from .._core import Array
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from .._core import Operand
 
+    Pair = tuple[Array | None, Array | None]
+
 __all__ = [
-    "angle", "around", "clip", "divmod", "imag", "isclose", "iscomplex", "isneginf", "isposinf",
-    "isreal", "modf", "nan_to_num", "real", "round",
+    "angle", "around", "clip", "divmod", "frexp", "imag", "isclose", "iscomplex", "isneginf",
+    "isposinf", "isreal", "modf", "nan_to_num", "real", "round", "spacing",
 ]  # fmt: skip
 
 
@@ -39,6 +44,7 @@ def clip(
     *,
     a_min: Operand | None = None,
     a_max: Operand | None = None,
+    **options: Any,
 ) -> Array:
     """Limit the values to a range. They keep their dtype, unless a bound is of a higher kind."""
     if (min is not None and a_min is not None) or (max is not None and a_max is not None):
@@ -51,11 +57,12 @@ def clip(
         low = least
     if high is None or (type(high) is int and common.kind in "iu" and high > greatest):
         high = greatest
-    return _core.clip(x, low, high, out=out)
+    return _core.clip(x, low, high, out=out, **options)
 
 
 def round(x: Operand, /, decimals: int = 0, out: Array | None = None) -> Array:
     """Round to a number of decimal places, and a half to the even neighbour."""
+    (x,) = as_operands(x)
     dtype = dtype_of(x)
     if not decimals or (decimals > 0 and dtype.kind in "iu"):
         return _core.round(x, out=out)
@@ -77,7 +84,7 @@ around = round
 
 
 def nan_to_num(
-    x: Array,
+    x: ArrayLike,
     /,
     copy: bool = True,
     nan: float = 0.0,
@@ -85,7 +92,8 @@ def nan_to_num(
     neginf: float | None = None,
 ) -> Array:
     """Replace NaN, by default with 0, and the infinities, by default with the largest numbers."""
-    dtype, out = dtype_of(x), None if copy else x
+    x = as_array(x)
+    dtype, out = x.dtype, None if copy else x
     if dtype.kind not in "fc":
         return _core.nan_to_num(x, 0, 0, 0, out=out)
     largest = float(np.finfo(dtype).max)
@@ -150,13 +158,39 @@ def iscomplex(x: Operand, /) -> Array:
     return imag(x) != 0
 
 
-def divmod(x1: Operand, x2: Operand, /) -> tuple[Array, Array]:
+def _both(
+    first: Array, second: Array, outs: tuple[Array | None, ...], out: Pair
+) -> tuple[Array, Array]:
+    one, other = (*outs, None)[:2] if outs else out
+    return stored(first, one, "same_kind"), stored(second, other, "same_kind")
+
+
+def divmod(
+    x1: Operand, x2: Operand, /, *outs: Array | None, out: Pair = (None, None)
+) -> tuple[Array, Array]:
     """floor_divide and remainder."""
-    return _core.floor_divide(x1, x2), _core.remainder(x1, x2)
+    return _both(_core.floor_divide(x1, x2), _core.remainder(x1, x2), outs, out)
 
 
-def modf(x: Operand, /) -> tuple[Array, Array]:
+def _floating(x: Operand) -> Array:
+    return _core.cast(x, np.promote_types(dtype_of(x), np.float16).type(0))
+
+
+def modf(x: Operand, /, *outs: Array | None, out: Pair = (None, None)) -> tuple[Array, Array]:
     """The fractional and whole parts, each with the sign of x."""
-    x = _core.cast(x, np.promote_types(dtype_of(x), np.float16).type(0))
+    x = _floating(x)
     whole = _core.trunc(x)
-    return _core.copysign(_core.where(_core.isinf(x), 0, x - whole), x), whole
+    return _both(_core.copysign(_core.where(_core.isinf(x), 0, x - whole), x), whole, outs, out)
+
+
+def frexp(x: Operand, /, *outs: Array | None, out: Pair = (None, None)) -> tuple[Array, Array]:
+    """A fraction of magnitude from 0.5 up to 1, and the power of two that scales it to x."""
+    exponent = _core.binary_exponent(x)
+    return _both(_core.ldexp(x, -exponent), exponent, outs, out)
+
+
+def spacing(x: Operand, /, out: Array | None = None) -> Array:
+    """The distance to the next float that is further from zero."""
+    x = _floating(x)
+    far = _core.cast(_core.where(x < 0, -np.inf, np.inf), x)
+    return _core.subtract(_core.nextafter(x, far), x, out=out)

@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-import functools
 import inspect
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-import warpsmith
-
 from .. import _core
 from .._base.checks import checked, stored
-from .._basics.creation import as_operands
+from .._base.operands import as_arrays
+from .._basics.creation import as_operands, asarray
 from .._core import Array
+from .._index import combining
+from . import folding
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
-    from .._core import Operand
-
-_REDUCTIONS = {
-    "add": "sum",
-    "multiply": "prod",
-    "maximum": "max",
-    "minimum": "min",
-    "fmax": "nanmax",
-    "fmin": "nanmin",
-    "logical_and": "all",
-    "logical_or": "any",
-}
-_SCANS = {"add": "cumsum", "multiply": "cumprod"}
+    from .._core import Operand, Order
 
 
 def _only(out: Array | tuple[Array] | None) -> Array | None:
@@ -45,17 +33,6 @@ def _converted(x: Any, dtype: np.dtype[Any], casting: Any) -> Any:
     return dtype.type(x)
 
 
-@functools.cache
-def _running_extreme(is_maximum: bool, dtype: np.dtype[Any]) -> _core.Scan:
-    identity = "-INFINITY" if is_maximum else "INFINITY"
-    if dtype.kind == "i":
-        identity = f"{'~' if is_maximum else ''}{np.iinfo(dtype).max}"
-    elif dtype.kind != "f":
-        identity = "0" if is_maximum else "-1"
-    combine = f"(a {'>' if is_maximum else '<'} b) | (a != a) ? a : b"
-    return _core.Scan("T x", "T y", map="x", combine=combine, identity=identity)
-
-
 class Ufunc:
     def __init__(self, function: _core.Function) -> None:
         self.function, self.name = function, function.__name__
@@ -64,7 +41,8 @@ class Ufunc:
         each, count = inspect.Parameter, self.function.nin
         names = [f"x{i + 1}" for i in range(count)] if count > 1 else ["x"]
         names = ["condition", "x1", "x2"] if self.name == "where" else names
-        options = {"where": True, "casting": "same_kind", "dtype": None}
+        options = {"where": True, "casting": "same_kind", "order": "K", "dtype": None}
+        options |= {"subok": True, "signature": None}
         return inspect.Signature(
             [each(name, each.POSITIONAL_ONLY) for name in names]
             + [each("out", each.POSITIONAL_OR_KEYWORD, default=None)]
@@ -78,6 +56,9 @@ class Ufunc:
         where: Operand = True,
         casting: Any = "same_kind",
         dtype: DTypeLike | None = None,
+        order: Order = None,
+        subok: bool = True,
+        signature: Any = None,
         **others: object,
     ) -> Array:
         if others:
@@ -88,52 +69,75 @@ class Ufunc:
         out = _only(outputs or out)
         *given, where, _ = as_operands(*inputs, where, out)
         inputs = tuple(given)
-        if dtype is not None and np.dtype(dtype) != bool:
+        if signature is not None:
+            if dtype is not None:
+                raise TypeError("signature and dtype mean the same; give only one")
+            *types, dtype = signature.replace("->", "") if isinstance(signature, str) else signature
+            pairs = zip(inputs, types, strict=True)
+            inputs = tuple(
+                x if t is None else _converted(x, np.dtype(t), casting) for x, t in pairs
+            )
+        if dtype is not None and np.dtype(dtype) != bool and not (signature and all(types)):
             inputs = tuple(_converted(x, np.dtype(dtype), casting) for x in inputs)
         result = self.function(*inputs)
         if dtype is not None and result.dtype != dtype:
             raise TypeError(f"{self.name} gives {result.dtype} here, not {np.dtype(dtype)}")
         if out is None:
             shape = _core.broadcast_shapes(result.shape, getattr(where, "shape", ()))
-            return _core.full(None, None, None, shape, result) if shape != result.shape else result
+            result = (
+                _core.full(None, None, None, shape, result) if shape != result.shape else result
+            )
+            return result if order is None else asarray(result, order=order)
         if where is True:
             return stored(_core.broadcast_to(result, checked(out).shape), out, casting)
         result = result.astype(checked(out).dtype, casting=casting, copy=False)
         return _core.where(where, result, out, out=out)
 
-    def _along(self, names: dict[str, str], remedy: str, x: Array, **options: Any) -> Array:
-        if self.name not in names:
-            raise TypeError(f"{self.name} has no such method; write it as a warpsmith.{remedy}")
-        if options["dtype"] is None:
-            del options["dtype"]
-        result: Array = getattr(warpsmith, names[self.name])(x, **options)
-        return result
+    def nout(self) -> int:
+        return 1
+
+    def identity(self) -> Any:
+        return folding.IDENTITIES.get(self.name)
+
+    def _binary(self, method: str) -> _core.Function:
+        if self.function.nin != 2:
+            raise ValueError(f"{method} needs a function of two inputs, which {self.name} is not")
+        return self.function
 
     def reduce(
         self,
-        x: Array,
+        array: Any,
         axis: Any = 0,
         dtype: Any = None,
         out: Any = None,
         keepdims: bool = False,
-        **selection: Any,
+        initial: Any = None,
+        where: Any = True,
     ) -> Array:
-        options = {
-            "axis": axis,
-            "dtype": dtype,
-            "out": _only(out),
-            "keepdims": keepdims,
-            **selection,
-        }
-        return self._along(_REDUCTIONS, "Reduction", x, **options)
+        out = _only(out)
+        dtype = out.dtype if dtype is None and out is not None else dtype
+        return stored(
+            folding.reduce(self._binary("reduce"), array, axis, dtype, keepdims, initial, where),
+            out,
+        )
 
-    def accumulate(self, x: Array, axis: int = 0, dtype: Any = None, out: Any = None) -> Array:
-        if self.name in ("maximum", "minimum") and checked(x).dtype.kind in "biuf":
-            x = x if dtype is None else x.astype(dtype, copy=False)
-            return stored(
-                _running_extreme(self.name == "maximum", x.dtype)(x, axis=axis), _only(out)
-            )
-        return self._along(_SCANS, "Scan", x, axis=axis, dtype=dtype, out=_only(out))
+    def accumulate(self, array: Any, axis: int = 0, dtype: Any = None, out: Any = None) -> Array:
+        return stored(
+            folding.accumulate(self._binary("accumulate"), array, axis, dtype), _only(out)
+        )
 
-    def outer(self, a: Array, b: Array, /, **options: Any) -> Array:
-        return self.function(checked(a).reshape(a.shape + (1,) * checked(b).ndim), b, **options)
+    def reduceat(
+        self, array: Any, indices: Any, axis: int = 0, dtype: Any = None, out: Any = None
+    ) -> Array:
+        return stored(
+            folding.reduceat(self._binary("reduceat"), array, indices, axis, dtype), _only(out)
+        )
+
+    def at(self, x: Array, indices: Any, b: Any = None, /) -> None:
+        if self.function.nin != 1 + (b is not None):
+            raise ValueError(f"{self.name} takes {self.function.nin} inputs, also in the method at")
+        combining.apply_at(self.function, checked(x), indices, b)
+
+    def outer(self, a: Any, b: Any, /, **options: Any) -> Array:
+        a, b = as_arrays(a, b)
+        return self._binary("outer")(a.reshape(a.shape + (1,) * b.ndim), b, **options)

@@ -4,17 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from .. import _core
+from .._base.operands import hosted
 from .._basics.creation import asarray
-from .._core import (
-    Array,
-    argwhere,
-    flatnonzero,
-    nonzero,
-    put_along_axis,
-    repeat,
-    take,
-    take_along_axis,
-)
+from .._core import Array, put_along_axis
 
 __all__ = [
     "argwhere",
@@ -25,6 +18,13 @@ __all__ = [
     "take",
     "take_along_axis",
 ]
+
+argwhere = hosted(_core.argwhere)
+flatnonzero = hosted(_core.flatnonzero)
+nonzero = hosted(_core.nonzero)
+repeat = hosted(_core.repeat)
+take = hosted(_core.take)
+take_along_axis = hosted(_core.take_along_axis)
 
 
 def upload_index(index: Any, like: Array) -> Array:

@@ -5,6 +5,7 @@ Where we have none, NumPy raises TypeError. It never downloads the array and com
 
 from __future__ import annotations
 
+import inspect
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,10 +18,10 @@ from .._core import Array
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
 
-_MODULES = {"numpy": warpsmith, "numpy.linalg": warpsmith.linalg}
 # These come here only for their argument like=, whose device they take.
 _TAKE_LIKE = {"arange", "array", "asarray", "ascontiguousarray", "asfortranarray", "empty", "eye"}
-_TAKE_LIKE |= {"asanyarray", "full", "identity", "ones", "tri", "zeros"}
+_TAKE_LIKE |= {"asanyarray", "full", "identity", "ones", "tri", "zeros", "frombuffer", "fromfile"}
+_TAKE_LIKE |= {"fromfunction", "fromiter", "fromstring", "genfromtxt", "loadtxt"}
 
 
 def _missing(name: str) -> TypeError:
@@ -57,12 +58,13 @@ def array_function(
     if any(_is_foreign(kind, "__array_function__") for kind in types):
         return NotImplemented
     name = function.__name__
-    home = Array if function is np.trace else _MODULES.get(function.__module__)
-    ours = getattr(home, name, None)
+    ours: Any = warpsmith
+    for part in (*function.__module__.split(".")[1:], name):
+        ours = getattr(ours, part, None) if function.__module__.startswith("numpy") else None
     if not callable(ours):
         raise _missing(f"{function.__module__}.{name}")
-    if not arguments and "a" in options:
-        arguments, options = (options["a"],), {k: v for k, v in options.items() if k != "a"}
+    if not arguments and (first := next(iter(inspect.signature(function).parameters))) in options:
+        arguments, options = (options[first],), {k: v for k, v in options.items() if k != first}
     if name in _TAKE_LIKE:
         options = {"device": array.device, **options}
     return ours(*arguments, **options)

@@ -3,26 +3,50 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _core
-from .._base.checks import axis_indices, checked, roomy, stored, widest_float
+from .._base.checks import axis_indices, roomy, stored, widest_float
+from .._base.operands import as_array
 from .._basics.creation import asarray
 from .._shape.manipulation import expand_dims, moveaxis
+from .statistics import along_axes
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from .._core import Array, Shape
 
-    Method = Literal["linear", "lower", "higher", "nearest", "midpoint"]
-
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
 
-# The methods that give one of the elements, and how each rounds a position.
-_ROUNDINGS = {"lower": np.floor, "higher": np.ceil, "nearest": np.rint}
+# The methods that give one of the elements: its position, from their count n and the fraction q.
+_PICKS: dict[str, Any] = {
+    "lower": lambda n, q: np.floor((n - 1) * q),
+    "higher": lambda n, q: np.ceil((n - 1) * q),
+    "nearest": lambda n, q: np.rint((n - 1) * q),
+    "inverted_cdf": lambda n, q: np.ceil(n * q) - 1,
+    "closest_observation": lambda n, q: np.rint(n * q) - 1,
+}
+
+
+def _plotted(alpha: float, beta: float) -> Any:
+    """A method of Hyndman and Fan's family."""
+    return lambda n, q: n * q + (alpha + q * (1 - alpha - beta)) - 1
+
+
+# Those whose position may lie between two elements.
+_BLENDS: dict[str, Any] = {
+    "linear": lambda n, q: (n - 1) * q,
+    "midpoint": lambda n, q: (np.floor((n - 1) * q) + np.ceil((n - 1) * q)) / 2,
+    "averaged_inverted_cdf": lambda n, q: (np.floor(n * q) + np.ceil(n * q) - 1) / 2,
+    "interpolated_inverted_cdf": _plotted(0, 1),
+    "hazen": _plotted(0.5, 0.5),
+    "weibull": _plotted(0, 0),
+    "median_unbiased": _plotted(1 / 3, 1 / 3),
+    "normal_unbiased": _plotted(3 / 8, 3 / 8),
+}
 
 
 def _between(rows: Array, floor: Array, part: Array, dtype: np.dtype[Any]) -> Array:
@@ -31,7 +55,7 @@ def _between(rows: Array, floor: Array, part: Array, dtype: np.dtype[Any]) -> Ar
         _core.take_along_axis(rows, whole, axis=-1).astype(roomy(dtype), copy=False)
         for whole in (floor, floor + (part > 0))
     )
-    part, gap = part.astype(low.dtype), high - low
+    part, gap = part.astype(low.real.dtype), high - low
     near = _core.where(part < 0.5, low + gap * part, high - gap * (1 - part))
     near = _core.where((part == 0.5) & _core.isfinite(low + high), (low + high) / 2, near)
     far = low * (1 - part) + high * part  # cannot overflow, and keeps an infinity
@@ -39,124 +63,192 @@ def _between(rows: Array, floor: Array, part: Array, dtype: np.dtype[Any]) -> Ar
     return values.astype(dtype, copy=False)
 
 
-def _locate(last: Any, fractions: Any, method: str) -> tuple[Any, Any]:
+def _locate(count: Any, fractions: Any, method: str) -> tuple[Any, Any]:
     """The whole and fractional parts of the quantiles' positions, on the host or on a device."""
-    positions = last * fractions
-    if method in _ROUNDINGS:
-        positions = _ROUNDINGS[method](positions)
+    last = np.maximum(count - 1, 0)
+    positions = np.minimum(np.maximum((_PICKS | _BLENDS)[method](count, fractions), 0), last)
     floor = np.floor(positions)
-    part = positions - floor
-    return np.minimum(floor.astype(np.int64), last), np.ceil(
-        part
-    ) / 2 if method == "midpoint" else part
+    return np.minimum(floor.astype(np.int64), last), positions - floor
+
+
+def _as_rows(x: Array, axes: tuple[int, ...]) -> Array:
+    """The other axes, and then these as one."""
+    kept = [extent for a, extent in enumerate(x.shape) if a not in axes]
+    length = math.prod(x.shape[a] for a in axes)
+    return moveaxis(x, axes, range(len(kept), x.ndim)).reshape(*kept, length)
+
+
+def _weighted(rows: Array, weights: Array, fractions: Any, skips_nan: bool) -> Array:
+    """The first elements at which the weights so far reach those fractions of their total."""
+    real = widest_float(rows.device)
+    order = _core.argsort(rows)
+    rows, weights = (_core.take_along_axis(x, order) for x in (rows, weights.astype(real)))
+    if (weights < 0).any():
+        raise ValueError("weights must not be negative")
+    sums = (_core.where(rows == rows, weights, 0) if skips_nan else weights).cumsum(-1)
+    total = sums[..., -1:]
+    if not (_core.isfinite(total) & ((total > 0) | (rows[..., :1] != rows[..., :1]))).all():
+        raise ValueError("weights must be finite, and not all zero")
+    shares = (sums / total)[..., None, :]
+    wanted = asarray(fractions, real, device=rows.device)[:, None]
+    places = _core.count_nonzero((shares < wanted) | (shares == 0), -1)
+    values = _core.take_along_axis(rows, _core.minimum(places, rows.shape[-1] - 1))
+    return values if skips_nan else _nan_if_any(values, rows[..., -1:])
+
+
+def _nan_if_any(values: Array, greatest: Array) -> Array:
+    return (
+        _core.where(_core.isnan(greatest), np.nan, values)
+        if greatest.dtype.kind in "fc"
+        else values
+    )
+
+
+def _unweighted(
+    rows: Array, fractions: Any, method: str, dtype: np.dtype[Any], skips_nan: bool
+) -> Array:
+    real, device, length = widest_float(rows.device), rows.device, rows.shape[-1]
+    rows = _core.sort(rows)
+    if skips_nan and rows.dtype.kind in "fc":
+        present = _core.count_nonzero(rows == rows, -1, keepdims=True)  # NaNs are sorted last
+        floor, part = _locate(present, asarray(fractions, real, device=device), method)
+    else:
+        floor, part = _locate(length, fractions.astype(np.float64), method)
+        floor, part = asarray(floor, device=device), asarray(part, real, device=device)
+        floor = _core.broadcast_to(floor, (*rows.shape[:-1], fractions.size))
+    if method in _PICKS:
+        values = _core.take_along_axis(rows, floor, axis=-1)
+    else:
+        values = _between(rows, floor, part, dtype)
+    return values if skips_nan else _nan_if_any(values, rows[..., -1:])
 
 
 def _quantiles(
-    x: Array, q: Any, scale: int, axis: Shape | None, method: str, keepdims: bool, skips_nan: bool
+    x: Array,
+    q: Any,
+    scale: int,
+    axis: Shape | None,
+    method: str,
+    keepdims: bool,
+    skips_nan: bool,
+    weights: ArrayLike | None = None,
 ) -> Array:
-    if method not in (*_ROUNDINGS, "linear", "midpoint"):
-        raise ValueError(
-            f"method must be linear, lower, higher, nearest or midpoint, not {method!r}"
-        )
-    if checked(x).dtype.kind not in "biuf":
-        raise TypeError(f"quantiles need real numbers, not {x.dtype}")
+    if method not in _PICKS and method not in _BLENDS:
+        raise ValueError(f"method must be one of {', '.join(_BLENDS | _PICKS)}, not {method!r}")
+    if weights is not None and method != "inverted_cdf":
+        raise ValueError(f"weights need the method 'inverted_cdf', not {method!r}")
     fractions = np.asarray(q) / scale
     if not ((fractions >= 0) & (fractions <= 1)).all():
         raise ValueError(f"q must lie between 0 and {scale}, but is {q}")
     dtype = x.dtype
-    if method not in _ROUNDINGS:
+    if method not in _PICKS:
         dtype = _core.result_type(x, 0.0 if type(q) in (int, float) else fractions.dtype)
     axes = axis_indices(axis, x.ndim)
-    kept = [extent for a, extent in enumerate(x.shape) if a not in axes]
-    length = math.prod(x.shape[a] for a in axes)
-    if length:
-        rows = _core.sort(moveaxis(x, axes, range(len(kept), x.ndim)).reshape(*kept, length))
+    rows = _as_rows(x, axes)
+    kept = rows.shape[:-1]
+    if not rows.shape[-1]:
+        values = _core.full(
+            _core.result_type(x, dtype, 0.0), x.device, None, (*kept, fractions.size), np.nan
+        )
+    elif weights is None:
+        values = _unweighted(rows, fractions.ravel(), method, dtype, skips_nan)
     else:
-        rows = _core.full(_core.result_type(x, dtype, 0.0), x.device, None, (*kept, 1), np.nan)
-    real = widest_float(x.device)
-    if skips_nan and x.dtype.kind == "f":
-        present = _core.count_nonzero(rows == rows, -1, keepdims=True)  # NaNs are sorted last
-        wanted = asarray(fractions.ravel(), real, device=x.device)
-        floor, part = _locate(_core.maximum(present - 1, 0), wanted, method)
-    else:
-        floor, part = _locate(max(length - 1, 0), fractions.ravel().astype(np.float64), method)
-        floor, part = asarray(floor, device=x.device), asarray(part, real, device=x.device)
-        floor = _core.broadcast_to(floor, (*kept, fractions.size))
-    if method in _ROUNDINGS:
-        values = _core.take_along_axis(rows, floor, axis=-1)
-    else:
-        values = _between(rows, floor, part, dtype)
-    if not skips_nan and x.dtype.kind == "f":
-        values = _core.where(_core.isnan(rows[..., -1:]), np.nan, values)
+        weights = _core.broadcast_to(along_axes(as_array(weights, x), x.shape, axis), x.shape)
+        values = _weighted(rows, _as_rows(weights, axes), fractions.ravel(), skips_nan)
     values = moveaxis(values, -1, 0).reshape((*fractions.shape, *kept))
     return expand_dims(values, [a + fractions.ndim for a in axes]) if keepdims else values
 
 
+def _real(x: ArrayLike) -> Array:
+    x = as_array(x)
+    if x.dtype.kind not in "biuf":
+        raise TypeError(f"quantiles need real numbers, not {x.dtype}")
+    return x
+
+
 def median(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, *, keepdims: bool = False
+    x: ArrayLike,
+    /,
+    axis: Shape | None = None,
+    out: Array | None = None,
+    overwrite_input: bool = False,
+    keepdims: bool = False,
 ) -> Array:
     """The middle one of the elements, or the mean of the middle two."""
-    return stored(_quantiles(x, 0.5, 1, axis, "midpoint", keepdims, False), out)
+    return stored(_quantiles(as_array(x), 0.5, 1, axis, "midpoint", keepdims, False), out)
 
 
 def quantile(
-    x: Array,
+    x: ArrayLike,
     /,
     q: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
-    *,
-    method: Method = "linear",
+    overwrite_input: bool = False,
+    method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: ArrayLike | None = None,
 ) -> Array:
     """The values below which lie the fractions q of the elements."""
-    return stored(_quantiles(x, q, 1, axis, method, keepdims, False), out)
+    return stored(_quantiles(_real(x), q, 1, axis, method, keepdims, False, weights), out)
 
 
 def percentile(
-    x: Array,
+    x: ArrayLike,
     /,
     q: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
-    *,
-    method: Method = "linear",
+    overwrite_input: bool = False,
+    method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: ArrayLike | None = None,
 ) -> Array:
     """The values below which lie the percentages q of the elements."""
-    return stored(_quantiles(x, q, 100, axis, method, keepdims, False), out)
+    return stored(_quantiles(_real(x), q, 100, axis, method, keepdims, False, weights), out)
 
 
 def nanmedian(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, *, keepdims: bool = False
+    x: ArrayLike,
+    /,
+    axis: Shape | None = None,
+    out: Array | None = None,
+    overwrite_input: bool = False,
+    keepdims: bool = False,
 ) -> Array:
     """The middle one of the elements that are not NaN, or the mean of the middle two."""
-    return stored(_quantiles(x, 0.5, 1, axis, "midpoint", keepdims, True), out)
+    return stored(_quantiles(as_array(x), 0.5, 1, axis, "midpoint", keepdims, True), out)
 
 
 def nanquantile(
-    x: Array,
+    x: ArrayLike,
     /,
     q: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
-    *,
-    method: Method = "linear",
+    overwrite_input: bool = False,
+    method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: ArrayLike | None = None,
 ) -> Array:
     """The values below which lie the fractions q of the elements that are not NaN."""
-    return stored(_quantiles(x, q, 1, axis, method, keepdims, True), out)
+    return stored(_quantiles(_real(x), q, 1, axis, method, keepdims, True, weights), out)
 
 
 def nanpercentile(
-    x: Array,
+    x: ArrayLike,
     /,
     q: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
-    *,
-    method: Method = "linear",
+    overwrite_input: bool = False,
+    method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: ArrayLike | None = None,
 ) -> Array:
     """The values below which lie the percentages q of the elements that are not NaN."""
-    return stored(_quantiles(x, q, 100, axis, method, keepdims, True), out)
+    return stored(_quantiles(_real(x), q, 100, axis, method, keepdims, True, weights), out)

@@ -7,52 +7,63 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _core
-from .._base.checks import axis_index, axis_indices, checked, roomy
+from .._base.checks import axis_index, axis_indices, roomy
+from .._base.operands import as_array, as_arrays, hosted
 from .._basics.creation import as_operands
-from .._core import nanargmax, nanargmin, nanmax, nanmean, nanmin, nanprod, nanstd, nansum, nanvar
 from .._elementwise.composed import isclose
 from .._shape.joining import concat
 from .._shape.manipulation import diagonal
+from .builtin import max as amax
+from .builtin import min as amin
 
 if TYPE_CHECKING:
-    from numpy.typing import DTypeLike
+    from numpy.typing import ArrayLike, DTypeLike
 
     from .._core import Array, Operand, Shape
 
 __all__ = [
-    "allclose", "amax", "amin", "array_equal", "average", "diff", "nanargmax", "nanargmin",
-    "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum", "nanvar", "ptp",
+    "allclose", "amax", "amin", "array_equal", "array_equiv", "average", "diff", "nanargmax",
+    "nanargmin", "nanmax", "nanmean", "nanmin", "nanprod", "nanstd", "nansum", "nanvar", "ptp",
 ]  # fmt: skip
 
-amax = _core.max
-amin = _core.min
+nanargmax = hosted(_core.nanargmax)
+nanargmin = hosted(_core.nanargmin)
+nanmax = hosted(_core.nanmax)
+nanmean = hosted(_core.nanmean)
+nanmin = hosted(_core.nanmin)
+nanprod = hosted(_core.nanprod)
+nanstd = hosted(_core.nanstd)
+nansum = hosted(_core.nansum)
+nanvar = hosted(_core.nanvar)
 
 
 def ptp(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    x: ArrayLike, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
     """The greatest element less the least."""
+    x = as_array(x)
     return _core.subtract(
         amax(x, axis, keepdims=keepdims), amin(x, axis, keepdims=keepdims), out=out
     )
 
 
 def average(
-    x: Array,
+    x: ArrayLike,
     /,
     axis: Shape | None = None,
-    weights: Array | None = None,
+    weights: ArrayLike | None = None,
     returned: bool = False,
     *,
     keepdims: bool = False,
 ) -> Any:
     """The weighted mean, and if `returned` the sum of the weights too."""
     if weights is None:
+        x = as_array(x)
         mean = _core.mean(x, axis, keepdims=keepdims)
         total: Operand = x.size / max(mean.size, 1)
     else:
-        if checked(weights).shape != checked(x).shape:
-            weights = _along_axes(weights, x.shape, axis)
+        x, weights = as_arrays(x, weights)
+        weights = along_axes(weights, x.shape, axis)
         dtype = _core.result_type(x, weights, x if x.dtype.kind in "fc" else np.float64)
         total = weights.sum(axis, roomy(dtype), keepdims=keepdims)
         mean = (x * weights.astype(roomy(dtype), copy=False)).sum(axis, keepdims=keepdims) / total
@@ -62,7 +73,10 @@ def average(
     return mean, _core.as_result(_core.full(mean.dtype, mean.device, None, mean.shape, total))
 
 
-def _along_axes(weights: Array, shape: tuple[int, ...], axis: Shape | None) -> Array:
+def along_axes(weights: Array, shape: tuple[int, ...], axis: Shape | None) -> Array:
+    """Weights for each element or along some axes, so that they broadcast to the shape."""
+    if weights.shape == shape:
+        return weights
     axes = axis_indices(axis, len(shape))
     if weights.shape != tuple(shape[a] for a in axes):
         error = TypeError if axis is None else ValueError
@@ -72,7 +86,7 @@ def _along_axes(weights: Array, shape: tuple[int, ...], axis: Shape | None) -> A
 
 
 def trace(
-    x: Array,
+    x: ArrayLike,
     /,
     offset: int = 0,
     axis1: int = 0,
@@ -85,22 +99,23 @@ def trace(
 
 
 def diff(
-    x: Array,
+    x: ArrayLike,
     /,
     n: int = 1,
     axis: int = -1,
-    prepend: Operand | None = None,
-    append: Operand | None = None,
+    prepend: Any = None,
+    append: Any = None,
 ) -> Array:
     """The differences of neighbours, taken n times, after adding elements at either end."""
-    if n and checked(x).ndim and (prepend is not None or append is not None):
+    x = as_array(x)
+    if n and x.ndim and (prepend is not None or append is not None):
         shape = list(x.shape)
         shape[axis_index(axis, x.ndim)] = 1
         parts = [
             part
             if isinstance(part, _core.Array) and part.ndim
             else _core.full(None, x.device, None, shape, part)
-            for part in (prepend, x, append)
+            for part in as_operands(prepend, x, append)
             if part is not None
         ]
         x = concat(parts, axis)
@@ -121,3 +136,11 @@ def array_equal(a: Operand, b: Operand, /, equal_nan: bool = False) -> bool:
         return False
     equal = _core.equal(a, b)
     return bool((equal | ((a != a) & (b != b)) if equal_nan else equal).all())
+
+
+def array_equiv(a: ArrayLike, b: ArrayLike, /) -> bool:
+    """Whether the two broadcast, and all elements are then equal. It waits for the device."""
+    a, b = as_arrays(a, b)
+    if any(m != n and 1 not in (m, n) for m, n in zip(a.shape[::-1], b.shape[::-1], strict=False)):
+        return False
+    return bool((a == b).all())

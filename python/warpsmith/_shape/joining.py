@@ -11,23 +11,24 @@ import numpy as np
 from .. import _core
 from .._base.checks import axis_index, checked, stored
 from .._base.host import check_cast
+from .._base.operands import as_array, as_arrays
 from .manipulation import atleast_1d, atleast_2d, atleast_3d, moveaxis
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from numpy.typing import DTypeLike
+    from numpy.typing import ArrayLike, DTypeLike
 
     from .._core import Array
 
 __all__ = [
-    "append", "array_split", "column_stack", "concat", "concatenate", "dstack", "hsplit", "hstack",
-    "split", "stack", "unstack", "vsplit", "vstack",
+    "append", "array_split", "column_stack", "concat", "concatenate", "dsplit", "dstack", "hsplit",
+    "hstack", "split", "stack", "unstack", "vsplit", "vstack",
 ]  # fmt: skip
 
 
 def _join(
-    arrays: Iterable[Array],
+    arrays: Iterable[ArrayLike],
     axis: int,
     is_new: bool,
     out: Array | None,
@@ -36,14 +37,16 @@ def _join(
 ) -> Array:
     if out is not None and dtype is not None:
         raise TypeError("out has its own dtype; give only one of out and dtype")
-    arrays, target = tuple(arrays), dtype if out is None else checked(out).dtype
-    for given in () if target is None else {checked(x).dtype for x in arrays}:
+    parts, target = tuple(as_arrays(*arrays)), dtype if out is None else checked(out).dtype
+    if target is None and casting in ("no", "equiv") and parts:
+        target = parts[0].dtype
+    for given in () if target is None else {x.dtype for x in parts}:
         check_cast(given, np.dtype(target), casting)
-    return stored(_core.join(arrays, axis, is_new, target), out)
+    return stored(_core.join(parts, axis, is_new, target), out)
 
 
 def concat(
-    arrays: Iterable[Array],
+    arrays: Iterable[ArrayLike],
     /,
     axis: int | None = 0,
     out: Array | None = None,
@@ -53,7 +56,7 @@ def concat(
 ) -> Array:
     """Join arrays along an axis that they have. With None, they are flattened first."""
     if axis is None:
-        arrays, axis = [checked(x).reshape(-1) for x in arrays], 0
+        arrays, axis = [x.reshape(-1) for x in as_arrays(*arrays)], 0
     return _join(arrays, axis, False, out, dtype, casting)
 
 
@@ -61,7 +64,7 @@ concatenate = concat
 
 
 def stack(
-    arrays: Iterable[Array],
+    arrays: Iterable[ArrayLike],
     /,
     axis: int = 0,
     out: Array | None = None,
@@ -73,44 +76,47 @@ def stack(
     return _join(arrays, axis, True, out, dtype, casting)
 
 
-def vstack(arrays: Iterable[Array], /, *, dtype: DTypeLike | None = None) -> Array:
+def vstack(
+    arrays: Iterable[ArrayLike], /, *, dtype: DTypeLike | None = None, casting: Any = "same_kind"
+) -> Array:
     """Join along the first axis. A vector is a row."""
-    return concat(map(atleast_2d, arrays), dtype=dtype)
+    return concat(map(atleast_2d, as_arrays(*arrays)), dtype=dtype, casting=casting)
 
 
-def hstack(arrays: Iterable[Array], /, *, dtype: DTypeLike | None = None) -> Array:
+def hstack(
+    arrays: Iterable[ArrayLike], /, *, dtype: DTypeLike | None = None, casting: Any = "same_kind"
+) -> Array:
     """Join along the second axis, or vectors along their only one."""
-    arrays = [atleast_1d(x) for x in arrays]
-    return concat(arrays, int(any(x.ndim > 1 for x in arrays)), dtype=dtype)
+    parts = [atleast_1d(x) for x in as_arrays(*arrays)]
+    return concat(parts, int(any(x.ndim > 1 for x in parts)), dtype=dtype, casting=casting)
 
 
-def dstack(arrays: Iterable[Array], /) -> Array:
+def dstack(arrays: Iterable[ArrayLike], /) -> Array:
     """Join along the third axis."""
-    return concat(map(atleast_3d, arrays), 2)
+    return concat(map(atleast_3d, as_arrays(*arrays)), 2)
 
 
-def column_stack(arrays: Iterable[Array], /) -> Array:
+def column_stack(arrays: Iterable[ArrayLike], /) -> Array:
     """Join along the second axis. A vector is a column."""
-    return concat([x.reshape(x.size, 1) if checked(x).ndim < 2 else x for x in arrays], 1)
+    return concat([x.reshape(x.size, 1) if x.ndim < 2 else x for x in as_arrays(*arrays)], 1)
 
 
-def append(x: Array, /, values: Any, axis: int | None = None) -> Array:
+def append(x: ArrayLike, /, values: Any, axis: int | None = None) -> Array:
     """concat of x and an array or a number."""
-    if isinstance(values, int | float | complex | np.number | np.bool_):
-        values = _core.full(None, checked(x).device, None, (), values)
     return concat((x, values), axis)
 
 
-def unstack(x: Array, /, *, axis: int = 0) -> tuple[Array, ...]:
+def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
     """A view for each position along an axis."""
     return tuple(moveaxis(x, axis, 0))
 
 
 def array_split(
-    x: Array, /, indices_or_sections: int | Sequence[int], axis: int = 0
+    x: ArrayLike, /, indices_or_sections: int | Sequence[int], axis: int = 0
 ) -> list[Array]:
     """Views of the parts between positions along an axis, or of so many nearly equal parts."""
-    axis = axis_index(axis, checked(x).ndim)
+    x = as_array(x)
+    axis = axis_index(axis, x.ndim)
     cuts = np.asarray(indices_or_sections)
     if cuts.ndim:
         bounds = [0, *map(operator.index, cuts), x.shape[axis]]
@@ -123,19 +129,26 @@ def array_split(
     return [x[(*before, slice(*ends))] for ends in itertools.pairwise(bounds)]
 
 
-def split(x: Array, /, indices_or_sections: int | Sequence[int], axis: int = 0) -> list[Array]:
+def split(x: ArrayLike, /, indices_or_sections: int | Sequence[int], axis: int = 0) -> list[Array]:
     """Like array_split, but a number of sections must divide the axis."""
+    x = as_array(x)
     parts = array_split(x, indices_or_sections, axis)
     if not np.asarray(indices_or_sections).ndim and x.shape[axis] % len(parts):
         raise ValueError(f"axis {axis} of shape {x.shape} does not split into {len(parts)} equally")
     return parts
 
 
-def vsplit(x: Array, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
+def vsplit(x: ArrayLike, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
     """split along the first axis."""
     return split(x, indices_or_sections, 0)
 
 
-def hsplit(x: Array, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
+def hsplit(x: ArrayLike, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
     """split along the second axis, or a vector along its only one."""
-    return split(x, indices_or_sections, int(checked(x).ndim > 1))
+    x = as_array(x)
+    return split(x, indices_or_sections, int(x.ndim > 1))
+
+
+def dsplit(x: ArrayLike, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
+    """split along the third axis."""
+    return split(x, indices_or_sections, 2)

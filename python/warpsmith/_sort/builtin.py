@@ -1,24 +1,14 @@
 """Sorting, searching, sets and counts."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .._core import (
-    Array,
-    argsort,
-    bincount,
-    histogram,
-    isin,
-    lexsort,
-    searchsorted,
-    sort,
-    sort_by_key,
-    unique,
-)
+from .. import _core
+from .._base.operands import as_arrays, hosted
+from .._core import Array
 
 __all__ = [
     "argsort",
     "bincount",
-    "histogram",
     "isin",
     "lexsort",
     "searchsorted",
@@ -30,6 +20,23 @@ __all__ = [
     "unique_inverse",
     "unique_values",
 ]
+
+argsort = hosted(_core.argsort)
+bincount = hosted(_core.bincount, "weights")
+isin = hosted(_core.isin)
+searchsorted = hosted(_core.searchsorted, "sorter")
+sort = hosted(_core.sort)
+unique = hosted(_core.unique)
+
+
+def sort_by_key(keys: Any, /, *payloads: Any, descending: bool = False) -> tuple[Array, ...]:
+    """The sorted keys, then each payload with its first axis in their order."""
+    return _core.sort_by_key(*as_arrays(keys, *payloads), descending=descending)
+
+
+def lexsort(keys: Any, axis: int = -1, *, descending: bool = False) -> Array:
+    """The positions that sort by the last key, and where that ties, by earlier ones."""
+    return _core.lexsort(as_arrays(*keys), axis, descending=descending)
 
 
 class UniqueAllResult(NamedTuple):

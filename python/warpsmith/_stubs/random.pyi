@@ -1,6 +1,7 @@
 from typing import Self, SupportsIndex, final
 
-from .._core import Array, DeviceLike, Operand, Shape, _DType
+from .._core import Array, Device, DeviceLike, Operand, Shape, _DType
+from .._random import distributions, sampling, seeding
 
 @final
 class Generator:
@@ -10,6 +11,8 @@ class Generator:
     position: int
     @property
     def seed(self) -> int: ...
+    @property
+    def device(self) -> Device | None: ...
     def random(
         self,
         /,
@@ -91,6 +94,42 @@ class Generator:
         out: Array | None = None,
         device: DeviceLike = None,
     ) -> Array: ...
+    beta = distributions.beta
+    binomial = distributions.binomial
+    chisquare = distributions.chisquare
+    f = distributions.f
+    gamma = distributions.gamma
+    geometric = distributions.geometric
+    gumbel = distributions.gumbel
+    hypergeometric = distributions.hypergeometric
+    laplace = distributions.laplace
+    logistic = distributions.logistic
+    lognormal = distributions.lognormal
+    logseries = distributions.logseries
+    negative_binomial = distributions.negative_binomial
+    noncentral_chisquare = distributions.noncentral_chisquare
+    noncentral_f = distributions.noncentral_f
+    pareto = distributions.pareto
+    power = distributions.power
+    rayleigh = distributions.rayleigh
+    standard_cauchy = distributions.standard_cauchy
+    standard_gamma = distributions.standard_gamma
+    standard_t = distributions.standard_t
+    triangular = distributions.triangular
+    vonmises = distributions.vonmises
+    wald = distributions.wald
+    weibull = distributions.weibull
+    zipf = distributions.zipf
+    bytes = sampling.bytes
+    choice = sampling.choice
+    dirichlet = sampling.dirichlet
+    multinomial = sampling.multinomial
+    multivariate_hypergeometric = sampling.multivariate_hypergeometric
+    multivariate_normal = sampling.multivariate_normal
+    permuted = sampling.permuted
+    spawn = seeding.spawn
+    @property
+    def bit_generator(self) -> seeding.BitGenerator: ...
     def key(self, /, size: Shape | None = None, *, device: DeviceLike = None) -> Array: ...
     def permutation(
         self, /, x: SupportsIndex | Array, axis: SupportsIndex = 0, *, device: DeviceLike = None

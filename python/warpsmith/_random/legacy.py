@@ -1,0 +1,110 @@
+"""NumPy's older interface, RandomState, over a Generator."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .._core import Generator
+from .seeding import default_rng, read_state
+
+if TYPE_CHECKING:
+    from .._core import Array, DeviceLike, Shape
+
+
+def _forwarded(name: str) -> Any:
+    def method(self: RandomState, /, *arguments: Any, **options: Any) -> Any:
+        return getattr(self.generator, name)(*arguments, **options)
+
+    method.__name__, method.__qualname__ = name, f"RandomState.{name}"
+    method.__doc__ = f"See Generator.{name}."
+    return method
+
+
+class RandomState:
+    """Draws what default_rng(seed) does, under the names of NumPy's RandomState."""
+
+    __module__ = "warpsmith.random"
+
+    def __init__(self, seed: Any = None, *, device: DeviceLike = None) -> None:
+        self.generator = default_rng(seed, device=device)
+
+    def seed(self, seed: Any = None) -> None:
+        """Start again, from a seed or else from the operating system's randomness."""
+        self.generator = default_rng(seed, device=self.generator.device)
+
+    def get_state(self, legacy: bool = True) -> Any:
+        """What set_state needs to go on from here: a tuple, or if not `legacy` a dict."""
+        state = self.generator.bit_generator.state
+        return ("Philox", *state["state"].values()) if legacy else state
+
+    def set_state(self, state: Any) -> None:
+        """Go on from where get_state was called."""
+        if not isinstance(state, dict):
+            state = {"bit_generator": state[0], "state": {"seed": state[1], "position": state[2]}}
+        self.generator = Generator(*read_state(state), self.generator.device)
+
+    def rand(self, *shape: int, **options: Any) -> Array:
+        """Uniform numbers from 0 up to 1, with these extents."""
+        return self.generator.random(shape, **options)
+
+    def randn(self, *shape: int, **options: Any) -> Array:
+        """Standard normal numbers, with these extents."""
+        return self.generator.standard_normal(shape, **options)
+
+    def randint(
+        self,
+        low: Any,
+        high: Any = None,
+        size: Shape | None = None,
+        dtype: Any = None,
+        **options: Any,
+    ) -> Array:
+        """Equally likely integers from low up to high, or from 0 up to low."""
+        return self.generator.integers(low, high, size, dtype, **options)
+
+    def random_integers(self, low: Any, high: Any = None, size: Shape | None = None) -> Array:
+        """Equally likely integers from low to high inclusive, or from 1 to low."""
+        low, high = (1, low) if high is None else (low, high)
+        return self.generator.integers(low, high, size, endpoint=True)
+
+    beta = _forwarded("beta")
+    binomial = _forwarded("binomial")
+    bytes = _forwarded("bytes")
+    chisquare = _forwarded("chisquare")
+    choice = _forwarded("choice")
+    dirichlet = _forwarded("dirichlet")
+    exponential = _forwarded("exponential")
+    f = _forwarded("f")
+    gamma = _forwarded("gamma")
+    geometric = _forwarded("geometric")
+    gumbel = _forwarded("gumbel")
+    hypergeometric = _forwarded("hypergeometric")
+    laplace = _forwarded("laplace")
+    logistic = _forwarded("logistic")
+    lognormal = _forwarded("lognormal")
+    logseries = _forwarded("logseries")
+    multinomial = _forwarded("multinomial")
+    multivariate_normal = _forwarded("multivariate_normal")
+    negative_binomial = _forwarded("negative_binomial")
+    noncentral_chisquare = _forwarded("noncentral_chisquare")
+    noncentral_f = _forwarded("noncentral_f")
+    normal = _forwarded("normal")
+    pareto = _forwarded("pareto")
+    permutation = _forwarded("permutation")
+    poisson = _forwarded("poisson")
+    power = _forwarded("power")
+    random = _forwarded("random")
+    rayleigh = _forwarded("rayleigh")
+    shuffle = _forwarded("shuffle")
+    standard_cauchy = _forwarded("standard_cauchy")
+    standard_exponential = _forwarded("standard_exponential")
+    standard_gamma = _forwarded("standard_gamma")
+    standard_normal = _forwarded("standard_normal")
+    standard_t = _forwarded("standard_t")
+    triangular = _forwarded("triangular")
+    uniform = _forwarded("uniform")
+    vonmises = _forwarded("vonmises")
+    wald = _forwarded("wald")
+    weibull = _forwarded("weibull")
+    zipf = _forwarded("zipf")
+    random_sample = random
