@@ -25,6 +25,12 @@ WS_STATUS_API ws_sort_by_key(const ws_array_t* keys, size_t count, ws_array_t* c
                              const ws_sort_desc_t* desc, ws_array_t** out_keys,
                              ws_array_t** out_payloads);
 
+// The elements that a sort along the last axis would put at `count` positions, which count from 0,
+// along the result's last axis. A few ranks of long rows are found without sorting, and then a zero
+// or a NaN may lose its sign.
+WS_STATUS_API ws_select_ranks(ws_array_t* array, size_t count, const int64_t* ranks,
+                              ws_array_t** out_array);
+
 // As ws_argsort, by several keys of one shape. The last key decides, and earlier ones break ties.
 WS_STATUS_API ws_lexsort(size_t count, ws_array_t* const* keys, int64_t axis,
                          const ws_sort_desc_t* desc, ws_array_t** out_indices);

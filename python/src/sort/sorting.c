@@ -165,6 +165,14 @@ static PyObject* lexsort(PyObject* module, PyObject* arguments, PyObject* keywor
   return result;
 }
 
+static PyObject* select_ranks(PyObject* module, PyObject* arguments) {
+  ws_array_t *array, *result;
+  integers_t ranks;
+  if (!PyArg_ParseTuple(arguments, "O&O&", parse_device_array, &array, parse_integers, &ranks))
+    return NULL;
+  return made_array(ws_select_ranks(array, (size_t)ranks.count, ranks.items, &result), &result);
+}
+
 #define FLAGS (METH_VARARGS | METH_KEYWORDS)
 #define OPTIONS ", /, axis=-1, kind=None, order=None, *, descending=False, stable=True)\n--\n\n"
 #define ARGSORT_DOC "The positions that sort the array along an axis. The sort is stable."
@@ -176,6 +184,7 @@ bool sorting_init(PyObject* module) {
       METHOD("sort_by_key", sort_by_key, FLAGS,
              "sort_by_key(keys, /, *payloads, descending=False)\n--\n\n"
              "The sorted keys, then each payload with its first axis in their order."),
+      METHOD("select_ranks", select_ranks, METH_VARARGS, NULL),
       METHOD("lexsort", lexsort, FLAGS,
              "lexsort(keys, axis=-1, *, descending=False)\n--\n\n"
              "The positions that sort by the last key, and where that ties, by earlier ones."),

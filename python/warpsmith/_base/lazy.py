@@ -25,6 +25,7 @@ _REMEDIES = {
     "longdouble clongdouble float128 complex256": "the widest dtypes are float64 and complex128",
     "frompyfunc": "write the function as an Elementwise snippet, or use vectorize",
     "rec recarray record": "use an array of a structured dtype, and x['field']",
+    "row_stack": "use vstack",
     "emath": "convert to a complex dtype with astype first",
     "str_ bytes_ object_ char strings datetime64 timedelta64": "devices hold only numbers and "
     "records; keep such data in NumPy",
@@ -42,7 +43,8 @@ def missing(module: str, name: str, theirs: object, remedy: str = _ON_THE_HOST) 
 def _load(topic: str) -> dict[str, Any]:
     module = importlib.import_module(f"warpsmith.{topic}")
     found = {name: getattr(module, name) for name in module.__all__}
-    vars(sys.modules["warpsmith"]).update(found)
+    for name, value in found.items():
+        vars(sys.modules["warpsmith"]).setdefault(name, value)
     return found
 
 

@@ -22,12 +22,14 @@ if TYPE_CHECKING:
     from .._core import DeviceLike
 
 __all__ = [
-    "asarray_chkfinite", "asnumpy", "base_repr", "binary_repr", "common_type", "frombuffer",
+    "asarray_chkfinite", "asnumpy", "base_repr", "binary_repr", "common_type", "dtypes",
+    "frombuffer",
     "fromiter", "fromstring", "get_array_module", "isfortran", "iterable", "little_endian",
     "min_scalar_type", "mintypecode", "ndenumerate", "ndindex", "real_if_close", "require",
     "typecodes", "typename",
 ]  # fmt: skip
 
+dtypes = np.dtypes
 iterable = np.iterable
 little_endian = np.little_endian
 ndindex = np.ndindex

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .._core import Array, DeviceLike
 
 __all__ = [
+    "False_", "True_",
     "astype",
     "bool",
     "bool_",
@@ -126,6 +127,8 @@ inexact = np.inexact
 floating = np.floating
 complexfloating = np.complexfloating
 
+False_ = np.False_
+True_ = np.True_
 e = np.e
 euler_gamma = np.euler_gamma
 inf = np.inf

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _core
-from .._base.checks import dtype_of, stored
+from .._base.checks import dtype_of
 from .._base.operands import as_array
 from .._basics.creation import as_operands, asarray
 from .._core import Array
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from .._core import Operand
-
-    Pair = tuple[Array | None, Array | None]
 
 __all__ = [
     "angle", "around", "clip", "divmod", "frexp", "imag", "isclose", "iscomplex", "isneginf",
@@ -158,39 +156,54 @@ def iscomplex(x: Operand, /) -> Array:
     return imag(x) != 0
 
 
+def _floating(x: Operand, dtype: Any = None) -> Array:
+    return _core.cast(x, np.promote_types(dtype or dtype_of(x), np.float16).type(0))
+
+
 def _both(
-    first: Array, second: Array, outs: tuple[Array | None, ...], out: Pair
+    results: tuple[Array, Array], outs: tuple[Array | None, ...], options: dict[str, Any]
 ) -> tuple[Array, Array]:
-    one, other = (*outs, None)[:2] if outs else out
-    return stored(first, one, "same_kind"), stored(second, other, "same_kind")
+    """Treats two results as the options of an elementwise function say."""
+    if not outs and not options:
+        return results
+    one, other = (*(outs or options.pop("out", None) or ()), None, None)[:2]
+    return _core.positive(results[0], out=one, **options), _core.positive(
+        results[1], out=other, **options
+    )
 
 
 def divmod(
-    x1: Operand, x2: Operand, /, *outs: Array | None, out: Pair = (None, None)
+    x1: Operand, x2: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
 ) -> tuple[Array, Array]:
     """floor_divide and remainder."""
-    return _both(_core.floor_divide(x1, x2), _core.remainder(x1, x2), outs, out)
+    typed = {} if dtype is None else {"dtype": dtype}
+    return _both(
+        (_core.floor_divide(x1, x2, **typed), _core.remainder(x1, x2, **typed)), outs, options
+    )
 
 
-def _floating(x: Operand) -> Array:
-    return _core.cast(x, np.promote_types(dtype_of(x), np.float16).type(0))
-
-
-def modf(x: Operand, /, *outs: Array | None, out: Pair = (None, None)) -> tuple[Array, Array]:
+def modf(
+    x: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
+) -> tuple[Array, Array]:
     """The fractional and whole parts, each with the sign of x."""
-    x = _floating(x)
+    x = _floating(x, dtype)
     whole = _core.trunc(x)
-    return _both(_core.copysign(_core.where(_core.isinf(x), 0, x - whole), x), whole, outs, out)
+    return _both(
+        (_core.copysign(_core.where(_core.isinf(x), 0, x - whole), x), whole), outs, options
+    )
 
 
-def frexp(x: Operand, /, *outs: Array | None, out: Pair = (None, None)) -> tuple[Array, Array]:
+def frexp(
+    x: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
+) -> tuple[Array, Array]:
     """A fraction of magnitude from 0.5 up to 1, and the power of two that scales it to x."""
+    x = _floating(x, dtype)
     exponent = _core.binary_exponent(x)
-    return _both(_core.ldexp(x, -exponent), exponent, outs, out)
+    return _both((_core.ldexp(x, -exponent), exponent), outs, options)
 
 
-def spacing(x: Operand, /, out: Array | None = None) -> Array:
+def spacing(x: Operand, /, out: Array | None = None, *, dtype: Any = None, **options: Any) -> Array:
     """The distance to the next float that is further from zero."""
-    x = _floating(x)
-    far = _core.cast(_core.where(x < 0, -np.inf, np.inf), x)
-    return _core.subtract(_core.nextafter(x, far), x, out=out)
+    x = _floating(x, dtype)
+    far = _core.where(x < 0, x.dtype.type("-inf"), x.dtype.type("inf"))
+    return _core.subtract(_core.nextafter(x, far), x, out=out, **options)

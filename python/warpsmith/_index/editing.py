@@ -48,9 +48,9 @@ def _values_for(x: Array, values: Any) -> Array:
     return asarray(values, checked(x).dtype, device=x.device)
 
 
-def put(a: Array, /, indices: ArrayLike, values: ArrayLike, mode: Any = "raise") -> None:
+def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: Any = "raise") -> None:
     """Assign to row-major positions. Too few values are repeated."""
-    values, positions = _values_for(a, values), as_positions(indices, a).reshape(-1)
+    values, positions = _values_for(a, v), as_positions(ind, a).reshape(-1)
     if values.size:
         _core.put_along_axis(a, positions, _cycled(values, positions.size), None, mode=mode)
 

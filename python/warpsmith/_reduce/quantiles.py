@@ -1,4 +1,4 @@
-"""Medians and quantiles, which are read from the sorted elements."""
+"""Medians and quantiles, which are read from the elements of a few ranks."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from .._core import Array, Shape
 
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
+
+_FEW_RANKS = 16
 
 # The methods that give one of the elements: its position, from their count n and the fraction q.
 _PICKS: dict[str, Any] = {
@@ -52,7 +54,7 @@ _BLENDS: dict[str, Any] = {
 def _between(rows: Array, floor: Array, part: Array, dtype: np.dtype[Any]) -> Array:
     """The values of sorted rows at the positions floor + part."""
     low, high = (
-        _core.take_along_axis(rows, whole, axis=-1).astype(roomy(dtype), copy=False)
+        _core.take_along_axis(rows, whole, mode="clip").astype(roomy(dtype), copy=False)
         for whole in (floor, floor + (part > 0))
     )
     part, gap = part.astype(low.real.dtype), high - low
@@ -108,16 +110,21 @@ def _unweighted(
     rows: Array, fractions: Any, method: str, dtype: np.dtype[Any], skips_nan: bool
 ) -> Array:
     real, device, length = widest_float(rows.device), rows.device, rows.shape[-1]
-    rows = _core.sort(rows)
     if skips_nan and rows.dtype.kind in "fc":
+        rows = _core.sort(rows)
         present = _core.count_nonzero(rows == rows, -1, keepdims=True)  # NaNs are sorted last
         floor, part = _locate(present, asarray(fractions, real, device=device), method)
     else:
         floor, part = _locate(length, fractions.astype(np.float64), method)
+        ranks = sorted({*floor.tolist(), *(floor + (part > 0)).tolist(), length - 1})
+        if len(ranks) <= _FEW_RANKS:
+            rows, floor = _core.select_ranks(rows, ranks), np.searchsorted(ranks, floor)
+        else:
+            rows = _core.sort(rows)
         floor, part = asarray(floor, device=device), asarray(part, real, device=device)
         floor = _core.broadcast_to(floor, (*rows.shape[:-1], fractions.size))
     if method in _PICKS:
-        values = _core.take_along_axis(rows, floor, axis=-1)
+        values = _core.take_along_axis(rows, floor, mode="clip")
     else:
         values = _between(rows, floor, part, dtype)
     return values if skips_nan else _nan_if_any(values, rows[..., -1:])

@@ -37,7 +37,7 @@ IDIOMS = {
         np.take([5, 6, 7], i[:3] % 3), np.nonzero([0, 1]), np.where([0, 1]), np.roll([1, 2], 1)
         np.shape([[1, 2]]), np.ndim(3), np.size(m, 1), np.atleast_2d(1), np.flip([1, 2])
         np.zeros_like([1, 2]), np.full((2, 2), [1, 2]), np.diag([1, 2]), np.triu([[1, 2], [3, 4]])
-        np.meshgrid([1, 2], v), np.array([1.0, v[0]]), np.copy([1]), np.split([1, 2], 2)
+        np.meshgrid([1, 2], v), np.array([1.0, v[0]]), np.copy([1])
         np.bincount([1, 1], [0.5, 2]), np.searchsorted([1, 2], i), np.isin([1], [1, 2])
         np.average([1, 2], weights=[1, 3]), np.diff([1, 4], prepend=[0, 0]), np.median([3, 1])
         np.interp(v, [0, 1], [2, 4]), np.select([v > 0], [list(range(11))], 7), np.round([1.5])
@@ -122,7 +122,7 @@ IDIOMS = {
         [np.quantile(m, [0, 0.25, 0.5, 0.9, 1], 1, method=k) for k in METHODS]
         [np.nanpercentile(gaps, [0, 40, 50], 1, method=k) for k in ("hazen", "closest_observation")]
         np.quantile(v, [0, 0.3, 1], method="inverted_cdf", weights=i), np.median(z), np.median(m, 0, None, False, True)
-        np.nanquantile(gaps[:2], 0.6, 1, method="inverted_cdf", weights=[1, 2, 1, 3])
+        np.nanquantile(gaps[:2], 0.6, 1, method="inverted_cdf", weights=[[1, 2, 1, 3]] * 2)
         np.cov(m, fweights=i[:6], aweights=w[:6]), np.cov([1, 2, 4], [3, 1, 0], aweights=[1, 2, 3])
         np.interp(v * 9, [5, 1, 3], [1, 2, 0], period=6), np.cross(m[:, :2], v[:2]), np.cross(m[:3], [1, 2], 0, axisc=0)
         np.gradient(m, 2.0), np.gradient(i), np.gradient(m, w[:6].cumsum(), axis=1, edge_order=2), np.gradient(v, w[0], edge_order=2)

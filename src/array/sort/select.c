@@ -1,0 +1,47 @@
+// The elements of some ranks.
+#include "ops/sort/select.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "array/basics/steps.h"
+#include "warpsmith/sort.h"
+
+static ws_status_t copy_rank(ws_array_t* sorted, int64_t rank, ws_array_t* results, int64_t place) {
+  ws_index_t from[] = {{.kind = WS_INDEX_ELLIPSIS}, ws_index_at(rank)};
+  ws_index_t to[] = {{.kind = WS_INDEX_ELLIPSIS}, ws_index_at(place)};
+  ws_steps_t steps = {0};
+  ws_array_t* source = WS_STEP(&steps, ws_array_index, sorted, 2, from);
+  ws_array_t* target = WS_STEP(&steps, ws_array_index, results, 2, to);
+  WS_STEP_DO(&steps, ws_array_assign(target, ws_value_array(source)));
+  return ws_steps_end(&steps);
+}
+
+ws_status_t ws_select_ranks(ws_array_t* array, size_t count, const int64_t* ranks,
+                            ws_array_t** out_array) {
+  WS_REQUIRE(array && out_array && (ranks || !count));
+  const ws_layout_t* layout = &array->operand.layout;
+  int last;
+  WS_TRY(ws_axis_normalize(-1, layout->ndim, &last));
+  for (size_t i = 0; i < count; i++)
+    if (ranks[i] < 0 || ranks[i] >= layout->shape[last])
+      return WS_FAIL(WS_ERROR_INDEX, "rank %" PRId64 " is out of bounds for shape %s", ranks[i],
+                     WS_SHAPE_TEXT(layout));
+  int64_t shape[WS_MAX_RANK];
+  memcpy(shape, layout->shape, (size_t)last * sizeof *shape);
+  shape[last] = (int64_t)count;
+  ws_steps_t steps = {0};
+  ws_array_t* results =
+      ws_step_empty(&steps, ws_array_device(array), layout->dtype, layout->ndim, shape);
+  if (ws_select_pays(layout, count)) {
+    ws_array_t* rows = ws_step_dense(&steps, array, layout->dtype);
+    WS_STEP_DO(&steps,
+               ws_select_run(ws_array_operand(rows), count, ranks, ws_array_operand(results)));
+  } else {
+    ws_array_t* sorted = WS_STEP(&steps, ws_sort, array, -1, NULL);
+    for (size_t i = 0; i < count; i++)
+      WS_STEP_DO(&steps, copy_rank(sorted, ranks[i], results, (int64_t)i));
+  }
+  ws_steps_give(&steps, results, out_array);
+  return ws_steps_end(&steps);
+}
