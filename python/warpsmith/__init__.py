@@ -30,7 +30,7 @@ from ._shape.manipulation import *
 from ._sort.builtin import *
 
 # isort: split
-from ._reduce.trace import trace as trace  # type: ignore[assignment]
+from ._reduce.trace import trace as trace
 
 __version__ = _core.version
 

@@ -302,13 +302,16 @@ def arange(
     return _core.arange(dtype, device, None, first, last, stride)
 
 
-def _spaced_arrays(start: Array, stop: Array, num: int, endpoint: bool) -> tuple[Array, Any]:
+def _spaced_arrays(
+    ends: list[Any], num: int, endpoint: bool, device: DeviceLike
+) -> tuple[Array, Any]:
     """Lines from each start to its stop along a new first axis, and their spacing."""
     if num < 0:
         raise ValueError(f"the number of values must not be negative, but is {num}")
-    dtype = _core.result_type(start, stop)
-    dtype = dtype if dtype.kind in "fc" else widest_float(start.device)
-    start, stop = broadcast_arrays(start.astype(dtype), stop.astype(dtype))
+    place = _core.Device(device or next(x.device for x in ends if isinstance(x, Array)))
+    dtype = _core.result_type(*ends)
+    dtype = dtype if dtype.kind in "fc" else widest_float(place)
+    start, stop = broadcast_arrays(*(asarray(x, dtype, device=place) for x in ends))
     steps = num - endpoint
     step = (stop - start) / max(steps, 1)
     counts = arange(num, device=start.device).astype(start.real.dtype)
@@ -335,16 +338,7 @@ def linspace(
 ) -> Any:
     """num evenly spaced values from start to stop, and if `retstep` their spacing too."""
     if _has_axes(start) or _has_axes(stop):
-        ends = [asarray(x, device=device) if device else x for x in (start, stop)]
-        if weak := [i for i, x in enumerate((start, stop)) if type(x) in (int, float, complex)]:
-            other = as_array(ends[1 - weak[0]])
-            ends[weak[0]] = asarray(
-                ends[weak[0]],
-                _core.result_type(other, (start, stop)[weak[0]], 0.0),
-                device=other.device,
-            )
-        low, high = as_arrays(*ends)
-        values, step = _spaced_arrays(low, high, num, endpoint)
+        values, step = _spaced_arrays(as_operands(start, stop), num, endpoint, device)
         if dtype is not None and np.dtype(dtype).kind in "iu":
             values = _core.floor(values)
         values = asarray(moveaxis(values, 0, axis), dtype)

@@ -33,7 +33,7 @@ def _range_of(key: slice, device: DeviceLike = None) -> Array:
     """An imaginary step is a number of points, which then include the stop."""
     start = 0 if key.start is None else key.start
     if isinstance(key.step, complex | np.complexfloating):
-        points: Array = linspace(start, key.stop, int(abs(key.step)), device=device)
+        points: Array = linspace(start, key.stop, int(abs(complex(key.step))), device=device)
         return points
     return arange(start, key.stop, key.step, device=device)
 

@@ -182,7 +182,8 @@ def cov(
             rows * weights,
             _core.maximum(total - lost * (weights * trust).sum() / total, 0),
         )
-    return (rows @ weighted.T.conj() / freedom).squeeze().astype(dtype, copy=False)
+    matrix: Array = rows @ weighted.T.conj() / freedom
+    return matrix.squeeze().astype(dtype, copy=False)
 
 
 def corrcoef(

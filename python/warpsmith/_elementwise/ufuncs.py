@@ -72,7 +72,9 @@ class Ufunc:
         if signature is not None:
             if dtype is not None:
                 raise TypeError("signature and dtype mean the same; give only one")
-            *types, dtype = signature.replace("->", "") if isinstance(signature, str) else signature
+            *types, dtype = (
+                list(signature.replace("->", "")) if isinstance(signature, str) else signature
+            )
             pairs = zip(inputs, types, strict=True)
             inputs = tuple(
                 x if t is None else _converted(x, np.dtype(t), casting) for x, t in pairs

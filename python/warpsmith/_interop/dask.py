@@ -29,6 +29,12 @@ def _count_numbers(x: ws.Array, **options: Any) -> ws.Array:
     return ws.sum(~ws.isnan(x), **options)
 
 
+def _percentiles(x: ws.Array, q: Any, method: str = "linear") -> tuple[ws.Array | None, int]:
+    """A chunk's percentiles, and its length."""
+    return ws.percentile(x, list(q), method=method) if len(x) else None, len(x)
+
+
+dispatch.percentile_lookup.register(ws.Array, _percentiles)
 dispatch.concatenate_lookup.register(ws.Array, ws.concatenate)
 dispatch.tensordot_lookup.register(ws.Array, ws.tensordot)
 dispatch.numel_lookup.register(ws.Array, _count)

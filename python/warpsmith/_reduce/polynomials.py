@@ -62,6 +62,7 @@ def floating(x: Array) -> Array:
 
 def polyval(p: Any, x: Any) -> Any:
     """The polynomial's values at x, by Horner's rule. At a poly1d, their composition."""
+    result: Any
     if isinstance(x, poly1d):
         terms, result = as_array(p, x.coeffs), 0
     else:

@@ -39,7 +39,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "reflect": {"reflect_type": "even"},
     "symmetric": {"reflect_type": "even"},
     "linear_ramp": {"end_values": 0},
-} | {name: {"stat_length": None} for name in _STATISTICS}
+    **{name: {"stat_length": None} for name in _STATISTICS},
+}
 
 
 def _widths(given: Any, ndim: int) -> Any:

@@ -193,7 +193,7 @@ def histogram2d(
     weights: ArrayLike | None = None,
 ) -> tuple[Array, Array, Array]:
     """The histogram of the points (x, y), and its edges along each."""
-    bins = [bins, bins] if np.iterable(bins) and len(bins) > 2 else bins
+    bins = [bins, bins] if bool(np.iterable(bins)) and len(bins) > 2 else bins
     sums, edges = _histogram_of(as_arrays(x, y), bins, range, density, weights)
     return sums, edges[0], edges[1]
 

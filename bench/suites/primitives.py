@@ -1,0 +1,72 @@
+"""Selection, scatter with an operator, histograms of points, choice and convolution."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..libraries import Call, Library
+from ..report import Result
+from ..rows import OPENCL_TARGET, Variant
+from ..session import Session
+
+LOG2_SIZE = 26
+MEDIAN_TARGET = 4
+BINS = 100_000
+
+# Each takes a namespace, uniform float32 numbers, and int32 positions below BINS.
+Work = Callable[[Any, Any, Any], Any]
+
+
+def add_at(xp: Any, x: Any, positions: Any) -> Any:
+    sums = xp.zeros(BINS, x.dtype)
+    xp.add.at(sums, positions, x)
+    return sums
+
+
+def choice(xp: Any, x: Any, positions: Any) -> Any:
+    """Its mean, which every generator agrees on."""
+    chances = x[:BINS].astype(np.float64)
+    return xp.random.choice(BINS, len(x), p=chances / chances.sum()).mean()
+
+
+ROWS: dict[str, Work] = {
+    "median": lambda xp, x, _: xp.median(x),
+    "partition": lambda xp, x, _: xp.partition(x, len(x) // 3)[len(x) // 3],
+    "add.at": add_at,
+    "histogram2d": lambda xp, x, _: xp.histogram2d(x, x[::-1], 64, [[0, 1], [0, 1]])[0],
+    "choice with chances": choice,
+    "convolve with 31 taps": lambda xp, x, _: xp.convolve(x, x[:31])[:: 1 << 10],
+}
+
+
+def measure(session: Session, row: str) -> Result:
+    rng, size = np.random.default_rng(0), max(min(1 << LOG2_SIZE, session.size), BINS)
+    hosts = rng.random(size, np.float32), rng.integers(BINS, size=size, dtype=np.int32)
+    expected = ROWS[row](np, *hosts)
+
+    def trial(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+        arrays = [library.upload(host) for host in hosts]
+        return (
+            lambda: ROWS[row](library.xp, *arrays),
+            lambda result: np.allclose(library.download(result), expected, 0.01),
+        )
+
+    result = session.compare(row, trial, session.peers, None)
+    peers = [seconds for seconds in result.peers.values() if isinstance(seconds, float)]
+    if row == "median" and session.device.kind == "cuda":
+        result.against, result.reference = "floor", session.bandwidth.floor(4 * size, 0)
+        result.factor = MEDIAN_TARGET
+    elif peers:
+        result.against, result.reference = "best peer", min(peers)
+    return result
+
+
+def results(
+    session: Session,
+    is_chosen: Callable[[str], bool],
+    variants: list[Variant],
+    cuda_seconds: dict[str, float],
+) -> Iterator[Result]:
+    for row in filter(is_chosen, ROWS):
+        yield session.judge_opencl(measure(session, row), cuda_seconds, OPENCL_TARGET)
