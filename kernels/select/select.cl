@@ -1,6 +1,6 @@
 // Finds the elements of some ranks in each row, a digit of their keys at a time from the top. A
 // pass is two launches. The first counts the next digits of the keys that start as a wanted one
-// does. With WS_PICKS, the second finds in those counts the digit of each wanted key.
+// does. With WS_FINISHES, the second finds in those counts the digit of each wanted key.
 
 #define WS_BINS (1 << WS_DIGIT_BITS)
 
@@ -24,27 +24,6 @@ typedef struct {
 #define WS_SEARCHES(row) ((WS_GLOBAL ws_search_t*)scratch + (row)*WS_RANKS)
 #define WS_COUNTS(row) \
   ((WS_GLOBAL ws_u32*)(scratch + task.counts_at) + (row) * (WS_RANKS * WS_BINS))
-#define WS_FLIP (WS_KEY_IS_SIGNED ? WS_KEY_SIGN : 0)
-
-#if defined(WS_CPU_KERNEL)
-#define WS_SHARED
-#define WS_LOCAL
-#define WS_STEP 1
-#define ws_thread() 0
-#define ws_barrier()
-#define ws_add_local(count, amount) (*(count) += (amount))
-#define ws_add_global(count, amount) __atomic_fetch_add(count, amount, __ATOMIC_RELAXED)
-#elif defined(__CUDACC_RTC__)
-#define WS_STEP WS_THREADS
-#define ws_add_local atomicAdd
-#define ws_add_global atomicAdd
-#else
-#define WS_STEP WS_THREADS
-#define ws_add_local atomic_add
-#define ws_add_global atomic_add
-#endif
-
-#define WS_ITEMS 8
 
 // Searches with one prefix share the counts of the first of them.
 WS_FUNCTION int ws_search_of(const ws_key_t* prefixes, ws_key_t prefix) {
@@ -63,7 +42,7 @@ WS_FUNCTION ws_key_t ws_element_of(ws_key_t key) {
 #endif
 }
 
-#if WS_PICKS
+#if WS_FINISHES
 #define WS_GROUPS (WS_BINS / WS_ITEMS)
 #define WS_WORDS (WS_RANKS * WS_GROUPS)
 
@@ -113,7 +92,7 @@ WS_FUNCTION void ws_work(ws_i64 block, WS_LOCAL ws_u32* bins, WS_PARAMETERS) {
       loaded[k] = elements[first + k * WS_STEP < size ? first + k * WS_STEP : first];
     WS_UNROLL
     for (int k = 0; k < WS_ITEMS; k++) {
-      const ws_key_t digits = (ws_key_t)(ws_ordered(loaded[k]) ^ WS_FLIP) >> (int)task.shift;
+      const ws_key_t digits = WS_KEY_OF(loaded[k]) >> (int)task.shift;
       const int search = ws_search_of(prefixes, digits >> WS_DIGIT_BITS);
       if (search < WS_RANKS && first + k * WS_STEP < size)
         ws_add_local(&bins[search * WS_BINS + (int)(digits & (WS_BINS - 1))], 1u);

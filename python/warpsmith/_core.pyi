@@ -102,8 +102,9 @@ class Array:
         dtype: DTypeLike,
         order: Order = None,
         casting: str = "unsafe",
-        *,
+        subok: bool = True,
         copy: bool = True,
+        *,
         device: DeviceLike = None,
     ) -> Array: ...
     def to_device(self, device: DeviceLike, /, *, stream: Stream | None = None) -> Array: ...

@@ -76,6 +76,11 @@ static void array_dealloc(PyObject* self) {
 static PyObject* get_shape(PyObject* self, void* unused) {
   return from_integers(ws_array_ndim(array_of(self)), ws_array_shape(array_of(self)));
 }
+static int set_shape(PyObject* self, PyObject* value, void* unused) {
+  PyErr_SetString(PyExc_AttributeError,
+                  "an array's shape cannot be set; write x = x.reshape(shape)");
+  return -1;
+}
 static PyObject* get_strides(PyObject* self, void* unused) {
   return from_integers(ws_array_ndim(array_of(self)), ws_array_strides(array_of(self)));
 }
@@ -193,11 +198,11 @@ PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_m
 static PyObject* array_astype(PyObject* self, PyObject* arguments, PyObject* keywords) {
   ws_array_desc_t desc = {.struct_size = sizeof desc};
   PyObject *order = Py_None, *casting = NULL;
-  int copy = true;
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|OU$pO&:astype",
-                                   KEYWORDS("dtype", "order", "casting", "copy", "device"),
-                                   parse_dtype, &desc.dtype, &order, &casting, &copy, parse_device,
-                                   &desc.device) ||
+  int copy = true, keeps_subclass;  // there are no subclasses
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|OUpp$O&:astype",
+                                   KEYWORDS("dtype", "order", "casting", "subok", "copy", "device"),
+                                   parse_dtype, &desc.dtype, &order, &casting, &keeps_subclass,
+                                   &copy, parse_device, &desc.device) ||
       !parse_order(order, &desc.order))
     return NULL;
   if (!desc.dtype) desc.dtype = WS_FLOAT64;
@@ -328,7 +333,7 @@ static PyObject* array_repr(PyObject* self) { return call_host("represent", "(O)
 static PyObject* array_str(PyObject* self) { return call_host("show", "(O)", self); }
 
 static PyGetSetDef properties[] = {
-    {"shape", get_shape, .doc = "The extent of each axis."},
+    {"shape", get_shape, set_shape, .doc = "The extent of each axis."},
     {"strides", get_strides, .doc = "The bytes from one element to the next along each axis."},
     {"ndim", get_ndim, .doc = "The number of axes."},
     {"size", get_size, .doc = "The number of elements."},

@@ -197,10 +197,18 @@ static PyObject* generator_shuffle(PyObject* self, PyObject* arguments, PyObject
   PyObject* x;
   long long axis = 0;
   ws_array_t* shuffled;
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O!|L:shuffle", KEYWORDS("x", "axis"),
-                                   &array_type, &x, &axis) ||
-      !ok(ws_random_permute(object_of(self)->generator, array_of(x), axis, &shuffled)))
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|L:shuffle", KEYWORDS("x", "axis"), &x,
+                                   &axis))
     return NULL;
+  if (PyList_Check(x) && !axis)
+    return call_package("warpsmith._random.sampling", "shuffle_list", (PyObject*[]){self, x}, 2,
+                        NULL);
+  if (!is_array(x))
+    return PyErr_Format(
+        PyExc_TypeError,
+        "shuffle needs a warpsmith.Array, or a list and axis 0, not %s; use permutation for a copy",
+        Py_TYPE(x)->tp_name);
+  if (!ok(ws_random_permute(object_of(self)->generator, array_of(x), axis, &shuffled))) return NULL;
   const ws_status_t status = ws_array_assign(array_of(x), ws_value_array(shuffled));
   ws_array_release(shuffled);
   return none_if_ok(status);

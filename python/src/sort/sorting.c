@@ -173,6 +173,16 @@ static PyObject* select_ranks(PyObject* module, PyObject* arguments) {
   return made_array(ws_select_ranks(array, (size_t)ranks.count, ranks.items, &result), &result);
 }
 
+static PyObject* partition(PyObject* module, PyObject* arguments) {
+  ws_array_t *array, *result;
+  long long rank;
+  int gives_positions;
+  if (!PyArg_ParseTuple(arguments, "O&Lp", parse_device_array, &array, &rank, &gives_positions))
+    return NULL;
+  return made_array((gives_positions ? ws_argpartition : ws_partition)(array, rank, &result),
+                    &result);
+}
+
 #define FLAGS (METH_VARARGS | METH_KEYWORDS)
 #define OPTIONS ", /, axis=-1, kind=None, order=None, *, descending=False, stable=True)\n--\n\n"
 #define ARGSORT_DOC "The positions that sort the array along an axis. The sort is stable."
@@ -185,6 +195,7 @@ bool sorting_init(PyObject* module) {
              "sort_by_key(keys, /, *payloads, descending=False)\n--\n\n"
              "The sorted keys, then each payload with its first axis in their order."),
       METHOD("select_ranks", select_ranks, METH_VARARGS, NULL),
+      METHOD("partition", partition, METH_VARARGS, NULL),
       METHOD("lexsort", lexsort, FLAGS,
              "lexsort(keys, axis=-1, *, descending=False)\n--\n\n"
              "The positions that sort by the last key, and where that ties, by earlier ones."),

@@ -38,6 +38,8 @@ def hosted(function: _Function, *others: str) -> _Function:
 
     def upload_and_call(*arguments: Any, **options: Any) -> Any:
         like = first_array((*arguments, *options.values()))
+        if not arguments and "a" in options:  # NumPy's name for the array
+            arguments = (options.pop("a"),)
         if arguments:
             arguments = (as_array(arguments[0], like), *arguments[1:])
         if others:

@@ -48,6 +48,10 @@ def bytes(rng: Generator, /, length: int) -> builtins.bytes:
     return rng.integers(256, size=length, dtype=np.uint8).tobytes()
 
 
+def shuffle_list(rng: Generator, items: list[Any]) -> None:
+    items[:] = [items[i] for i in rng.permutation(len(items)).tolist()]
+
+
 def permuted(
     rng: Generator, /, x: ArrayLike, *, axis: int | None = None, out: Array | None = None
 ) -> Array:

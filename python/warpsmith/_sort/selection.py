@@ -1,4 +1,4 @@
-"""Partitions, which are made by sorting, and the sort of complex numbers."""
+"""Partitions, and the sort of complex numbers."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import numpy as np
 from .. import _core
 from .._base.checks import axis_index
 from .._base.operands import as_array
+from .._shape.manipulation import moveaxis
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 __all__ = ["argpartition", "partition", "sort_complex"]
 
 
-def _check(x: Array, kth: Any, axis: int | None, kind: str) -> None:
+def _partitioned(
+    x: Array, kth: Any, axis: int | None, kind: str, order: None, gives_positions: bool
+) -> Array:
     if kind != "introselect":
         raise ValueError(f"kind must be 'introselect', not {kind!r}")
     ranks = np.asarray(kth)
@@ -27,15 +30,19 @@ def _check(x: Array, kth: Any, axis: int | None, kind: str) -> None:
     length = x.size if axis is None else x.shape[axis_index(axis, x.ndim)]
     if x.size and not ((-length <= ranks) & (ranks < length)).all():
         raise ValueError(f"kth={kth} is out of bounds for {length} elements")
+    if ranks.size != 1 or not x.size or order is not None:
+        return (_core.argsort if gives_positions else _core.sort)(x, axis, None, order)
+    if axis is None:
+        return _core.partition(x.reshape(-1), ranks.item() % length, gives_positions)
+    rows = _core.partition(moveaxis(x, axis, -1), ranks.item() % length, gives_positions)
+    return moveaxis(rows, -1, axis).astype(rows.dtype, "C", copy=False)
 
 
 def partition(
     a: ArrayLike, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
 ) -> Array:
     """A copy with the element of rank kth in its place, none greater before and none less after."""
-    x = as_array(a)
-    _check(x, kth, axis, kind)
-    return _core.sort(x, axis, None, order)
+    return _partitioned(as_array(a), kth, axis, kind, order, False)
 
 
 def argpartition(
@@ -43,15 +50,13 @@ def argpartition(
 ) -> Array:
     """The positions from which the elements of a partition come."""
     x = as_array(a)
-    _check(x, kth, axis if x.ndim else None, kind)
-    return _core.argsort(x, axis, None, order)
+    return _partitioned(x, kth, axis if x.ndim else None, kind, order, True)
 
 
 def partition_in_place(
     self: Array, /, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None
 ) -> None:
-    _check(self, kth, axis, kind)
-    self.sort(axis, None, order)
+    self[...] = _partitioned(self, kth, axis_index(axis, self.ndim), kind, order, False)
 
 
 def sort_complex(a: ArrayLike) -> Array:

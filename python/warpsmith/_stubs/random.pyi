@@ -1,4 +1,4 @@
-from typing import Self, SupportsIndex, final
+from typing import Any, Self, SupportsIndex, final
 
 from .._core import Array, Device, DeviceLike, Operand, Shape, _DType
 from .._random import distributions, sampling, seeding
@@ -134,4 +134,4 @@ class Generator:
     def permutation(
         self, /, x: SupportsIndex | Array, axis: SupportsIndex = 0, *, device: DeviceLike = None
     ) -> Array: ...
-    def shuffle(self, /, x: Array, axis: SupportsIndex = 0) -> None: ...
+    def shuffle(self, /, x: Array | list[Any], axis: SupportsIndex = 0) -> None: ...

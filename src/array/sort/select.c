@@ -1,4 +1,4 @@
-// The elements of some ranks.
+// The elements of some ranks, and partitions.
 #include "ops/sort/select.h"
 
 #include <inttypes.h>
@@ -17,16 +17,22 @@ static ws_status_t copy_rank(ws_array_t* sorted, int64_t rank, ws_array_t* resul
   return ws_steps_end(&steps);
 }
 
-ws_status_t ws_select_ranks(ws_array_t* array, size_t count, const int64_t* ranks,
-                            ws_array_t** out_array) {
-  WS_REQUIRE(array && out_array && (ranks || !count));
-  const ws_layout_t* layout = &array->operand.layout;
+static ws_status_t check_ranks(const ws_layout_t* layout, size_t count, const int64_t* ranks) {
   int last;
   WS_TRY(ws_axis_normalize(-1, layout->ndim, &last));
   for (size_t i = 0; i < count; i++)
     if (ranks[i] < 0 || ranks[i] >= layout->shape[last])
       return WS_FAIL(WS_ERROR_INDEX, "rank %" PRId64 " is out of bounds for shape %s", ranks[i],
                      WS_SHAPE_TEXT(layout));
+  return WS_OK;
+}
+
+ws_status_t ws_select_ranks(ws_array_t* array, size_t count, const int64_t* ranks,
+                            ws_array_t** out_array) {
+  WS_REQUIRE(array && out_array && (ranks || !count));
+  const ws_layout_t* layout = &array->operand.layout;
+  WS_TRY(check_ranks(layout, count, ranks));
+  const int last = layout->ndim - 1;
   int64_t shape[WS_MAX_RANK];
   memcpy(shape, layout->shape, (size_t)last * sizeof *shape);
   shape[last] = (int64_t)count;
@@ -44,4 +50,31 @@ ws_status_t ws_select_ranks(ws_array_t* array, size_t count, const int64_t* rank
   }
   ws_steps_give(&steps, results, out_array);
   return ws_steps_end(&steps);
+}
+
+static ws_status_t partition(ws_array_t* array, int64_t rank, bool gives_positions,
+                             ws_array_t** out_array) {
+  WS_REQUIRE(array && out_array);
+  const ws_layout_t* layout = &array->operand.layout;
+  WS_TRY(check_ranks(layout, 1, &rank));
+  if (!ws_select_pays(layout, 1))
+    return (gives_positions ? ws_argsort : ws_sort)(array, -1, NULL, out_array);
+  ws_steps_t steps = {0};
+  ws_array_t* rows = ws_step_dense(&steps, array, layout->dtype);
+  ws_array_t* pivots = WS_STEP(&steps, ws_select_ranks, rows, 1, &rank);
+  ws_array_t* results =
+      ws_step_empty(&steps, ws_array_device(array), gives_positions ? WS_INT64 : layout->dtype,
+                    layout->ndim, layout->shape);
+  WS_STEP_DO(&steps, ws_partition_run(ws_array_operand(rows), ws_array_operand(pivots),
+                                      gives_positions, ws_array_operand(results)));
+  ws_steps_give(&steps, results, out_array);
+  return ws_steps_end(&steps);
+}
+
+ws_status_t ws_partition(ws_array_t* array, int64_t rank, ws_array_t** out_array) {
+  return partition(array, rank, false, out_array);
+}
+
+ws_status_t ws_argpartition(ws_array_t* array, int64_t rank, ws_array_t** out_indices) {
+  return partition(array, rank, true, out_indices);
 }

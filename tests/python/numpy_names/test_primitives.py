@@ -1,4 +1,4 @@
-"""The kernels behind `at`, `convolve` and the quantiles, at sizes that take several blocks.
+"""The kernels behind `at`, `convolve`, `partition` and the quantiles, over several blocks.
 
 As a script, this launches each of them on the default device.
 """
@@ -58,6 +58,21 @@ def test_selection(device, dtype):
     np.testing.assert_array_equal(found, np.sort(rows)[:, ranks], strict=True)
 
 
+@pytest.mark.parametrize("dtype", ["int16", "float32", "int64"])
+def test_partition(device, dtype):
+    rng = generator(dtype)
+    columns = np.stack([random(rng, LONG, dtype), whole(rng, LONG, dtype)], 1)
+    if dtype == "float32":
+        columns[:3, 0] = np.nan, np.inf, -np.inf
+    x, ordered = ws.asarray(columns), np.sort(columns, 0)
+    for rank in (0, LONG // 3, LONG - 1):
+        found, positions = ws.partition(x, rank, 0).get(), x.argpartition(rank - LONG, 0).get()
+        parts = [np.sort(found[:rank], 0), found[rank, None], np.sort(found[rank + 1 :], 0)]
+        np.testing.assert_array_equal(np.concatenate(parts), ordered, strict=True)
+        np.testing.assert_array_equal(np.take_along_axis(columns, positions, 0), found)
+        assert (np.arange(LONG) == np.sort(positions, 0).T).all()
+
+
 def test_long_quantiles_do_not_sort(device):
     need_dtype(device, "float64")
     host = random(generator(), (LONG + 1, 2), "float64")
@@ -81,7 +96,8 @@ if __name__ == "__main__":
     for dtype in CONVOLVED:
         ws.convolve(ws.empty(9, dtype), ws.empty(2, dtype))
     for dtype in SELECTED:
-        ws.median(ws.empty(LONG, dtype))
+        ws.partition(ws.empty(LONG, dtype), 5)
+    ws.argpartition(ws.empty(LONG, "float32"), 5)
     x, rng = ws.ones(3, "float32"), ws.random.default_rng(1)
     made = [ws.i0(x), ws.frexp(x), ws.bitwise_count(few), ws.ldexp(x.astype("float64"), few)]
     made += [rng.beta(1, 2, 3), rng.binomial(5, 0.5, 3), rng.hypergeometric(3, 3, 3, 3)]

@@ -154,6 +154,9 @@ def test_the_modules_functions_draw_what_a_generator_does(device):
     assert set(ws.random.random_integers(2, size=99).tolist()) == {1, 2}
     assert sorted(ws.random.permutation([3, 1, 2]).tolist()) == [1, 2, 3]
     assert len(ws.random.bytes(5)) == 5
+    letters = list("abcdefghijkl")
+    ws.random.shuffle(letters)
+    assert letters != sorted(letters) == list("abcdefghijkl")
     ws.random.set_state(state)
     assert ws.random.sample((2, 3)).tolist() == first
     old = ws.random.RandomState(1)
