@@ -1,11 +1,11 @@
-#include "array/linalg/batch.h"
+#include "array/linalg/matrices.h"
 
 #include "array/basics/call.h"
 #include "layout/elements.h"
 #include "runtime/queue/flag.h"
 #include "warpsmith/manipulate.h"
 
-static ws_status_t admit(ws_batch_t* batch, const ws_array_t* array, ws_layout_t* common) {
+static ws_status_t admit(ws_matrices_t* batch, const ws_array_t* array, ws_layout_t* common) {
   ws_layout_t layout = array->operand.layout;
   WS_TRY(ws_call_share_device(batch->name, array, &batch->device));
   WS_TRY(ws_dtype_check_number(batch->name, layout.dtype));
@@ -25,9 +25,9 @@ static ws_status_t admit(ws_batch_t* batch, const ws_array_t* array, ws_layout_t
                  WS_SHAPE_TEXT(common), WS_SHAPE_TEXT(&layout));
 }
 
-ws_status_t ws_batch_begin(ws_batch_t* batch, const char* name, const ws_array_t* a,
-                           const ws_array_t* other, bool must_be_square) {
-  *batch = (ws_batch_t){.name = name};
+ws_status_t ws_matrices_begin(ws_matrices_t* batch, const char* name, const ws_array_t* a,
+                              const ws_array_t* other, bool must_be_square) {
+  *batch = (ws_matrices_t){.name = name};
   int64_t strides[WS_MAX_RANK];
   ws_layout_t common = {WS_FLOAT32, 0, batch->shape, strides, 0};
   WS_TRY(admit(batch, a, &common));
@@ -51,16 +51,16 @@ static ws_status_t explain(const int64_t* words, const void* context) {
   return WS_FAIL(WS_ERROR_VALUE, "%s", *(const char* const*)context);
 }
 
-void ws_batch_check(ws_batch_t* batch, const char* message) {
+void ws_matrices_check(ws_matrices_t* batch, const char* message) {
   WS_STEP_DO(&batch->steps, ws_flag_check(batch->flag, explain, &message, sizeof message));
 }
 
-ws_status_t ws_batch_end(ws_batch_t* batch) {
+ws_status_t ws_matrices_end(ws_matrices_t* batch) {
   ws_buffer_release(batch->flag);
   return ws_steps_end(&batch->steps);
 }
 
-ws_array_t* ws_batch_take(ws_batch_t* batch, ws_array_t* array) {
+ws_array_t* ws_matrices_take(ws_matrices_t* batch, ws_array_t* array) {
   ws_steps_t* steps = &batch->steps;
   if (steps->status) return NULL;
   const ws_layout_t* layout = &array->operand.layout;
@@ -75,7 +75,7 @@ ws_array_t* ws_batch_take(ws_batch_t* batch, ws_array_t* array) {
   return WS_STEP(steps, ws_array_reshape, array, 3, shape, WS_ROW_MAJOR, WS_COPY_IF_NEEDED);
 }
 
-ws_array_t* ws_batch_result(ws_batch_t* batch, ws_array_t* array, int core) {
+ws_array_t* ws_matrices_result(ws_matrices_t* batch, ws_array_t* array, int core) {
   if (batch->steps.status) return NULL;
   for (int axis = 0; axis < core; axis++)
     batch->shape[batch->ndim + axis] = ws_array_shape(array)[1 + axis];
@@ -84,15 +84,15 @@ ws_array_t* ws_batch_result(ws_batch_t* batch, ws_array_t* array, int core) {
                  WS_ROW_MAJOR, WS_COPY_IF_NEEDED);
 }
 
-ws_method_t ws_batch_method(ws_batch_t* batch, ws_routine_t routine, int64_t m, int64_t n) {
+ws_method_t ws_matrices_method(ws_matrices_t* batch, ws_routine_t routine, int64_t m, int64_t n) {
   ws_method_t method = WS_METHOD_SMALL;
   const ws_layout_t like = {batch->dtype, 3, .shape = (int64_t[]){batch->count, m, n}};
   WS_STEP_DO(&batch->steps, ws_routine_method(batch->device, routine, &like, &method));
   return method;
 }
 
-ws_array_t* ws_batch_matrices(ws_batch_t* batch, ws_method_t method, const ws_dtype_t* dtype,
-                              int64_t m, int64_t n) {
+ws_array_t* ws_matrices_new(ws_matrices_t* batch, ws_method_t method, const ws_dtype_t* dtype,
+                            int64_t m, int64_t n) {
   const bool by_rows = method == WS_METHOD_SMALL;
   const int64_t shape[] = {batch->count, by_rows ? m : n, by_rows ? n : m};
   WS_STEP_DO(&batch->steps, ws_shape_check(3, shape, dtype));
@@ -100,11 +100,11 @@ ws_array_t* ws_batch_matrices(ws_batch_t* batch, ws_method_t method, const ws_dt
   return by_rows ? array : WS_STEP(&batch->steps, ws_array_matrix_transpose, array);
 }
 
-ws_array_t* ws_batch_vectors(ws_batch_t* batch, const ws_dtype_t* dtype, int64_t length) {
+ws_array_t* ws_matrices_new_vectors(ws_matrices_t* batch, const ws_dtype_t* dtype, int64_t length) {
   return ws_step_empty(&batch->steps, batch->device, dtype, 2, (int64_t[]){batch->count, length});
 }
 
-ws_array_t* ws_batch_identity(ws_batch_t* batch, int64_t m, int64_t n) {
+ws_array_t* ws_matrices_identity(ws_matrices_t* batch, int64_t m, int64_t n) {
   const int64_t shape[] = {batch->count, m, n};
   const ws_array_desc_t desc = WS_DESC(ws_array_desc_t, .device = batch->device,
                                        .dtype = batch->dtype, .ndim = 2, .shape = shape + 1);
@@ -112,14 +112,14 @@ ws_array_t* ws_batch_identity(ws_batch_t* batch, int64_t m, int64_t n) {
   return WS_STEP(&batch->steps, ws_array_broadcast_to, identity, 3, shape);
 }
 
-ws_array_t* ws_batch_block(ws_batch_t* batch, ws_array_t* array, int64_t i, int64_t m, int64_t j,
-                           int64_t n) {
+ws_array_t* ws_matrices_block(ws_matrices_t* batch, ws_array_t* array, int64_t i, int64_t m,
+                              int64_t j, int64_t n) {
   if (batch->steps.status) return NULL;
   const ws_index_t slices[] = {ws_index_slice(0, batch->count, 1), ws_index_slice(i, i + m, 1),
                                ws_index_slice(j, j + n, 1)};
   return WS_STEP(&batch->steps, ws_array_index, array, (size_t)ws_array_ndim(array), slices);
 }
 
-void ws_batch_assign(ws_batch_t* batch, ws_array_t* to, ws_array_t* from) {
+void ws_matrices_assign(ws_matrices_t* batch, ws_array_t* to, ws_array_t* from) {
   if (to != from) WS_STEP_DO(&batch->steps, ws_array_assign(to, ws_value_array(from)));
 }
