@@ -6,7 +6,11 @@
 
 // Spare places keep both the lines and a stage's scattered writes in different banks.
 #define WS_PITCH ((WS_LENGTH + WS_LENGTH / 16) | 1)
-#define WS_PLACE(line, i) ((line)*WS_PITCH + (i) + (i) / 16)
+// The place of point `first + offset`. With `splits`, adding those carries nothing into the
+// sixteens, so that the offset's part is a constant.
+#define WS_PLACE(line, first, offset, splits) \
+  ((line)*WS_PITCH + (first) + (offset) +     \
+   ((splits) ? (first) / 16 + (offset) / 16 : ((first) + (offset)) / 16))
 
 WS_FUNCTION void ws_stage(const ws_job_t* job, WS_GLOBAL const ws_source_t* source,
                           WS_GLOBAL ws_result_t* result, WS_GLOBAL const ws_point_t* tables,
@@ -30,9 +34,9 @@ WS_FUNCTION void ws_stage(const ws_job_t* job, WS_GLOBAL const ws_source_t* sour
     WS_UNROLL_INLINED
     for (int i = 0; i < radix; i++) {
       if (is_first)
-        v[i] = ws_load(job, source, tables, &line, j + i * count);
+        v[i] = ws_load(job, source, tables, &line, (ws_i64)j + i * count);
       else
-        v[i] = shared[WS_PLACE(own, j + i * count)];
+        v[i] = shared[WS_PLACE(own, j, i * count, count % 16 == 0)];
     }
     ws_butterfly(v, radix, done, j % done, tables + job->roots + roots);
   }
@@ -44,9 +48,10 @@ WS_FUNCTION void ws_stage(const ws_job_t* job, WS_GLOBAL const ws_source_t* sour
     WS_UNROLL_INLINED
     for (int i = 0; i < radix; i++) {
       if (!is_last)
-        shared[WS_PLACE(own, first + i * done)] = held[round * radix + i];
+        shared[WS_PLACE(own, first, i * done, 16 % done == 0 ? radix % 2 == 0 : done % 16 == 0)] =
+            held[round * radix + i];
       else if (is_real)
-        ws_store(job, result, tables, &line, first + i * done, held[round * radix + i]);
+        ws_store(job, result, tables, &line, (ws_i64)first + i * done, held[round * radix + i]);
     }
   }
   if (!is_last) ws_barrier();

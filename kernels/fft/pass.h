@@ -9,6 +9,7 @@
 //   WS_SOURCE, WS_RESULT   each one of the three forms below
 //   WS_FOLLOWS             whether an earlier pass has run, so that the points need turning
 //   WS_BEFORE, WS_AFTER    whether a table multiplies the input, and the result
+//   WS_DENSE               whether a line is a whole signal, unpadded, with strides of one
 
 #define WS_COMPLEX 0
 #define WS_REAL 1
@@ -69,7 +70,7 @@ typedef struct {
 WS_FUNCTION ws_line_t ws_locate(const ws_job_t* job, ws_u32 number) {
   ws_line_t line = {job->source_offset, job->result_offset, 0, 0, 0};
   ws_u32 signal = number;
-  if (job->spacing > 1) {
+  if (!WS_DENSE && job->spacing > 1) {
     signal = job->signals_first ? number % job->signals : number / job->spacing;
     line.first_in = job->signals_first ? number / job->signals : number % job->spacing;
     const ws_u32 within = line.first_in % job->done;
@@ -96,20 +97,21 @@ WS_FUNCTION ws_point_t ws_times(ws_point_t a, ws_point_t b) {
 // Point i of a line.
 WS_FUNCTION ws_point_t ws_load(const ws_job_t* job, WS_GLOBAL const ws_source_t* source,
                                WS_GLOBAL const ws_point_t* tables, const ws_line_t* line,
-                               ws_u32 i) {
-  const ws_u32 position = line->first_in + i * job->spacing;
+                               ws_i64 i) {
+  const ws_i64 position = WS_DENSE ? i : line->first_in + (ws_u32)i * job->spacing;
+  const ws_i64 stride = WS_DENSE ? 1 : job->source_stride;
   ws_point_t point = {0, 0};
 #if WS_SOURCE == WS_HALF
   const bool is_mirrored = 2 * position > job->points;
-  const ws_u32 stored = is_mirrored ? job->points - position : position;
-  if (stored < job->given && position < job->points)
-    point = source[line->source + stored * job->source_stride];
+  const ws_u32 stored = (ws_u32)(is_mirrored ? job->points - position : position);
+  if (WS_DENSE || (stored < job->given && position < job->points))
+    point = source[line->source + stored * stride];
   if (is_mirrored) point.imag = -point.imag;
   if (position == 0 || 2 * position == job->points) point.imag = 0;
 #elif WS_SOURCE == WS_REAL
-  if (position < job->given) point.real = source[line->source + position * job->source_stride];
+  if (WS_DENSE || position < job->given) point.real = source[line->source + position * stride];
 #else
-  if (position < job->given) point = source[line->source + position * job->source_stride];
+  if (WS_DENSE || position < job->given) point = source[line->source + position * stride];
 #endif
   point.imag *= (WS_R)job->signs[0];
 #if WS_BEFORE
@@ -117,7 +119,7 @@ WS_FUNCTION ws_point_t ws_load(const ws_job_t* job, WS_GLOBAL const ws_source_t*
 #endif
 #if WS_FOLLOWS
   // The fine table holds each root less one, so that the product rounds as one root would.
-  const ws_u32 turn = line->turn * i;
+  const ws_u32 turn = line->turn * (ws_u32)i;
   ws_point_t root = tables[job->coarse + (turn >> job->fine_bits)];
   const ws_point_t change =
       ws_times(root, tables[job->fine + (turn & ((1u << job->fine_bits) - 1))]);
@@ -129,10 +131,11 @@ WS_FUNCTION ws_point_t ws_load(const ws_job_t* job, WS_GLOBAL const ws_source_t*
 }
 
 WS_FUNCTION void ws_store(const ws_job_t* job, WS_GLOBAL ws_result_t* result,
-                          WS_GLOBAL const ws_point_t* tables, const ws_line_t* line, ws_u32 i,
+                          WS_GLOBAL const ws_point_t* tables, const ws_line_t* line, ws_i64 i,
                           ws_point_t point) {
-  const ws_u32 position = line->first_out + i * job->done;
-  if (position >= job->wanted) return;
+  const ws_i64 position = WS_DENSE ? i : line->first_out + (ws_u32)i * job->done;
+  const ws_i64 stride = WS_DENSE ? 1 : job->result_stride;
+  if ((!WS_DENSE || WS_SOURCE == WS_REAL) && position >= job->wanted) return;
 #if WS_AFTER
   point.imag *= (WS_R)job->signs[1];
   point = ws_times(point, tables[job->after + position]);
@@ -140,8 +143,8 @@ WS_FUNCTION void ws_store(const ws_job_t* job, WS_GLOBAL ws_result_t* result,
   point.real *= job->scale.value;
   point.imag *= job->scale.value * (WS_R)job->signs[2];
 #if WS_RESULT == WS_REAL
-  result[line->result + position * job->result_stride] = point.real;
+  result[line->result + position * stride] = point.real;
 #else
-  result[line->result + position * job->result_stride] = point;
+  result[line->result + position * stride] = point;
 #endif
 }

@@ -28,6 +28,7 @@ typedef struct kind_t {
   const ws_dtype_t* real;
   int32_t source, result, follows, has_before, has_after;
   int32_t length, lines, team, reads_across, writes_across;
+  int64_t is_dense;
 } kind_t;
 
 static void write_stages(const kind_t* kind, ws_text_t* source) {
@@ -58,6 +59,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
                    {"WS_FOLLOWS", kind->follows},
                    {"WS_BEFORE", kind->has_before},
                    {"WS_AFTER", kind->has_after},
+                   {"WS_DENSE", (int)kind->is_dense},
                    {"WS_LENGTH", kind->length},
                    {"WS_LINES", kind->lines},
                    {"WS_TEAM", kind->team},
@@ -157,6 +159,9 @@ ws_status_t ws_fft_pass_run(const ws_fft_pass_t* pass) {
                  .length = plan->passes.items[pass->number]};
   const ws_fft_factors_t radices = ws_fft_stages(device, kind.length);
   job_t job = make_job(pass, &radices);
+  const uint32_t needed = kind.source == WS_FFT_FORM_HALF ? job.length / 2 + 1 : job.length;
+  kind.is_dense = job.length == job.points && job.source_stride == 1 && job.result_stride == 1 &&
+                  job.given >= needed && !plan->filter;
   if (device->backend->is_host) {
     kind.lines = HOST_VECTOR_BYTES / kind.real->size;
     job.groups = (uint32_t)ws_divide_up(HOST_BLOCK_POINTS / kind.lines, kind.length);
