@@ -241,7 +241,8 @@ ws_status_t ws_op_resolve(ws_op_t op, const ws_operand_type_t* inputs, ws_op_typ
   const ws_op_row_t* row = &rows[op];
   const ws_dtype_t* domain = find_domain(row, inputs);
   const bool is_scaled = row->domain == WS_DOMAIN_SCALED;
-  if (!ws_op_expression(op, domain) || (is_scaled && inputs[1].dtype->kind >= WS_KIND_FLOAT)) {
+  if (!ws_op_expression(op, domain) ||
+      (is_scaled && ws_dtype_promote(inputs[1].dtype, WS_INT64) != WS_INT64)) {
     const char* remedy =
         domain == WS_BOOL ? "; use a logical operation, or convert with astype" : "";
     if (row->arity == 1)

@@ -108,7 +108,13 @@ def _is_archive(path: Any) -> bool:
     if not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
-        return file.read(2) == b"PK"
+        if file.read(2) != b"PK":
+            return False
+    import zipfile
+
+    if not zipfile.is_zipfile(path):
+        raise ValueError(f"{os.fsdecode(path)} starts as a .npz archive does, but is damaged")
+    return True
 
 
 def load(

@@ -67,7 +67,7 @@ static ws_status_t launch(kind_t kind, int64_t blocks, size_t count,
 
 // The elements of a row that one block takes.
 static int64_t span_of(const ws_operand_t* rows) {
-  const int64_t blocks = BLOCKS_PER_UNIT * rows->buffer->device->target->compute_units;
+  const int64_t blocks = (int64_t)BLOCKS_PER_UNIT * rows->buffer->device->target->compute_units;
   const int64_t share = ws_round_up(ws_divide_up(ws_layout_size(&rows->layout), blocks), THREADS);
   return WS_MIN(WS_MAX(share, LEAST_SPAN), LONGEST_SPAN);
 }

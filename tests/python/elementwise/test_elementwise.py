@@ -9,13 +9,14 @@ from sampling import FULL, STRIDED, sample
 from test_nvrtc import FAKE
 
 import warpsmith as ws
-from support import DTYPES, REQUIRED, assert_same, generator, random, run_python, special
+from support import DTYPES, REQUIRED, assert_same, generator, need, random, run_python, special
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 FUNCTIONS = {f.__name__: f.nin for f in vars(ws).values() if isinstance(f, ws._core.Function)}
 FUNCTIONS |= {"clip": 3, "round": 1, "nan_to_num": 1, "isclose": 2, "real": 1, "imag": 1}
 FUNCTIONS |= dict.fromkeys(["angle", "isposinf", "isneginf", "isreal", "iscomplex"], 1)
+del FUNCTIONS["i0"]  # NumPy's is no ufunc, and overflows too soon
 NAMES = sorted(FUNCTIONS)
 
 CIRCULAR = ["sin", "cos", "tan", "sinh", "cosh", "tanh"]
@@ -162,7 +163,7 @@ def test_types(device, name):
     cases = [[x] * FUNCTIONS[name] for x in empties]
     if FUNCTIONS[name] == 2:
         for a, b in itertools.product(empties, [*empties, *numbers]):
-            cases += [[a, b], [b, a]]
+            cases += [[a, b], [b, a]][: 1 if name == "ldexp" and type(b) is int else 2]
     for hosts in cases:
         arrays = [ws.asarray(h) if isinstance(h, np.ndarray) else h for h in hosts]
         try:
@@ -305,6 +306,19 @@ def test_roots_of_cubes_are_whole():
         assert_same(ws.cbrt(ws.asarray(whole * whole * whole, device="cpu")), whole)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_i0(device, dtype):
+    largest = float(np.log(np.finfo(dtype).max)) + 2
+    host = np.append(np.linspace(-30, largest, 3000), [0, np.nan]).astype(dtype)
+    wide = abs(host).astype(float)
+    assert_same(
+        ws.i0(ws.asarray(host)),
+        (need("scipy.special").i0e(wide) * np.exp(wide / 2) * np.exp(wide / 2)).astype(dtype),
+        24,
+    )
+    assert ws.i0(ws.asarray([np.inf, -1000], dtype)).tolist() == [np.inf] * 2
+
+
 def test_round(device):
     for dtype in sample(
         device, ["int16", "uint64", "float16", "float32", "float64", "complex64"], count=2
@@ -349,8 +363,7 @@ def test_the_options_of_a_ufunc(device):
     for options in ({"dtype": int}, {"out": whole, "casting": "safe"}):
         with pytest.raises(TypeError, match="cast"):
             ws.divide(x, 2, **options)
-    with pytest.raises(TypeError, match="Reduction"):
-        ws.subtract.reduce(x)
+    assert_same(ws.subtract.reduce(x), -3.0)
 
 
 def compile_for_cuda():

@@ -40,8 +40,7 @@ def test_unreadable_files_name_the_cause(tmp_path):
     ):
         np.save(path, host)
         refused(TypeError, words)
-    with path.open("wb") as file:
-        np.savez(file, a=1)
+    path.write_bytes(b"PK\x03\x04 and no more")
     refused(ValueError, "npz")
     np.save(path, np.arange(10))
     whole = path.read_bytes()

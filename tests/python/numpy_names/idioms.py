@@ -138,6 +138,8 @@ IDIOMS = {
     "polynomials": """
         np.polyval([1, 2, 3], m), np.polyval(v, 0.5), np.polyadd(v, [1]), np.polysub([1], i), np.polymul([0, 1, 2], v)
         np.polydiv(v[:5], w[:2]), np.polyder(i, 2), np.polyint(v, 2, [1, 2]), np.poly(v[:3]), np.poly([1j, -1j])
+        np.polyfit(v, w, 2), np.polyfit(v[:4], m, 1, w=w[:4], cov=True), np.polynomial.polynomial.polyfit(v, w, 1)
+        np.sort(np.roots([0, 1, -3, 2, 0])), np.roots([5]), np.poly(m[:2, :2] + m[:2, :2].T), np.sort(np.poly1d([1, 0, 4]).r.imag)
         p = np.poly1d([0, 1, 2, 3]); (2 * p * p - 1).c, p(v), p(p).c, (p**2).deriv().c, p[1], p[7], str(p), p.order, (p / 2).c
         P = np.polynomial.polynomial; P.polyval(v, m), P.polyvalfromroots(v, [1, 2]), P.polyvander(m, 2), P.polycompanion(v[:4])
         U = np.polynomial.polyutils; U.as_series([[1, 0], v]), U.trimcoef([1, 2, 0.01], 0.1), U.trimseq(i * (i != 5))

@@ -13,6 +13,7 @@ from support import assert_same, run_script
 NOT_TAKEN = {
     "array": {"ndmax"},
     "clip": {"a_min", "a_max"},  # they are also taken by position, as min and max
+    "einsum_path": {"einsum_call"},  # NumPy's own, and not documented
     "load": {"fix_imports", "encoding", "max_header_size"},
     "setflags": {"align", "uic"},
     "standard_exponential": {"method", "out"},

@@ -314,7 +314,7 @@ BAD = [
     (lambda r: r.uniform(ws.asarray([0.0, 2.0]), 1), ValueError, "exceed"),
     (lambda r: r.normal(0, -1), ValueError, "-1"),
     (lambda r: r.normal(1j), TypeError, "real"),
-    (lambda r: r.normal([1, 2]), TypeError, "asarray"),
+    (lambda r: r.normal("1"), TypeError, "str"),
     (lambda r: r.normal(ws.empty(3), size=4), ValueError, r"\(3,\).*\(4,\)"),
     (lambda r: r.exponential(ws.asarray([1.0, -2.0])), ValueError, "-2"),
     (lambda r: r.integers(), TypeError, "low"),
@@ -328,7 +328,7 @@ BAD = [
     (lambda r: r.integers(3, dtype="float32"), TypeError, "float32"),
     (lambda r: r.poisson(np.nan), ValueError, "NaN"),
     (lambda r: r.poisson(1e19), ValueError, "at most"),
-    (lambda r: r.permutation(np.arange(3)), TypeError, "asarray"),
+    (lambda r: r.permutation(2.5), TypeError, "float"),
     (lambda r: r.permutation(ws.empty(3), 1), np.exceptions.AxisError, "axis 1"),
 ]
 

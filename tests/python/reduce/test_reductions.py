@@ -227,7 +227,7 @@ def test_more_than_32_bits_of_elements(device):
         (lambda x: x.sum(0, out=np.zeros(3)), TypeError, "warpsmith.Array"),
         (lambda x: x.sum(0, out=ws.broadcast_to(x[0, 0], 3)), ValueError, "read-only"),
         (lambda x: x.argmax(0, out=x[0]), TypeError, "integer dtype"),
-        (lambda x: ws.sum([1]), TypeError, "asarray"),
+        (lambda x: ws.sum(["a"]), TypeError, "not supported"),
         (lambda x: dot()(x), TypeError, "2 inputs"),
         (lambda x: dot()(1, 2), TypeError, "needs an array"),
         (lambda x: dot()(x, x.T), ValueError, r"\(2, 3\) \(3, 2\)"),

@@ -161,7 +161,6 @@ def test_selections_at_their_edges():
         (lambda: x.min(initial=300), OverflowError, "300"),
         (lambda: x.sum(where=x), TypeError, "bool, not int8"),
         (lambda: x.sum(where=(x > 3)[None]), ValueError, r"\(1, 2, 2\).*\(2, 2\)"),
-        (lambda: x.sum(where=np.ones(2, bool)), TypeError, "asarray"),
         (lambda: x.argmax(where=x > 3), TypeError, "where"),
     ]:
         with pytest.raises(error, match=words):

@@ -236,7 +236,7 @@ def test_bad_input(device):
         (lambda: ws.cumulative_sum(x), ValueError, "needs an axis"),
         (lambda: ws.cumsum(x, 2), np.exceptions.AxisError, "axis 2"),
         (lambda: ws.cumsum(x, (0, 1)), TypeError, "tuple"),
-        (lambda: ws.cumsum(np.ones(3)), TypeError, "asarray"),
+        (lambda: ws.cumsum([1], out=np.ones(1)), TypeError, "asarray"),
         (lambda: ws.cumsum(x, out=x), ValueError, r"\(2, 3\).*\(6,\)"),
         (lambda: ws.cumsum(x, 0, out=ws.broadcast_to(x[0], (2, 3))), ValueError, "read-only"),
         (lambda: ws.cumsum(ws.empty(3, "i4,f4")), TypeError, "cumulative_sum"),

@@ -125,14 +125,14 @@ def test_misuse(device):
     with pytest.raises(ValueError, match="at least one array"):
         ws.stack([])
     with pytest.raises(TypeError, match="asarray"):
-        ws.concat([x, np.ones((2, 3))])
+        ws.concat([x], out=np.ones((2, 3)))
     with pytest.raises(TypeError, match=r"float\d+ to int64"):
         ws.concat([x], out=ws.empty((2, 3), int))
     with pytest.raises(ValueError, match=r"\(2, 3\) and \(2,\)"):
         ws.broadcast_shapes((2, 3), (2,))
     with pytest.raises(ValueError, match="too big"):
         ws.tile(x, (2**62, 2**62))
-    with pytest.raises(ValueError, match="-1 elements"):
+    with pytest.raises(ValueError, match="must not be negative"):
         ws.pad(x, -1)
     for other in set(ws.devices()) - {device}:
         with pytest.raises(ValueError, match="to_device"):
