@@ -10,15 +10,18 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import dtype_of
+from .._base.operands import as_array
 from .._basics.creation import as_operands, asarray
 from .._core import Array
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from .._core import Operand
 
 __all__ = [
-    "angle", "around", "clip", "divmod", "imag", "isclose", "iscomplex", "isneginf", "isposinf",
-    "isreal", "modf", "nan_to_num", "real", "round",
+    "angle", "around", "clip", "divmod", "frexp", "imag", "isclose", "iscomplex", "isneginf",
+    "isposinf", "isreal", "modf", "nan_to_num", "real", "round", "spacing",
 ]  # fmt: skip
 
 
@@ -39,6 +42,7 @@ def clip(
     *,
     a_min: Operand | None = None,
     a_max: Operand | None = None,
+    **options: Any,
 ) -> Array:
     """Limit the values to a range. They keep their dtype, unless a bound is of a higher kind."""
     if (min is not None and a_min is not None) or (max is not None and a_max is not None):
@@ -51,11 +55,12 @@ def clip(
         low = least
     if high is None or (type(high) is int and common.kind in "iu" and high > greatest):
         high = greatest
-    return _core.clip(x, low, high, out=out)
+    return _core.clip(x, low, high, out=out, **options)
 
 
 def round(x: Operand, /, decimals: int = 0, out: Array | None = None) -> Array:
     """Round to a number of decimal places, and a half to the even neighbour."""
+    (x,) = as_operands(x)
     dtype = dtype_of(x)
     if not decimals or (decimals > 0 and dtype.kind in "iu"):
         return _core.round(x, out=out)
@@ -77,7 +82,7 @@ around = round
 
 
 def nan_to_num(
-    x: Array,
+    x: ArrayLike,
     /,
     copy: bool = True,
     nan: float = 0.0,
@@ -85,7 +90,8 @@ def nan_to_num(
     neginf: float | None = None,
 ) -> Array:
     """Replace NaN, by default with 0, and the infinities, by default with the largest numbers."""
-    dtype, out = dtype_of(x), None if copy else x
+    x = as_array(x)
+    dtype, out = x.dtype, None if copy else x
     if dtype.kind not in "fc":
         return _core.nan_to_num(x, 0, 0, 0, out=out)
     largest = float(np.finfo(dtype).max)
@@ -150,13 +156,54 @@ def iscomplex(x: Operand, /) -> Array:
     return imag(x) != 0
 
 
-def divmod(x1: Operand, x2: Operand, /) -> tuple[Array, Array]:
+def _floating(x: Operand, dtype: Any = None) -> Array:
+    return _core.cast(x, np.promote_types(dtype or dtype_of(x), np.float16).type(0))
+
+
+def _both(
+    results: tuple[Array, Array], outs: tuple[Array | None, ...], options: dict[str, Any]
+) -> tuple[Array, Array]:
+    """Treats two results as the options of an elementwise function say."""
+    if not outs and not options:
+        return results
+    one, other = (*(outs or options.pop("out", None) or ()), None, None)[:2]
+    return _core.positive(results[0], out=one, **options), _core.positive(
+        results[1], out=other, **options
+    )
+
+
+def divmod(
+    x1: Operand, x2: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
+) -> tuple[Array, Array]:
     """floor_divide and remainder."""
-    return _core.floor_divide(x1, x2), _core.remainder(x1, x2)
+    typed = {} if dtype is None else {"dtype": dtype}
+    return _both(
+        (_core.floor_divide(x1, x2, **typed), _core.remainder(x1, x2, **typed)), outs, options
+    )
 
 
-def modf(x: Operand, /) -> tuple[Array, Array]:
+def modf(
+    x: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
+) -> tuple[Array, Array]:
     """The fractional and whole parts, each with the sign of x."""
-    x = _core.cast(x, np.promote_types(dtype_of(x), np.float16).type(0))
+    x = _floating(x, dtype)
     whole = _core.trunc(x)
-    return _core.copysign(_core.where(_core.isinf(x), 0, x - whole), x), whole
+    return _both(
+        (_core.copysign(_core.where(_core.isinf(x), 0, x - whole), x), whole), outs, options
+    )
+
+
+def frexp(
+    x: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
+) -> tuple[Array, Array]:
+    """A fraction of magnitude from 0.5 up to 1, and the power of two that scales it to x."""
+    x = _floating(x, dtype)
+    exponent = _core.binary_exponent(x)
+    return _both((_core.ldexp(x, -exponent), exponent), outs, options)
+
+
+def spacing(x: Operand, /, out: Array | None = None, *, dtype: Any = None, **options: Any) -> Array:
+    """The distance to the next float that is further from zero."""
+    x = _floating(x, dtype)
+    far = _core.where(x < 0, x.dtype.type("-inf"), x.dtype.type("inf"))
+    return _core.subtract(_core.nextafter(x, far), x, out=out, **options)
