@@ -17,7 +17,7 @@ WS_FUNCTION void ws_stage(const ws_job_t* job, WS_GLOBAL const ws_source_t* sour
                           WS_LOCAL ws_point_t* shared, const int radix, const int done,
                           const int roots) {
   const int count = WS_LENGTH / radix, rounds = (count + WS_TEAM - 1) / WS_TEAM;
-  const bool is_first = done == 1, is_last = done == count;
+  const bool is_first = done == 1, is_last = done == count && WS_SOURCE != WS_PAIRS;
   const bool is_across = is_first ? WS_READS_ACROSS : is_last && WS_WRITES_ACROSS;
   const ws_u32 own = is_across ? ws_thread() % WS_LINES : ws_thread() / WS_TEAM;
   const ws_u32 rank = is_across ? ws_thread() / WS_LINES : ws_thread() % WS_TEAM;
@@ -62,4 +62,19 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
 #define WS_RUN(radix, done, roots) \
   ws_stage(&job, source, result, tables, shared, radix, done, roots);
   WS_STAGES(WS_RUN)
+#if WS_SOURCE == WS_PAIRS
+  const ws_u32 own = WS_WRITES_ACROSS ? ws_thread() % WS_LINES : ws_thread() / WS_TEAM;
+  const ws_u32 rank = WS_WRITES_ACROSS ? ws_thread() / WS_LINES : ws_thread() % WS_TEAM;
+  const ws_u32 number = ws_block() * WS_LINES + own;
+  const ws_line_t line = ws_locate(&job, number < job.lines ? number : 0);
+  WS_UNROLL_INLINED
+  for (int round = 0; round <= WS_LENGTH / 2 / WS_TEAM; round++) {
+    const ws_u32 i = rank + round * WS_TEAM, opposite = WS_LENGTH - i;
+    if (2 * i > WS_LENGTH || number >= job.lines) continue;
+    const ws_point_t point = shared[WS_PLACE(own, i, 0, true)];
+    const ws_point_t other = shared[WS_PLACE(own, i ? opposite : 0, 0, true)];
+    ws_unfold(&job, result, tables, &line, i, point, other);
+    if (i != opposite) ws_unfold(&job, result, tables, &line, opposite, other, point);
+  }
+#endif
 }

@@ -12,6 +12,10 @@ WS_FUNCTION void ws_stage(const ws_value_t* __restrict from, ws_value_t* __restr
     }
 }
 
+WS_FUNCTION ws_point_t ws_lane(const ws_value_t& value, int lane) {
+  return {((const WS_R*)&value.real)[lane], ((const WS_R*)&value.imag)[lane]};
+}
+
 static void ws_transform(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
   ws_value_t buffers[2][WS_LENGTH];
   const int length = job.length;
@@ -50,11 +54,17 @@ static void ws_transform(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
       to = from, from = filled;
     }
 
-    for (int start = 0; start < length; start += 8)
+    const int end = length + (WS_SOURCE == WS_PAIRS);
+    for (int start = 0; start < end; start += 8)
       for (int lane = 0; lane < lanes; lane++)
-        for (int i = start; i < start + 8 && i < length; i++)
-          ws_store(&job, result, tables, &lines[lane], i,
-                   {((WS_R*)&from[i].real)[lane], ((WS_R*)&from[i].imag)[lane]});
+        for (int i = start; i < start + 8 && i < end; i++) {
+          if (WS_SOURCE == WS_PAIRS)
+            ws_unfold(&job, result, tables, &lines[lane], i,
+                      ws_lane(from[i < length ? i : 0], lane),
+                      ws_lane(from[i ? length - i : 0], lane));
+          else
+            ws_store(&job, result, tables, &lines[lane], i, ws_lane(from[i], lane));
+        }
   }
 }
 

@@ -6,7 +6,7 @@
 //
 // The planner defines:
 //   WS_R                   the real type
-//   WS_SOURCE, WS_RESULT   each one of the three forms below
+//   WS_SOURCE, WS_RESULT   each one of the forms below
 //   WS_FOLLOWS             whether an earlier pass has run, so that the points need turning
 //   WS_BEFORE, WS_AFTER    whether a table multiplies the input, and the result
 //   WS_DENSE               whether a line is a whole signal, unpadded, with strides of one
@@ -14,6 +14,9 @@
 #define WS_COMPLEX 0
 #define WS_REAL 1
 #define WS_HALF 2  // the first N / 2 + 1 points of a real signal's spectrum
+// A real signal of 2 N points takes half the work as N complex points, each a pair of neighbours.
+#define WS_PAIRS 3
+#define WS_FOLDED 4  // the first N + 1 points of its spectrum, which give those of its pairs
 
 #ifdef WS_CPU_KERNEL
 typedef struct {
@@ -29,7 +32,7 @@ typedef struct __attribute__((aligned(2 * sizeof(WS_R)))) {
 typedef struct {
   ws_i64 source_offset, source_stride, result_offset, result_stride;
   ws_i64 source_steps[3], result_steps[3];
-  ws_i64 roots, coarse, fine, before, after;  // where these start in the tables
+  ws_i64 roots, coarse, fine, halves, before, after;  // where these start in the tables
   union {
     WS_R value;
     ws_i64 room;
@@ -47,12 +50,12 @@ typedef struct {
   ws_u8 radices[16];       // on the host: those of n, then 0
 } ws_job_t;
 
-#if WS_SOURCE == WS_REAL
+#if WS_SOURCE == WS_REAL || WS_SOURCE == WS_PAIRS
 typedef WS_R ws_source_t;
 #else
 typedef ws_point_t ws_source_t;
 #endif
-#if WS_RESULT == WS_REAL
+#if WS_RESULT == WS_REAL || WS_RESULT == WS_PAIRS
 typedef WS_R ws_result_t;
 #else
 typedef ws_point_t ws_result_t;
@@ -94,6 +97,15 @@ WS_FUNCTION ws_point_t ws_times(ws_point_t a, ws_point_t b) {
   return product;
 }
 
+// (a + conj(b)) + sign * i * root * (a - conj(b))
+WS_FUNCTION ws_point_t ws_mix(ws_point_t a, ws_point_t b, ws_point_t root, const WS_R sign) {
+  const ws_point_t difference = {a.real - b.real, a.imag + b.imag};
+  const ws_point_t turned = ws_times(difference, root);
+  const ws_point_t mixed = {a.real + b.real - sign * turned.imag,
+                            a.imag - b.imag + sign * turned.real};
+  return mixed;
+}
+
 // Point i of a line.
 WS_FUNCTION ws_point_t ws_load(const ws_job_t* job, WS_GLOBAL const ws_source_t* source,
                                WS_GLOBAL const ws_point_t* tables, const ws_line_t* line,
@@ -108,12 +120,28 @@ WS_FUNCTION ws_point_t ws_load(const ws_job_t* job, WS_GLOBAL const ws_source_t*
     point = source[line->source + stored * stride];
   if (is_mirrored) point.imag = -point.imag;
   if (position == 0 || 2 * position == job->points) point.imag = 0;
+#elif WS_SOURCE == WS_PAIRS && WS_DENSE
+  point = ((WS_GLOBAL const ws_point_t*)(source + line->source))[position];
+#elif WS_SOURCE == WS_PAIRS
+  if (2 * position < job->given) point.real = source[line->source + 2 * position * stride];
+  if (2 * position + 1 < job->given)
+    point.imag = source[line->source + (2 * position + 1) * stride];
+#elif WS_SOURCE == WS_FOLDED
+  const ws_i64 opposite = job->points - position;
+  ws_point_t other = {0, 0};
+  if (WS_DENSE || position < job->given) point = source[line->source + position * stride];
+  if (WS_DENSE || opposite < job->given) other = source[line->source + opposite * stride];
+  point.imag = position ? point.imag * (WS_R)job->signs[0] : 0;
+  other.imag = position ? other.imag * (WS_R)job->signs[0] : 0;
+  point = ws_mix(point, other, tables[job->halves + position], 1);
 #elif WS_SOURCE == WS_REAL
   if (WS_DENSE || position < job->given) point.real = source[line->source + position * stride];
 #else
   if (WS_DENSE || position < job->given) point = source[line->source + position * stride];
 #endif
+#if WS_SOURCE == WS_COMPLEX || WS_SOURCE == WS_HALF
   point.imag *= (WS_R)job->signs[0];
+#endif
 #if WS_BEFORE
   if (position < job->points) point = ws_times(point, tables[job->before + position]);
 #endif
@@ -141,10 +169,23 @@ WS_FUNCTION void ws_store(const ws_job_t* job, WS_GLOBAL ws_result_t* result,
   point = ws_times(point, tables[job->after + position]);
 #endif
   point.real *= job->scale.value;
-  point.imag *= job->scale.value * (WS_R)job->signs[2];
+  point.imag *= job->scale.value * (WS_RESULT == WS_PAIRS ? 1 : (WS_R)job->signs[2]);
 #if WS_RESULT == WS_REAL
   result[line->result + position * stride] = point.real;
+#elif WS_RESULT == WS_PAIRS && WS_DENSE
+  ((WS_GLOBAL ws_point_t*)(result + line->result))[position] = point;
+#elif WS_RESULT == WS_PAIRS
+  result[line->result + 2 * position * stride] = point.real;
+  result[line->result + (2 * position + 1) * stride] = point.imag;
 #else
   result[line->result + position * stride] = point;
 #endif
+}
+
+// Stores twice point i, from 0 to N, of a real signal's spectrum. It takes points i and N - i,
+// modulo N, of the spectrum of its pairs.
+WS_FUNCTION void ws_unfold(const ws_job_t* job, WS_GLOBAL ws_result_t* result,
+                           WS_GLOBAL const ws_point_t* tables, const ws_line_t* line, ws_i64 i,
+                           ws_point_t point, ws_point_t other) {
+  ws_store(job, result, tables, line, i, ws_mix(point, other, tables[job->halves + i], -1));
 }

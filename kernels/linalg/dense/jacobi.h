@@ -63,7 +63,7 @@ WS_FUNCTION bool ws_rotate_pair(const ws_unit_t* unit, ws_matrix_t a, ws_matrix_
   if (turns) {
     by = ws_find_rotation(first, second, corner, size);
     ws_rotate_columns(a, n, p, q, by.cosine, by.sine);
-    if (is_hermitian || (unit->options & WS_VECTORS))
+    if (unit->options & WS_VECTORS)
       ws_rotate_columns(vectors, n, p, q, by.cosine, is_hermitian ? by.sine : ws_conj(by.sine));
   }
   WS_SYNC();

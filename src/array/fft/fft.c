@@ -64,7 +64,9 @@ static ws_status_t describe(const ws_array_t* array, int axis, const ws_fft_desc
   job->source.form = to_real                          ? WS_FFT_FORM_HALF
                      : given->kind == WS_KIND_COMPLEX ? WS_FFT_FORM_COMPLEX
                                                       : WS_FFT_FORM_REAL;
-  job->result.form = to_real ? WS_FFT_FORM_REAL : WS_FFT_FORM_COMPLEX;
+  job->result.form = to_real                          ? WS_FFT_FORM_REAL
+                     : desc->kind == WS_FFT_FROM_REAL ? WS_FFT_FORM_HALF
+                                                      : WS_FFT_FORM_COMPLEX;
   job->is_inverse = desc->is_inverse;
   const bool is_divided = desc->is_inverse == (desc->norm == WS_FFT_BACKWARD);
   const double points = (double)job->points;

@@ -89,20 +89,39 @@ static ws_status_t find_plan(const ws_fft_key_t* key, ws_fft_plan_t* out_plan) {
   return status;
 }
 
+// Treats a real signal as pairs where it can. Unfolding their spectrum needs all of it in one
+// block.
+static void halve(ws_fft_key_t* key, ws_fft_pass_t* whole) {
+  const int64_t half = key->points / 2;
+  if (key->points % 2 || half < 2 || !ws_fft_is_smooth(half)) return;
+  if (whole->source.form == WS_FFT_FORM_HALF) {
+    whole->source.form = WS_FFT_FORM_FOLDED;
+    whole->result.form = WS_FFT_FORM_PAIRS;
+  } else if (whole->result.form == WS_FFT_FORM_HALF && ws_fft_plan_passes(key, half).count == 1) {
+    whole->source.form = WS_FFT_FORM_PAIRS;
+    whole->scale /= 2;
+  } else {
+    return;
+  }
+  key->points = half;
+  key->is_halved = true;
+}
+
 ws_status_t ws_fft_run(const ws_fft_job_t* job) {
   const ws_signals_t* source = &job->source;
-  const ws_fft_key_t key = {
+  ws_fft_key_t key = {
       source->buffer->device, job->dtype, job->points,
-      job->extents[0] >= 4 && ws_abs(source->steps[0]) < ws_abs(source->stride)};
+      .is_across = job->extents[0] >= 4 && ws_abs(source->steps[0]) < ws_abs(source->stride)};
   ws_fft_plan_t plan;
-  WS_TRY(find_plan(&key, &plan));
   const int32_t sign = job->is_inverse ? -1 : 1;
-  const ws_fft_pass_t whole = {&plan,
-                               .extents = job->extents,
-                               .source = *source,
-                               .result = job->result,
-                               .signs = {sign, 1, sign},
-                               .scale = job->scale};
+  ws_fft_pass_t whole = {&plan,
+                         .extents = job->extents,
+                         .source = *source,
+                         .result = job->result,
+                         .signs = {sign, 1, sign},
+                         .scale = job->scale};
+  halve(&key, &whole);
+  WS_TRY(find_plan(&key, &plan));
   const int64_t signals = job->extents[0] * job->extents[1] * job->extents[2];
   int64_t shortest = plan.length;
   for (int i = 0; i < plan.passes.count; i++) shortest = WS_MIN(shortest, plan.passes.items[i]);

@@ -11,6 +11,9 @@ typedef enum ws_fft_form_t {
   WS_FFT_FORM_COMPLEX,
   WS_FFT_FORM_REAL,
   WS_FFT_FORM_HALF,  // of a real signal's spectrum
+  // Only the planner chooses these, in place of the two above.
+  WS_FFT_FORM_PAIRS,
+  WS_FFT_FORM_FOLDED,
 } ws_fft_form_t;
 
 // Offsets and strides count elements.

@@ -10,7 +10,7 @@ enum { HOST_VECTOR_BYTES = 32, HOST_BLOCK_POINTS = 1 << 14 };
 typedef struct job_t {
   int64_t source_offset, source_stride, result_offset, result_stride;
   int64_t source_steps[WS_FFT_BATCH_RANK], result_steps[WS_FFT_BATCH_RANK];
-  int64_t roots, coarse, fine, before, after;
+  int64_t roots, coarse, fine, halves, before, after;
   union {
     float narrow;
     double wide;
@@ -90,6 +90,7 @@ static job_t make_job(const ws_fft_pass_t* pass, const ws_fft_factors_t* radices
                .roots = plan->roots[pass->number],
                .coarse = plan->coarse,
                .fine = plan->fine,
+               .halves = plan->halves,
                .before = pass->before,
                .after = pass->after,
                .signals = 1,
@@ -117,6 +118,19 @@ static job_t make_job(const ws_fft_pass_t* pass, const ws_fft_factors_t* radices
   for (int stage = 0; stage < radices->count; stage++)
     job.radices[stage] = (uint8_t)radices->items[stage];
   return job;
+}
+
+// Whether a transform's points are all there, side by side, and pairs are aligned.
+static bool is_dense(const ws_signals_t* signals, int64_t points) {
+  const int64_t counts[] = {[WS_FFT_FORM_COMPLEX] = points,
+                            [WS_FFT_FORM_REAL] = points,
+                            [WS_FFT_FORM_HALF] = points / 2 + 1,
+                            [WS_FFT_FORM_PAIRS] = 2 * points,
+                            [WS_FFT_FORM_FOLDED] = points + 1};
+  int64_t bits = signals->offset;
+  for (int axis = 0; axis < WS_FFT_BATCH_RANK; axis++) bits |= signals->steps[axis];
+  return signals->stride == 1 && signals->count >= counts[signals->form] &&
+         (signals->form != WS_FFT_FORM_PAIRS || bits % 2 == 0);
 }
 
 static bool lies_across(const ws_signals_t* signals, const job_t* job) {
@@ -149,19 +163,19 @@ ws_status_t ws_fft_pass_run(const ws_fft_pass_t* pass) {
   static ws_map_t kernels;
   const ws_fft_plan_t* plan = pass->plan;
   ws_device_t* device = plan->key.device;
-  kind_t kind = {device,
-                 ws_dtype_real(plan->key.dtype),
-                 .source = pass->source.form,
-                 .result = pass->result.form == WS_FFT_FORM_REAL,
-                 .follows = pass->number > 0,
-                 .has_before = pass->before != 0,
-                 .has_after = pass->after != 0,
-                 .length = plan->passes.items[pass->number]};
+  kind_t kind = {
+      device,
+      ws_dtype_real(plan->key.dtype),
+      .source = pass->source.form,
+      .result = pass->result.form == WS_FFT_FORM_HALF ? WS_FFT_FORM_COMPLEX : pass->result.form,
+      .follows = pass->number > 0,
+      .has_before = pass->before != 0,
+      .has_after = pass->after != 0,
+      .length = plan->passes.items[pass->number]};
   const ws_fft_factors_t radices = ws_fft_stages(device, kind.length);
   job_t job = make_job(pass, &radices);
-  const uint32_t needed = kind.source == WS_FFT_FORM_HALF ? job.length / 2 + 1 : job.length;
-  kind.is_dense = job.length == job.points && job.source_stride == 1 && job.result_stride == 1 &&
-                  job.given >= needed && !plan->filter;
+  kind.is_dense = job.length == job.points && !plan->filter &&
+                  is_dense(&pass->source, job.length) && is_dense(&pass->result, job.length);
   if (device->backend->is_host) {
     kind.lines = HOST_VECTOR_BYTES / kind.real->size;
     job.groups = (uint32_t)ws_divide_up(HOST_BLOCK_POINTS / kind.lines, kind.length);

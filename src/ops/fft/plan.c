@@ -77,6 +77,9 @@ static void put_tables(table_t* table, ws_fft_plan_t* plan) {
     plan->fine = table->count;
     for (int64_t k = 0; k < step; k++) put_root(table, k, plan->length, 1);
   }
+  plan->halves = table->count;
+  for (int64_t k = 0; plan->key.is_halved && k <= plan->length; k++)
+    put_root(table, k, 2 * plan->length, 0);
   if (plan->length != plan->key.points) put_bluestein(table, plan);
 }
 
@@ -87,14 +90,18 @@ int ws_fft_capacity(const ws_device_t* device, const ws_dtype_t* dtype) {
   return (int)WS_MAX(bytes / dtype->size * 16 / 17 - 1, 64);
 }
 
-ws_status_t ws_fft_plan_create(const ws_fft_key_t* key, ws_fft_plan_t* out_plan) {
-  ws_fft_plan_t plan = {.key = *key, .length = key->points};
-  if (!ws_fft_is_smooth(key->points)) plan.length = ws_fft_padded_length(key->points);
+ws_fft_factors_t ws_fft_plan_passes(const ws_fft_key_t* key, int64_t length) {
   // Where a block's lines lie side by side, it needs several to use all that it fetches.
   const int capacity = ws_fft_capacity(key->device, key->dtype);
   const int several = key->device->backend->is_host ? capacity : capacity / (32 / key->dtype->size);
-  const bool is_whole = plan.length <= (key->is_across ? several : capacity);
-  plan.passes = ws_fft_passes(plan.length, is_whole ? capacity : WS_MAX(several, 64));
+  const bool is_whole = length <= (key->is_across ? several : capacity);
+  return ws_fft_passes(length, is_whole ? capacity : WS_MAX(several, 64));
+}
+
+ws_status_t ws_fft_plan_create(const ws_fft_key_t* key, ws_fft_plan_t* out_plan) {
+  ws_fft_plan_t plan = {.key = *key, .length = key->points};
+  if (!ws_fft_is_smooth(key->points)) plan.length = ws_fft_padded_length(key->points);
+  plan.passes = ws_fft_plan_passes(key, plan.length);
 
   table_t table = {.is_double = key->dtype->has_float64};
   put_tables(&table, &plan);

@@ -10,7 +10,8 @@ typedef struct ws_fft_key_t {
   ws_device_t* device;
   const ws_dtype_t* dtype;  // complex
   int64_t points;
-  int64_t is_across;  // neighbours in memory are of different signals
+  int32_t is_across;  // neighbours in memory are of different signals
+  int32_t is_halved;  // the points are the pairs of a real signal
 } ws_fft_key_t;
 
 typedef struct ws_fft_plan_t {
@@ -19,12 +20,15 @@ typedef struct ws_fft_plan_t {
   ws_fft_factors_t passes;
   ws_buffer_t* tables;
   // Where each table starts, in elements. See kernels/fft/pass.h.
-  int64_t roots[WS_FFT_MAX_FACTORS], coarse, fine, chirp, filter;
+  int64_t roots[WS_FFT_MAX_FACTORS], coarse, fine, halves, chirp, filter;
   int fine_bits;
 } ws_fft_plan_t;
 
 // The most points that one pass can have.
 int ws_fft_capacity(const ws_device_t* device, const ws_dtype_t* dtype);
+
+// The passes for a smooth length.
+ws_fft_factors_t ws_fft_plan_passes(const ws_fft_key_t* key, int64_t length);
 
 static inline ws_fft_factors_t ws_fft_stages(const ws_device_t* device, int length) {
   return ws_fft_radices(length, device->backend->is_host ? 3 : 4);

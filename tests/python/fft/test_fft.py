@@ -43,7 +43,7 @@ def test_three_passes(cuda_device):
     check("fft", random(generator(), 2**22 + 2**20, "complex64"))
 
 
-@pytest.mark.parametrize("length", [16, 15, 37, 12_288])
+@pytest.mark.parametrize("length", [16, 15, 14, 37, 12_288])
 def test_real_signals(device, length):
     rng = generator(length)
     for name in "rfft", "ihfft":
@@ -89,6 +89,9 @@ def test_several_axes(device):
     check("rfftn", host.real.copy())
     check("irfftn", host[..., :9].copy())
     check("irfft2", host, (-1, 15))
+    check("rfft", host.real.copy(), axis=0)
+    check("irfft", host, 16, axis=0)
+    check("rfft", host.real.copy().ravel(), 16, view=lambda x: x[1:])
 
 
 def test_dtypes_and_host_data(device):

@@ -10,11 +10,16 @@ import warpsmith as ws
 from support import generator, random, run_python
 from warpsmith import linalg
 
-SQUARE = [((20, 1), "float32"), ((20, 3), "float32"), ((4, 5, 8), "complex64")]
-SQUARE += [((3, 20), "float64"), ((2, 41), "complex128"), ((100,), "float32")]
-SQUARE += [((4, 70), "complex64")]
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow_on_pocl)
+
+
+SQUARE = [((20, 1), "float32"), ((20, 3), "float32"), slow((4, 5, 8), "complex64")]
+SQUARE += [((3, 20), "float64"), slow((2, 41), "complex128"), ((100,), "float32")]
+SQUARE += [slow((4, 70), "complex64")]
 OBLONG = [((20, 3, 3), "float32"), ((20, 4, 2), "complex64"), ((2, 11, 20), "float64")]
-OBLONG += [((300, 20), "float64"), ((100, 70), "float32"), ((4, 70, 90), "complex64")]
+OBLONG += [slow((300, 20), "float64"), ((100, 70), "float32"), slow((4, 70, 90), "complex64")]
 
 
 def squares(shape, dtype):
@@ -216,6 +221,7 @@ CALLS = [
 ]
 
 
+@pytest.mark.slow_on_pocl
 @pytest.mark.parametrize("call", CALLS)
 def test_what_is_built_on_them(device, call):
     a, tall = squares((2, 3), "float64"), random(generator(), (6, 3), "float64")

@@ -22,7 +22,8 @@ def transforms():
         ("fft", (3, 256), 1, "complex64"),
         ("ifft", (60, 5), 0, "complex128"),
         ("rfft", (2, 37), 1, "float32"),
-        ("irfft", (1, 2049), 1, "complex64"),
+        ("rfft", (3, 60), 1, "float32"),
+        ("irfft", (1, 4097), 1, "complex64"),
     ]:
         host = random(generator(shape), shape, dtype)
         yield getattr(fft, name)(host, axis=axis), getattr(np.fft, name)(host, axis=axis)
