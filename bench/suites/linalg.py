@@ -35,7 +35,7 @@ class Row:
 def _noise(dtype: str, *shape: int) -> NDArray[Any]:
     real, is_complex = np.finfo(dtype).dtype, np.dtype(dtype).kind == "c"
     values = np.random.default_rng(1).random(math.prod(shape) << is_complex, real)
-    return (values - 0.5).view(dtype).reshape(shape)  # type: ignore[no-any-return]
+    return (values - 0.5).view(dtype).reshape(shape)
 
 
 def _signals(length: int, dtype: str = "complex64") -> Callable[[int], Operands]:

@@ -40,7 +40,8 @@ WS_FUNCTION void ws_stage(const ws_job_t* job, WS_GLOBAL const ws_source_t* sour
     }
     ws_butterfly(v, radix, done, j % done, tables + job->roots + roots);
   }
-  if (!is_first && !is_last) ws_barrier();
+  // PoCL's time to compile doubles with each barrier that has a condition.
+  if (!WS_UNROLLS || (!is_first && !is_last)) ws_barrier();
   WS_UNROLL_INLINED
   for (int round = 0; round < rounds; round++) {
     const ws_u32 j = rank + round * WS_TEAM, first = j / done * done * radix + j % done;
@@ -54,7 +55,7 @@ WS_FUNCTION void ws_stage(const ws_job_t* job, WS_GLOBAL const ws_source_t* sour
         ws_store(job, result, tables, &line, (ws_i64)first + i * done, held[round * radix + i]);
     }
   }
-  if (!is_last) ws_barrier();
+  if (!WS_UNROLLS || !is_last) ws_barrier();
 }
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {

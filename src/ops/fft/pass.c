@@ -163,15 +163,15 @@ ws_status_t ws_fft_pass_run(const ws_fft_pass_t* pass) {
   static ws_map_t kernels;
   const ws_fft_plan_t* plan = pass->plan;
   ws_device_t* device = plan->key.device;
-  kind_t kind = {
-      device,
-      ws_dtype_real(plan->key.dtype),
-      .source = pass->source.form,
-      .result = pass->result.form == WS_FFT_FORM_HALF ? WS_FFT_FORM_COMPLEX : pass->result.form,
-      .follows = pass->number > 0,
-      .has_before = pass->before != 0,
-      .has_after = pass->after != 0,
-      .length = plan->passes.items[pass->number]};
+  kind_t kind = {device,
+                 ws_dtype_real(plan->key.dtype),
+                 .source = pass->source.form,
+                 .result = (int32_t)(pass->result.form == WS_FFT_FORM_HALF ? WS_FFT_FORM_COMPLEX
+                                                                           : pass->result.form),
+                 .follows = pass->number > 0,
+                 .has_before = pass->before != 0,
+                 .has_after = pass->after != 0,
+                 .length = plan->passes.items[pass->number]};
   const ws_fft_factors_t radices = ws_fft_stages(device, kind.length);
   job_t job = make_job(pass, &radices);
   kind.is_dense = job.length == job.points && !plan->filter &&

@@ -105,7 +105,7 @@ ws_status_t ws_fft_plan_create(const ws_fft_key_t* key, ws_fft_plan_t* out_plan)
 
   table_t table = {.is_double = key->dtype->has_float64};
   put_tables(&table, &plan);
-  const int64_t bytes = table.count * key->dtype->size;
+  const int64_t bytes = WS_MAX(table.count, 1) * key->dtype->size;
   WS_TRY(ws_buffer_allocate(key->device, bytes, &plan.tables));
   table.count = 0;
   table.data = ws_malloc((size_t)bytes);

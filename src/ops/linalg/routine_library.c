@@ -27,9 +27,9 @@ ws_status_t ws_routine_method(ws_device_t* device, ws_routine_t routine, const w
                               ws_method_t* out_method) {
   const int64_t count = like->shape[0], m = like->shape[1], n = like->shape[2], side = WS_MAX(m, n);
   const bool iterates = routine >= WS_ROUTINE_EIGH;
-  *out_method = side <= WS_SMALL_SIDE                      ? WS_METHOD_SMALL
-                : !iterates && WS_MIN(m, n) > 2 * WS_PANEL ? WS_METHOD_BLOCKED
-                                                           : WS_METHOD_KERNEL;
+  *out_method = side <= WS_SMALL_SIDE                               ? WS_METHOD_SMALL
+                : !iterates && WS_MIN(m, n) > INT64_C(2) * WS_PANEL ? WS_METHOD_BLOCKED
+                                                                    : WS_METHOD_KERNEL;
   if (routine != WS_ROUTINE_EIG && suits_kernels(device, iterates, count, side)) return WS_OK;
   bool has_library;
   WS_TRY(find_library(device, routine, &has_library));

@@ -3,6 +3,8 @@
 The shapes reach each method: registers, shared memory, a block, panels, and the libraries.
 """
 
+import ctypes.util
+
 import numpy as np
 import pytest
 
@@ -261,13 +263,24 @@ def test_a_replay_reports_a_singular_matrix(device):
         ws.synchronize()
 
 
-def without_libraries():
-    assert ws.lapack_library() is None
+def test_the_systems_lapack():
+    """Unlike NumPy's, it has 32-bit integers."""
+    name = ctypes.util.find_library("lapack") or pytest.skip("the system has no LAPACK")
+    script = "import test_factors; test_factors.large_matrices()"
+    run_python("-c", script, WARPSMITH_DEVICE="cpu", WARPSMITH_LAPACK=name)
+
+
+def large_matrices():
     device = ws.default_device()
     for test in test_solve_inv_and_det, test_cholesky, test_eigh:
         test(device, (70,), "float64")
     for test in test_qr, test_svd:
         test(device, (80, 70), "float64")
+
+
+def without_libraries():
+    assert ws.lapack_library() is None
+    large_matrices()
     with pytest.raises(ws.Error, match="needs LAPACK"):
         linalg.eig(ws.eye(2))
 
