@@ -87,7 +87,9 @@ CASES = {
     "shared inputs": (lambda xp, a, b: (a + b, a * b - 1), [(300_000,)] * 2, 1),
     "statistics": (lambda xp, x: (x.mean(), x.std(), x.max() - x.min()), [(50_000,)], 1),
     "statistics of columns": (lambda xp, x: (x.mean(0), (x * x).sum(0)), [(700, 50)], 1),
-    "scan": (lambda xp, x: xp.cumsum(x * x + 1, 1), [(9, 300)], 1),
+    "scan": (lambda xp, x: xp.cumsum(x * x + 1, 1) / (x + 1) > 30, [(9, 300)], 1),
+    "long scan": (lambda xp, x: xp.cumsum(x > 0.5) * x[::-1], [(70_000,)], 1),
+    "stack": (lambda xp, a, b: xp.stack([a, b, a * 2], -1), [(300_000,)] * 2, 1),
     "dot": (lambda xp, a, b: (a + 1) @ b / a[0], [(99,)] * 2, 1),
     "short softmax": (softmax, [(130, 17)], 1),
     "long softmax": (softmax, [(130, 5000)], 1),
@@ -181,6 +183,18 @@ def test_shared_memory_is_never_deferred():
     assert list(host) == [2] * 4
     host[:] = 7
     assert_same(y + 1, np.full(4, 3, np.float32))
+
+
+def test_a_kernel_sees_a_pending_write_to_a_constant(device):
+    if device.kind == "opencl":
+        pytest.skip("OpenCL C has no such variables")
+    module = ws.Module("__constant__ int c[2]; __global__ void k(int *x) { *x = c[1]; }")
+    c, x = module.symbol("c", ws.int32), ws.zeros(1, ws.int32)
+    for value in range(4):
+        c[...] = value
+        module["k"](x, size=1)
+        module["k"](x, grid=1, block=1)
+        assert x.item() == value
 
 
 def test_threads_update_their_own_parts_of_one_array(device):
