@@ -10,6 +10,10 @@ from support import assert_same, generator, need_dtype, random
 from warpsmith import fft
 
 
+def slow(*lengths):
+    return [pytest.param(length, marks=pytest.mark.slow_on_pocl) for length in lengths]
+
+
 def error(actual, exact):
     return np.linalg.norm((actual - exact).ravel()) / np.linalg.norm(exact.ravel())
 
@@ -29,12 +33,12 @@ def check(name, host, *arguments, view=lambda x: x, **options):
     np.testing.assert_array_equal(x.get(), host)
 
 
-@pytest.mark.parametrize("length", [1, 2, 16, 31, 77, 360, 1024, 37, 1009, 12_288, 10_007])
+@pytest.mark.parametrize("length", [1, 16, 360, 37, 12_288, *slow(2, 31, 77, 1024, 1009, 10_007)])
 def test_lengths(device, length):
     check("fft", random(generator(length), (5, length), "complex64"))
 
 
-@pytest.mark.parametrize("length", [64, 101, 15_000])
+@pytest.mark.parametrize("length", [64, *slow(101, 15_000)])
 def test_double_precision(device, length):
     check("ifft", random(generator(length), (3, length), "complex128"))
 
@@ -43,7 +47,7 @@ def test_three_passes(cuda_device):
     check("fft", random(generator(), 2**22 + 2**20, "complex64"))
 
 
-@pytest.mark.parametrize("length", [16, 15, 14, 37, 12_288])
+@pytest.mark.parametrize("length", [16, 15, *slow(14, 37, 12_288)])
 def test_real_signals(device, length):
     rng = generator(length)
     for name in "rfft", "ihfft":
@@ -53,6 +57,7 @@ def test_real_signals(device, length):
         check(name, random(rng, (3, length // 2 + 1), "complex64"), length)
 
 
+@pytest.mark.slow_on_pocl
 @pytest.mark.parametrize("norm", [None, "ortho", "forward"])
 def test_padding_and_cutting(device, norm):
     for extent in 5, 40:
@@ -76,7 +81,7 @@ def test_views(device, view):
     check("fft", random(generator(), (16, 16, 16), "complex64"), view=VIEWS[view])
 
 
-@pytest.mark.parametrize("length", [37, 4096])
+@pytest.mark.parametrize("length", slow(37, 4096))
 def test_columns(device, length):
     check("fft", random(generator(length), (2, length, 9), "complex64"), axis=1)
 
