@@ -3,6 +3,8 @@
 The shapes reach each method: registers, shared memory, a block, panels, and the libraries.
 """
 
+import ctypes.util
+
 import numpy as np
 import pytest
 
@@ -10,11 +12,16 @@ import warpsmith as ws
 from support import generator, random, run_python
 from warpsmith import linalg
 
-SQUARE = [((20, 1), "float32"), ((20, 3), "float32"), ((4, 5, 8), "complex64")]
-SQUARE += [((3, 20), "float64"), ((2, 41), "complex128"), ((100,), "float32")]
-SQUARE += [((4, 70), "complex64")]
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow_on_pocl)
+
+
+SQUARE = [((20, 1), "float32"), ((20, 3), "float32"), slow((4, 5, 8), "complex64")]
+SQUARE += [((3, 20), "float64"), slow((2, 41), "complex128"), ((100,), "float32")]
+SQUARE += [slow((4, 70), "complex64")]
 OBLONG = [((20, 3, 3), "float32"), ((20, 4, 2), "complex64"), ((2, 11, 20), "float64")]
-OBLONG += [((300, 20), "float64"), ((100, 70), "float32"), ((4, 70, 90), "complex64")]
+OBLONG += [slow((300, 20), "float64"), ((100, 70), "float32"), slow((4, 70, 90), "complex64")]
 
 
 def squares(shape, dtype):
@@ -216,6 +223,7 @@ CALLS = [
 ]
 
 
+@pytest.mark.slow_on_pocl
 @pytest.mark.parametrize("call", CALLS)
 def test_what_is_built_on_them(device, call):
     a, tall = squares((2, 3), "float64"), random(generator(), (6, 3), "float64")
@@ -255,13 +263,24 @@ def test_a_replay_reports_a_singular_matrix(device):
         ws.synchronize()
 
 
-def without_libraries():
-    assert ws.lapack_library() is None
+def test_the_systems_lapack():
+    """Unlike NumPy's, it has 32-bit integers."""
+    name = ctypes.util.find_library("lapack") or pytest.skip("the system has no LAPACK")
+    script = "import test_factors; test_factors.large_matrices()"
+    run_python("-c", script, WARPSMITH_DEVICE="cpu", WARPSMITH_LAPACK=name)
+
+
+def large_matrices():
     device = ws.default_device()
     for test in test_solve_inv_and_det, test_cholesky, test_eigh:
         test(device, (70,), "float64")
     for test in test_qr, test_svd:
         test(device, (80, 70), "float64")
+
+
+def without_libraries():
+    assert ws.lapack_library() is None
+    large_matrices()
     with pytest.raises(ws.Error, match="needs LAPACK"):
         linalg.eig(ws.eye(2))
 
