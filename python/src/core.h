@@ -148,5 +148,6 @@ bool products_init(PyObject* module);
 bool sorting_init(PyObject* module);
 bool indexing_init(PyObject* module);
 bool scans_init(PyObject* module);
+bool scipy_init(void);
 
 #endif

@@ -58,7 +58,8 @@ PyMODINIT_FUNC PyInit__core(void) {
       reduce_init(module) && reduction_init(module) && schedule_init(module) &&
       records_init(module) && random_init(module) && products_init(module) &&
       sorting_init(module) && indexing_init(module) && scans_init(module) && borrow_init(module) &&
-      compat_init(module) && PyModule_AddStringConstant(module, "version", ws_version()) == 0)
+      compat_init(module) && scipy_init() &&
+      PyModule_AddStringConstant(module, "version", ws_version()) == 0)
     return module;
   Py_XDECREF(module);
   return NULL;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "graph/op_special.h"
+
 // clang-format off
 #define KINDS(boolean, integer, real, complex) .expressions = {boolean, integer, integer, real, complex}
 #define ALL(expression) KINDS(expression, expression, expression, expression)
@@ -177,6 +179,8 @@ static const ws_op_row_t rows[] = {
   [WS_OP_CAST] = {"cast", 2, WS_DOMAIN_LAST, WS_RANGE_SAME, ALL("$0")},
   [WS_OP_ROUND_TO_MULTIPLE] = {"round_to_multiple", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME,
     KINDS(NULL, INTEGER_MORE BINARY(round_to_multiple), NULL, NULL)},
+
+  WS_SPECIAL_ROWS
 };
 // clang-format on
 

@@ -1,0 +1,503 @@
+"""What sparse matrices of every format can do."""
+
+from __future__ import annotations
+
+import abc
+import numbers
+import operator
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+import warpsmith as ws
+
+from ..._base.checks import axis_index, axis_indices, stored
+from .._arguments import inexact, on_device
+from ._entries import Entries, Shape, align, canonical, gather_runs, pick, product, sum_runs
+
+# The public classes, by their format and by whether * is their matrix product.
+CLASSES: dict[tuple[str, bool], type[Sparse]] = {}
+
+
+def class_of(format: str, is_matrix: bool) -> type[Sparse]:
+    if (format, is_matrix) not in CLASSES:
+        raise ValueError(f"the format must be 'csr', 'csc' or 'coo', not {format!r}")
+    return CLASSES[format, is_matrix]
+
+
+def is_sparse(x: Any) -> bool:
+    """Whether it is one of ours, or of SciPy's."""
+    return hasattr(x, "tocoo") and hasattr(x, "nnz")
+
+
+def _is_number(x: Any) -> bool:
+    return isinstance(x, numbers.Number) or getattr(x, "shape", None) == ()
+
+
+def _with_values(function: Callable[..., ws.Array]) -> Callable[[Sparse], Any]:
+    """A method that applies a function, which keeps zero, to the entries."""
+
+    def method(self: Sparse) -> Any:
+        merged = self._merged()
+        return merged._with_data(function(merged.data))
+
+    return method
+
+
+class Sparse(abc.ABC):
+    format: ClassVar[str]
+    _is_matrix: ClassVar[bool] = False
+    # NumPy's operators, and those of warpsmith.Array, then leave the work to ours.
+    __array_ufunc__ = None
+    __array_priority__ = 1000.0
+    ndim = 2
+    data: ws.Array
+    shape: Shape
+    _is_canonical = False  # known to be sorted, with no entry repeated
+
+    @abc.abstractmethod
+    def __init__(
+        self,
+        arg1: Any,
+        shape: Any = None,
+        dtype: Any = None,
+        copy: bool = False,
+        *,
+        device: Any = None,
+    ) -> None: ...
+
+    @abc.abstractmethod
+    def _entries(self) -> Entries: ...
+
+    @classmethod
+    @abc.abstractmethod
+    def _of(cls, entries: Entries, shape: Shape, is_canonical: bool = False) -> Self:
+        """From entries that lie within the shape. Canonical ones are in row-major order."""
+
+    @abc.abstractmethod
+    def _parts(self) -> tuple[ws.Array, ...]:
+        """The arrays of indices."""
+
+    @abc.abstractmethod
+    def _transposed(self) -> Any: ...
+
+    def _times(self, dense: ws.Array) -> ws.Array:
+        return self.tocsr()._times(dense)  # type: ignore[no-any-return]
+
+    def _with_data(self, data: ws.Array, kind: type[Any] | None = None) -> Any:
+        """The same structure, which the two share."""
+        result = object.__new__(kind or type(self))
+        vars(result).update(vars(self), data=data)
+        return result
+
+    def _new(self, entries: Entries, shape: Shape, is_canonical: bool = False) -> Any:
+        """The result of arithmetic, which is compressed and stores no zeros."""
+        kind = class_of("csc" if self.format == "csc" else "csr", self._is_matrix)
+        return kind._of(entries.where(entries.data != 0), shape, is_canonical)
+
+    def _sparse(self, other: Any) -> Sparse:
+        return (
+            other
+            if isinstance(other, Sparse)
+            else class_of("csr", False)(other, device=self.device)
+        )
+
+    def _merged(self) -> Self:
+        return (
+            self
+            if self._is_canonical
+            else self._of(canonical(self._entries(), self.shape), self.shape, True)
+        )
+
+    # ---- Properties and conversions ----
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.data.dtype
+
+    @property
+    def device(self) -> ws.Device:
+        return self.data.device
+
+    @property
+    def nnz(self) -> int:
+        """The number of stored entries."""
+        return self.data.size
+
+    size = nnz
+
+    def __repr__(self) -> str:
+        kind = f"{type(self).__name__} of {self.dtype} on {self.device}"
+        return f"<{kind}, with {self.nnz} stored entries and shape {self.shape}>"
+
+    def __bool__(self) -> bool:
+        if self.shape != (1, 1):
+            raise ValueError(f"a matrix of shape {self.shape} is neither true nor false; use nnz")
+        return bool(self.toarray())
+
+    def __array__(self, *arguments: Any, **options: Any) -> Any:
+        raise TypeError(
+            "a sparse matrix is not made dense by itself; use toarray(), or get() for SciPy's"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        parts = (self.data, self._parts()) if self.format == "coo" else (self.data, *self._parts())
+        return type(self), (parts, self.shape)
+
+    def get(self) -> Any:
+        """A copy on the host, as SciPy's class of the same name."""
+        import scipy.sparse  # type: ignore[import-untyped]
+
+        data, parts = self.data.get(), tuple(part.get() for part in self._parts())
+        kind = getattr(scipy.sparse, f"{self.format}_{'matrix' if self._is_matrix else 'array'}")
+        return kind((data, parts) if self.format == "coo" else (data, *parts), shape=self.shape)
+
+    def copy(self) -> Self:
+        return type(self)(*self.__reduce__()[1], copy=True)  # type: ignore[misc]
+
+    def to_device(self, device: Any) -> Self:
+        return type(self)(*self.__reduce__()[1], device=device)
+
+    def astype(self, dtype: Any, casting: Any = "unsafe", copy: bool = True) -> Any:
+        source = self if self.dtype == dtype else self._merged()
+        return source._with_data(source.data.astype(dtype, casting=casting, copy=copy))
+
+    def asformat(self, format: str | None, copy: bool = False) -> Any:
+        if format is None or format == self.format:
+            return self.copy() if copy else self
+        is_ordered = self._is_canonical and self.format != "csc"
+        result = class_of(format, self._is_matrix)._of(self._entries(), self.shape, is_ordered)
+        return result._with_data(result.data.copy()) if copy else result
+
+    def tocsr(self, copy: bool = False) -> Any:
+        return self.asformat("csr", copy)
+
+    def tocsc(self, copy: bool = False) -> Any:
+        return self.asformat("csc", copy)
+
+    def tocoo(self, copy: bool = False) -> Any:
+        return self.asformat("coo", copy)
+
+    def toarray(self, order: Any = None, out: ws.Array | None = None) -> ws.Array:
+        data, rows, columns = self._merged()._entries()
+        dense = ws.zeros(self.shape, self.dtype, order=order or "C", device=self.device)
+        dense[rows, columns] = data
+        return stored(dense, out)
+
+    todense = toarray
+
+    def transpose(self, axes: Any = None, copy: bool = False) -> Any:
+        if axes is not None and tuple(axes) != (1, 0):
+            raise ValueError(f"a sparse matrix's axes can only be swapped, not ordered as {axes}")
+        return self._transposed().copy() if copy else self._transposed()
+
+    T = property(transpose)
+
+    def reshape(self, *shape: Any, order: str = "C") -> Any:
+        new = np.broadcast_to(False, self.shape).reshape(*shape).shape
+        if len(new) != 2 or order not in ("C", "F"):
+            raise ValueError(
+                f"a sparse matrix needs two axes in order 'C' or 'F', not {new} in {order!r}"
+            )
+        if order == "F":
+            return self.T.reshape(new[::-1]).T
+        data, rows, columns = self._entries()
+        flat = rows.astype(np.int64) * self.shape[1] + columns
+        return class_of("coo", self._is_matrix)(
+            (data, ws.divmod(flat, max(new[1], 1))), new, copy=True
+        )
+
+    def sum_duplicates(self) -> None:
+        """Sorts the entries, and sums those that repeat."""
+        vars(self).update(vars(self._merged()))
+
+    def eliminate_zeros(self) -> None:
+        """Removes the stored entries that are zero."""
+        source = self._merged() if self.format != "coo" else self
+        entries = source._entries().where(source.data != 0)
+        vars(self).update(
+            vars(self._of(entries, self.shape, source._is_canonical and self.format != "csc"))
+        )
+
+    def nonzero(self) -> tuple[ws.Array, ws.Array]:
+        entries = canonical(self._entries(), self.shape)
+        return entries.where(entries.data != 0)[1:]
+
+    def count_nonzero(self, axis: int | None = None) -> Any:
+        counts = self.astype(bool).sum(axis)
+        return int(counts) if axis is None else counts.reshape(-1)
+
+    # ---- Sums, diagonals and indexing ----
+
+    def sum(self, axis: Any = None, dtype: Any = None, out: ws.Array | None = None) -> ws.Array:
+        axes = axis_indices(axis, 2)
+        if len(axes) == 2:
+            return stored(
+                (self._merged() if self.dtype == bool else self).data.sum(dtype=dtype), out
+            )
+        rows = (self if axes == (1,) else self.T).tocsr()
+        wide = np.zeros(0, self.dtype).sum(dtype=dtype).dtype
+        sums = sum_runs(rows.data.astype(wide, copy=False), rows.indptr)
+        return stored(ws.expand_dims(sums, axis=axes[0]) if self._is_matrix else sums, out)
+
+    def mean(self, axis: Any = None, dtype: Any = None, out: ws.Array | None = None) -> ws.Array:
+        count = int(np.prod([float(self.shape[a]) for a in axis_indices(axis, 2)]))
+        means = self.sum(axis, inexact(self.data)) / float(count)
+        return stored(on_device(means, dtype=dtype), out)
+
+    def diagonal(self, k: int = 0) -> ws.Array:
+        """The k-th diagonal; those above the main one are positive."""
+        rows, columns = self.shape
+        length = max(min(rows + min(k, 0), columns - max(k, 0)), 0)
+        if not length:
+            return self.data[:0].copy()
+        matrix = self.tocsr()
+        data, i, j = matrix._entries()
+        return sum_runs(
+            ws.where(j - i == k, data, ws.zeros_like(data)),
+            matrix.indptr[max(-k, 0) :][: length + 1],
+        )
+
+    def trace(self, offset: int = 0) -> ws.Array:
+        return self.diagonal(offset).sum()
+
+    def _positions(self, key: Any, axis: int) -> ws.Array:
+        extent = self.shape[axis]
+        if isinstance(key, slice):
+            return ws.arange(*key.indices(extent), device=self.device)
+        chosen = on_device(key, self)
+        if chosen.dtype == bool and chosen.shape == (extent,):
+            return ws.flatnonzero(chosen)
+        if chosen.ndim > 1 or (chosen.size and chosen.dtype.kind not in "iu"):
+            raise IndexError(
+                f"an index must be a slice, integers or a mask of {extent}, "
+                f"not {chosen.dtype} of shape {chosen.shape}"
+            )
+        chosen = chosen.astype(np.int64).reshape(-1)
+        if ((chosen < -extent) | (chosen >= extent)).any():
+            raise IndexError(f"an index is out of range for axis {axis}, of length {extent}")
+        return chosen % max(extent, 1)
+
+    def _rows(self, key: Any, axis: int) -> Any:
+        """Picks along an axis, and gives what it picked as the rows of a matrix."""
+        matrix = (self.T if axis else self).tocsr()._merged()
+        if isinstance(key, slice) and key == slice(None):
+            return matrix._with_data(matrix.data.copy())
+        chosen = self._positions(key, axis)
+        owners, positions = gather_runs(matrix.indptr, chosen)
+        entries = Entries(
+            pick(matrix.data, positions),
+            owners.astype(matrix.indptr.dtype),
+            pick(matrix.indices, positions),
+        )
+        return matrix._of(entries, (chosen.size, matrix.shape[1]), True)
+
+    def __getitem__(self, key: Any) -> Any:
+        """Rows and columns, by slices, numbers, lists or masks. Two lists pick single elements."""
+        keys = (
+            (*key, slice(None))[: max(len(key), 2)]
+            if isinstance(key, tuple)
+            else (key, slice(None))
+        )
+        if len(keys) != 2:
+            raise IndexError(f"a sparse matrix takes one or two indices, not {len(key)}")
+        i, j = (slice(None) if k is ... else k for k in keys)
+        rows = self._rows(i, 0)
+        if isinstance(j, slice) and j == slice(None):
+            return rows.asformat(self.format)
+        if isinstance(i, slice) or isinstance(j, slice):
+            return rows._rows(j, 1).T.asformat(self.format)
+        first, second = ws.broadcast_arrays(self._positions(i, 0), self._positions(j, 1))
+        rows = rows if rows.shape[0] == first.size else self._rows(first, 0)
+        data, owners, columns = rows._entries()
+        values = sum_runs(
+            ws.where(columns == pick(second, owners), data, ws.zeros_like(data)), rows.indptr
+        )
+        return (
+            values[0]
+            if _is_number(i) and _is_number(j)
+            else values[None]
+            if self._is_matrix
+            else values
+        )
+
+    def getrow(self, i: int) -> Any:
+        return self[i]
+
+    def getcol(self, j: int) -> Any:
+        return self[:, j]
+
+    def getnnz(self, axis: int | None = None) -> Any:
+        if axis is None:
+            return self.nnz
+        other = 1 - axis_index(axis, 2)
+        return ws.bincount(self._entries()[1 + other], minlength=self.shape[other])
+
+    # ---- Arithmetic ----
+
+    __abs__, sqrt, sign = _with_values(ws.abs), _with_values(ws.sqrt), _with_values(ws.sign)
+    sin, tan, sinh, tanh = map(_with_values, (ws.sin, ws.tan, ws.sinh, ws.tanh))
+    log1p, expm1, floor, ceil, rint = map(
+        _with_values, (ws.log1p, ws.expm1, ws.floor, ws.ceil, ws.rint)
+    )
+
+    def __neg__(self) -> Any:
+        return self._with_data(-self.data)
+
+    def conjugate(self, copy: bool = True) -> Any:
+        if self.dtype.kind == "c":
+            return self._with_data(self.data.conj())
+        return self._with_data(self.data.copy()) if copy else self
+
+    conj = conjugate
+
+    @property
+    def real(self) -> Any:
+        return self._with_data(self.data.real)
+
+    @property
+    def imag(self) -> Any:
+        return self._with_data(self.data.imag)
+
+    def power(self, n: Any, dtype: Any = None) -> Any:
+        """Raises each element to a positive power."""
+        if not n > 0:
+            raise ValueError(f"the power {n} would make every element nonzero; use toarray()")
+        return _with_values(lambda x: on_device(x, dtype=dtype) ** n)(self)
+
+    def _combine(self, function: Callable[..., ws.Array], other: Any) -> Any:
+        """A function of two elements. With a dense operand, the result is dense."""
+        if _is_number(other):
+            if function(ws.zeros((), self.dtype, device=self.device), other) != 0:
+                raise NotImplementedError(
+                    f"with {other}, no element would stay zero; use toarray()"
+                )
+            entries = canonical(self._entries(), self.shape)
+            return self._new(entries._replace(data=function(entries.data, other)), self.shape, True)
+        if not is_sparse(other):
+            return function(self.toarray(), on_device(other, self))
+        if other.shape != self.shape:
+            raise ValueError(f"the shapes {self.shape} and {other.shape} differ")
+        entries, values = align(self._entries(), self._sparse(other)._entries(), self.shape)
+        return self._new(entries._replace(data=function(entries.data, values)), self.shape, True)
+
+    def __add__(self, other: Any) -> Any:
+        return self._combine(ws.add, other)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Any) -> Any:
+        return self._combine(ws.subtract, other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return self._combine(lambda a, b: b - a, other)
+
+    def __ne__(self, other: Any) -> Any:
+        return self._combine(ws.not_equal, other)
+
+    def __eq__(self, other: Any) -> Any:
+        if is_sparse(other):
+            raise NotImplementedError("two sparse matrices are equal nearly everywhere; use !=")
+        return NotImplemented if other is None else self._combine(ws.equal, other)
+
+    def __lt__(self, other: Any) -> Any:
+        return self._combine(ws.less, other)
+
+    def __gt__(self, other: Any) -> Any:
+        return self._combine(ws.greater, other)
+
+    def __le__(self, other: Any) -> Any:
+        return self._combine(ws.less_equal, other) if not is_sparse(other) else NotImplemented
+
+    def __ge__(self, other: Any) -> Any:
+        return self._combine(ws.greater_equal, other) if not is_sparse(other) else NotImplemented
+
+    def maximum(self, other: Any) -> Any:
+        return self._combine(ws.maximum, other)
+
+    def minimum(self, other: Any) -> Any:
+        return self._combine(ws.minimum, other)
+
+    def _scale(self, function: Callable[..., ws.Array], other: Any) -> Any:
+        if _is_number(other):
+            return self._with_data(function(self.data, other))
+        factors = ws.broadcast_to(on_device(other, self), self.shape)
+        data, rows, columns = self._entries()
+        return self.tocoo()._with_data(function(data, factors[rows, columns]))
+
+    def multiply(self, other: Any) -> Any:
+        """The product of each pair of elements. A row or a column broadcasts."""
+        if is_sparse(other) and (other.shape == self.shape or 1 not in other.shape):
+            return self._combine(ws.multiply, other)
+        return self._scale(
+            ws.multiply, self._sparse(other).toarray() if is_sparse(other) else other
+        )
+
+    def __mul__(self, other: Any) -> Any:
+        return self @ other if self._is_matrix and not _is_number(other) else self.multiply(other)
+
+    def __rmul__(self, other: Any) -> Any:
+        return (
+            self.__rmatmul__(other)
+            if self._is_matrix and not _is_number(other)
+            else self.multiply(other)
+        )
+
+    def __truediv__(self, other: Any) -> Any:
+        if is_sparse(other):
+            return self.toarray() / self._sparse(other).toarray()
+        return self._scale(ws.divide, other)
+
+    def __imul__(self, other: Any) -> Any:
+        if not _is_number(other):
+            return NotImplemented
+        self.data *= other
+        return self
+
+    def __itruediv__(self, other: Any) -> Any:
+        if not _is_number(other):
+            return NotImplemented
+        self.data /= other
+        return self
+
+    def __pow__(self, n: Any) -> Any:
+        if not self._is_matrix:
+            return self.power(n)
+        if self.shape[0] != self.shape[1] or operator.index(n) < 0:
+            raise ValueError(f"a matrix of shape {self.shape} has no power {n}")
+        if n == 0:
+            places = ws.arange(self.shape[0], dtype=self._parts()[0].dtype, device=self.device)
+            return self._new(
+                Entries(ws.ones_like(places, dtype=self.dtype), places, places), self.shape, True
+            )
+        if n == 1:
+            return self.copy()
+        root = self ** (n // 2)
+        return root @ root @ self if n % 2 else root @ root
+
+    def __matmul__(self, other: Any) -> Any:
+        if not isinstance(other, ws.Array) and not is_sparse(other):
+            if hasattr(other, "matvec"):
+                return NotImplemented
+            other = on_device(other, self)
+        if other.ndim not in (1, 2) or other.shape[0] != self.shape[1]:
+            raise ValueError(
+                f"a matrix of shape {self.shape} cannot multiply one of shape {other.shape}"
+            )
+        if isinstance(other, ws.Array):
+            return self._times(other)
+        right, shape = self._sparse(other).tocsr(), (self.shape[0], other.shape[1])
+        return self._new(
+            product(self._entries(), right.data, right.indices, right.indptr, shape), shape, True
+        )
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return (
+            self._sparse(other) @ self
+            if is_sparse(other)
+            else (self.T @ on_device(other, self).T).T
+        )
+
+    def dot(self, other: Any) -> Any:
+        return self * other if _is_number(other) else self @ other
