@@ -14,7 +14,7 @@ enum { WS_REFLECT, WS_MIRROR, WS_NEAREST, WS_WRAP, WS_CONSTANT_OUTSIDE, WS_CUT, 
 // As ws_grid_t in src/ops/image/image.h. `counts` is the shape of the items.
 typedef struct {
   ws_i64 shape[8], result[8], counts[8], window[8], before[8], boundary, taps, rank;
-  ws_constant_t constant, divisor;
+  ws_constant_t outside, divisor;
 } ws_task_t;
 
 #define WS_X (WS_RANK - 1)

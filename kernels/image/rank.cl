@@ -13,7 +13,7 @@ WS_FUNCTION WS_V ws_element(WS_GLOBAL const WS_T1* image, const ws_index_t* corn
   for (int axis = WS_X; axis >= 0; axis--) {
     ws_index_t place = corner[axis] + (ws_index_t)(tap % ws_window(axis));
     if (!is_inside) place = ws_extend(place, WS_EXTENT(axis), task.boundary);
-    if (!is_inside && place < 0) return WS_CONSTANT(task.constant);
+    if (!is_inside && place < 0) return WS_CONSTANT(task.outside);
     offset += place * stride;
     stride *= WS_EXTENT(axis);
     tap /= ws_window(axis);

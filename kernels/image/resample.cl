@@ -69,7 +69,7 @@ WS_FUNCTION void ws_item(ws_i64 i, WS_GLOBAL WS_T0* out, WS_GLOBAL const WS_T1* 
     }
     if (WS_BOUNDARY == WS_CUT ? !(x >= 0 && x <= WS_EXTENT(axis) - 1)
                               : x != x || (isinf(x) && WS_BOUNDARY != WS_NEAREST)) {
-      out[i] = ws_rounded(WS_CONSTANT(task.constant));
+      out[i] = ws_rounded(WS_CONSTANT(task.outside));
       return;
     }
     if (WS_BOUNDARY != WS_CUT) x = ws_fold(x, WS_EXTENT(axis));
@@ -95,7 +95,7 @@ WS_FUNCTION void ws_item(ws_i64 i, WS_GLOBAL WS_T0* out, WS_GLOBAL const WS_T1* 
       is_outside |= WS_BOUNDARY == WS_CONSTANT_OUTSIDE && places[picks[axis]] < 0;
       offset = offset * WS_EXTENT(axis) + places[picks[axis]];
     }
-    WS_V term = is_outside ? WS_CONSTANT(task.constant) : WS_LOAD(offset);
+    WS_V term = is_outside ? WS_CONSTANT(task.outside) : WS_LOAD(offset);
     WS_FOR_AXES(axis) term = WS_POINTS(axis) > 1 ? term * weights[picks[axis]] : term;
     sum += term;
   }

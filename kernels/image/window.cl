@@ -43,7 +43,7 @@ WS_FUNCTION WS_V ws_element(WS_GLOBAL const WS_T1* image, ws_corner_t corner, ws
   const ws_index_t y = ws_extend(corner.y + down, WS_EXTENT(WS_Y), task.boundary);
   const ws_index_t x =
       ws_extend(corner.x + across + lane * WS_ACROSS, WS_EXTENT(WS_X), task.boundary);
-  return (corner.plane | y | x) < 0 ? WS_CONSTANT(task.constant)
+  return (corner.plane | y | x) < 0 ? WS_CONSTANT(task.outside)
                                     : WS_LOAD(corner.plane + y * WS_EXTENT(WS_X) + x);
 }
 

@@ -12,7 +12,7 @@ __all__ += ["erf", "erfc", "erfcinv", "erfcx", "erfinv", "expit", "expm1", "gamm
 __all__ += ["gammaincc", "gammainccinv", "gammaincinv", "gammaln", "gammasgn", "i0e", "i1", "i1e"]
 __all__ += ["j0", "j1", "k0", "k0e", "k1", "k1e", "log1p", "log_expit", "log_ndtr", "log_softmax"]
 __all__ += ["logit", "logsumexp", "ndtr", "ndtri", "psi", "rgamma", "softmax", "xlog1py", "xlogy"]
-__all__ += ["y0", "y1"]
+__all__ += ["i0", "y0", "y1"]
 
 erf = documented("erf", "The error function.")
 erfc = documented("erfc", "1 - erf(x), accurate for large x.")
@@ -54,7 +54,7 @@ k0 = documented("k0", "The modified Bessel function of the second kind, of order
 k0e = documented("k0e", "k0(x) * exp(x).")
 k1 = documented("k1", "The modified Bessel function of the second kind, of order 1.")
 k1e = documented("k1e", "k1(x) * exp(x).")
-digamma, expm1, log1p = psi, ws.expm1, ws.log1p
+digamma, expm1, i0, log1p = psi, ws.expm1, ws.i0, ws.log1p
 
 
 def _floats(x: Any, *others: Any) -> ws.Array:

@@ -84,7 +84,7 @@ ws_status_t ws_filter_run(const ws_filter_desc_t* desc, const ws_operand_t* imag
   ws_grid_t grid = {.boundary = desc->boundary,
                     .taps = ws_layout_size(&weights->layout),
                     .rank = desc->rank,
-                    .constant = ws_constant(desc->constant),
+                    .outside = ws_constant(desc->constant),
                     .divisor = ws_constant(desc->divisor)};
   const int rank = lay_out(desc, &image->layout, &weights->layout, &out->layout, &grid);
   const bool only_compares = desc->filter >= WS_WINDOW_MINIMUM && !desc->adds_weights;

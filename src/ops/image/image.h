@@ -9,7 +9,7 @@
 typedef struct ws_grid_t {
   int64_t shape[WS_IMAGE_MAX_RANK], result[WS_IMAGE_MAX_RANK], counts[WS_IMAGE_MAX_RANK];
   int64_t window[WS_IMAGE_MAX_RANK], before[WS_IMAGE_MAX_RANK], boundary, taps, rank;
-  ws_constant_t constant, divisor;
+  ws_constant_t outside, divisor;
 } ws_grid_t;
 
 // Whether positions need 64 bits. Twice an extent must fit, with a window beyond it.

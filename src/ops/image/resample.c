@@ -5,7 +5,7 @@ ws_status_t ws_resample_run(const ws_resample_desc_t* desc, const ws_operand_t* 
                             const ws_operand_t* where, const ws_operand_t* out) {
   const int rank = image->layout.ndim;
   const bool is_single = image->layout.dtype == WS_FLOAT32 && out->layout.dtype == WS_FLOAT32;
-  ws_grid_t grid = {.taps = ws_layout_size(&out->layout), .constant = ws_constant(desc->constant)};
+  ws_grid_t grid = {.taps = ws_layout_size(&out->layout), .outside = ws_constant(desc->constant)};
   for (int axis = 0; axis < rank; axis++) {
     grid.shape[axis] = image->layout.shape[axis];
     if (desc->transform) grid.counts[axis] = out->layout.shape[axis];

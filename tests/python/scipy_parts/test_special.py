@@ -25,7 +25,7 @@ FAMILIES = {
     "gamma": "gamma gammasgn rgamma psi",
     "logarithm": "gammaln",
     "cylinder": "j0 j1 y0 y1",
-    "modified": "i1 i0e i1e k0 k1 k0e k1e",
+    "modified": "i0 i1 i0e i1e k0 k1 k0e k1e",
 }
 
 

@@ -78,7 +78,7 @@ def _binary(
         result = result if free is None else ws.where(free, result, last)
         if settles and step % STEPS_BETWEEN_LOOKS == 0 and not (result != last).any():
             break
-    return finish(result, image, output)
+    return finish(result, image, output if isinstance(output, ws.Array) else None)
 
 
 def binary_erosion(

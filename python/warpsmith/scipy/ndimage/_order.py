@@ -159,8 +159,6 @@ def _ranked(
 ) -> ws.Array:
     image, axes = image_and_axes(input, axes)
     mask = _footprint(size, footprint, len(axes))
-    if footprint is None and len(axes) < image.ndim:
-        mask = mask.transpose(np.argsort(axes))
     count = int(mask.sum())
     rank = choose(count)
     if not -count <= rank < count:
