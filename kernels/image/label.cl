@@ -39,10 +39,10 @@ WS_FUNCTION void ws_join(WS_GLOBAL int* parents, int a, int b) {
   }
 }
 
-#define WS_LINK(n, ...)                                  \
-  {                                                      \
-    const int steps[] = {__VA_ARGS__};                   \
-    ws_link(parents, image, (int)i, at, steps, n, task); \
+#define WS_LINK(n, ...)                           \
+  {                                               \
+    const int steps[] = {__VA_ARGS__};            \
+    ws_link(out, in, (int)i, at, steps, n, task); \
   }
 
 // Joins an element with an earlier neighbour, unless their left neighbours do that for them.
@@ -62,27 +62,28 @@ WS_FUNCTION void ws_link(WS_GLOBAL int* parents, WS_GLOBAL const WS_T1* image, i
   ws_join(parents, i, other);
 }
 
-// What is written is `parents`, then the flags of roots, and then the labels. `image` is the image
-// in the first two passes, and then the parents. `numbers` counts the roots up to each element.
-WS_FUNCTION void ws_item(ws_i64 i, WS_GLOBAL WS_T0* parents, WS_GLOBAL const WS_T1* image,
+// ws_label_pass_t says what `in` and `out` are. `numbers` counts the roots up to each element.
+WS_FUNCTION void ws_item(ws_i64 i, WS_GLOBAL WS_T0* out, WS_GLOBAL WS_T1* in,
                          WS_GLOBAL const WS_T2* numbers, const ws_task_t task) {
 #if WS_PASS == 2
-  parents[i] = image[i] == i;
+  // Chains get short here, so that the last pass need not walk far.
+  const int parent = in[i], root = parent < 0 ? parent : ws_root(in, parent);
+  if (root < parent) in[i] = root;
+  out[i] = parent == i;
 #elif WS_PASS == 3
-  int root = image[i];
-  while (root >= 0 && image[root] < root) root = image[root];
-  parents[i] = root < 0 ? 0 : numbers[root];
+  int root = in[i];
+  while (root >= 0 && in[root] < root) root = in[root];
+  out[i] = root < 0 ? 0 : numbers[root];
 #else
   ws_index_t at[WS_RANK];
   ws_unravel(i, at, task);
   if (WS_PASS == 0) {
-    int start = image[i] ? (int)i : -1;
-    for (int room = at[WS_X] % WS_RUN; WS_HAS_RUNS && start > 0 && room && image[start - 1]; room--)
+    int start = in[i] ? (int)i : -1;
+    for (int room = at[WS_X] % WS_RUN; WS_HAS_RUNS && start > 0 && room && in[start - 1]; room--)
       start--;
-    parents[i] = start;
-  } else if (image[i]) {
-    if (WS_HAS_RUNS && at[WS_X] && at[WS_X] % WS_RUN == 0 && image[i - 1])
-      ws_join(parents, i, i - 1);
+    out[i] = start;
+  } else if (in[i]) {
+    if (WS_HAS_RUNS && at[WS_X] && at[WS_X] % WS_RUN == 0 && in[i - 1]) ws_join(out, i, i - 1);
     WS_LINKS
   }
 #endif

@@ -30,7 +30,7 @@ enum { WS_LABEL_MAX_RANK = 5 };
 typedef enum ws_label_pass_t {
   WS_LABEL_PLANT,       // from the image to int32 parents
   WS_LABEL_JOIN,        // the same, updating them
-  WS_LABEL_MARK_ROOTS,  // from the parents to bools
+  WS_LABEL_MARK_ROOTS,  // from the parents, which it points at their roots, to bools
   WS_LABEL_NUMBER,      // from the parents, and the running count of roots, to the labels
 } ws_label_pass_t;
 

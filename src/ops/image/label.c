@@ -41,7 +41,7 @@ ws_status_t ws_label_run(ws_label_pass_t pass, const bool* links, const ws_opera
   const ws_items_t items = {{"image/grid.h", "image/label.cl"},
                             WS_INT32,
                             {out, in, numbers ? numbers : in},
-                            .writes = 1,
+                            .writes = pass == WS_LABEL_MARK_ROOTS ? 2 : 1,
                             .kinds = {{"WS_FLAGS_0", flags[0]},
                                       {"WS_FLAGS_1", flags[1]},
                                       {"WS_RANK", uses_grid ? rank : 1},

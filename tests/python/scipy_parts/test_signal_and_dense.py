@@ -35,6 +35,7 @@ def test_direct_convolution(device, dtype):
     compare("convolve", a[0], b[0])
 
 
+@pytest.mark.slow_on_pocl
 def test_convolution_by_transforms(device):
     compare, a, b = comparer(signal, host_signal), numbers(7, 12), numbers(2, 5)
     for mode in MODES:
@@ -79,6 +80,7 @@ def test_long_lines_in_pieces(device, length):
 
 
 @pytest.mark.parametrize("kind", [1, 2, 3, 4])
+@pytest.mark.slow_on_pocl
 def test_cosine_and_sine_transforms(device, kind):
     compare, x = comparer(fft, host_fft), numbers(5, 8)
     for name, norm in itertools.product(["dct", "idct", "dst", "idst"], [None, "ortho", "forward"]):
@@ -87,6 +89,7 @@ def test_cosine_and_sine_transforms(device, kind):
     compare("idst", x + 1j, kind, axis=0)
 
 
+@pytest.mark.slow_on_pocl
 def test_fourier_transforms(device):
     compare, x = comparer(fft, host_fft), numbers(5, 8)
     for name in "fft", "rfft2", "ifftn", "hfftn", "ihfft2":
@@ -96,6 +99,7 @@ def test_fourier_transforms(device):
 
 
 @pytest.mark.parametrize("dtype", ["float64", "complex128"])
+@pytest.mark.slow_on_pocl
 def test_dense_solvers(device, dtype):
     a, b = numbers(6, 6, dtype=dtype), numbers(6, 2)
     factors, positive = linalg.lu_factor(a), a @ a.conj().T
