@@ -5,7 +5,7 @@ python examples/poisson/poisson.py potential.png [side]
 
 import sys
 
-import skimage.io
+from skimage.io import imsave
 
 import warpsmith as ws
 from warpsmith.scipy import sparse
@@ -38,7 +38,7 @@ def draw(potential: ws.Array) -> ws.Array:
 
 
 def main(path: str = "potential.png", side: str = "300") -> None:
-    skimage.io.imsave(path, draw(solve(int(side))).get())
+    imsave(path, draw(solve(int(side))).get())
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ python examples/segment/segment.py coins.png
 
 import sys
 
-import skimage.io
 from skimage import data
+from skimage.io import imsave
 
 import warpsmith as ws
 from warpsmith.scipy import ndimage
@@ -34,7 +34,7 @@ def main(path: str) -> None:
     labels, count = segment(photograph)
     areas = ndimage.sum_labels(labels > 0, labels, ws.arange(1, count + 1))
     print(f"{count} coins, of {areas.min():.0f} to {areas.max():.0f} pixels, on {labels.device}")
-    skimage.io.imsave(path, paint(photograph, labels).get())
+    imsave(path, paint(photograph, labels).get())
 
 
 if __name__ == "__main__":

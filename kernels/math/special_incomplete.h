@@ -114,15 +114,15 @@ WS_SPECIAL ws_tails_t ws_beta_tails(ws_real a, ws_real b, ws_real x, ws_real y) 
 // gamma distribution. The logarithm of a tail is concave in u, so Newton's method suits it.
 WS_SPECIAL ws_real ws_quantile(ws_real a, ws_real b, ws_real below, ws_real above) {
   if (!(a > 0 && below >= 0 && above >= 0) || !isfinite(a + b)) return NAN;
-  if (below == 0 || above == 0) return below == 0 ? 0 : b ? 1 : INFINITY;
+  if (below == 0 || above == 0) return below == 0 ? 0 : b > 0 ? 1 : INFINITY;
   const bool is_below = below < above;
   const ws_real reach = WS_HAS_FLOAT64 ? 746 : 104;
-  ws_real low = -reach, high = reach, u = log(a) - (b ? log(b) : 0);
+  ws_real low = -reach, high = reach, u = log(a) - (b > 0 ? log(b) : 0);
   for (int step = 0; step < 100; step++) {
     const ws_real x = exp(u), inverse = exp(-u);
     const ws_tails_t tails =
-        b ? ws_beta_tails(a, b, u < 0 ? x / (1 + x) : 1 / (1 + inverse), 1 / (1 + x))
-          : ws_gamma_tails(a, x);
+        b > 0 ? ws_beta_tails(a, b, u < 0 ? x / (1 + x) : 1 / (1 + inverse), 1 / (1 + x))
+              : ws_gamma_tails(a, x);
     const ws_real tail = is_below ? tails.below : tails.above;
     if (tail != tail) return NAN;
     const ws_real excess = is_below ? log(tail / below) : log(above / tail);
@@ -138,7 +138,7 @@ WS_SPECIAL ws_real ws_quantile(ws_real a, ws_real b, ws_real below, ws_real abov
     u = u - change > low && u - change < high ? u - change : (low + high) / 2;
     if (high - low <= 4 * WS_EPSILON * (1 + fabs(u))) break;
   }
-  return !b ? exp(u) : u < 0 ? exp(u) / (1 + exp(u)) : 1 / (1 + exp(-u));
+  return b == 0 ? exp(u) : u < 0 ? exp(u) / (1 + exp(u)) : 1 / (1 + exp(-u));
 }
 
 #define ws_special_gammainc(a, x) ws_gamma_tails(a, x).below
