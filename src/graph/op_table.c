@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "graph/op_special.h"
+
 // clang-format off
 #define KINDS(boolean, integer, real, complex) .expressions = {boolean, integer, integer, real, complex}
 #define ALL(expression) KINDS(expression, expression, expression, expression)
@@ -185,6 +187,8 @@ static const ws_op_row_t rows[] = {
   {"binary_exponent", 1, WS_DOMAIN_FLOATING, WS_RANGE_INT32,
       KINDS(NULL, NULL, "$0 == 0 || !isfinite($0) ? 0 : ilogb($0) + 1", NULL)},
   {"i0", 1, WS_DOMAIN_QUOTIENT, WS_RANGE_SAME, KINDS(NULL, NULL, "$[bessel]" UNARY(i0), NULL)},
+
+  WS_SPECIAL_ROWS
 };
 // clang-format on
 
