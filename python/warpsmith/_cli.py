@@ -5,8 +5,11 @@ import contextlib
 import os
 import runpy
 import sys
+import types
 
 from . import Device, Error, _core, cache_info, compat, trace
+from .compat import _replace
+from .compat._aliases import PACKAGES
 
 
 def _info(arguments: argparse.Namespace) -> None:
@@ -21,12 +24,26 @@ def _cache(arguments: argparse.Namespace) -> None:
     print(f"{folder}: {'removed ' * arguments.clear}{entries} entries, {size / 2**20:.1f} MiB")
 
 
+def _replace_packages(arguments: argparse.Namespace) -> None:
+    if not arguments.undo:
+        print(f"{_replace.replace(arguments.packages)}: added {', '.join(arguments.packages)}")
+        return
+    for name in arguments.packages:
+        print(f"{name}: {'removed' if _replace.undo(name) else 'no replacement is installed'}")
+
+
+def _run_code(code: str) -> None:
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    exec(compile(code, "<string>", "exec"), vars(main))
+
+
 def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
-    """Run a program as `python` would. Its children inherit the device and the checks."""
-    words = arguments.module if arguments.module is not None else arguments.script
+    """Run a program as `python` would. Its children inherit the device, checks and replacements."""
+    words = next(w for w in (arguments.module, arguments.code, arguments.script) if w is not None)
+    is_script = words is arguments.script
     words = words[1:] if words[:1] == ["--"] else words
     if not words:
-        parser.error("name a script, or a module with -m")
+        parser.error("name a script, or a module with -m, or give code with -c")
     if arguments.check:
         os.environ["WARPSMITH_CHECK"] = "1"
     if arguments.device:
@@ -35,17 +52,21 @@ def _run(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None
             Device(arguments.device)
         except (Error, ValueError) as error:
             parser.exit(1, f"warpsmith: {error}\n")
-    if arguments.module is None and not os.path.exists(words[0]):
+    if is_script and not os.path.exists(words[0]):
         parser.error(f"there is no file {words[0]}")
     try:
         tracing = contextlib.nullcontext() if arguments.trace is None else trace(arguments.trace)
     except OSError as error:
         parser.exit(1, f"warpsmith: {error}\n")
-    compat.install()
+    if replaced := [name for name in PACKAGES if name not in arguments.keep]:
+        compat.install(*replaced)
     sys.argv = words
     try:
         with tracing:
-            if arguments.module is not None:
+            if arguments.code is not None:
+                sys.path[0], sys.argv = "", ["-c", *words[1:]]
+                _run_code(words[0])
+            elif arguments.module is not None:
                 sys.path[0] = os.getcwd()
                 runpy.run_module(words[0], run_name="__main__", alter_sys=True)
             else:
@@ -69,16 +90,25 @@ def main(argv: list[str] | None = None) -> int:
     cache = commands.add_parser("cache", help="show the cache of compiled kernels")
     cache.add_argument("--clear", action="store_true", help="remove its entries")
     cache.set_defaults(run=_cache)
+    replace = commands.add_parser("replace", help="put replacements into this environment")
+    replace.add_argument("--undo", action="store_true", help="take them out again")
+    replace.add_argument("packages", nargs="+", choices=PACKAGES)
+    replace.set_defaults(run=_replace_packages)
     run = commands.add_parser(
         "run",
         help="run a Python program",
-        usage="%(prog)s [--device D] [--check] [--trace FILE] (SCRIPT | -m MODULE) [ARGS]",
+        usage="%(prog)s [--device D] [--check] [--trace FILE] [--keep PACKAGE] "
+        "(SCRIPT | -m MODULE | -c CODE) [ARGS]",
     )
     run.add_argument("--device", metavar="D", help="the default device: cuda, opencl:1, cpu, ...")
     run.add_argument("--check", action="store_true", help="report kernels' bugs, with their lines")
     run.add_argument(
         "--trace", metavar="FILE", help="write a timeline, and print a table by kernel"
     )
+    run.add_argument(
+        "--keep", action="append", default=[], choices=PACKAGES, help="do not replace this package"
+    )
+    run.add_argument("-c", dest="code", nargs=argparse.REMAINDER, help="code, and its arguments")
     run.add_argument(
         "-m", dest="module", nargs=argparse.REMAINDER, help="a module, and its arguments"
     )

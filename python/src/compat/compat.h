@@ -1,5 +1,5 @@
-// The module warpsmith._adapters: the parts of the PyCUDA and PyOpenCL replacements that lie on the
-// path of an operator or a launch, and raw memory.
+// The module warpsmith._adapters: the parts of the replacements that lie on the path of an
+// operator or a launch, and raw memory.
 #ifndef WARPSMITH_PYTHON_COMPAT_H
 #define WARPSMITH_PYTHON_COMPAT_H
 
@@ -54,6 +54,7 @@ bool compat_arrays_init(PyObject* module);
 bool compat_launcher_init(PyObject* module);
 bool compat_enqueue_init(PyObject* module);
 bool compat_indexed_init(PyObject* module);
+bool compat_members_init(PyObject* module);
 bool compat_native_init(PyObject* module);
 bool compat_opencl_init(PyObject* module);
 

@@ -1,45 +1,33 @@
-"""Replacements for PyCUDA and PyOpenCL."""
+"""Replacements for PyCUDA, PyOpenCL and CuPy."""
 
-import importlib
-import importlib.abc
-import importlib.machinery
-import importlib.util
+import os
 import sys
-from collections.abc import Sequence
-from types import ModuleType
+
+from ._aliases import PACKAGES, SITE, aliases
 
 __all__ = ["install"]
 
-_PACKAGES = ("pycuda", "pyopencl")
+
+def install(*packages: str) -> None:
+    """Make `pycuda`, `pyopencl` and `cupy`, or those that are named, import as the replacements.
+
+    It holds for this process, and for the Python processes that it starts. Unless it is named,
+    a CuPy that is imported already stays.
+    """
+    for name in packages:
+        if name not in PACKAGES:
+            raise ValueError(f"{name!r} has no replacement; choose from {', '.join(PACKAGES)}")
+    chosen = packages or [name for name in PACKAGES if name != "cupy" or not _is_real(name)]
+    for name in filter(_is_real, chosen):
+        raise RuntimeError(f"{name} is imported already; call install() before importing it")
+    for name in chosen:
+        aliases.add(name)
+        folder, inherited = str(SITE / name), os.environ.get("PYTHONPATH", "")
+        if folder not in sys.path:
+            sys.path.insert(1, folder)
+        if folder not in inherited.split(os.pathsep):
+            os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [folder, inherited]))
 
 
-class _Aliases(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Makes pycuda.x the same module as warpsmith.compat.pycuda.x."""
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> importlib.machinery.ModuleSpec | None:
-        if name.partition(".")[0] not in _PACKAGES:
-            return None
-        own = importlib.util.find_spec(f"{__name__}.{name}")
-        if own is None:
-            return None
-        spec = importlib.machinery.ModuleSpec(name, self, origin=own.origin)
-        spec.submodule_search_locations = own.submodule_search_locations
-        return spec
-
-    def exec_module(self, module: ModuleType) -> None:
-        sys.modules[module.__name__] = importlib.import_module(f"{__name__}.{module.__name__}")
-
-
-_aliases = _Aliases()
-
-
-def install() -> None:
-    """Make `import pycuda` and `import pyopencl` give the replacements, in this process."""
-    if _aliases in sys.meta_path:
-        return
-    for name in _PACKAGES:
-        if name in sys.modules:
-            raise RuntimeError(f"{name} is imported already; call install() before importing it")
-    sys.meta_path.insert(0, _aliases)
+def _is_real(name: str) -> bool:
+    return name in sys.modules and name not in aliases.names

@@ -13,6 +13,7 @@ from typing import Any, Self, cast
 import warpsmith as ws
 
 from ... import _adapters, _core
+from .._attributes import attributes_of
 from ._enums import compute_mode, device_attribute, event_flags, func_cache, limit, shared_config
 from ._errors import LogicError, left_out, translate_for_driver
 
@@ -20,30 +21,6 @@ __all__ = ["Context", "Device", "Event", "Stream", "get_driver_version", "get_ve
 
 _INDEPENDENT, _BLOCKING, _LEGACY = range(3)
 
-# What the cpu is to CUDA source, where it does not say so itself.
-_CPU_ATTRIBUTES = {
-    "DRIVER_VERSION": 12000,
-    "COMPUTE_CAPABILITY_MAJOR": 7,
-    "WARP_SIZE": 32,
-    "MAX_BLOCK_DIM_X": 1024,
-    "MAX_BLOCK_DIM_Y": 1024,
-    "MAX_BLOCK_DIM_Z": 64,
-    "MAX_GRID_DIM_X": 2**31 - 1,
-    "MAX_GRID_DIM_Y": 65535,
-    "MAX_GRID_DIM_Z": 65535,
-    "MAX_THREADS_PER_MULTIPROCESSOR": 1024,
-    "MAX_BLOCKS_PER_MULTIPROCESSOR": 1,
-    "MAX_REGISTERS_PER_BLOCK": 65536,
-    "MAX_REGISTERS_PER_MULTIPROCESSOR": 65536,
-    "TOTAL_CONSTANT_MEMORY": 65536,
-    "MAX_PITCH": 2**31 - 1,
-    "TEXTURE_ALIGNMENT": 64,
-    "TEXTURE_PITCH_ALIGNMENT": 32,
-    "INTEGRATED": 1,
-    "CAN_MAP_HOST_MEMORY": 1,
-    "UNIFIED_ADDRESSING": 1,
-    "HOST_REGISTER_SUPPORTED": 1,
-}
 _CPU_LIMITS = {
     limit.STACK_SIZE: 1024,
     limit.PRINTF_FIFO_SIZE: 1 << 20,
@@ -143,22 +120,6 @@ class scope:
         self.stream.__exit__()
         if error is not None and (own := self.translate(error)) is not error:
             raise own from None
-
-
-@functools.cache
-def attributes_of(device: ws.Device) -> dict[str, Any]:
-    reported: dict[str, Any] = {name.upper(): value for name, value in device.attributes.items()}
-    if device.kind == "cuda":
-        return {"GPU_OVERLAP": int(reported.get("ASYNC_ENGINE_COUNT", 0) > 0), **reported}
-    shared = reported["MAX_SHARED_MEMORY_PER_BLOCK"]
-    return {
-        **dict.fromkeys(device_attribute.names, 0),
-        **_CPU_ATTRIBUTES,
-        "MULTIPROCESSOR_COUNT": reported["THREADS"],
-        "MAX_SHARED_MEMORY_PER_MULTIPROCESSOR": shared,
-        "MAX_SHARED_MEMORY_PER_BLOCK_OPTIN": shared,
-        **reported,
-    }
 
 
 def init(flags: int = 0) -> None:

@@ -11,17 +11,16 @@ import warpsmith as ws
 
 from ... import _adapters
 from .._array import native
+from .._transfers import download, upload
 from ._contexts import Context, Stream, scope
 from ._enums import array_format
 from ._errors import LogicError
 from ._memory import (
     device_view,
-    download,
     host_bytes,
     memcpy_dtod,
     memcpy_dtoh,
     memcpy_htod,
-    upload,
 )
 
 __all__ = [

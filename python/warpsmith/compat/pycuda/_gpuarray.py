@@ -14,12 +14,13 @@ import warpsmith as ws
 
 from ... import _adapters
 from .._array import CompatArray, Plans, native, order_of
+from .._transfers import download, upload
 from ._arithmetic import make_plan
 from ._contexts import Stream, default_stream, scope
 from ._cuda_arrays import dtype_to_array_format
 from ._enums import TRSF_READ_AS_INTEGER
 from ._errors import LogicError, translate
-from ._memory import DeviceAllocation, device_view, download, mem_alloc, upload
+from ._memory import DeviceAllocation, device_view, mem_alloc
 from ._pools import DeviceMemoryPool, PooledDeviceAllocation
 from ._references import TextureReference
 

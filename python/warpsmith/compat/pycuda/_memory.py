@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters, _core
+from .._transfers import download, upload, view_at
 from ._contexts import Context, Stream, current_device, scope
 from ._errors import LogicError
 
@@ -98,16 +99,7 @@ def device_view(
         return _adapters.overlay(array, offset, shape, dtype, strides)
     if isinstance(pointer, float | str | bytes | np.floating):
         raise TypeError(f"a {type(pointer).__name__} is no device address")
-    address = int(pointer) + offset
-    if not np.prod(shape):
-        return ws.empty(shape, dtype)
-    try:
-        return _adapters.at_address(address, shape, dtype, strides)
-    except KeyError:
-        # On a GPU it is another library's, or a fault. On the cpu it could crash the process.
-        if ws.default_device().kind == "cpu":
-            raise
-        return _adapters.borrow(address, shape, dtype, strides)
+    return view_at(int(pointer) + offset, shape, dtype, strides)
 
 
 def host_bytes(buffer: Any) -> NDArray[np.uint8]:
@@ -117,26 +109,6 @@ def host_bytes(buffer: Any) -> NDArray[np.uint8]:
     if not buffer.flags.forc:
         raise ValueError("the NumPy array is not contiguous; pass a copy of it")
     return np.asarray(buffer).ravel("A").view(np.uint8)
-
-
-def upload(target: ws.Array, host: NDArray[Any], is_async: bool) -> None:
-    """As with the driver, a copy from pageable memory waits even if it need not."""
-    try:
-        if is_async:
-            return target.set_async(host)
-    except (ValueError, TypeError):
-        pass
-    target.set(host)
-
-
-def download(host: NDArray[Any], source: ws.Array, is_async: bool) -> None:
-    try:
-        if is_async:
-            source.get_async(host)
-            return
-    except (ValueError, TypeError):
-        pass
-    source.get(out=host)
 
 
 def mem_get_info() -> tuple[int, int]:

@@ -17,7 +17,8 @@ import warpsmith as ws
 
 from ... import _adapters
 from .._array import native
-from ._contexts import Context, Event, Stream, attributes_of, default_stream, peers, scope
+from .._attributes import function_attributes
+from ._contexts import Context, Event, Stream, default_stream, peers, scope
 from ._enums import function_attribute
 from ._errors import Error, LogicError, RuntimeError, translate_for_driver
 from ._memory import DeviceAllocation, host_bytes, mem_alloc, memcpy_dtoh_async, memcpy_htod_async
@@ -199,14 +200,10 @@ class Function(_adapters.Launcher):
         self.launch_grid(1, 1)
 
     def get_attribute(self, attr: int) -> int:
-        kernel, device = self._kernel, attributes_of(self._module._module.device)
-        version = 10 * device["COMPUTE_CAPABILITY_MAJOR"] + device["COMPUTE_CAPABILITY_MINOR"]
-        dynamic = device["MAX_SHARED_MEMORY_PER_BLOCK_OPTIN"] - kernel.shared_bytes
-        values = [kernel.max_threads, kernel.shared_bytes, 0, kernel.private_bytes]
-        values += [kernel.registers, version, version, 0, dynamic, -1]
+        values = list(function_attributes(self._kernel, self._module._module.device).values())
         if not 0 <= attr < len(values):
             raise LogicError(f"a function has no attribute {attr}")
-        return self._attributes.get(attr, values[attr] or 0)
+        return self._attributes.get(attr, values[attr])
 
     def set_attribute(self, attr: int, value: int) -> None:
         """A launch asks for the shared memory that it needs by itself, and the rest are hints."""

@@ -6,32 +6,9 @@ import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
+from .._nvcc import INCLUDE, from_nvcc
 from ._contexts import current_device
 from ._headers import with_headers
-
-_INCLUDE = Path(__file__).with_name("include")
-
-# nvcc's options for the host, the linker, the target and its own files. The first take a value.
-_DROPPED_WITH_VALUE = re.compile(
-    "X(compiler|linker|nvlink|cudafe)|(compiler|linker|nvlink)-options|ccbin|compiler-bindir|arch"
-    "|gpu-architecture|(gpu-|gen|generate-)?code|[elmoxtLO]|entries|machine|library(-path)?|optimize"
-    "|output-(file|directory)|keep-dir|odir|cudart|rdc|relocatable-device-code|default-stream"
-    "|Werror|threads"
-)
-_DROPPED = re.compile(
-    r"m32|m64|O\d|L.+|lcu\w+|cubin|ptx|fatbin|keep|[vgc]|verbose|debug|dc|device-c|shared|res(ource)?-usage|pg"
-    "|src-in-ptx|Wno-deprecated-gpu-targets|allow-unsupported-compiler|(expt-)?extended-lambda"
-    "|expt-relaxed-constexpr"
-)
-# Those that NVRTC wants in one word.
-_JOINED = {
-    **dict.fromkeys(["D", "define-macro"], "-D"),
-    **dict.fromkeys(["U", "undefine-macro"], "-U"),
-    **dict.fromkeys(["I", "include-path", "isystem", "system-include"], "-I"),
-    **dict.fromkeys(["include", "pre-include"], "--pre-include="),
-    **dict.fromkeys(["Xptxas", "ptxas-options"], "--ptxas-options="),
-    **{n: f"--{n}=" for n in ("maxrregcount", "std", "fmad", "ftz", "prec-div", "prec-sqrt")},
-}
 
 _REFERENCE_TYPE = re.compile(r"\b(texture|surface)(?=\s*<)")
 _DECLARATION = re.compile(r"\b(?:texture|surface)\s*<([^;(){}]*)>\s*(\w+(?:\s*,\s*\w+)*)\s*;")
@@ -47,22 +24,8 @@ DEFAULT_NVCC_FLAGS = shlex.split(os.environ.get("PYCUDA_DEFAULT_NVCC_FLAGS", "")
 
 
 def translate_options(options: Iterable[str] | None, include_dirs: Iterable[str] = ()) -> list[str]:
-    if options is None:
-        options = DEFAULT_NVCC_FLAGS
-    result = [f"-I{folder}" for folder in (*include_dirs, _INCLUDE)]
-    result += [f"-I{_INCLUDE}/cpu"] * (current_device().kind == "cpu")
-    words = iter(options)
-    for word in words:
-        name, value, *_ = *re.split("[= ]", word.lstrip("-"), maxsplit=1), ""
-        if name in _JOINED or _DROPPED_WITH_VALUE.fullmatch(name):
-            value = value or next(words, "")
-        if name in ("Xptxas", "ptxas-options"):
-            result += [_JOINED[name] + part for part in value.split(",")]
-        elif name in _JOINED:
-            result.append(_JOINED[name] + value)
-        elif not _DROPPED.fullmatch(name) and not _DROPPED_WITH_VALUE.fullmatch(name):
-            result.append(word)
-    return result
+    given = DEFAULT_NVCC_FLAGS if options is None else options
+    return from_nvcc(given, include_dirs, current_device())
 
 
 def headers_for(text: str) -> str:
@@ -80,7 +43,7 @@ def translate_source(source: str, options: Iterable[str] = ()) -> tuple[str, dic
     own = [
         f
         for f in folders
-        if not f.is_relative_to(_INCLUDE) and not os.path.exists(f / "cuda_runtime.h")
+        if not f.is_relative_to(INCLUDE) and not os.path.exists(f / "cuda_runtime.h")
     ]
     # Only text that is in the source itself can be rewritten.
     is_cpu = current_device().kind == "cpu"

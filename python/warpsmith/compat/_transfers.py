@@ -1,0 +1,43 @@
+"""Memory at a device's address, and copies that need not wait, as CUDA has them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+import warpsmith as ws
+
+from .. import _adapters
+
+
+def view_at(address: int, shape: Any, dtype: DTypeLike = np.uint8, strides: Any = "C") -> ws.Array:
+    """An array at an address of the default device."""
+    if not np.prod(shape):
+        return ws.empty(shape, dtype)
+    try:
+        return _adapters.at_address(address, shape, dtype, strides)
+    except KeyError:
+        # On a GPU it is another library's, or a fault. On the cpu it could crash the process.
+        if ws.default_device().kind == "cpu":
+            raise
+        return _adapters.borrow(address, shape, dtype, strides)
+
+
+def upload(target: ws.Array, host: NDArray[Any], is_async: bool) -> None:
+    """As with the driver, a copy from pageable memory waits even if it need not."""
+    try:
+        if is_async:
+            return target.set_async(host)
+    except (ValueError, TypeError):
+        pass
+    target.set(host)
+
+
+def download(host: NDArray[Any], source: ws.Array, is_async: bool) -> None:
+    try:
+        if is_async:
+            source.get_async(host)
+            return
+    except (ValueError, TypeError):
+        pass
+    source.get(out=host)

@@ -1,0 +1,139 @@
+"""The common calls of CUDA's runtime."""
+
+from typing import Any
+
+import numpy as np
+
+import warpsmith as ws
+
+from .... import _adapters, _core
+from ..._attributes import attributes_of
+from ..._transfers import view_at
+from .._left_out import refuse
+from .device import Device, count_devices, get_device_id
+from .memory import host_at
+
+CUDARuntimeError = ws.Error
+is_hip = False
+memcpyHostToHost, memcpyHostToDevice, memcpyDeviceToHost, memcpyDeviceToDevice = range(4)
+memcpyDefault = 4
+streamCaptureModeGlobal, streamCaptureModeThreadLocal, streamCaptureModeRelaxed = range(3)
+cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize = range(3)
+
+# The members of cudaDeviceProp whose names do not follow from the attributes'.
+_PROPERTIES = {
+    "major": "ComputeCapabilityMajor",
+    "minor": "ComputeCapabilityMinor",
+    "sharedMemPerBlock": "MaxSharedMemoryPerBlock",
+    "sharedMemPerBlockOptin": "MaxSharedMemoryPerBlockOptin",
+    "sharedMemPerMultiprocessor": "MaxSharedMemoryPerMultiprocessor",
+    "regsPerBlock": "MaxRegistersPerBlock",
+    "regsPerMultiprocessor": "MaxRegistersPerMultiprocessor",
+    "maxThreadsPerMultiProcessor": "MaxThreadsPerMultiprocessor",
+    "maxBlocksPerMultiProcessor": "MaxBlocksPerMultiprocessor",
+    "totalConstMem": "TotalConstantMemory",
+    "memoryBusWidth": "GlobalMemoryBusWidth",
+    "pciBusID": "PciBusId",
+    "pciDeviceID": "PciDeviceId",
+    "pciDomainID": "PciDomainId",
+}
+
+_allocations: dict[int, ws.Array] = {}
+
+getDeviceCount, getDevice = count_devices, get_device_id
+
+
+def setDevice(device: int) -> None:
+    Device(device).use()
+
+
+def deviceSynchronize() -> None:
+    Device().synchronize()
+
+
+def memGetInfo() -> tuple[int, int]:
+    return Device().mem_info
+
+
+def driverGetVersion() -> int:
+    return int(attributes_of(ws.default_device())["DRIVER_VERSION"])
+
+
+runtimeGetVersion = driverGetVersion
+
+
+def getDeviceProperties(device: int) -> dict[str, Any]:
+    own, told = Device(device)._device, Device(device).attributes
+    return {
+        **{name[0].lower() + name[1:]: value for name, value in told.items()},
+        **{name: told.get(attribute, 0) for name, attribute in _PROPERTIES.items()},
+        "name": own.name.encode(),
+        "totalGlobalMem": own.memory().total,
+        "maxThreadsDim": tuple(told[f"MaxBlockDim{axis}"] for axis in "XYZ"),
+        "maxGridSize": tuple(told[f"MaxGridDim{axis}"] for axis in "XYZ"),
+    }
+
+
+def deviceCanAccessPeer(device: int, peerDevice: int) -> int:
+    own, peer = Device(device)._device, Device(peerDevice)._device
+    return int(own.kind == "cuda" and _adapters.can_access_peer(own, peer))
+
+
+def deviceGetLimit(limit: int) -> int:
+    return _core.get_limit(ws.default_device(), limit)
+
+
+def deviceSetLimit(limit: int, value: int) -> None:
+    _core.set_limit(ws.default_device(), limit, value)
+
+
+def malloc(size: int) -> int:
+    memory = ws.empty(max(size, 1), np.uint8)
+    _allocations[address := _adapters.address_of(memory)] = memory
+    return address
+
+
+def free(ptr: int) -> None:
+    if ptr and _allocations.pop(ptr, None) is None:
+        raise CUDARuntimeError(f"{ptr:#x} is not an address that malloc has given")
+
+
+def memset(ptr: int, value: int, size: int) -> None:
+    view_at(ptr, size).fill(value & 0xFF)
+
+
+def _side(address: int, size: int, is_device: bool | None) -> Any:
+    if is_device is None:
+        try:
+            return _adapters.at_address(address, size, np.uint8)
+        except KeyError:
+            return host_at(address, size)
+    return view_at(address, size) if is_device else host_at(address, size)
+
+
+def memcpy(dst: int, src: int, size: int, kind: int) -> None:
+    if not 0 <= kind <= memcpyDefault:
+        raise CUDARuntimeError(f"{kind} is no kind of copy")
+    target = _side(dst, size, None if kind == memcpyDefault else bool(kind & 1))
+    source = _side(src, size, None if kind == memcpyDefault else bool(kind & 2))
+    is_download = isinstance(source, ws.Array) and isinstance(target, np.ndarray)
+    target[...] = source.get() if is_download else source
+
+
+def memcpyAsync(dst: int, src: int, size: int, kind: int, stream: int) -> None:
+    """It is ordered with all work on that memory, whichever the stream."""
+    memcpy(dst, src, size, kind)
+
+
+def memsetAsync(ptr: int, value: int, size: int, stream: int) -> None:
+    memset(ptr, value, size)
+
+
+def streamSynchronize(stream: int) -> None:
+    deviceSynchronize()
+
+
+def __getattr__(name: str) -> Any:
+    if name.startswith("_"):
+        raise AttributeError(f"module 'cupy.cuda.runtime' has no attribute '{name}'")
+    refuse(f"cupy.cuda.runtime.{name}", "this part of CUDA's runtime")

@@ -1,0 +1,69 @@
+"""CuPy's additions to NumPy."""
+
+import importlib as _importlib
+from typing import Any as _Any
+
+import numpy as _np
+from numpy.typing import DTypeLike as _DTypeLike
+from numpy.typing import NDArray as _NDArray
+
+import warpsmith as _ws
+
+from .. import cupy as _cupy  # noqa: F401  (it gives arrays CuPy's members)
+from . import jit as jit
+from . import profiler as profiler
+
+
+def scatter_add(a: _ws.Array, slices: _Any, value: _Any) -> None:
+    """a[slices] += value, in which an index that repeats counts each time."""
+    _ws.add.at(a, slices, value)
+
+
+def scatter_max(a: _ws.Array, slices: _Any, value: _Any) -> None:
+    _ws.maximum.at(a, slices, value)
+
+
+def scatter_min(a: _ws.Array, slices: _Any, value: _Any) -> None:
+    _ws.minimum.at(a, slices, value)
+
+
+def rsqrt(x: _Any, out: _ws.Array | None = None) -> _ws.Array:
+    return _ws.divide(1, _ws.sqrt(x), out=out)
+
+
+def empty_pinned(shape: _Any, dtype: _DTypeLike = float, order: _Any = "C") -> _NDArray[_Any]:
+    return _ws.pinned_empty(shape, dtype, order=order)
+
+
+def empty_like_pinned(
+    a: _Any,
+    dtype: _DTypeLike | None = None,
+    order: str = "K",
+    subok: None = None,
+    shape: _Any = None,
+) -> _NDArray[_Any]:
+    if order in ("K", "A"):
+        order = "F" if a.flags.f_contiguous and not a.flags.c_contiguous else "C"
+    return empty_pinned(
+        a.shape if shape is None else shape, a.dtype if dtype is None else dtype, order
+    )
+
+
+def _cleared(host: _NDArray[_Any]) -> _NDArray[_Any]:
+    host[...] = _np.zeros((), host.dtype)
+    return host
+
+
+def zeros_pinned(shape: _Any, dtype: _DTypeLike = float, order: _Any = "C") -> _NDArray[_Any]:
+    return _cleared(empty_pinned(shape, dtype, order))
+
+
+def zeros_like_pinned(a: _Any, *arguments: _Any, **keywords: _Any) -> _NDArray[_Any]:
+    """It takes what empty_like_pinned takes."""
+    return _cleared(empty_like_pinned(a, *arguments, **keywords))
+
+
+def __getattr__(name: str) -> _Any:
+    if name != "scipy":
+        raise AttributeError(f"module 'cupyx' has no attribute '{name}'")
+    return _importlib.import_module("warpsmith.scipy")

@@ -1,0 +1,5 @@
+"""Left out."""
+
+from ..cupy._left_out import left_out_module
+
+__getattr__ = left_out_module("cupyx.optimizing", "tuning of launches")

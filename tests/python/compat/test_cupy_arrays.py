@@ -1,0 +1,172 @@
+"""CuPy's arrays, streams, graphs and memory."""
+
+# ruff: noqa: F811
+import gc
+
+import numpy as np
+import pytest
+from compat_support import same, sample
+from cupy_support import anywhere, cp, cupyx, differs, profiler, with_cuda_source  # noqa: F401
+
+import warpsmith as ws
+
+A = sample((3, 5))
+
+
+@differs("has arrays of its own")
+def test_the_names_are_warpsmiths():
+    assert (cp.ndarray, cp.sum, cp.linalg) == (ws.Array, ws.sum, ws.linalg)
+    assert not hasattr(cp, "Module")
+
+
+def test_to_and_from_the_host(anywhere):
+    a = cp.asarray(A, blocking=True)
+    assert (cp.get_array_module(1, a), cp.get_array_module(A)) == (cp, np)
+    assert isinstance(a, cp.ndarray)
+    assert cp.asnumpy(a.T, order="A").flags.f_contiguous
+    np.testing.assert_array_equal(a.get(order="F"), A)
+    np.testing.assert_array_equal(cp.asnumpy([1, 2]), [1, 2])
+    same(cp.array(A, "i4", False, "C", False, 3), A.astype("i4")[None])
+    cp.testing.assert_allclose(a, A)
+    with pytest.raises(AssertionError):
+        cp.testing.assert_array_equal(a + 1, a)
+    with pytest.raises(cp.exceptions.AxisError):
+        a.sum(axis=2)
+
+
+def test_fuse_takes_either_kind_of_array(anywhere):
+    @cp.fuse(kernel_name="norm")
+    def norm(x):
+        return cp.sqrt(x * x)
+
+    same(norm(cp.asarray(A)), A, 1e-6)
+    assert isinstance(norm(A), np.ndarray)
+
+
+def test_random_numbers_take_a_dtype(anywhere):
+    cp.random.seed(1)
+    first = cp.random.rand(50, 4, dtype="f4")
+    cp.random.seed(1)
+    same(cp.random.rand(50, 4, dtype="f4"), first.get())
+    assert first.dtype == "f4"
+    assert 0.3 < float(first.mean()) < 0.7
+    normal = cp.random.RandomState(2).normal(10, 1, 400, "f4")
+    assert normal.dtype == "f4"
+    assert 9.5 < float(normal.mean()) < 10.5
+
+
+def test_scatter_add_counts_repeats(anywhere):
+    a = cp.zeros(3, "f4")
+    cupyx.scatter_add(a, cp.asarray([1, 0, 1]), cp.asarray([1, 2, 4], "f4"))
+    same(a, np.float32([2, 5, 0]))
+
+
+def test_streams_and_events(anywhere):
+    stream, start, host = cp.cuda.Stream(non_blocking=True), cp.cuda.Event(), A.copy()
+    pinned = cupyx.zeros_like_pinned(host)
+    pinned += host
+    with stream:
+        assert cp.cuda.get_current_stream() == stream
+        start.record()
+        a = cp.empty((3, 5), "f4")
+        a.set(pinned, stream)
+        (a * 2).get(out=pinned, blocking=False)
+        with cp.cuda.Stream.null:
+            assert cp.cuda.get_current_stream() == cp.cuda.Stream.null
+    end = stream.record()
+    end.synchronize()
+    assert stream.done
+    assert cp.cuda.get_elapsed_time(start, end) >= 0
+    np.testing.assert_array_equal(pinned, 2 * A)
+    assert cp.cuda.get_current_stream() == cp.cuda.Stream.null
+
+
+def test_a_graph_runs_when_it_is_launched(anywhere):
+    a, stream = cp.asarray(A), cp.cuda.Stream(non_blocking=True)
+    a += 0
+    cp.cuda.Device().synchronize()
+    with stream:
+        stream.begin_capture()
+        a += 1
+        assert stream.is_capturing()
+        graph = stream.end_capture()
+    same(a, A)
+    graph.launch(stream)
+    graph.launch(stream)
+    stream.synchronize()
+    same(a, A + 2)
+
+
+def test_devices(anywhere):
+    a = cp.zeros(1, "f4")
+    with cp.cuda.Device(a.device.id) as device:
+        assert cp.zeros(1, "f4").device == device == a.device
+        assert cp.cuda.runtime.getDevice() == device.id
+        assert 0 < device.mem_info[0] <= device.mem_info[1]
+        assert device.attributes["MultiProcessorCount"] > 0
+        assert cp.cuda.runtime.getDeviceProperties(device.id)["name"].decode()
+    with pytest.raises(cp.cuda.runtime.CUDARuntimeError):
+        cp.cuda.Device(cp.cuda.runtime.getDeviceCount()).use()
+
+
+def test_the_pool_counts_and_limits(anywhere):
+    pool = cp.get_default_memory_pool()
+    gc.collect()
+    before, a = pool.used_bytes(), cp.ones(1 << 20, "u1")
+    assert pool.total_bytes() >= pool.used_bytes() >= before + a.nbytes
+    del a
+    pool.set_limit(size=pool.total_bytes() + (1 << 20))
+    try:
+        with pytest.raises(cp.cuda.memory.OutOfMemoryError):
+            cp.ones(pool.get_limit() + (1 << 20), "u1").get()
+    finally:
+        pool.set_limit(size=0)
+    assert pool.get_limit() == 0
+
+
+def test_arrays_over_memory(with_cuda_source):
+    a = cp.asarray(A)
+    assert a[1].data.ptr == a.data.ptr + 20
+    memory = cp.cuda.UnownedMemory(a.data.ptr, a.nbytes, a)
+    column = cp.ndarray(3, "f4", cp.cuda.MemoryPointer(memory, 4), strides=(20,))
+    same(column, A[:, 1])
+    column.fill(0)
+    same(a, A * np.float32([1, 0, 1, 1, 1]))
+    assert cp.ndarray((2, 3), "i2", order="F").strides == (2, 4)
+
+
+def test_raw_copies(with_cuda_source):
+    runtime, pointer, host = cp.cuda.runtime, cp.cuda.alloc(A.nbytes), np.ones_like(A)
+    pointer.copy_from_host(A.ctypes.data, A.nbytes)
+    pointer.memset(0, 20)
+    address = runtime.malloc(A.nbytes)
+    runtime.memcpy(address, pointer.ptr, A.nbytes, runtime.memcpyDeviceToDevice)
+    runtime.memcpy(host.ctypes.data, address, A.nbytes, runtime.memcpyDeviceToHost)
+    runtime.free(address)
+    np.testing.assert_array_equal(host, A * [[0], [1], [1]])
+
+
+@differs("has no CPU")
+def test_unowned_memory_keeps_its_owner():
+    host = A.copy()
+    with ws.Device("cpu"):
+        memory = cp.cuda.UnownedMemory(host.ctypes.data, host.nbytes, host)
+        a = cp.ndarray(A.shape, "f4", cp.cuda.MemoryPointer(memory, 0))
+        del host, memory
+        same(a + 1, A + 1)
+
+
+def test_benchmark(anywhere):
+    calls = []
+    times = profiler.benchmark(calls.append, (1,), n_repeat=4, n_warmup=2)
+    assert (len(calls), times.cpu_times.shape, times.gpu_times.shape) == (6, (4,), (1, 4))
+    assert "append" in str(times)
+
+
+@differs("has these")
+def test_what_is_left_out_says_so():
+    with pytest.raises(NotImplementedError, match=r"cupyx\.jit\.rawkernel"):
+        cupyx.jit.rawkernel()
+    with pytest.raises(NotImplementedError, match="NCCL"):
+        cp.cuda.nccl.get_unique_id()
+    assert not cp.cuda.nccl.available
