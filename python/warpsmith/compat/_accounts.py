@@ -10,10 +10,23 @@ def bitlog2(x: int) -> int:
 class Accounts:
     """Counts blocks by their capacity, and keeps what comes back with them."""
 
+    _bits = 4  # of a size, after its leading one, that tell its bin
+
     def __init__(self) -> None:
         self._held: dict[int, list[object]] = collections.defaultdict(list)
         self._is_holding = True
         self._active_capacity = self.active_blocks = self.active_bytes = 0
+
+    def bin_number(self, size: int) -> int:
+        """A size's exponent, then the bits that follow its leading one."""
+        exponent = bitlog2(size)
+        return exponent << self._bits | (size << self._bits >> exponent) & ((1 << self._bits) - 1)
+
+    def alloc_size(self, bin_nr: int) -> int:
+        """The largest size of a bin."""
+        exponent, rest = divmod(bin_nr, 1 << self._bits)
+        first = (1 << self._bits | rest) << exponent >> self._bits
+        return first | ((1 << max(exponent - self._bits, 0)) - 1)
 
     def _capacity(self, size: int) -> int:
         return size

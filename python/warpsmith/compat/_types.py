@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,6 +76,10 @@ class TypeRegistry:
                 f"the dtype {np.dtype(dtype)} has no C name; give it one with get_or_register_dtype"
             )
         return self.names[np.dtype(dtype)]
+
+    # As compyte's registry has them.
+    dtype_to_ctype, get_or_register_dtype = name_of, get_or_register
+    name_to_dtype, dtype_to_name = (property(attrgetter(name)) for name in ("dtypes", "names"))
 
     def parse(self, text: str) -> Declaration:
         """Read a declaration such as "const float *x"."""

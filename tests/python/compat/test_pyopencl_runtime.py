@@ -282,7 +282,7 @@ def test_a_pool_keeps_its_accounts(queue):
 
 @differs("has these")
 def test_what_is_left_out_says_so(queue):
-    for name in ("SVM", "Pipe", "GLBuffer", "svm_empty"):
+    for name in ("Pipe", "GLBuffer"):
         with pytest.raises(NotImplementedError, match=name):
             getattr(cl, name)(queue.context)
     with pytest.raises(NotImplementedError, match="SPIR-V"):

@@ -114,7 +114,8 @@ stream_flags = _enumeration("stream_flags", "DEFAULT NON_BLOCKING")
 func_cache = _enumeration("func_cache", "PREFER_NONE PREFER_SHARED PREFER_L1 PREFER_EQUAL")
 array3d_flags = _enumeration(
     "array3d_flags",
-    "ARRAY3D_LAYERED=1 ARRAY3D_2DARRAY=1 LAYERED=1 SURFACE_LDST CUBEMAP=4 TEXTURE_GATHER=8",
+    "ARRAY3D_LAYERED=1 ARRAY3D_2DARRAY=1 2DARRAY=1 LAYERED=1 SURFACE_LDST CUBEMAP=4 "
+    "TEXTURE_GATHER=8",
 )
 address_mode = _enumeration("address_mode", "WRAP CLAMP MIRROR BORDER")
 filter_mode = _enumeration("filter_mode", "POINT LINEAR")
@@ -147,6 +148,9 @@ graphics_register_flags = _enumeration(
 )
 array_cubemap_face = _enumeration(
     "array_cubemap_face", "POSITIVE_X NEGATIVE_X POSITIVE_Y NEGATIVE_Y POSITIVE_Z NEGATIVE_Z"
+)
+direction_vector_set = _enumeration(
+    "direction_vector_set", "VECTOR_32=101 SCRAMBLED_VECTOR_32 VECTOR_64 SCRAMBLED_VECTOR_64"
 )
 profiler_output_mode = _enumeration("profiler_output_mode", "KEY_VALUE_PAIR CSV")
 

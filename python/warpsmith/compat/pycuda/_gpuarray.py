@@ -33,7 +33,11 @@ def _span(shape: tuple[int, ...], dtype: np.dtype[Any], strides: Any) -> int:
     return dtype.itemsize + sum(abs(s) * (n - 1) for n, s in zip(shape, strides, strict=True))
 
 
-@ws.fuse
+def splay(n: int, dev: Any = None) -> tuple[tuple[int, int], tuple[int, int, int]]:
+    """A grid and a block for a kernel that strides over n elements."""
+    return (min(max(-(-n // 128), 1), 1 << 16), 1), (128, 1, 1)
+
+
 def _multiply_add(a: Any, x: ws.Array, b: Any, y: ws.Array) -> Any:
     return a * x + b * y
 
@@ -153,6 +157,15 @@ class GPUArray(CompatArray):
     @functools.cached_property
     def mem_size(self) -> int:
         return self.size
+
+    @property
+    def _grid(self) -> tuple[int, int]:
+        """With `_block`, what libraries launch the kernels of `elementwise` with."""
+        return splay(self.size)[0]
+
+    @property
+    def _block(self) -> tuple[int, int, int]:
+        return splay(self.size)[1]
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:

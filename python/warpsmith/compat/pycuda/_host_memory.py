@@ -111,7 +111,7 @@ def _order_like(array: NDArray[Any]) -> Any:
     return "F" if array.flags.fnc else "C"
 
 
-def _kin(empty: Callable[..., NDArray[Any]]) -> tuple[Callable[..., NDArray[Any]], ...]:
+def kin_of(empty: Callable[..., NDArray[Any]]) -> tuple[Callable[..., NDArray[Any]], ...]:
     def zeros(*arguments: Any, **keywords: Any) -> NDArray[Any]:
         array = empty(*arguments, **keywords)
         host_bytes(array).fill(0)
@@ -125,8 +125,8 @@ def _kin(empty: Callable[..., NDArray[Any]]) -> tuple[Callable[..., NDArray[Any]
     return zeros, like(empty), like(zeros)
 
 
-pagelocked_zeros, pagelocked_empty_like, pagelocked_zeros_like = _kin(pagelocked_empty)
-aligned_zeros, aligned_empty_like, aligned_zeros_like = _kin(aligned_empty)
+pagelocked_zeros, pagelocked_empty_like, pagelocked_zeros_like = kin_of(pagelocked_empty)
+aligned_zeros, aligned_empty_like, aligned_zeros_like = kin_of(aligned_empty)
 
 
 def _unregister(memory: NDArray[np.uint8]) -> None:

@@ -21,6 +21,7 @@ from .._attributes import function_attributes
 from ._contexts import Context, Event, Stream, default_stream, peers, scope
 from ._enums import function_attribute
 from ._errors import Error, LogicError, RuntimeError, translate_for_driver
+from ._managed import managed_address
 from ._memory import DeviceAllocation, host_bytes, mem_alloc, memcpy_dtoh_async, memcpy_htod_async
 from ._references import Reference, SurfaceReference, TextureReference
 
@@ -74,6 +75,8 @@ class InOut(In, Out):
 
 
 def _plain_argument(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and (address := managed_address(value)) is not None:
+        return address
     if isinstance(value, _adapters.Holder | ws.Array | np.ndarray | np.generic | int | float):
         return value
     if isinstance(value, ArgumentHandler):

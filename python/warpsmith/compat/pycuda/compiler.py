@@ -11,7 +11,7 @@ from typing import Any, Self
 import warpsmith as ws
 
 from ... import _adapters
-from ._contexts import Context, scope
+from ._contexts import Context, get_version, scope
 from ._enums import jit_input_type
 from ._errors import CompileError as CompileError
 from ._modules import SOURCE_MARK, Linker, Module
@@ -20,7 +20,7 @@ from ._source import translate_options, translate_source
 
 
 def _translate(
-    source: str | bytes,
+    source: object,
     options: Iterable[str] | None,
     include_dirs: Iterable[str] | None,
     is_extern_c: bool = False,
@@ -31,8 +31,10 @@ def _translate(
         *translate_options(DEFAULT_NVCC_FLAGS if options is None else options, include_dirs or ()),
         "-default-device",
     ]
-    text = source if isinstance(source, str) else source.decode()
-    text, declarations = translate_source(f'extern "C" {{ {text}\n}}' if is_extern_c else text, own)
+    text = source.decode() if isinstance(source, bytes) else str(source)
+    if is_extern_c:
+        text = f'extern "C" {{\n#line 1\n{text}\n}}'
+    text, declarations = translate_source(text, own)
     return text, own, declarations
 
 
@@ -59,6 +61,9 @@ class SourceModule(Module):
         self.module = module
         super().__init__(module._module, module._declarations)
         self._references = module._references
+
+
+CudaModule = SourceModule
 
 
 class DynamicModule(SourceModule):
@@ -134,6 +139,12 @@ class DynamicSourceModule(DynamicModule):
             SourceModule.__init__(self, source, options=options, include_dirs=self.include_dirs)
             return
         self.add_source(source, options).add_stdlib("cudadevrt").link()
+
+
+def get_nvcc_version(nvcc: str) -> str:
+    """In the form of nvcc's answer, with the version of CUDA that the device has."""
+    major, minor, patch = get_version()
+    return f"Warpsmith\nCuda compilation tools, release {major}.{minor}, V{major}.{minor}.{patch}\n"
 
 
 def _is_relocatable(options: Iterable[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Random arrays. Every generator is Warpsmith's Philox, so the numbers are not cuRAND's."""
+"""Random arrays. The pseudo-random generators are Philox, so the numbers are not cuRAND's."""
 
 import functools
 import hashlib
@@ -11,8 +11,10 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from ._contexts import Context, Stream, get_version
-from ._errors import left_out
+from ._enums import direction_vector_set as direction_vector_set
+from ._fills import Generating, check_kind
 from ._memory import DeviceAllocation, mem_alloc
+from ._sobol import *  # noqa: F403
 from .compiler import SourceModule
 from .gpuarray import GPUArray, to_gpu
 
@@ -42,24 +44,7 @@ def seed_getter_unique(n: int) -> GPUArray:
     return to_gpu(np.random.randint(0, 2**31 - 1, n, np.int32))  # noqa: NPY002
 
 
-def _check_kind(data: GPUArray, kinds: str) -> ws.Array:
-    if data.dtype.kind not in kinds:
-        raise NotImplementedError(f"this distribution does not give {data.dtype}")
-    return data._native
-
-
-def _generating(name: str) -> Callable[..., GPUArray]:
-    def generate(
-        self: Any, shape: Any, dtype: DTypeLike, *arguments: Any, **keywords: Any
-    ) -> GPUArray:
-        data = GPUArray(shape, dtype)
-        getattr(self, name)(data, *arguments, **keywords)
-        return data
-
-    return generate
-
-
-class XORWOWRandomNumberGenerator:
+class XORWOWRandomNumberGenerator(Generating):
     generators_per_block = _SEEDS
     state_type = "curandStateXORWOW"
     has_box_muller = True
@@ -120,7 +105,7 @@ class XORWOWRandomNumberGenerator:
 
     def fill_uniform(self, data: GPUArray, stream: Stream | None = None) -> None:
         """Floats above 0 and up to 1, or integers of any value."""
-        out = _check_kind(data, "fiu")
+        out = check_kind(data, "fiu")
         with data._scope(stream):
             if data.dtype.kind == "f":
                 ws.subtract(1, self._generator.random(out=out, dtype=out.dtype), out=out)
@@ -130,12 +115,12 @@ class XORWOWRandomNumberGenerator:
 
     def fill_normal(self, data: GPUArray, stream: Stream | None = None) -> None:
         with data._scope(stream):
-            self._generator.standard_normal(out=_check_kind(data, "f"), dtype=data.dtype)
+            self._generator.standard_normal(out=check_kind(data, "f"), dtype=data.dtype)
 
     def fill_log_normal(
         self, data: GPUArray, mean: float, stddev: float, stream: Stream | None = None
     ) -> None:
-        out = _check_kind(data, "f")
+        out = check_kind(data, "f")
         with data._scope(stream):
             ws.exp(self._generator.normal(mean, stddev, out=out, dtype=out.dtype), out=out)
 
@@ -143,14 +128,11 @@ class XORWOWRandomNumberGenerator:
         self, data: GPUArray, lambda_value: float | None = None, stream: Stream | None = None
     ) -> None:
         """Without lambda_value, each element is its own."""
-        out = _check_kind(data, "fiu")
+        out = check_kind(data, "fiu")
         with data._scope(stream):
             out[...] = self._generator.poisson(
                 out if lambda_value is None else lambda_value, out.shape
             )
-
-    gen_uniform, gen_normal = _generating("fill_uniform"), _generating("fill_normal")
-    gen_log_normal, gen_poisson = _generating("fill_log_normal"), _generating("fill_poisson")
 
     def call_skip_ahead(self, i: int | GPUArray, stream: Stream | None = None) -> None:
         self._skip(i, False, stream)
@@ -183,18 +165,5 @@ def rand(shape: Any, dtype: DTypeLike = np.float32, stream: Stream | None = None
                 out=data._native,
             )
         else:
-            generator.random(out=_check_kind(data, "f"), dtype=dtype)
+            generator.random(out=check_kind(data, "f"), dtype=dtype)
     return data
-
-
-def _quasi(name: str) -> Callable[..., Any]:
-    return left_out(f"curandom.{name}", "quasi-random generators")
-
-
-Sobol32RandomNumberGenerator = _quasi("Sobol32RandomNumberGenerator")
-Sobol64RandomNumberGenerator = _quasi("Sobol64RandomNumberGenerator")
-ScrambledSobol32RandomNumberGenerator = _quasi("ScrambledSobol32RandomNumberGenerator")
-ScrambledSobol64RandomNumberGenerator = _quasi("ScrambledSobol64RandomNumberGenerator")
-generate_direction_vectors = _quasi("generate_direction_vectors")
-generate_scramble_constants32 = _quasi("generate_scramble_constants32")
-generate_scramble_constants64 = _quasi("generate_scramble_constants64")

@@ -1,24 +1,26 @@
 """PyCUDA's face of the CUDA driver."""
 
 # ruff: noqa: F403
+from .._accounts import bitlog2 as bitlog2
 from ._contexts import *
+from ._contexts import get_version
 from ._cuda_arrays import *
 from ._enums import *
 from ._errors import *
 from ._errors import left_out as _left_out
 from ._host_memory import *
+from ._managed import *
 from ._memory import *
 from ._modules import *
 from ._pools import DeviceMemoryPool as DeviceMemoryPool
+from ._pools import PageLockedAllocator as PageLockedAllocator
 from ._pools import PageLockedMemoryPool as PageLockedMemoryPool
 from ._pools import PooledDeviceAllocation as PooledDeviceAllocation
+from ._pools import PooledHostAllocation as PooledHostAllocation
 from ._references import *
 
-managed_empty = _left_out("driver.managed_empty", "managed memory")
-managed_zeros = _left_out("driver.managed_zeros", "managed memory")
-managed_empty_like = _left_out("driver.managed_empty_like", "managed memory")
-managed_zeros_like = _left_out("driver.managed_zeros_like", "managed memory")
-ManagedAllocation = _left_out("driver.ManagedAllocation", "managed memory")
+CUDA_DEBUGGING = False
+get_curand_version = get_version
 mem_get_ipc_handle = _left_out("driver.mem_get_ipc_handle", "sharing between processes")
 IPCMemoryHandle = _left_out("driver.IPCMemoryHandle", "sharing between processes")
 

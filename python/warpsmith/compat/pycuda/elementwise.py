@@ -11,29 +11,17 @@ from ._dtypes import VectorArg as VectorArg
 from ._dtypes import declarations
 from ._dtypes import dtype_to_ctype as dtype_to_ctype
 from ._errors import LogicError
+from ._loops import *  # noqa: F403
+from ._loops import build_loop, get_elwise_kernel_and_types
 from ._modules import Function
 from ._references import TextureReference
 from ._snippets import Snippet
 from ._source import translate_options, translate_source
-from .compiler import SourceModule
 from .gpuarray import GPUArray, splay
+from .tools import context_dependent_memoize as context_dependent_memoize
 
 _LOOP_NAME = r"\b(tid|total_threads|cta_start)\b"
 _DECLARED = r"(?:int|unsigned|long|_t|auto|float|double|define)[\s*]+"
-# For an operation that has references, which are variables of a module, or names this loop's.
-_LOOP = """#include <pycuda-complex.hpp>
-{preamble}
-__global__ void {name}({parameters}, unsigned long n, long ws_start, long ws_stop, long ws_step) {{
-  const unsigned tid = threadIdx.x, total_threads = gridDim.x * blockDim.x;
-  const unsigned cta_start = blockDim.x * blockIdx.x;
-  {loop_prep};
-  for (long i = ws_start + (cta_start + tid) * ws_step; ws_step > 0 ? i < ws_stop : i > ws_stop;
-       i += total_threads * ws_step) {{
-    {operation};
-  }}
-  {after_loop};
-}}
-"""
 
 
 class ElementwiseKernel(Snippet):
@@ -72,9 +60,22 @@ class ElementwiseKernel(Snippet):
         after_loop: str = "",
     ) -> None:
         """A thread does one element, so loop_prep and after_loop run around each."""
+        texts = {"preamble": preamble, "loop_prep": loop_prep, "after_loop": after_loop}
+        self._describe(arguments, operation, name, options, **texts)
         if loop_prep or after_loop:
             operation = f"{loop_prep}; do {{ {operation}\n; }} while (0); {after_loop}"
         super().__init__(arguments, operation, name, options, preamble)
+
+    def _describe(
+        self, arguments: Any, operation: str, name: str, options: Any, **texts: str
+    ) -> None:
+        self.name = name
+        given = {"arguments": arguments, "operation": operation, "name": name, "options": options}
+        self.gen_kwargs: dict[str, Any] = given | texts
+
+    def generate_stride_kernel_and_types(self, use_range: bool) -> tuple[Any, Function, list[Any]]:
+        """A module with a kernel that does the same, that kernel, and its arguments."""
+        return get_elwise_kernel_and_types(use_range=use_range, **self.gen_kwargs)
 
     def _call(
         self,
@@ -102,6 +103,8 @@ class ElementwiseKernel(Snippet):
 
 
 class _LoopKernel(ElementwiseKernel):
+    """For an operation that has references, which are a module's, or that names the loop's."""
+
     def __init__(
         self,
         arguments: Any,
@@ -116,9 +119,10 @@ class _LoopKernel(ElementwiseKernel):
             f"{item.type_name} {'*' * item.is_pointer}{item.name}"
             for item in declarations(arguments)
         )
-        texts = {"preamble": preamble, "loop_prep": "", "after_loop": "", **texts}
-        source = _LOOP.format(name=name, parameters=parameters, operation=operation, **texts)
-        self.name, self._module = name, SourceModule(source, options=options)
+        bounds = "ws_start", "ws_stop", "ws_step"
+        parameters += ", unsigned long n, " + ", ".join(f"long {bound}" for bound in bounds)
+        self._describe(arguments, operation, name, options, preamble=preamble, **texts)
+        self._module = build_loop(parameters, bounds, operation, name, options, preamble, **texts)
         self._function: Function = self._module.get_function(name)
 
     def __call__(

@@ -11,17 +11,20 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from .._array import Plan, native, order_of
+from .._strides import get_common_dtype
 from ._contexts import Stream, scope
 from ._dtypes import vec as vec
 from ._errors import translate
 from ._gpuarray import Allocator, from_native
 from ._gpuarray import GPUArray as GPUArray
+from ._gpuarray import splay as splay
 from ._gpuarray import to_gpu as to_gpu
 from ._gpuarray import to_gpu_async as to_gpu_async
 from ._memory import mem_alloc
 from .characterize import has_double_support as has_double_support
 
 empty = GPUArray
+_get_common_dtype = get_common_dtype  # libraries call it, though it is private
 
 
 def zeros(
@@ -255,11 +258,6 @@ def sum(
     )
 
 
-@functools.cache
-def _dot(dtype: np.dtype[Any]) -> Plan:
-    return ws.fuse(lambda x, y: ws.sum(x * y, dtype=dtype))
-
-
 def dot(
     a: GPUArray,
     b: GPUArray,
@@ -268,9 +266,12 @@ def dot(
     allocator: Allocator | None = None,
 ) -> GPUArray:
     """The sum of all the products, whatever the shapes."""
-    fused = _dot(np.result_type(a.dtype, b.dtype) if dtype is None else np.dtype(dtype))
-    function = fused if a.shape == b.shape else lambda x, y: fused(_flat(x), _flat(y))
-    return _reduce(function, [a, b], stream, allocator)
+    own = np.result_type(a.dtype, b.dtype) if dtype is None else dtype
+
+    def total(x: ws.Array, y: ws.Array) -> ws.Array:
+        return ws.sum(x * y if x.shape == y.shape else _flat(x) * _flat(y), dtype=own)
+
+    return _reduce(total, [a, b], stream, allocator)
 
 
 def max(a: GPUArray, stream: Stream | None = None) -> GPUArray:
@@ -281,7 +282,12 @@ def min(a: GPUArray, stream: Stream | None = None) -> GPUArray:
     return _reduce(ws.min, [a], stream, None)
 
 
-any, all = GPUArray.any, GPUArray.all
+def any(a: GPUArray, stream: Stream | None = None, allocator: Allocator | None = None) -> GPUArray:
+    return a.any(stream, allocator)
+
+
+def all(a: GPUArray, stream: Stream | None = None, allocator: Allocator | None = None) -> GPUArray:
+    return a.all(stream, allocator)
 
 
 def subset_sum(
@@ -312,11 +318,6 @@ def subset_max(subset: GPUArray, a: GPUArray, stream: Stream | None = None) -> G
 
 def subset_min(subset: GPUArray, a: GPUArray, stream: Stream | None = None) -> GPUArray:
     return min(take(a, subset, stream=stream), stream)
-
-
-def splay(n: int, dev: Any = None) -> tuple[tuple[int, int], tuple[int, int, int]]:
-    """A grid and a block for a kernel that strides over n elements."""
-    return (builtins.min(builtins.max(-(-n // 128), 1), 1 << 16), 1), (128, 1, 1)
 
 
 def _memcpy_discontig(

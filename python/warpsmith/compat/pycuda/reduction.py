@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from .._reducers import extreme, operands
+from .._reducers import get_minmax_neutral as get_minmax_neutral
 from ._contexts import Stream
 from ._dtypes import dtype_to_ctype
 from ._gpuarray import Allocator, GPUArray
 from ._snippets import Snippet
+from .tools import context_dependent_memoize as context_dependent_memoize
 
 
 class ReductionKernel(Snippet):
@@ -56,3 +59,49 @@ class ReductionKernel(Snippet):
             # The result goes to the first element of a longer array.
             self._reduce(arguments, None, out._native[(*(0,) * out.ndim, ...)])
         return out
+
+
+@context_dependent_memoize
+def _kernel(
+    out: Any, fold: tuple[str, str], item: str, subset: Any = None, **arrays: Any
+) -> ReductionKernel:
+    """In `item`, @ stands for the subscript. The result is of the arrays' dtype by default."""
+    parameters, at = operands(dtype_to_ctype, subset, **arrays)
+    dtype = np.result_type(*arrays.values()) if out is None else out
+    return ReductionKernel(dtype, *fold, item.replace("@", at), parameters)
+
+
+def get_subset_sum_kernel(dtype_out: Any, dtype_subset: Any, dtype_in: Any) -> ReductionKernel:
+    return _kernel(dtype_out, ("0", "a + b"), "x@", dtype_subset, x=dtype_in)
+
+
+def get_sum_kernel(dtype_out: Any, dtype_in: Any) -> ReductionKernel:
+    return get_subset_sum_kernel(dtype_out, None, dtype_in)
+
+
+def get_any_kernel(dtype_out: Any, dtype_in: Any) -> ReductionKernel:
+    return _kernel(dtype_out, ("0", "a || b"), "x@ != 0", x=dtype_in)
+
+
+def get_all_kernel(dtype_out: Any, dtype_in: Any) -> ReductionKernel:
+    return _kernel(dtype_out, ("1", "a && b"), "x@ != 0", x=dtype_in)
+
+
+def get_subset_dot_kernel(
+    dtype_out: Any, dtype_subset: Any, dtype_a: Any = None, dtype_b: Any = None
+) -> ReductionKernel:
+    dtype_a = dtype_out if dtype_a is None else dtype_a
+    dtype_b = dtype_a if dtype_b is None else dtype_b
+    return _kernel(dtype_out, ("0", "a + b"), "x@ * y@", dtype_subset, x=dtype_a, y=dtype_b)
+
+
+def get_dot_kernel(dtype_out: Any, dtype_a: Any = None, dtype_b: Any = None) -> ReductionKernel:
+    return get_subset_dot_kernel(dtype_out, None, dtype_a, dtype_b)
+
+
+def get_subset_minmax_kernel(what: str, dtype: DTypeLike, dtype_subset: Any) -> ReductionKernel:
+    return _kernel(dtype, extreme(what, dtype), "x@", dtype_subset, x=dtype)
+
+
+def get_minmax_kernel(what: str, dtype: DTypeLike) -> ReductionKernel:
+    return get_subset_minmax_kernel(what, dtype, None)

@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from .._array import order_of
+from ._cluda import CLUDA_PREAMBLE as CLUDA_PREAMBLE
 from ._contexts import Stream
 from ._dtypes import dtype_to_ctype, get_or_register_dtype
 from ._gpuarray import Allocator, GPUArray

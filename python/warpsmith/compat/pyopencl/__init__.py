@@ -2,10 +2,14 @@
 
 # ruff: noqa: F403
 
+import importlib as _importlib
+from collections.abc import Callable as _Callable
+
 from . import cltypes as cltypes
 from . import tools as tools
 from ._buffers import *
 from ._devices import *
+from ._devices import Context as Context
 from ._enums import *
 from ._errors import *
 from ._errors import left_out as _left_out
@@ -17,19 +21,22 @@ from ._kernels import *
 from ._maps import *
 from ._programs import *
 from ._queues import *
+from ._source import INCLUDE as _INCLUDE
+from ._svm import *
 from ._transfers import *
+from .typing import HasBufferInterface as HasBufferInterface
+from .typing import WaitList as WaitList
 from .version import VERSION as VERSION
 from .version import VERSION_STATUS as VERSION_STATUS
 from .version import VERSION_TEXT as VERSION_TEXT
 
 __version__ = VERSION_TEXT
+_PYPY = False
+CtxFactory = _Callable[[], Context]
 
 _LEFT_OUT = {
     "OpenGL interop": "GLBuffer GLRenderBuffer GLTexture enqueue_acquire_gl_objects "
     "enqueue_release_gl_objects get_apple_cgl_share_group",
-    "shared virtual memory": "SVM SVMAllocation SVMMap SVMPointer csvm_empty csvm_empty_like "
-    "enqueue_svm_memfill enqueue_svm_migrate_mem fsvm_empty fsvm_empty_like svm_empty "
-    "svm_empty_like",
     "pipes": "Pipe",
     "built-in kernels": "create_program_with_built_in_kernels",
 }
@@ -41,9 +48,19 @@ globals().update(
 
 
 def get_cl_header_version() -> tuple[int, int]:
-    """The version of OpenCL whose calls Warpsmith makes."""
-    return 1, 2
+    """The version of OpenCL whose constants the package has."""
+    return 3, 0
+
+
+def _find_pyopencl_include_path() -> str:
+    return str(_INCLUDE)
 
 
 def have_gl() -> bool:
     return False
+
+
+def __getattr__(name: str) -> object:
+    if name != "_cl":
+        raise AttributeError(f"module 'pyopencl' has no attribute '{name}'")
+    return _importlib.import_module(f"{__name__}._cl")

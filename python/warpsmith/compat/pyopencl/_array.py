@@ -48,7 +48,6 @@ def _make_plan(name: str, *types: OperandType) -> Plan:
     return plan_as(dtype, name, *types)
 
 
-@ws.fuse
 def _multiply_add(a: Any, x: ws.Array, b: Any, y: ws.Array) -> Any:
     return a * x + b * y
 

@@ -44,6 +44,12 @@ class Described:
             routine = f"{type(self).__name__}.get_info"
             raise failure(routine, "INVALID_VALUE", f"{name} is not known") from None
 
+    def _get_cl_version(self) -> tuple[int, int]:
+        """Libraries ask this of platforms, devices, contexts and queues."""
+        owner: Any = getattr(self, "device", None) or getattr(self, "devices", [self])[0]
+        major, minor = owner.version.split()[1].split(".")[:2]
+        return int(major), int(minor)
+
     def _handle(self) -> int:
         """The driver's, where a subclass has one."""
         return id(self)
@@ -128,17 +134,23 @@ class Device(Described):
 
     def __init__(self, native: ws.Device, platform: Platform) -> None:
         self._native, self.platform = native, platform
-        # Whatever the driver has, these are left out.
+        # Whatever the driver has, these are left out. Memory is shared only with a processor.
         told: dict[str, Any] = {
             **native.attributes,
             "built_in_kernels": "",
             "il_version": "",
-            "svm_capabilities": 0,
+            **({"svm_capabilities": 0} if native.is_gpu else {}),
         }
         self._parts: dict[tuple[int, ...], list[Device]] = {}
         self.max_work_item_sizes = [told.pop(f"max_work_item_size_{axis}") for axis in "xyz"]
         self.queue_on_host_properties = told.get("queue_properties", 0)
         vars(self).update((k, v) for k, v in told.items() if hasattr(device_info, k.upper()))
+
+    @functools.cached_property
+    def svm_capabilities(self) -> int:
+        if self._get_cl_version() < (2, 0):
+            return 0
+        return ask_number("clGetDeviceInfo", self._handle(), device_info.SVM_CAPABILITIES)
 
     def __getattr__(self, name: str) -> Any:
         if hasattr(device_info, name.upper()) and not name.startswith("_"):
@@ -174,6 +186,8 @@ class Device(Described):
     @property
     def hashable_model_and_version_identifier(self) -> tuple[Any, ...]:
         return "v1", self.vendor, self.vendor_id, self.name, self.version
+
+    persistent_unique_id = hashable_model_and_version_identifier
 
     @functools.cached_property
     def _stream(self) -> ws.Stream:

@@ -72,7 +72,8 @@ class VectorArg(DtypedArgument):
         self.with_offset = with_offset
 
     def declarator(self) -> str:
-        return f"__global {dtype_to_ctype(self.dtype)} *{self.name}"
+        pointer = f"__global {dtype_to_ctype(self.dtype)} *{self.name}"
+        return f"{pointer}__base, long {self.name}__offset" if self.with_offset else pointer
 
 
 class ScalarArg(DtypedArgument):
@@ -83,15 +84,24 @@ class ScalarArg(DtypedArgument):
 Arguments = str | Iterable[str | Argument]
 
 
+def has_offset(argument: object) -> bool:
+    return isinstance(argument, VectorArg) and argument.with_offset
+
+
 def declarations(arguments: Arguments) -> tuple[Declaration, ...]:
     if not isinstance(arguments, str):
-        arguments = ",".join(
-            item if isinstance(item, str) else item.declarator() for item in arguments
-        )
+        plain = (VectorArg(a.dtype, a.name) if has_offset(a) else a for a in list[Any](arguments))
+        arguments = ",".join(item if isinstance(item, str) else item.declarator() for item in plain)
     return tuple(registry.parse_list(arguments))
 
 
 def parse_arg_list(arguments: Arguments, with_offset: bool = False) -> list[DtypedArgument]:
+    """Arguments that are objects already stay as they are."""
+    if not isinstance(arguments, str):
+        lists = (
+            [a] if not isinstance(a, str) else parse_arg_list(a, with_offset) for a in arguments
+        )
+        return list[Any](item for items in lists for item in items)
     return [
         VectorArg(item.dtype, item.name, with_offset)
         if item.is_pointer
@@ -107,4 +117,24 @@ def parse_c_arg(c_arg: str, with_offset: bool = False) -> DtypedArgument:
 def get_arg_list_scalar_arg_dtypes(
     arg_types: Iterable[DtypedArgument],
 ) -> list[np.dtype[Any] | None]:
-    return [item.dtype if isinstance(item, ScalarArg) else None for item in arg_types]
+    """One for each parameter of the kernel, with None for a pointer."""
+    dtypes: list[np.dtype[Any] | None] = []
+    for item in arg_types:
+        dtypes.append(item.dtype if isinstance(item, ScalarArg) else None)
+        dtypes += [np.dtype(np.int64)] * has_offset(item)
+    return dtypes
+
+
+def get_arg_list_arg_types(arg_types: Iterable[DtypedArgument]) -> tuple[Any, ...]:
+    return tuple(item.dtype if isinstance(item, ScalarArg) else item for item in arg_types)
+
+
+def get_arg_offset_adjuster_code(arg_types: Iterable[DtypedArgument]) -> str:
+    """Declares each pointer that has an offset under its own name."""
+    pointers = (
+        (f"__global {dtype_to_ctype(a.dtype)} *", a.name) for a in arg_types if has_offset(a)
+    )
+    return "\n".join(
+        f"{kind}{name} = ({kind})((__global char *){name}__base + {name}__offset);"
+        for kind, name in pointers
+    )

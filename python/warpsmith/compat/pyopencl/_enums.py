@@ -46,6 +46,7 @@ __all__ = [
     "program_binary_type",
     "program_build_info",
     "program_info",
+    "program_kind",
     "queue_properties",
     "sampler_info",
     "sampler_properties",
@@ -266,7 +267,9 @@ device_info = _constants(
     SIMD_INSTRUCTION_WIDTH_AMD WAVEFRONT_WIDTH_AMD GLOBAL_MEM_CHANNELS_AMD
     GLOBAL_MEM_CHANNEL_BANKS_AMD GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD
     LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD LOCAL_MEM_BANKS_AMD THREAD_TRACE_SUPPORTED_AMD
-    GFXIP_MAJOR_AMD GFXIP_MINOR_AMD AVAILABLE_ASYNC_QUEUES_AMD SPIR_VERSIONS=0x40e0""",
+    GFXIP_MAJOR_AMD GFXIP_MINOR_AMD AVAILABLE_ASYNC_QUEUES_AMD SPIR_VERSIONS=0x40e0
+    TOPOLOGY_AMD=0x4037 ME_VERSION_INTEL=0x407e EXT_MEM_PADDING_IN_BYTES_QCOM=0x40a0 PAGE_SIZE_QCOM
+    SIMULTANEOUS_INTEROPS_INTEL=0x4104 NUM_SIMULTANEOUS_INTEROPS_INTEL""",
 )
 device_affinity_domain = _constants(
     "device_affinity_domain",
@@ -318,3 +321,4 @@ version_bits = _constants(
     """MAJOR_BITS=10 MINOR_BITS=10 PATCH_BITS=12 MAJOR_MASK=0x3ff MINOR_MASK=0x3ff
     PATCH_MASK=0xfff""",
 )
+program_kind = _constants("program_kind", "UNKNOWN=0 SOURCE BINARY IL")

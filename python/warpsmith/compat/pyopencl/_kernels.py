@@ -14,6 +14,7 @@ import warpsmith as ws
 
 from ... import _adapters
 from ._devices import Context, Described, Device
+from ._dtypes import Argument, has_offset
 from ._enums import (
     kernel_arg_access_qualifier,
     kernel_arg_address_qualifier,
@@ -52,6 +53,7 @@ class Kernel(_adapters.Enqueuer, Described):
     _event_type = Event
     _translate = staticmethod(_translate_launch)
     _arguments: dict[int, Any] | None = None
+    _offsets: Sequence[bool] = ()
     attributes = ""
 
     def __init__(self, program: Program, name: str) -> None:
@@ -141,13 +143,16 @@ class Kernel(_adapters.Enqueuer, Described):
             raise failure("clGetKernelWorkGroupInfo", "INVALID_VALUE", f"{param:#x} is not known")
         return answers[param]
 
-    def set_scalar_arg_dtypes(self, arg_dtypes: Iterable[Any]) -> None:
-        count = len([dtype is None or np.dtype(dtype) for dtype in arg_dtypes])
-        if count != self.num_args:
-            raise TypeError(f"{self._kernel.signature} has {self.num_args} parameters, not {count}")
-
     def set_arg_types(self, arg_types: Iterable[Any]) -> None:
-        self.set_scalar_arg_dtypes([None for _ in arg_types])
+        """A VectorArg with an offset stands for two parameters, which one Array then fills."""
+        types = [t if t is None or isinstance(t, Argument) else np.dtype(t) for t in arg_types]
+        offsets = [has_offset(item) for item in types]
+        if (count := len(types) + sum(offsets)) != self.num_args:
+            raise TypeError(f"{self._kernel.signature} has {self.num_args} parameters, not {count}")
+        if any(offsets):
+            self._offsets, self.__class__ = offsets, _KernelWithOffsets
+
+    set_scalar_arg_dtypes = set_arg_types
 
     def set_arg(self, index: int, arg: Any) -> None:
         self._check_index("clSetKernelArg", index)
@@ -220,6 +225,28 @@ class Kernel(_adapters.Enqueuer, Described):
         capture_kernel_call(self, output_file, *arguments, **keywords)
 
     get_sub_group_info = left_out("Kernel.get_sub_group_info", "the calls of OpenCL 2.1")
+
+
+class _KernelWithOffsets(Kernel):
+    def _spread(self, args: tuple[Any, ...]) -> list[Any]:
+        if len(args) != len(self._offsets):
+            raise TypeError(
+                f"{self.function_name} takes {len(self._offsets)} arguments, not {len(args)}"
+            )
+        spread = []
+        for arg, is_pair in zip(args, self._offsets, strict=True):
+            if is_pair and arg is not None and not arg.flags.forc:
+                raise ValueError(f"{self.function_name} needs contiguous arrays")
+            spread += (
+                [arg] if not is_pair else [None, 0] if arg is None else [arg.base_data, arg.offset]
+            )
+        return spread
+
+    def set_args(self, *args: Any) -> None:
+        super().set_args(*self._spread(args))
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return super().__call__(*args[:3], *self._spread(args[3:]), **keywords)
 
 
 def enqueue_nd_range_kernel(

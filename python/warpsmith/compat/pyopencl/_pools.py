@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import operator
+import weakref
+from typing import Any
 
 from .._accounts import Accounts
 from .._accounts import bitlog2 as bitlog2
@@ -10,6 +12,7 @@ from ._buffers import Buffer
 from ._devices import Context
 from ._enums import mem_flags
 from ._queues import CommandQueue
+from ._svm import SVMAllocation, SVMAllocator
 
 
 class AllocatorBase:
@@ -50,32 +53,26 @@ class PooledBuffer(Buffer):
 
 
 class MemoryPool(Accounts):
-    def __init__(self, allocator: AllocatorBase, leading_bits_in_bin_id: int = 4) -> None:
+    def __init__(
+        self, allocator: AllocatorBase | SVMAllocator, leading_bits_in_bin_id: int = 4
+    ) -> None:
         self._allocator, self._bits = allocator, leading_bits_in_bin_id
         super().__init__()
-
-    def bin_number(self, size: int) -> int:
-        """A size's exponent, then the bits that follow its leading one."""
-        exponent = bitlog2(size)
-        return exponent << self._bits | (size << self._bits >> exponent) & ((1 << self._bits) - 1)
-
-    def alloc_size(self, bin_nr: int) -> int:
-        """The largest size of a bin."""
-        exponent, rest = divmod(bin_nr, 1 << self._bits)
-        first = (1 << self._bits | rest) << exponent >> self._bits
-        return first | ((1 << max(exponent - self._bits, 0)) - 1)
 
     def _capacity(self, size: int) -> int:
         return self.alloc_size(self.bin_number(size))
 
-    def allocate(self, size: int) -> PooledBuffer | None:
+    def allocate(self, size: int) -> Any:
         size = operator.index(size)
         plain = self._allocator(size)
         if plain is None:
             return None
+        self._take(size)
+        return self._lend(plain, size)
+
+    def _lend(self, plain: Buffer, size: int) -> Buffer:
         block = PooledBuffer._over(plain.context, plain._native)
         block._pool, block._asked = self, size
-        self._take(size)
         return block
 
     __call__ = allocate
@@ -83,3 +80,12 @@ class MemoryPool(Accounts):
     def free_held(self) -> None:
         super().free_held()
         self._allocator._context.devices[0]._native.trim()
+
+
+class SVMPool(MemoryPool):
+    def _lend(self, plain: Buffer, size: int) -> Buffer:
+        weakref.finalize(plain, self._give_back, size)
+        return plain
+
+
+PooledSVM = SVMAllocation

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ._devices import Context
-from ._pools import AllocatorBase, MemoryPool
+from ._pools import AllocatorBase, MemoryPool, SVMPool
 from ._queues import CommandQueue
 
 Allocator = Callable[[int], Any]
@@ -18,6 +18,8 @@ class Settings(NamedTuple):
     @property
     def shares_pool(self) -> bool:
         """Whether any of Warpsmith's memory is as good as the allocator's."""
+        if isinstance(self.allocator, SVMPool):
+            return False
         return self.allocator is None or isinstance(self.allocator, AllocatorBase | MemoryPool)
 
 

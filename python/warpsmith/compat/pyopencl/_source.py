@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 _ONCE = re.compile(r"#\s*pragma\s+once")
-_FOLDER = Path(__file__).with_name("include")
-_INCLUDE = re.compile(r'#\s*include\s*[<"]([^>"\n]+)[>"]')
+INCLUDE = Path(__file__).with_name("include")
+_DIRECTIVE = re.compile(r'#\s*include\s*[<"]([^>"\n]+)[>"]')
 
 # C is cfloat or cdouble, and R the type of its parts. Z makes a number from its two parts.
 _COMPLEX = """
@@ -69,7 +69,7 @@ def _complex_header() -> str:
 def _own_header(name: str) -> str | None:
     if name == "pyopencl-complex.h":
         return _complex_header()
-    path = _FOLDER / name
+    path = INCLUDE / name
     return (
         path.read_text()
         if name.startswith(("pyopencl-", "warpsmith-")) and path.is_file()
@@ -99,7 +99,7 @@ def with_headers(
             text = f"#ifndef {guard}\n#define {guard}\n{re.sub(_ONCE, '', text)}\n#endif"
         return f"{text}\n#line {before.count(chr(10)) + 1}\n"
 
-    return _INCLUDE.sub(replace, source)
+    return _DIRECTIVE.sub(replace, source)
 
 
 def preamble_for(preamble: str, *texts: str) -> str:

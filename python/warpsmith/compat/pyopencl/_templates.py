@@ -8,7 +8,7 @@ import numpy as np
 
 from ._devices import Context
 from ._dtypes import Argument, Arguments, dtype_to_ctype, get_or_register_dtype
-from .tools import dtype_to_c_struct
+from ._structs import dtype_to_c_struct
 
 Pairs = Mapping[str, Any] | Iterable[tuple[str, Any]]
 

@@ -81,13 +81,14 @@ def _host_and_buffer(
     host_origin: _Numbers = (),
     buffer_pitches: _Numbers | None = None,
     host_pitches: _Numbers | None = None,
+    byte_count: int | None = None,
 ) -> tuple[Any, Any]:
     if region is not None:
         return (
             _rectangle(host, host_origin, region, host_pitches),
             _rectangle(buffer, buffer_origin, region, buffer_pitches),
         )
-    flat = host_bytes(host)
+    flat = host_bytes(host)[:byte_count]
     return flat, buffer._range("enqueue_copy", device_offset or offset, flat.size)
 
 
@@ -213,6 +214,9 @@ def enqueue_copy(
         names = f"{type(src).__name__} to {type(dest).__name__}"
         raise TypeError(f"enqueue_copy needs a Buffer or an Image on one side, but got {names}")
     copy, kind = _COPIES[kinds]
+    is_shared = any(getattr(memory, "uses_svm_pointer", False) for memory in (dest, src))
+    if is_shared and options.get("byte_count", 0) is None:
+        del options["byte_count"]
     # The host reaches a buffer on whichever device it is.
     stays = "host" in kinds and "buffer" in kinds
     event_type = NannyEvent if "host" in kinds else Event
@@ -222,7 +226,7 @@ def enqueue_copy(
             event._ward = dest if kinds[0] == "host" else src
         to, source = work.local or (dest, src)
         copy(work, to, source, is_blocking, **options)
-    if is_blocking and "host" in kinds:
+    if is_blocking and (is_shared or "host" in kinds):
         event.wait()
     return event
 

@@ -12,6 +12,8 @@ import warpsmith as ws
 from ._array import Allocator, Array, from_native
 from ._devices import Context
 from ._dtypes import Arguments, declarations, dtype_to_ctype
+from ._dtypes import ScalarArg as ScalarArg
+from ._dtypes import VectorArg as VectorArg
 from ._events import Event, WaitList
 from ._lists import BuiltList as BuiltList
 from ._lists import KeyValueSorter as KeyValueSorter
@@ -20,6 +22,7 @@ from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, queue_for
 from .array import empty_like
 from .scan import GenericScanKernel
+from .scan import ScanTemplate as ScanTemplate
 from .tools import dtype_to_c_struct
 
 _Extras = Iterable[tuple[str, Any]] | None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import numbers
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,10 +13,12 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from .._array import order_of
+from .._strides import get_common_dtype
 from . import cltypes as vec
 from ._array import SAME, Allocator, Array, ArrayHasOffsetError, from_native
 from ._events import WaitList
 from ._queues import CommandQueue, command
+from .characterize import has_double_support
 
 __all__ = [
     "Array",
@@ -32,6 +35,7 @@ __all__ = [
     "dot",
     "empty",
     "empty_like",
+    "has_double_support",
     "hstack",
     "if_positive",
     "logical_and",
@@ -71,7 +75,13 @@ class InconsistentOpenCLQueueWarning(UserWarning):
 _Queue = CommandQueue | None
 _Slice = builtins.slice | None
 
+SCALAR_CLASSES = (numbers.Number, np.bool_, bool)
 empty = Array
+
+
+def _get_common_dtype(obj1: Any, obj2: Any, queue: CommandQueue) -> np.dtype[Any]:
+    """Libraries call this, though it is private."""
+    return get_common_dtype(obj1, obj2, has_double_support(queue.device))
 
 
 def to_device(
@@ -200,7 +210,8 @@ def _are_numbers(*operands: Any) -> bool:
     return not builtins.any(isinstance(operand, Array) for operand in operands)
 
 
-_if_positive = ws.fuse(lambda criterion, then, otherwise: ws.where(criterion > 0, then, otherwise))
+def _if_positive(criterion: Any, then: Any, otherwise: Any) -> ws.Array:
+    return ws.where(criterion > 0, then, otherwise)
 
 
 def if_positive(
@@ -227,6 +238,7 @@ def _binary(name: str, is_truth: bool = False) -> Callable[..., Any]:
             else _elementwise(function, out, queue, a, b)
         )
 
+    apply.__name__ = apply.__qualname__ = name
     return apply
 
 
@@ -319,8 +331,12 @@ def sum(
     return total if initial is None else total + own.type(initial)
 
 
-_dot = ws.fuse(lambda x, y: ws.sum(x * y, dtype=ws.result_type(x, y)))
-_vdot = ws.fuse(lambda x, y: ws.sum(ws.conj(x) * y, dtype=ws.result_type(x, y)))
+def _dot(x: ws.Array, y: ws.Array) -> ws.Array:
+    return ws.sum(x * y, dtype=ws.result_type(x, y))
+
+
+def _vdot(x: ws.Array, y: ws.Array) -> ws.Array:
+    return _dot(ws.conj(x), y)
 
 
 def _product(

@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ._devices import Context, Device, Platform
-from ._enums import device_local_mem_type, device_type
+from ._enums import device_local_mem_type, device_svm_capabilities, device_type
 
 
 class CLCharacterizationWarning(UserWarning):
@@ -99,10 +99,13 @@ def has_struct_arg_count_bug(dev: Device, ctx: Context | None = None) -> bool:
     return False
 
 
-def has_coarse_grain_buffer_svm(dev: Device) -> bool:
-    """Whatever the device has, Warpsmith has no shared virtual memory."""
-    return False
+def _has_svm(*names: str) -> Callable[[Device], bool]:
+    wanted = sum(getattr(device_svm_capabilities, name) for name in names)
+    return lambda dev: bool(dev.svm_capabilities & wanted == wanted)
 
 
-has_fine_grain_buffer_svm = has_fine_grain_buffer_svm_atomics = has_coarse_grain_buffer_svm
-has_fine_grain_system_svm = has_fine_grain_system_svm_atomics = has_coarse_grain_buffer_svm
+has_coarse_grain_buffer_svm = _has_svm("COARSE_GRAIN_BUFFER")
+has_fine_grain_buffer_svm = _has_svm("FINE_GRAIN_BUFFER")
+has_fine_grain_buffer_svm_atomics = _has_svm("FINE_GRAIN_BUFFER", "ATOMICS")
+has_fine_grain_system_svm = _has_svm("FINE_GRAIN_SYSTEM")
+has_fine_grain_system_svm_atomics = _has_svm("FINE_GRAIN_SYSTEM", "ATOMICS")

@@ -86,12 +86,10 @@ class ThreefryGenerator(PhiloxGenerator):
     pass
 
 
-@ws.fuse
 def _scale(x: ws.Array, factor: Any, start: Any) -> None:
     x[...] = x * factor + start
 
 
-@ws.fuse
 def _scale_below(x: ws.Array, factor: Any, start: Any, last: Any) -> None:
     scaled = x * factor + start
     x[...] = ws.where(factor < 0, ws.maximum(scaled, last), ws.minimum(scaled, last))

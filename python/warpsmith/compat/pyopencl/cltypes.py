@@ -50,7 +50,7 @@ def _define(name: str, scalar: np.dtype[Any], count: int) -> None:
         {
             name: dtype,
             f"make_{name}": make,
-            f"filled_{name}": lambda value: make(*[value] * count),
+            f"filled_{name}": lambda val: make(*[val] * count),
             f"zeros_{name}": lambda: make(),
             f"ones_{name}": lambda: make(*[1] * count),
         }

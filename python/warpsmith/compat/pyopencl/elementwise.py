@@ -4,16 +4,24 @@ import builtins
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from numpy.typing import DTypeLike
 
 from ._devices import Context
-from ._dtypes import Arguments, declarations
+from ._dtypes import Argument as Argument
+from ._dtypes import Arguments, DtypedArgument, declarations
 from ._dtypes import ScalarArg as ScalarArg
 from ._dtypes import VectorArg as VectorArg
+from ._dtypes import dtype_to_ctype as dtype_to_ctype
 from ._events import Event, WaitList
+from ._kernels import Kernel
+from ._loops import *  # noqa: F403
+from ._loops import get_elwise_kernel_and_types
 from ._queues import CommandQueue, command
 from ._snippets import Snippet, indices_for, queue_for
 from ._templates import KernelTemplateBase, Pairs, Renderer
+from .tools import context_dependent_memoize as context_dependent_memoize
+from .tools import dtype_to_c_struct as dtype_to_c_struct
 
 
 class ElementwiseKernel:
@@ -36,9 +44,17 @@ class ElementwiseKernel:
             operation,
             name,
         )
+        self.options = options
+        self.kwargs = {"preamble": preamble, "loop_prep": loop_prep, "after_loop": after_loop}
         if loop_prep or after_loop:
             operation = f"{loop_prep}; do {{ {operation}\n; }} while (0); {after_loop}"
         self._snippet = Snippet(declarations(arguments), operation, name, options, preamble)
+
+    def get_kernel(self, use_range: bool) -> tuple[Kernel, list[DtypedArgument]]:
+        """A kernel that does the same, with its source in its program, and its arguments."""
+        given = self.context, self.arguments, self.operation, self.name, self.options
+        kwargs: dict[str, Any] = self.kwargs
+        return get_elwise_kernel_and_types(*given, use_range=use_range, **kwargs)
 
     def __call__(
         self,
@@ -93,3 +109,13 @@ class ElementwiseTemplate(KernelTemplateBase):
             options,
             preamble=preamble,
         )
+
+
+def real_dtype(dtype: DTypeLike) -> np.dtype[Any]:
+    return np.empty(0, dtype).real.dtype
+
+
+def complex_dtype_to_name(dtype: DTypeLike) -> str:
+    if np.dtype(dtype).kind != "c":
+        raise RuntimeError(f"{np.dtype(dtype)} is not complex")
+    return dtype_to_ctype(dtype).removesuffix("_t")

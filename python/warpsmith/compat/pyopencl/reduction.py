@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from .._reducers import extreme, operands
+from .._reducers import get_minmax_neutral as get_minmax_neutral
 from ._array import Allocator, Array
 from ._devices import Context
 from ._dtypes import Arguments, declarations, dtype_to_ctype
@@ -14,6 +16,7 @@ from ._events import WaitList
 from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, indices_for, queue_for
 from ._templates import KernelTemplateBase, Pairs, Renderer
+from .tools import context_dependent_memoize as context_dependent_memoize
 
 
 class ReductionKernel:
@@ -114,3 +117,82 @@ class ReductionTemplate(KernelTemplateBase):
         return ReductionKernel(
             context, dtype, neutral, reduce_expr, map_expr, arguments, name, options, preamble
         )
+
+
+def _kernel(
+    ctx: Context, out: Any, fold: tuple[str, str], item: str, subset: Any = None, **arrays: Any
+) -> ReductionKernel:
+    """In `item`, @ stands for the subscript."""
+    parameters, at = operands(dtype_to_ctype, subset, **arrays)
+    return ReductionKernel(ctx, out, *fold, item.replace("@", at), parameters)
+
+
+def _sum(dtype: DTypeLike) -> tuple[str, str]:
+    if np.dtype(dtype).kind != "c":
+        return "0", "a + b"
+    name = dtype_to_ctype(dtype).removesuffix("t")
+    return f"{name}new(0, 0)", f"{name}add(a, b)"
+
+
+def _converted(name: str, dtype: DTypeLike, to: DTypeLike) -> str:
+    if np.dtype(to).kind != "c":
+        return f"({dtype_to_ctype(to)}){name}@"
+    function = "cast" if np.dtype(dtype).kind == "c" else "fromreal"
+    return f"{dtype_to_ctype(to).removesuffix('t')}{function}({name}@)"
+
+
+@context_dependent_memoize
+def get_sum_kernel(ctx: Context, dtype_out: Any, dtype_in: DTypeLike) -> ReductionKernel:
+    out = dtype_in if dtype_out is None else dtype_out
+    return _kernel(ctx, out, _sum(out), _converted("x", dtype_in, out), x=dtype_in)
+
+
+@context_dependent_memoize
+def get_any_kernel(ctx: Context, dtype_in: DTypeLike) -> ReductionKernel:
+    return _kernel(ctx, np.int8, ("0", "a || b"), "x@ != 0", x=dtype_in)
+
+
+@context_dependent_memoize
+def get_all_kernel(ctx: Context, dtype_in: DTypeLike) -> ReductionKernel:
+    return _kernel(ctx, np.int8, ("1", "a && b"), "x@ != 0", x=dtype_in)
+
+
+@context_dependent_memoize
+def get_subset_dot_kernel(
+    ctx: Context,
+    dtype_out: Any,
+    dtype_subset: Any,
+    dtype_a: Any = None,
+    dtype_b: Any = None,
+    conjugate_first: bool = False,
+) -> ReductionKernel:
+    dtype_a = dtype_out if dtype_a is None else dtype_a
+    dtype_b = dtype_a if dtype_b is None else dtype_b
+    out = np.result_type(dtype_a, dtype_b) if dtype_out is None else np.dtype(dtype_out)
+    x, y = _converted("x", dtype_a, out), _converted("y", dtype_b, out)
+    item = f"{x} * {y}"
+    if out.kind == "c":
+        name = dtype_to_ctype(out).removesuffix("t")
+        item = f"{name}mul({name + 'conj' if conjugate_first else ''}({x}), {y})"
+    return _kernel(ctx, out, _sum(out), item, dtype_subset, x=dtype_a, y=dtype_b)
+
+
+def get_dot_kernel(
+    ctx: Context,
+    dtype_out: Any,
+    dtype_a: Any = None,
+    dtype_b: Any = None,
+    conjugate_first: bool = False,
+) -> ReductionKernel:
+    return get_subset_dot_kernel(ctx, dtype_out, None, dtype_a, dtype_b, conjugate_first)
+
+
+@context_dependent_memoize
+def get_subset_minmax_kernel(
+    ctx: Context, what: str, dtype: DTypeLike, dtype_subset: Any
+) -> ReductionKernel:
+    return _kernel(ctx, dtype, extreme(what, dtype), "x@", dtype_subset, x=dtype)
+
+
+def get_minmax_kernel(ctx: Context, what: str, dtype: DTypeLike) -> ReductionKernel:
+    return get_subset_minmax_kernel(ctx, what, dtype, None)

@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from ._array import Allocator, Array
+from ._cluda import CLUDA_PREAMBLE as CLUDA_PREAMBLE
 from ._devices import Context
 from ._dtypes import Arguments, declarations, dtype_to_ctype, get_or_register_dtype
 from ._events import Event, WaitList
@@ -17,6 +18,8 @@ from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, queue_for
 from ._templates import KernelTemplateBase, Pairs, Renderer
 from .array import empty_like
+from .tools import bitlog2 as bitlog2
+from .tools import context_dependent_memoize as context_dependent_memoize
 from .tools import match_dtype_to_c_struct
 
 
@@ -163,7 +166,15 @@ class GenericScanKernel:
         return event
 
 
-GenericDebugScanKernel = GenericScanKernel
+GenericDebugScanKernel = GenericScanKernelBase = GenericScanKernel
+
+
+@context_dependent_memoize
+def get_cumsum_kernel(
+    context: Context, input_dtype: DTypeLike, output_dtype: DTypeLike
+) -> GenericScanKernel:
+    arguments = f"const {dtype_to_ctype(input_dtype)} *x, {dtype_to_ctype(output_dtype)} *y"
+    return GenericScanKernel(context, output_dtype, arguments, "x[i]", "a + b", "0", "y[i] = item")
 
 
 class InclusiveScanKernel:

@@ -2,11 +2,8 @@
 
 import functools
 import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, TypeVar
-
-import numpy as np
-from numpy.typing import DTypeLike
 
 from .._types import TypeNameNotKnown
 from ._devices import Context, Device, Platform, _match, get_platforms
@@ -17,23 +14,28 @@ from ._dtypes import (
     ScalarArg,
     VectorArg,
     dtype_to_ctype,
+    get_arg_list_arg_types,
     get_arg_list_scalar_arg_dtypes,
+    get_arg_offset_adjuster_code,
     get_or_register_dtype,
     parse_arg_list,
     parse_c_arg,
     register_dtype,
-    registry,
 )
-from ._errors import left_out, left_out_class
+from ._errors import left_out
 from ._pools import (
     AllocatorBase,
     DeferredAllocator,
     ImmediateAllocator,
     MemoryPool,
     PooledBuffer,
+    PooledSVM,
+    SVMPool,
     bitlog2,
 )
-from .cltypes import vec_type_to_scalar_and_count
+from ._structs import dtype_to_c_struct, match_dtype_to_c_struct
+from ._svm import SVMAllocator
+from ._templates import KernelTemplateBase
 
 __all__ = [
     "AllocatorBase",
@@ -41,9 +43,11 @@ __all__ = [
     "DeferredAllocator",
     "DtypedArgument",
     "ImmediateAllocator",
+    "KernelTemplateBase",
     "MemoryPool",
     "OtherArg",
     "PooledBuffer",
+    "PooledSVM",
     "SVMAllocator",
     "SVMPool",
     "ScalarArg",
@@ -55,7 +59,10 @@ __all__ = [
     "dtype_to_c_struct",
     "dtype_to_ctype",
     "first_arg_dependent_memoize",
+    "first_arg_dependent_memoize_nested",
+    "get_arg_list_arg_types",
     "get_arg_list_scalar_arg_dtypes",
+    "get_arg_offset_adjuster_code",
     "get_gl_sharing_context_properties",
     "get_or_register_dtype",
     "get_pyopencl_fixture_arg_names",
@@ -72,8 +79,6 @@ __all__ = [
 _T = TypeVar("_T")
 _caches: list[Any] = []
 
-SVMAllocator = left_out_class("tools.SVMAllocator", "shared virtual memory")
-SVMPool = left_out_class("tools.SVMPool", "shared virtual memory")
 get_gl_sharing_context_properties = left_out(
     "tools.get_gl_sharing_context_properties", "OpenGL interop"
 )
@@ -87,6 +92,24 @@ def first_arg_dependent_memoize(func: Callable[..., _T]) -> Callable[..., _T]:
 context_dependent_memoize = first_arg_dependent_memoize
 
 
+@first_arg_dependent_memoize
+def _results_of(code: object) -> dict[Any, Any]:
+    return {}
+
+
+def first_arg_dependent_memoize_nested(nested_func: Callable[..., _T]) -> Callable[..., _T]:
+    """For a function that is defined anew in each call of another."""
+
+    @functools.wraps(nested_func)
+    def remembered(*arguments: Any) -> _T:
+        results: dict[Any, _T] = _results_of(nested_func.__code__)
+        if arguments not in results:
+            results[arguments] = nested_func(*arguments)
+        return results[arguments]
+
+    return remembered
+
+
 def clear_first_arg_caches() -> None:
     for cached in _caches:
         cached.cache_clear()
@@ -94,60 +117,6 @@ def clear_first_arg_caches() -> None:
 
 def is_spirv(s: object) -> bool:
     return isinstance(s, bytes) and s[:4] in (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
-
-
-def _fields(dtype: np.dtype[Any]) -> list[tuple[str, np.dtype[Any]]]:
-    """In the order of memory."""
-    fields: Any = dtype.fields
-    return [(name, dtype[name]) for name in sorted(dtype.names or (), key=lambda n: fields[n][1])]
-
-
-def _alignment(dtype: np.dtype[Any]) -> int:
-    """In OpenCL C, a number or a vector is aligned to its size."""
-    base = dtype.base
-    if base.names and base not in vec_type_to_scalar_and_count:
-        return max(_alignment(own) for _, own in _fields(base))
-    return base.itemsize // 2 if base.kind == "c" else base.itemsize
-
-
-def _as_struct(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    fields, offsets, end = _fields(dtype), [], 0
-    for _, own in fields:
-        offsets.append(end + -end % _alignment(own))
-        end = offsets[-1] + own.itemsize
-    size = end + -end % max(_alignment(own) for _, own in fields)
-    names, formats = zip(*fields, strict=True)
-    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size})
-
-
-def _declare(name: str, dtype: np.dtype[Any], declared: set[Hashable]) -> str:
-    """The struct's typedef, after those of the structs in it."""
-    nested, members = "", ""
-    for member, own in _fields(dtype):
-        base, bounds = own.base, "".join(f"[{extent}]" for extent in own.shape)
-        if base.names and base not in vec_type_to_scalar_and_count and base not in declared:
-            declared.add(base)
-            nested += _declare(dtype_to_ctype(base), base, declared)
-        members += f"  {dtype_to_ctype(base)} {member}{bounds};\n"
-    return f"{nested}typedef struct {{\n{members}}} {name};\n\n"
-
-
-def match_dtype_to_c_struct(
-    device: Device, name: str, dtype: DTypeLike, context: Context | None = None
-) -> tuple[np.dtype[Any], str]:
-    """The dtype with the fields where OpenCL C puts them, and the struct's declaration."""
-    given = np.dtype(dtype)
-    if not given.names:
-        raise ValueError(f"{given} has no fields")
-    return _as_struct(given), _declare(name, given, set())
-
-
-def dtype_to_c_struct(device: Device, dtype: np.dtype[Any]) -> str:
-    if not dtype.names or dtype in vec_type_to_scalar_and_count:
-        return ""
-    if _as_struct(dtype) != dtype:
-        raise ValueError(f"{dtype} is not laid out as a struct; use match_dtype_to_c_struct")
-    return _declare(registry.name_of(dtype), dtype, set())
 
 
 def get_test_platforms_and_devices(

@@ -1,3 +1,3 @@
-"""Views of NumPy arrays."""
+"""The arithmetic of layouts."""
 
-from numpy.lib.stride_tricks import as_strided as as_strided
+from ..._strides import *  # noqa: F403

@@ -1,0 +1,5 @@
+"""Macros that libraries put before their kernels."""
+
+from .._cluda import CUDA
+
+CLUDA_PREAMBLE = CUDA

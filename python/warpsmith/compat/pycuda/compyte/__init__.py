@@ -1,0 +1,1 @@
+"""Parts of PyCUDA that are not documented, and that libraries import."""

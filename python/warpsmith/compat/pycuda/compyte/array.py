@@ -1,0 +1,3 @@
+"""The arithmetic of layouts."""
+
+from ..._strides import *  # noqa: F403

@@ -1,0 +1,1 @@
+"""Products with sparse matrices, on warpsmith.scipy.sparse, and conjugate gradients."""

@@ -1,0 +1,230 @@
+"""Shared virtual memory, on devices that work in the host's memory.
+
+It is host memory with a buffer over it, so an address means the same on both sides.
+"""
+
+from __future__ import annotations
+
+import operator
+import weakref
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ... import _adapters
+from ._buffers import Buffer, host_bytes
+from ._devices import Context, all_devices
+from ._enums import command_type, map_flags, svm_mem_flags
+from ._errors import failure, left_out
+from ._events import Event, WaitList
+from ._queues import CommandQueue, command, enqueue_marker
+from ._transfers import enqueue_fill_buffer
+
+__all__ = [
+    "SVM",
+    "SVMAllocation",
+    "SVMMap",
+    "SVMPointer",
+    "csvm_empty",
+    "csvm_empty_like",
+    "enqueue_svm_memfill",
+    "enqueue_svm_migrate_mem",
+    "fsvm_empty",
+    "fsvm_empty_like",
+    "svm_empty",
+    "svm_empty_like",
+]
+
+_LEAST_ALIGNMENT = 128  # that of OpenCL's widest vector
+_allocations: weakref.WeakValueDictionary[int, SVMAllocation] = weakref.WeakValueDictionary()
+
+
+class SVMMap:
+    def __init__(self, svm: SVMPointer, array: Any, queue: CommandQueue, event: Event) -> None:
+        self.svm, self.array, self.queue, self.event = svm, array, queue, event
+
+    def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
+        return enqueue_marker(queue or self.queue, wait_for)
+
+    def __enter__(self) -> Any:
+        return self.array
+
+    def __exit__(self, *exception: object) -> None:
+        self.release()
+
+
+class SVMPointer(Buffer):
+    """Kernels, copies and arrays take it as the buffer that it is."""
+
+    uses_svm_pointer = True
+    buf: NDArray[np.uint8]
+
+    def _wrap(self, context: Context, host: NDArray[np.uint8]) -> None:
+        device = context.devices[0]
+        if not device.svm_capabilities:
+            left_out(type(self).__name__, f"shared virtual memory on {device.name}")()
+        if not host.size or not host.flags.writeable:
+            raise failure("clSVMAlloc", "INVALID_VALUE", "the memory is empty or read-only")
+        self.context, self.buf = context, host
+        self._native = _adapters.wrap_host(device._native, host)
+
+    @property
+    def svm_ptr(self) -> int:
+        return self.buf.ctypes.data
+
+    def _mapped(self, size: int | None) -> Any:
+        return self.buf[:size]
+
+    def map(
+        self,
+        queue: CommandQueue,
+        flags: int,
+        is_blocking: bool = True,
+        wait_for: WaitList = None,
+        size: int | None = None,
+    ) -> SVMMap:
+        event = enqueue_marker(queue, wait_for)
+        if is_blocking:
+            event.wait()
+        return SVMMap(self, self._mapped(size), queue, event)
+
+    def map_ro(self, queue: CommandQueue, *arguments: Any, **keywords: Any) -> SVMMap:
+        return self.map(queue, map_flags.READ, *arguments, **keywords)
+
+    def map_rw(self, queue: CommandQueue, *arguments: Any, **keywords: Any) -> SVMMap:
+        return self.map(queue, map_flags.READ | map_flags.WRITE, *arguments, **keywords)
+
+    def as_buffer(self, ctx: Context, flags: int | None = None, size: int | None = None) -> Buffer:
+        buffer = Buffer._over(ctx, self._native[:size])
+        buffer.hostbuf = self.buf[:size]
+        return buffer
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SVMPointer) and self.svm_ptr == other.svm_ptr
+
+    def __hash__(self) -> int:
+        return hash(self.svm_ptr)
+
+
+class SVMAllocation(SVMPointer):
+    """It lasts until the work that uses it is done, with or without a queue."""
+
+    def __init__(
+        self,
+        context: Context,
+        size: int,
+        alignment: int,
+        flags: int,
+        queue: CommandQueue | None = None,
+    ) -> None:
+        if size < 0 or alignment < 0 or alignment & (alignment - 1):
+            reason = f"there is no memory of {size} bytes that is aligned to {alignment}"
+            raise failure("clSVMAlloc", "INVALID_VALUE", reason)
+        unit = max(alignment, _LEAST_ALIGNMENT)
+        room = np.empty(operator.index(size) + 2 * unit, np.uint8)
+        self._wrap(context, room[-room.ctypes.data % unit :][:size])
+        self.flags, self._queue = flags, queue
+        _allocations[self.svm_ptr] = self
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        return self.buf.__array_interface__
+
+    def enqueue_release(
+        self, queue: CommandQueue | None = None, wait_for: WaitList = None
+    ) -> Event:
+        if (queue := queue or self._queue) is None:
+            raise failure("clEnqueueSVMFree", "INVALID_VALUE", "it needs a queue")
+        event = enqueue_marker(queue, wait_for)
+        self.release()
+        return event
+
+    def bind_to_queue(self, queue: CommandQueue) -> None:
+        self._queue = queue
+
+    def unbind_from_queue(self) -> None:
+        queue, self._queue = self._queue, None
+        if queue is not None:
+            queue.finish()
+
+
+class SVM(SVMPointer):
+    """Marks host memory: a part of an allocation, or any that is contiguous and writeable."""
+
+    def __init__(self, mem: Any) -> None:
+        self.mem, self.buf = mem, host_bytes(mem)
+        for start, whole in list(_allocations.items()):
+            if 0 <= (offset := self.svm_ptr - start) < whole.buf.size:
+                self.context = whole.context
+                self._native = whole._range("SVM", offset, self.buf.size)
+                return
+        devices = sorted(all_devices(), key=lambda device: not device.svm_capabilities)
+        self._wrap(Context(devices[:1]), self.buf)
+
+    def _mapped(self, size: int | None) -> Any:
+        return self.mem
+
+
+class SVMAllocator:
+    def __init__(
+        self,
+        context: Context,
+        alignment: int = 0,
+        flags: int = svm_mem_flags.READ_WRITE,
+        queue: CommandQueue | None = None,
+    ) -> None:
+        self._context, self._settings = context, (alignment, flags, queue)
+
+    def __call__(self, size: int) -> SVMAllocation | None:
+        return SVMAllocation(self._context, size, *self._settings) if size else None
+
+
+def svm_empty(
+    ctx: Context,
+    flags: int,
+    shape: Any,
+    dtype: DTypeLike,
+    order: Any = "C",
+    alignment: int | None = None,
+    queue: CommandQueue | None = None,
+) -> NDArray[Any]:
+    size = np.broadcast_to(np.empty((), dtype), shape).nbytes
+    memory = SVMAllocation(ctx, max(size, 1), alignment or 0, flags, queue)
+    return np.asarray(memory)[:size].view(dtype).reshape(shape, order=order)
+
+
+def svm_empty_like(
+    ctx: Context, flags: int, ary: NDArray[Any], alignment: int | None = None
+) -> NDArray[Any]:
+    return svm_empty(ctx, flags, ary.shape, ary.dtype, "F" if ary.flags.fnc else "C", alignment)
+
+
+def _with_flags(function: Callable[..., NDArray[Any]], flags: int) -> Callable[..., NDArray[Any]]:
+    return lambda ctx, *arguments, **keywords: function(ctx, flags, *arguments, **keywords)
+
+
+_COARSE = svm_mem_flags.READ_WRITE
+_FINE = _COARSE | svm_mem_flags.SVM_FINE_GRAIN_BUFFER
+csvm_empty, csvm_empty_like = _with_flags(svm_empty, _COARSE), _with_flags(svm_empty_like, _COARSE)
+fsvm_empty, fsvm_empty_like = _with_flags(svm_empty, _FINE), _with_flags(svm_empty_like, _FINE)
+
+
+def enqueue_svm_memfill(
+    queue: CommandQueue,
+    dest: SVMPointer,
+    pattern: Any,
+    byte_count: int | None = None,
+    wait_for: WaitList = None,
+) -> Event:
+    size = dest.size if byte_count is None else byte_count
+    return enqueue_fill_buffer(queue, dest, pattern, 0, size, wait_for)
+
+
+def enqueue_svm_migrate_mem(
+    queue: CommandQueue, svms: Iterable[SVMPointer], flags: int, wait_for: WaitList = None
+) -> Event:
+    """The memory is already where both sides work."""
+    with command(queue, wait_for, command_type.SVM_MIGRATE_MEM) as event:
+        return event

@@ -1,0 +1,11 @@
+"""Names for annotations."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from ._events import Event
+
+Allocator: TypeAlias = Callable[[int], Any]
+HasBufferInterface: TypeAlias = Any
+KernelArg: TypeAlias = Any
+WaitList: TypeAlias = Sequence[Event] | None

@@ -1,0 +1,133 @@
+"""The parts of PyCUDA that packages import, and its rarer features."""
+
+import numpy as np
+import pytest
+from compat_support import same, sample
+from pycuda_support import compiler, context, cuda, differs, gpuarray, load, module  # noqa: F401
+
+import warpsmith as ws
+from support import need
+
+elementwise, reduction, curandom = map(load, ["elementwise", "reduction", "curandom"])
+X, Y, F4 = sample(300), sample(300, seed=1), np.dtype("f4")
+
+
+class Text:
+    def __str__(self):
+        return "#include <stdio.h>\n__global__ void k(int32_t *x) { *x = 7; }\n#define LAST"
+
+
+def test_source_that_nvcc_takes():
+    source = str(Text())
+    for made in (
+        compiler.SourceModule(Text()),
+        cuda.module_from_buffer(compiler.compile(source)),
+        compiler.DynamicModule().add_source(source).link(),
+    ):
+        x = gpuarray.zeros(1, "i4")
+        made.get_function("k")(x, block=(1, 1, 1))
+        same(x, np.int32([7]))
+
+
+def test_the_portable_macros():
+    source = """KERNEL void k(GLOBAL_MEM int *x) {
+      LOCAL_MEM int s[4]; s[LID_0] = LID_0 + LDIM_0 * GID_0; local_barrier();
+      x[LID_0 + LDIM_0 * GID_0] = s[3 - LID_0]; }"""
+    x = gpuarray.empty(8, "i4")
+    module(load("_cluda").CLUDA_PREAMBLE + source).get_function("k")(x, block=(4, 1, 1), grid=(2,))
+    same(x, np.int32([3, 2, 1, 0, 7, 6, 5, 4]))
+
+
+def launch(function, z, *arguments):
+    function.prepared_async_call(z._grid, z._block, None, *arguments, z.gpudata, z.mem_size)
+    return z
+
+
+def test_elementwise_kernels_that_a_library_launches():
+    x, y, z = gpuarray.to_gpu(X), gpuarray.to_gpu(Y), gpuarray.empty(300, F4)
+    axpbyz = elementwise.get_axpbyz_kernel(F4, F4, F4)
+    same(launch(axpbyz, z, 2, x.gpudata, 3, y.gpudata), 2 * X + 3 * Y)
+    same(launch(elementwise.get_reverse_kernel(F4), z, x.gpudata), X[::-1])
+    same(launch(elementwise.get_unary_func_kernel("floor", F4), z, x.gpudata), np.floor(X))
+    kernel = elementwise.ElementwiseKernel("float *z", "z[i] = i")
+    _, function, arguments = kernel.generate_stride_kernel_and_types(True)
+    assert [argument.name for argument in arguments] == ["z", "start", "stop", "step"]
+    function.prepared_call((1, 1), (32, 1, 1), z.fill(0).gpudata, 1, 300, 2)
+    same(z, (np.arange(300) * (np.arange(300) % 2)).astype(F4))
+
+
+@differs("needs texture references, which CUDA 12 lacks")
+def test_a_linear_combination_with_a_factor_on_the_device():
+    x, y, factor = gpuarray.to_gpu(X), gpuarray.to_gpu(Y), gpuarray.to_gpu(np.float32([4]))
+    summands = (False, F4, F4), (True, F4, F4)
+    function, (texture,) = elementwise.get_linear_combination_kernel(summands, F4)
+    factor.bind_to_texref_ext(texture, allow_double_hack=True)
+    same(launch(function, gpuarray.empty(300, F4), 2, x.gpudata, y.gpudata), 2 * X + 4 * Y)
+
+
+def test_reduction_kernels():
+    x, y, at = gpuarray.to_gpu(X), gpuarray.to_gpu(Y), gpuarray.to_gpu(np.int32([5, 9]))
+    same(reduction.get_dot_kernel(F4, F4, F4)(x, y), X @ Y)
+    same(reduction.get_subset_sum_kernel(F4, at.dtype, F4)(at, x), X[5] + X[9])
+    same(reduction.get_minmax_kernel("max", F4)(-x), -X.min())
+    same(reduction.get_minmax_kernel("max", at.dtype)(-at), np.int32(-5))
+
+
+@differs("runs each operation apart")
+def test_operators_fuse():
+    x, y = gpuarray.to_gpu(X), gpuarray.to_gpu(Y)
+    cumath, results = load("cumath"), []
+    assert ws.fuse(lambda: results.append(cumath.sqrt(x * x + y) - 1)).count_steps() == 1
+
+
+def test_managed_memory():
+    if cuda.Context.get_device().name() != ws.Device("cpu").name:
+        pytest.skip("managed memory is tested only on the cpu")
+    source = "__global__ void twice(float *x) { x[threadIdx.x] *= 2; }"
+    a = cuda.managed_zeros(10, F4, mem_flags=cuda.mem_attach_flags.GLOBAL)
+    a += X[:10]
+    module(source).get_function("twice")(a[2:], block=(8, 1, 1))
+    cuda.Context.synchronize()
+    expected = np.concatenate([X[:2], 2 * X[2:10]])
+    np.testing.assert_array_equal(a, expected)
+    same(gpuarray.GPUArray(10, F4, gpudata=a.base), expected)
+
+
+@differs("has a dimension for each thread")
+@pytest.mark.parametrize("bits", [32, 64])
+def test_sobol_points_are_scipys(bits):
+    expected = need("scipy.stats").qmc.Sobol(5, scramble=False).random(16)
+    directions = getattr(curandom.direction_vector_set, f"VECTOR_{bits}")
+    kind = getattr(curandom, f"Sobol{bits}RandomNumberGenerator")
+    generator = kind(curandom.generate_direction_vectors(5, directions), offset=2)
+    np.testing.assert_allclose(generator.gen_uniform((6, 5), "f8").get(), expected[2:8], atol=1e-9)
+    generator.call_skip_ahead(4)
+    np.testing.assert_allclose(generator.gen_uniform((4, 5), "f8").get(), expected[12:], atol=1e-9)
+
+
+@differs("has a dimension for each thread")
+def test_scrambled_points_stay_even_in_each_distribution():
+    stats = need("scipy.stats")
+    directions = curandom.generate_direction_vectors(3, curandom.direction_vector_set(102))
+
+    def draw(name, dtype, *arguments):
+        generator = curandom.ScrambledSobol32RandomNumberGenerator(directions)
+        return getattr(generator, f"gen_{name}")((64, 3), dtype, *arguments).get()
+
+    points = draw("uniform", "f8")
+    assert (np.arange(64) == np.sort((points * 64).astype(int), axis=0).T).all()
+    np.testing.assert_allclose(draw("normal", "f8"), stats.norm.ppf(points), atol=1e-6)
+    np.testing.assert_array_equal(draw("poisson", "u4", 300), stats.poisson.ppf(points, 300))
+
+
+@differs("needs texture references, which CUDA 12 lacks")
+def test_sparse_products_and_conjugate_gradients():
+    matrix = need("scipy.sparse").diags([-1.0, 3.0, -1.0], [-1, 0, 1], shape=(300, 300))
+    product, b = load("sparse.packeted").PacketedSpMV(matrix, True, "f8"), X.astype("f8")
+    same(product.unpermute(product(product.permute(gpuarray.to_gpu(b)))), matrix @ b)
+    thirds = load("sparse.operator").DiagonalPreconditioner(gpuarray.to_gpu(np.full(300, 1 / 3)))
+    cg = load("sparse.cg")
+    x, _, _ = cg.solve_pkt_with_cg(product, gpuarray.to_gpu(b), thirds, tol=1e-10)
+    np.testing.assert_allclose(matrix @ x.get(), b, 1e-7)
+    with pytest.raises(cg.ConvergenceError):
+        cg.solve_pkt_with_cg(product, gpuarray.to_gpu(b), max_iterations=2)

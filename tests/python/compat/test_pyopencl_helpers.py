@@ -1,0 +1,102 @@
+"""The parts of PyOpenCL that packages import, shared virtual memory, and the notebook magics."""
+
+# ruff: noqa: F811
+import numpy as np
+import pytest
+from compat_support import same, sample
+from pyopencl_support import cl, cla, differs, load, queue, tools  # noqa: F401
+
+import warpsmith as ws
+from support import need
+
+X, F4 = sample(40), np.dtype("f4")
+TWICE = "__kernel void twice(__global float *x) { x[get_global_id(0)] *= 2; }"
+
+
+def test_small_facts(queue):
+    assert cla.maximum.__name__ == "maximum"
+    for owner in (queue, queue.context, queue.device, queue.device.platform):
+        assert owner._get_cl_version() >= (1, 2)
+    assert load("compyte.array").c_contiguous_strides(4, (2, 3)) == (12, 4)
+    assert cl._cl.Device is cl.Device
+
+
+def test_arguments_with_offsets(queue):
+    arguments = tools.parse_arg_list("__global float *x, int by", with_offset=True)
+    parameters = ", ".join(argument.declarator() for argument in arguments)
+    assert parameters == "__global float *x__base, long x__offset, int by"
+    body = f"{tools.get_arg_offset_adjuster_code(arguments)} x[get_global_id(0)] += by;"
+    kernel = cl.Program(queue.context, f"__kernel void k({parameters}) {{ {body} }}").build().k
+    kernel.set_arg_types(tools.get_arg_list_arg_types(arguments))
+    x = cla.to_device(queue, X)
+    kernel(queue, (10,), None, x[30:], 3)
+    same(x, X + np.repeat(np.float32([0, 3]), [30, 10]))
+
+
+def test_an_elementwise_kernel_gives_its_kernel(queue):
+    scale = load("elementwise").ElementwiseKernel(queue.context, "float *x, float a", "x[i] *= a")
+    kernel, arguments = scale.get_kernel(False)
+    assert [argument.name for argument in arguments] == ["x", "a", "n"]
+    assert "x[i] *= a" in kernel.program.source
+    x = cla.to_device(queue, X)
+    kernel(queue, (8,), None, x, 2, x.size)
+    same(x, 2 * X)
+
+
+def test_reduction_kernels(queue):
+    reduction, z = load("reduction"), sample(9, "c8")
+    x, on_device = cla.to_device(queue, X), cla.to_device(queue, z)
+    same(reduction.get_minmax_kernel(queue.context, "min", F4)(x), X.min())
+    vdot = reduction.get_dot_kernel(queue.context, z.dtype, z.dtype, z.dtype, True)
+    same(vdot(on_device, on_device), np.vdot(z, z))
+
+
+@differs("runs each operation apart")
+def test_operators_fuse(queue):
+    x, results = cla.to_device(queue, X), []
+    assert ws.fuse(lambda: results.append(load("clmath").sqrt(x * x + x) - 1)).count_steps() == 1
+
+
+@pytest.fixture
+def twice(queue):
+    if not load("characterize").has_fine_grain_buffer_svm(queue.device):
+        pytest.skip("the device has no fine-grained shared memory")
+    return cl.Program(queue.context, TWICE).build().twice
+
+
+def test_the_host_and_a_kernel_share_memory(queue, twice):
+    host = cl.fsvm_empty(queue.context, 40, F4, alignment=256)
+    host[:] = X
+    twice(queue, (30,), None, cl.SVM(host[10:]))
+    queue.finish()
+    np.testing.assert_array_equal(host, X * np.repeat([1, 2], [10, 30]))
+    assert host.ctypes.data % 256 == 0
+
+
+def test_maps_fills_and_copies_of_shared_memory(queue, twice):
+    shared, host = cl.SVM(cl.csvm_empty(queue.context, 40, F4)), np.zeros(40, F4)
+    cl.enqueue_svm_memfill(queue, shared, np.float32([3]))
+    with shared.map_rw(queue) as mapped:
+        mapped += X
+    twice(queue, (40,), None, shared)
+    cl.enqueue_copy(queue, host, shared)
+    np.testing.assert_array_equal(host, 2 * (X + 3))
+
+
+def test_arrays_from_a_pool_of_shared_memory(queue, twice):
+    pool = tools.SVMPool(tools.SVMAllocator(queue.context, queue=queue))
+    y = cla.to_device(queue, X, allocator=pool) + 1
+    assert isinstance(y.data, cl.SVMPointer)
+    twice(queue, (40,), None, y.data)
+    same(y, 2 * (X + 1))
+    assert pool.active_blocks == 1
+
+
+def test_the_notebook_magics(queue, tmp_path):
+    shell = need("IPython.core.interactiveshell").InteractiveShell(ipython_dir=str(tmp_path))
+    load("ipython_ext").load_ipython_extension(shell)
+    shell.user_ns["ctx"] = queue.context
+    shell.run_cell_magic("cl_kernel", '-o "-DBY=5"', TWICE.replace("2", "BY"))
+    x = cla.to_device(queue, X)
+    shell.user_ns["twice"](queue, (40,), None, x.data)
+    same(x, 5 * X)
