@@ -12,7 +12,7 @@ def get_minmax_neutral(what: str, dtype: DTypeLike) -> str:
         raise ValueError(f"expected 'min' or 'max', not {what!r}")
     if np.dtype(dtype).kind == "f":
         return "INFINITY" if what == "min" else "-INFINITY"
-    limits = np.iinfo(np.dtype(dtype))
+    limits = np.iinfo(np.dtype(dtype).name)
     if what == "min":
         return f"{limits.max}{'UL' if limits.kind == 'u' else 'L'}"
     return f"({limits.min + 1}L - 1)"

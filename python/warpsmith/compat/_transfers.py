@@ -1,5 +1,6 @@
 """Memory at a device's address, and copies that need not wait, as CUDA has them."""
 
+import ctypes
 from typing import Any
 
 import numpy as np
@@ -41,3 +42,11 @@ def download(host: NDArray[Any], source: ws.Array, is_async: bool) -> None:
     except (ValueError, TypeError):
         pass
     source.get(out=host)
+
+
+def host_at(mem: Any, size: int) -> NDArray[np.uint8]:
+    """The host's bytes at an address, or at a ctypes pointer."""
+    address = mem.value if isinstance(mem, ctypes.c_void_p) else int(mem)
+    if size and not address:
+        raise ValueError("the address on the host is null")
+    return np.frombuffer(memoryview((ctypes.c_char * size).from_address(address or 0)), np.uint8)

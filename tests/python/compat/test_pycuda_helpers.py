@@ -10,6 +10,7 @@ from support import need
 
 elementwise, reduction, curandom = map(load, ["elementwise", "reduction", "curandom"])
 X, Y, F4 = sample(300), sample(300, seed=1), np.dtype("f4")
+TWICE = "__global__ void twice(float *x) { x[threadIdx.x] *= 2; }"
 
 
 class Text:
@@ -83,10 +84,9 @@ def test_operators_fuse():
 def test_managed_memory():
     if cuda.Context.get_device().name() != ws.Device("cpu").name:
         pytest.skip("managed memory is tested only on the cpu")
-    source = "__global__ void twice(float *x) { x[threadIdx.x] *= 2; }"
     a = cuda.managed_zeros(10, F4, mem_flags=cuda.mem_attach_flags.GLOBAL)
     a += X[:10]
-    module(source).get_function("twice")(a[2:], block=(8, 1, 1))
+    module(TWICE).get_function("twice")(a[2:], block=(8, 1, 1))
     cuda.Context.synchronize()
     expected = np.concatenate([X[:2], 2 * X[2:10]])
     np.testing.assert_array_equal(a, expected)

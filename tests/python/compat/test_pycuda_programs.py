@@ -1,4 +1,4 @@
-"""Whole programs that import pycuda, and its sources through NVRTC. Each has its own process."""
+"""Whole programs that import pycuda, and its and CuPy's sources through NVRTC."""
 
 import importlib.util
 import json
@@ -102,6 +102,22 @@ for name in dir(s):
             getattr(s, name)()
 with contextlib.suppress(AssertionError), tempfile.TemporaryDirectory() as folder:
     k.test_options_headers_and_complex_numbers(pathlib.Path(folder))
+
+import test_pycuda_helpers as h
+h.same = s.same
+h.test_source_that_nvcc_takes(), h.test_the_portable_macros(), h.test_reduction_kernels()
+h.test_elementwise_kernels_that_a_library_launches()
+h.test_a_linear_combination_with_a_factor_on_the_device()
+managed = h.cuda.managed_zeros(10, "f4")
+h.module(h.TWICE).get_function("twice")(managed, block=(8, 1, 1))
+points = h.curandom.Sobol64RandomNumberGenerator(h.gpuarray.zeros((2, 64), "i8"))
+points.gen_normal(4, "f4"), points.gen_poisson(4, "u4", 3)
+
+import test_cupy_kernels as c
+c.same = s.same
+for name, test in vars(c).items():
+    if name.startswith("test_"):
+        test(*[None] * test.__code__.co_argcount)
 """
 
 

@@ -141,7 +141,8 @@ jit_target = _enumeration(
     "jit_target",
     " ".join(
         f"COMPUTE_{n}={n}" for n in (30, 32, 35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 90)
-    ),
+    )
+    + " COMPUTE_90A=0x1005a",
 )
 graphics_register_flags = _enumeration(
     "graphics_register_flags", "NONE READ_ONLY WRITE_DISCARD SURFACE_LDST=4 TEXTURE_GATHER=8"

@@ -3,7 +3,7 @@
 Each takes its arguments, and then the number of elements. Any grid covers them all.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -228,6 +228,36 @@ def get_conj_kernel(dtype: DTypeLike, conj_dtype: DTypeLike) -> Function:
 
 def get_logical_not_kernel(dtype_x: DTypeLike, dtype_out: DTypeLike) -> Function:
     return get_unary_func_kernel("!", dtype_x, dtype_out)
+
+
+def get_binary_minmax_kernel(
+    func: str, dtype_x: DTypeLike, dtype_y: DTypeLike, dtype_z: DTypeLike, use_scalar: bool
+) -> Function:
+    name = "f" * (np.result_type(dtype_x, dtype_y).kind == "f") + func
+    make = get_binary_func_scalar_kernel if use_scalar else get_binary_func_kernel
+    return make(name, dtype_x, dtype_y, dtype_z)
+
+
+def get_pow_array_kernel(
+    dtype_x: DTypeLike,
+    dtype_y: DTypeLike,
+    dtype_z: DTypeLike,
+    is_base_array: bool,
+    is_exp_array: bool,
+) -> Function:
+    names = f"{'*' * is_base_array}x {'*' * is_exp_array}y *z"
+    operation = f"z[i] = pow(x{'[i]' * is_base_array}, y{'[i]' * is_exp_array})"
+    return _kernel(names, operation, dtype_x, dtype_y, dtype_z)
+
+
+def _of_floats(operation: str) -> Callable[[], Function]:
+    return lambda: _kernel("*x *y *z", operation, *[np.float32] * 3)
+
+
+get_fmod_kernel = _of_floats("z[i] = fmodf(x[i], y[i])")
+get_ldexp_kernel = _of_floats("z[i] = ldexpf(x[i], y[i])")
+get_modf_kernel = _of_floats("z[i] = modff(x[i], &y[i])")
+get_frexp_kernel = _of_floats("int exponent; y[i] = frexpf(x[i], &exponent); z[i] = exponent")
 
 
 def _chooser(test: str, crit_dtype: DTypeLike, dtype: DTypeLike) -> Function:

@@ -4,7 +4,6 @@ On a GPU it is page-locked host memory, which the GPU reaches in place. It never
 """
 
 import contextlib
-import ctypes
 import weakref
 from typing import Any
 
@@ -14,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
+from .._transfers import host_at
 from ._contexts import Stream, scope
 from ._errors import translate
 from ._host_memory import HostPointer, base_over, count_bytes, kin_of
@@ -35,10 +35,10 @@ class ManagedAllocation(HostPointer):
     def as_buffer(self, size: int, offset: int = 0) -> memoryview:
         return self.data[offset : offset + size]
 
-    def __index__(self) -> int:  # type: ignore[override]
+    def __index__(self) -> int:
         return self.get_device_pointer()
 
-    __int__ = __index__  # type: ignore[assignment]
+    __int__ = __index__
 
 
 ManagedAllocationOrStub = ManagedAllocation
@@ -69,8 +69,7 @@ def managed_empty(
             memory = host = ws.pinned_empty(size, np.uint8)
         else:
             memory = ws.empty(size, np.uint8)
-            over = (ctypes.c_char * size).from_address(_adapters.address_of(memory))
-            host = np.frombuffer(over, np.uint8)
+            host = host_at(_adapters.address_of(memory), size)
             stream.device.synchronize()  # earlier work may still use this block of the pool
     base = base_over(ManagedAllocation, host)
     _adapters.want_care(True)  # launches must look at their NumPy arrays

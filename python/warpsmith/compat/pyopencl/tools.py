@@ -115,6 +115,13 @@ def clear_first_arg_caches() -> None:
         cached.cache_clear()
 
 
+def _process_code_for_macro(code: str) -> str:
+    """The code as the body of a macro. Libraries call this, though it is private."""
+    if "//" in code:
+        raise RuntimeError("code for a macro cannot have a // comment; write /* */")
+    return code.replace("\n", " \\\n")
+
+
 def is_spirv(s: object) -> bool:
     return isinstance(s, bytes) and s[:4] in (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 

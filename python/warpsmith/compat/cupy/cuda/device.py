@@ -46,7 +46,7 @@ class Device:
     def __init__(self, device: Any = None) -> None:
         if isinstance(device, Device):
             device = device._device
-        self._given = ws.default_device() if device is None else device
+        self._given: Any = ws.default_device() if device is None else device
         is_own = isinstance(self._given, ws.Device)
         self.id = number_of(self._given) if is_own else operator.index(self._given)
 

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
 import warpsmith as ws
 
 from .... import _adapters, _core
 from ...._interop.dlpack import LEGACY_DEFAULT_STREAM
-from ..._transfers import download, upload
+from ..._transfers import download, host_at, upload
 from .._left_out import left_out, refuse
 from .device import Device, number_of
 from .stream import Stream
@@ -89,14 +88,6 @@ class UnownedMemory(BaseMemory):
                 self._bytes = _core.from_address(
                     owner, device, ptr, np.uint8, (size,), None, False, stream
                 )
-
-
-def host_at(mem: Any, size: int) -> NDArray[np.uint8]:
-    """The host's bytes at an address, or at a ctypes pointer."""
-    address = mem.value if isinstance(mem, ctypes.c_void_p) else int(mem)
-    if size and not address:
-        raise ValueError("the address on the host is null")
-    return np.frombuffer((ctypes.c_char * size).from_address(address or 0), np.uint8)
 
 
 class MemoryPointer:

@@ -8,10 +8,9 @@ import warpsmith as ws
 
 from .... import _adapters, _core
 from ..._attributes import attributes_of
-from ..._transfers import view_at
+from ..._transfers import host_at, view_at
 from .._left_out import refuse
 from .device import Device, count_devices, get_device_id
-from .memory import host_at
 
 CUDARuntimeError = ws.Error
 is_hip = False
