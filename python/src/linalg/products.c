@@ -1,5 +1,7 @@
 // matmul, the @ operator, and the other products.
 #include "core.h"
+#include "fft/fft.h"
+#include "linalg/factors.h"
 
 enum { MAX_NAMES = 5 };
 
@@ -224,5 +226,6 @@ bool products_init(PyObject* module) {
       {0}};
   array_number_methods.nb_matrix_multiply = array_matmul;
   array_number_methods.nb_inplace_matrix_multiply = array_inplace_matmul;
-  return add_functions_and_methods(module, functions, methods);
+  return add_functions_and_methods(module, functions, methods) && fft_init(module) &&
+         factors_init(module);
 }

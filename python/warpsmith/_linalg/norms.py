@@ -1,14 +1,16 @@
-"""The functions of warpsmith.linalg."""
+"""Norms, diagonals and traces."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _core
-from .._base.checks import axis_indices, checked
+from .._base.checks import axis_indices
 from .._shape import manipulation as _manipulation
+from .factors import svdvals
+from .operands import arrays
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -16,35 +18,36 @@ if TYPE_CHECKING:
     from .._core import Array, Shape
 
 
-def diagonal(x: Array, /, *, offset: int = 0) -> Array:
+def diagonal(x: Any, /, *, offset: int = 0) -> Array:
     """A read-only view of a diagonal of each matrix of the last two axes."""
-    return _manipulation.diagonal(x, offset, -2, -1)
+    return _manipulation.diagonal(arrays(x)[0], offset, -2, -1)
 
 
-def trace(x: Array, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
+def trace(x: Any, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
     """The sum along a diagonal of each matrix of the last two axes."""
     return diagonal(x, offset=offset).sum(-1, dtype)
 
 
 def vector_norm(
-    x: Array, /, *, axis: Shape | None = None, keepdims: bool = False, ord: float = 2
+    x: Any, /, *, axis: Shape | None = None, keepdims: bool = False, ord: float = 2
 ) -> Array:
     """sum(abs(x) ** ord) ** (1 / ord), over some axes or by default all."""
     if isinstance(ord, str):
         raise ValueError(f"the order of a vector's norm is a number, not {ord!r}")
-    return _core.vector_norm(x, ord, axis, keepdims)
+    return _core.vector_norm(arrays(x)[0], ord, axis, keepdims)
 
 
-def matrix_norm(x: Array, /, *, keepdims: bool = False, ord: float | str = "fro") -> Array:
+def matrix_norm(x: Any, /, *, keepdims: bool = False, ord: float | str = "fro") -> Array:
     """The norm of each matrix of the last two axes."""
     return norm(x, ord, (-2, -1), keepdims)
 
 
 def norm(
-    x: Array, ord: float | str | None = None, axis: Shape | None = None, keepdims: bool = False
+    x: Any, ord: float | str | None = None, axis: Shape | None = None, keepdims: bool = False
 ) -> Array:
     """A vector's norm over one axis, or a matrix's over two. By default, the 2-norm of all."""
-    axes = axis_indices(axis, checked(x).ndim)
+    (x,) = arrays(x)
+    axes = axis_indices(axis, x.ndim)
     if len(axes) not in (1, 2) and (ord is not None or axis is not None):
         raise ValueError(f"a norm is over one axis or two, not over {axes} of shape {x.shape}")
     if ord is None or (len(axes) == 2 and ord in ("fro", "f")):
@@ -52,11 +55,12 @@ def norm(
     if len(axes) == 1:
         return vector_norm(x, axis=axes, keepdims=keepdims, ord=ord)  # type: ignore[arg-type]
     if ord in (2, -2, "nuc"):
-        raise NotImplementedError(
-            f"the matrix norm of order {ord!r} needs singular values, which Warpsmith does not "
-            "compute; use numpy.linalg.norm(x.get(), ...)"
-        )
+        values = svdvals(_manipulation.moveaxis(x, axes, (-2, -1)))
+        sizes = _core.vector_norm(values, {2: np.inf, -2: -np.inf, "nuc": 1}[ord], -1, False)
+        return _manipulation.expand_dims(sizes, axes) if keepdims else sizes
     if isinstance(ord, str) or abs(ord) not in (1, np.inf):
-        raise ValueError(f"the order of a matrix's norm is 'fro', 1, -1, inf or -inf, not {ord!r}")
+        raise ValueError(
+            f"a matrix's norm has order 'fro', 'nuc', 1, 2, inf or their negatives, not {ord!r}"
+        )
     sums = _core.vector_norm(x, 1, axes[0] if abs(ord) == 1 else axes[1], True)
     return _core.vector_norm(sums, np.inf if ord > 0 else -np.inf, axes, keepdims)
