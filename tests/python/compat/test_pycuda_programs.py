@@ -105,7 +105,8 @@ with contextlib.suppress(AssertionError), tempfile.TemporaryDirectory() as folde
 
 import test_pycuda_helpers as h
 h.same = s.same
-h.test_source_that_nvcc_takes(), h.test_the_portable_macros(), h.test_reduction_kernels()
+h.compiler.SourceModule(h.Text()), h.compiler.compile(h.Text())
+h.test_the_portable_macros(), h.test_reduction_kernels()
 h.test_elementwise_kernels_that_a_library_launches()
 h.test_a_linear_combination_with_a_factor_on_the_device()
 managed = h.cuda.managed_zeros(10, "f4")
