@@ -16,10 +16,9 @@ SITE = Path(__file__).with_name("site")
 
 # Modules that are Warpsmith's own, with all that is below them.
 _OWN = {
-    "cupy.fft": "warpsmith.fft",
-    "cupy.linalg": "warpsmith.linalg",
-    "cupyx.scipy": "warpsmith.scipy",
-}
+    f"cupy.{name}": f"warpsmith.{name}"
+    for name in ("exceptions", "fft", "lib", "linalg", "polynomial", "typing")
+} | {"cupyx.scipy": "warpsmith.scipy"}
 
 
 def _target(name: str) -> str:

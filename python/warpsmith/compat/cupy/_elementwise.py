@@ -51,11 +51,11 @@ class ElementwiseKernel:
         self._around = {"loop_prep": loop_prep, "after_loop": after_loop}
         self._needs_cuda = bool(options or loop_prep or after_loop or not self.nout)
         self._needs_cuda |= _parameters.needs_cuda(self.params, operation, preamble)
-        self._snippets: dict[Any, ws.Elementwise] = {}
+        self._known: dict[Any, tuple[Types, ws.Elementwise | None]] = {}  # by the arguments' types
         self._launchers: dict[Any, Launcher] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_snippets": {}, "_launchers": {}}
+        return vars(self) | {"_known": {}, "_launchers": {}}
 
     def __call__(
         self,
@@ -67,48 +67,56 @@ class ElementwiseKernel:
         if stream is not None:
             with stream:
                 return self(*args, size=size, block_size=block_size)
-        if len(args) not in (self.nin, self.nargs):
-            raise TypeError(
-                f"{self.name} takes {self.nin} or {self.nargs} arguments, not {len(args)}"
-            )
-        if block_size < 1:
-            raise ValueError(f"block_size must be positive, not {block_size}")
         values = list(map(_parameters.as_argument, args))
-        types = _parameters.find_types(self.name, self.params, values)
-        shape = _parameters.common_shape(self.params, values)
-        if shape is not None and size is not None:
-            raise ValueError(f"{self.name}: size= is only for calls whose arrays are all raw")
-        if shape is None and size is None and any(p.is_raw for p in self.params):
-            raise ValueError(f"{self.name}: all of its arrays are raw, so it needs size=")
-        shape = shape or (() if size is None else (size,))
+        key = tuple(v.dtype if type(v) is ws.Array else (type(v),) for v in values)
+        if key not in self._known:
+            self._known[key] = self._prepare(values)
+        types, snippet = self._known[key]
         inputs, given = _parameters.converted(self.in_params, values, types), values[self.nin :]
-        if given:
-            _parameters.outputs_for(self.out_params, given, types, shape)
-        outputs = None if size is not None else self._as_snippet(inputs, given, types)
+        outputs = None
+        if snippet is not None and size is None and not self._needs_cuda:
+            outputs = self._as_snippet(snippet, inputs, given)
         if outputs is None:
+            shape = self._shape(values, size)
             outputs = _parameters.outputs_for(self.out_params, given, types, shape)
             self._as_cuda([*inputs, *outputs], types, shape, block_size)
         if self.no_return:
             return None
         return outputs[0] if self.nout == 1 and not self.return_tuple else tuple(outputs)
 
-    def _as_snippet(self, inputs: list[Any], given: list[Any], types: Types) -> Any:
-        """The outputs, or None if the code is not a snippet."""
-        has_array = any(isinstance(value, ws.Array) for value in (*inputs, *given))
+    def _prepare(self, values: list[Any]) -> tuple[Types, ws.Elementwise | None]:
+        if len(values) not in (self.nin, self.nargs):
+            raise TypeError(
+                f"{self.name} takes {self.nin} or {self.nargs} arguments, not {len(values)}"
+            )
+        types = _parameters.find_types(self.name, self.params, values)
+        has_array = any(isinstance(value, ws.Array) for value in values)
         if self._needs_cuda or not has_array or not _parameters.fits_snippet(types):
-            return None
-        key = tuple(types.items())
+            return types, None
         try:
-            if key not in self._snippets:
-                self._snippets[key] = ws.Elementwise(
-                    _parameters.snippet_list(self.in_params, types),
-                    _parameters.snippet_list(self.out_params, types),
-                    self.operation,
-                    preamble=_parameters.snippet_preamble(types, self.preamble),
-                    name=self.name,
-                )
-            made = self._snippets[key](*inputs, out=tuple(given) or None)
-        except (ws.CompileError, ValueError):
+            return types, ws.Elementwise(
+                _parameters.snippet_list(self.in_params, types),
+                _parameters.snippet_list(self.out_params, types),
+                self.operation,
+                preamble=_parameters.snippet_preamble(types, self.preamble),
+                name=self.name,
+            )
+        except ValueError:  # it has a name that only CUDA allows
+            return types, None
+
+    def _shape(self, values: list[Any], size: int | None) -> tuple[int, ...]:
+        shape = _parameters.common_shape(self.params, values)
+        if shape is not None and size is not None:
+            raise ValueError(f"{self.name}: size= is only for calls whose arrays are all raw")
+        if shape is None and size is None and any(p.is_raw for p in self.params):
+            raise ValueError(f"{self.name}: all of its arrays are raw, so it needs size=")
+        return shape or (() if size is None else (size,))
+
+    def _as_snippet(self, snippet: ws.Elementwise, inputs: list[Any], given: list[Any]) -> Any:
+        """The outputs, or None if the code compiles only as CUDA."""
+        try:
+            made = snippet(*inputs, out=tuple(given) or None)
+        except ws.CompileError:
             if ws.default_device().kind == "opencl":
                 raise
             self._needs_cuda = True
@@ -118,6 +126,8 @@ class ElementwiseKernel:
     def _as_cuda(
         self, values: list[Any], types: Types, shape: tuple[int, ...], threads: int
     ) -> None:
+        if threads < 1:
+            raise ValueError(f"block_size must be positive, not {threads}")
         count, forms = math.prod(shape), []
         if not count:
             return

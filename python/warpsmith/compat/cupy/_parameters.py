@@ -9,6 +9,7 @@ import numpy as np
 import warpsmith as ws
 
 Types = dict[str, np.dtype[Any]]
+_PLAIN = (ws.Array, int, float, complex, np.number, np.bool_)
 
 # What only C++, CUDA or an index can mean. Text without it runs as a snippet of Warpsmith's own.
 _NEEDS_CUDA = re.compile(
@@ -45,7 +46,7 @@ def needs_cuda(parameters: Sequence[Parameter], *texts: str) -> bool:
 
 
 def as_argument(value: Any) -> Any:
-    if isinstance(value, ws.Array | int | float | complex | np.number | np.bool_):
+    if isinstance(value, _PLAIN):
         return value
     if hasattr(value, "__cuda_array_interface__") or hasattr(value, "__warpsmith_array__"):
         return ws.asarray(value)

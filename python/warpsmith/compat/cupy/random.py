@@ -55,7 +55,7 @@ class RandomState:
     """A stream of numbers of its own. Every `method` is Warpsmith's Philox."""
 
     def __init__(self, seed: int | None = None, method: int | None = None) -> None:
-        self._state = _adapted(ws.random, "RandomState")(seed)
+        self._state: Any = ws.random.RandomState(seed)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -63,5 +63,15 @@ class RandomState:
         return _adapted(self._state, name)
 
 
-for _name in shared_names(ws.random, np.random).keys() - {"RandomState"}:
+XORWOW = MRG32k3a = Philox4x3210 = ws.random.Philox
+
+
+def get_random_state() -> RandomState:
+    """The one that this module's functions draw from."""
+    shared = RandomState.__new__(RandomState)
+    shared._state = ws.random
+    return shared
+
+
+for _name in shared_names(ws.random, np.random) - {"RandomState"}:
     globals()[_name] = _adapted(ws.random, _name)

@@ -1,6 +1,7 @@
 """CuPy's additions to NumPy."""
 
 import importlib as _importlib
+from types import ModuleType as _ModuleType
 from typing import Any as _Any
 
 import numpy as _np
@@ -8,8 +9,9 @@ from numpy.typing import DTypeLike as _DTypeLike
 from numpy.typing import NDArray as _NDArray
 
 import warpsmith as _ws
+from warpsmith import scipy as scipy
 
-from .. import cupy as _cupy  # noqa: F401  (it gives arrays CuPy's members)
+from ..cupy._functions import is_on_device as _is_on_device
 from . import jit as jit
 from . import profiler as profiler
 
@@ -63,7 +65,9 @@ def zeros_like_pinned(a: _Any, *arguments: _Any, **keywords: _Any) -> _NDArray[_
     return _cleared(empty_like_pinned(a, *arguments, **keywords))
 
 
-def __getattr__(name: str) -> _Any:
-    if name != "scipy":
-        raise AttributeError(f"module 'cupyx' has no attribute '{name}'")
-    return _importlib.import_module("warpsmith.scipy")
+def _scipy_for(*args: _Any) -> _ModuleType:
+    """cupyx.scipy if an argument is on a device, and SciPy if none is."""
+    return scipy if any(map(_is_on_device, args)) else _importlib.import_module("scipy")
+
+
+vars(scipy)["get_array_module"] = _scipy_for

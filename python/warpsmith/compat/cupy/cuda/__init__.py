@@ -3,6 +3,7 @@
 from . import compiler as compiler
 from . import cublas as cublas
 from . import cufft as cufft
+from . import driver as driver
 from . import nccl as nccl
 from . import nvtx as nvtx
 from . import profiler as profiler

@@ -1,0 +1,5 @@
+"""The exception for what the driver refuses."""
+
+from warpsmith import Error
+
+CUDADriverError = Error
