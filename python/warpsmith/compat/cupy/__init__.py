@@ -2,10 +2,6 @@
 
 from typing import Any as _Any
 
-import numpy as _np
-
-import warpsmith as _ws
-
 from . import _members, _numpy
 from . import cuda as cuda
 from . import random as random
