@@ -73,15 +73,29 @@ static ws_status_t stage_argument(const ws_launch_t* launch, size_t index, stage
   return WS_OK;
 }
 
+// The last line of the text that #line directives give that number in that file, or NULL.
+static const char* find_line(const char* text, const char* file, long wanted) {
+  const char* found = NULL;
+  bool is_in_file = false;
+  long number = 1;
+  for (const char* at = text; *at; at += strcspn(at, "\n"), at += *at != '\0') {
+    if (!ws_string_starts_with(at, "#line ")) {
+      if (number++ == wanted && is_in_file) found = at;
+      continue;
+    }
+    char* rest;
+    number = strtol(at + strlen("#line "), &rest, 10);
+    if (ws_string_starts_with(rest, " \""))
+      is_in_file = ws_string_starts_with(rest + 2, file) && rest[2 + strlen(file)] == '"';
+  }
+  return found;
+}
+
 // Adds the faulty line itself to the message, if it is in the module's own source.
 static void quote_line(const ws_module_t* module, const ws_check_t* check) {
-  ws_text_t mark = {0};
-  ws_text_printf(&mark, "\n#line 1 \"%s\"", ws_text_string(&check->file));
-  const char* at = check->line && !mark.failed ? strstr(module->text.data, mark.data) : NULL;
-  ws_text_free(&mark);
-  for (int line = 0; at && line < check->line; line++) at = strchr(at + 1, '\n');
+  const char* at = find_line(module->text.data, ws_text_string(&check->file), check->line);
   if (!at) return;
-  at += 1 + strspn(at + 1, " \t");
+  at += strspn(at, " \t");
   ws_error_set("%s\n  %d | %.*s", ws_last_error(), check->line, (int)strcspn(at, "\r\n"), at);
 }
 

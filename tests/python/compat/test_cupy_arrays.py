@@ -26,7 +26,7 @@ def test_to_and_from_the_host(anywhere):
     assert cp.asnumpy(a.T, order="A").flags.f_contiguous
     np.testing.assert_array_equal(a.get(order="F"), A)
     np.testing.assert_array_equal(cp.asnumpy([1, 2]), [1, 2])
-    same(cp.array(A, "i4", False, "C", False, 3), A.astype("i4")[None])
+    same(cp.array(A, "i4", True, "C", False, 3), A.astype("i4")[None])
     cp.testing.assert_allclose(a, A)
     with pytest.raises(AssertionError):
         cp.testing.assert_array_equal(a + 1, a)

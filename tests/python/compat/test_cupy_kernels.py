@@ -31,7 +31,7 @@ def test_an_elementwise_kernel_broadcasts_and_converts_numbers(anywhere):
 
 
 def test_an_output_tells_its_own_type_and_keeps_its_values(anywhere):
-    kernel = cp.ElementwiseKernel("X x", "Z z, int32 n", "z += 2 * x; n = x > 4", "twice")
+    kernel = cp.ElementwiseKernel("X x", "Z z, int32 m", "z += 2 * x; m = x > 4", "twice")
     z, n = kernel(cp.asarray(B), cp.ones(5, "i8"), cp.empty(5, "i4"))
     same(z, (1 + 2 * B).astype("i8"))
     same(n, (B > 4).astype("i4"))
@@ -48,7 +48,7 @@ def test_raw_arguments_and_the_index(with_cuda_source):
     a = cp.asarray(A)
     same(kernel(a, a), A + A[::-1, ::-1])
     same(kernel(a.T, a.T), A.T + A.T[::-1, ::-1])
-    count = cp.ElementwiseKernel("raw I at", "raw int32 n", "atomicAdd(&n[at[i]], 1)", "count")
+    count = cp.ElementwiseKernel("raw I at", "raw int32 m", "atomicAdd(&m[at[i]], 1)", "count")
     counts = cp.zeros(3, "i4")
     count(cp.asarray([2, 0, 2, 2]), counts, size=4)
     same(counts, np.int32([1, 0, 3]))
@@ -93,17 +93,18 @@ def test_a_reduction_with_sizes_and_a_struct(with_cuda_source, axis):
       __device__ Range(float a, float b) : low(a), high(b) {} };"""
     kernel = cp.ReductionKernel(
         "T x, T shift",
-        "T span, int64 n",
+        "T span, int64 m",
         "Range(x + shift, x + shift)",
         "Range(min(a.low, b.low), max(a.high, b.high))",
-        "span = a.high + a.low; n = _in_ind.size() / _out_ind.size()",
+        "span = a.high + a.low; m = _in_ind.size() / _out_ind.size()",
         "",
         "span",
         reduce_type="Range",
         preamble=preamble,
     )
     host = sample((3, 301, 2)) * np.arange(301, dtype="f4")[:, None]
-    span, n = kernel(cp.asarray(host), 1, axis=axis)
+    span, n = (cp.empty(host.sum(axis).shape, dtype) for dtype in ("f4", "i8"))
+    kernel(cp.asarray(host), 1, span, n, axis=axis)
     same(span, host.max(axis) + host.min(axis) + 2)
     same(n, np.full(span.shape, host.size // span.size))
 

@@ -97,3 +97,10 @@ def test_replace_and_undo(environment):
     assert "the real cupy is installed" in refused.stderr
     python("-m", "warpsmith", "replace", "--undo", "cupy")
     assert set(packages.iterdir()) - {packages / "__pycache__"} == before | {packages / "cupy.py"}
+
+
+def test_check_mode_quotes_a_cupy_kernels_own_line():
+    code = """import cupy
+x = cupy.zeros(4)
+cupy.ElementwiseKernel("raw T x", "T y", "T one = 1;\\ny = x[i + 4];")(x, x + 1).get()"""
+    assert "2 | y = x[i + 4];" in warpsmith_run("--check", "-c", code, check=False).stderr

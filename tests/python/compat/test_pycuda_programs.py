@@ -159,6 +159,7 @@ def test_check_mode_gives_the_line(tmp_path, cuda_device):
     report = run(tmp_path, cuda_device, FAULT.replace("INDEX", "16"), "--check").stdout
     assert "wild" in report
     assert "kernel.cu:2" in report
+    assert "2 | a[i] = 1;" in report
 
 
 @pytest.mark.parametrize("library", ["reikna", "kernel_tuner"])

@@ -219,7 +219,7 @@ def test_algorithms(queue):
     same(moved, values[host.argsort(kind="stable")])
 
 
-@differs
+@differs("does not check")
 def test_a_kernel_refuses_an_array_with_gaps(queue):
     x = cla.zeros(queue, (4, 4), np.float32)
     source = "kernel void k(global float *a) { a[get_global_id(0)] = 1; }"

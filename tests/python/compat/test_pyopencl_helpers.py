@@ -21,6 +21,16 @@ def test_small_facts(queue):
     assert cl._cl.Device is cl.Device
 
 
+def test_results_keep_a_subclass(queue):
+    class Image(cla.Array):
+        pass
+
+    x = Image(queue, 4, F4).fill(1)
+    for result in (x * 2, x[1:], x.astype("i4"), cla.sum(x), cla.empty_like(x)):
+        assert type(result) is Image
+    same(x[1:] + 2, np.float32([3, 3, 3]))
+
+
 def test_arguments_with_offsets(queue):
     arguments = tools.parse_arg_list("__global float *x, int by", with_offset=True)
     parameters = ", ".join(argument.declarator() for argument in arguments)
@@ -71,6 +81,7 @@ def test_the_host_and_a_kernel_share_memory(queue, twice):
     queue.finish()
     np.testing.assert_array_equal(host, X * np.repeat([1, 2], [10, 30]))
     assert host.ctypes.data % 256 == 0
+    assert isinstance(host.base, cl.SVMAllocation)
 
 
 def test_maps_fills_and_copies_of_shared_memory(queue, twice):

@@ -16,9 +16,10 @@ _LOOP = """CIndexer<{ndim}> _ind(_words.at);
 for (ptrdiff_t i = (ptrdiff_t)blockIdx.x * blockDim.x + threadIdx.x; i < _ind.size();
      i += (ptrdiff_t)gridDim.x * blockDim.x) {{
   _ind.set(i); {elements}
-#line 1
+#line 1 "operation"
 {operation}
 ;}}
+#line 1 "after_loop"
 {after_loop};"""
 
 

@@ -85,8 +85,9 @@ def build(
         words += 2 * form.ndim
     text = "".join(f"typedef {c_name(dtype)} {t};\n" for t, dtype in types.items() if len(t) == 1)
     text += f"""struct _words_t {{ long long at[{words + 1}]; }};
-#line 1
+#line 1 "preamble"
 {preamble}
+#line 1 "generated"
 extern "C" __global__ void {name}({", ".join(declared)}, const _words_t _words) {{
 {" ".join(arrays)}
 {body}

@@ -122,8 +122,10 @@ class Array(CompatArray):
         self._base = data
 
     def _adopt(self, array: ws.Array, settings: Settings) -> Array:
-        """A plain Array over a native one, whose records are this array's if they fit."""
-        result = Array.__new__(Array)._configure(settings)
+        """One of this class over a native array, whose records are this array's if they fit."""
+        result = Array.__new__(type(self))._configure(settings)
+        if type(self) is not Array:  # it keeps what its subclass has added
+            vars(result).update((k, v) for k, v in vars(self).items() if not hasattr(Array, k))
         result._native = array
         if self._dtype is not None and array.dtype == self._native.dtype:
             result._dtype = self._dtype
@@ -169,7 +171,35 @@ class Array(CompatArray):
         self, dtype: DTypeLike | None = None, queue: CommandQueue | None = None
     ) -> Array:
         own, order = self.dtype if dtype is None else dtype, order_of(self._native)
-        return Array(queue or self.queue or self.context, self.shape, own, order, self.allocator)
+        cq = queue or self.queue or self.context
+        return self._in_own_class(Array(cq, self.shape, own, order, self.allocator))
+
+    def _in_own_class(self, plain: Array) -> Array:
+        own = self._adopt(plain._native, plain._settings)
+        own._base, own._dtype = plain._base, plain._dtype
+        return own
+
+    def _new_with_changes(
+        self,
+        data: Buffer | None,
+        offset: int | None,
+        shape: Any = None,
+        dtype: DTypeLike | None = None,
+        strides: Any = None,
+        queue: CommandQueue | None = SAME,
+        allocator: Allocator | None = None,
+    ) -> Array:
+        """Libraries call this, though it is private. Without data, it has memory of its own."""
+        plain = Array(
+            (self.queue if queue is SAME else queue) or self.context,
+            self.shape if shape is None else shape,
+            self.dtype if dtype is None else dtype,
+            allocator=allocator or self.allocator,
+            data=data,
+            offset=self.offset if offset is None else offset,
+            strides=self.strides if strides is None else strides,
+        )
+        return self._in_own_class(plain)
 
     def _result(self, array: ws.Array) -> Any:
         """Libraries override _new_like_me, to have results of their own class."""
@@ -179,7 +209,7 @@ class Array(CompatArray):
         elif self._settings.shares_pool:
             return result
         else:
-            own = result._new_like_me()
+            own = Array._new_like_me(result)
         self._compute(ws.Array.set, own, array)
         return own
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ... import _adapters
-from ._buffers import Buffer, host_bytes
+from ._buffers import Buffer, host_bytes, host_view
 from ._devices import Context, all_devices
 from ._enums import command_type, map_flags, svm_mem_flags
 from ._errors import failure, left_out
@@ -65,10 +65,11 @@ class SVMPointer(Buffer):
         device = context.devices[0]
         if not device.svm_capabilities:
             left_out(type(self).__name__, f"shared virtual memory on {device.name}")()
-        if not host.size or not host.flags.writeable:
-            raise failure("clSVMAlloc", "INVALID_VALUE", "the memory is empty or read-only")
+        if not host.flags.writeable:
+            raise failure("clSVMAlloc", "INVALID_VALUE", "the memory is read-only")
         self.context, self.buf = context, host
-        self._native = _adapters.wrap_host(device._native, host)
+        room = host if host.size else np.empty(1, np.uint8)
+        self._native = _adapters.wrap_host(device._native, room)[: host.size]
 
     @property
     def svm_ptr(self) -> int:
@@ -128,10 +129,6 @@ class SVMAllocation(SVMPointer):
         self.flags, self._queue = flags, queue
         _allocations[self.svm_ptr] = self
 
-    @property
-    def __array_interface__(self) -> dict[str, Any]:
-        return self.buf.__array_interface__
-
     def enqueue_release(
         self, queue: CommandQueue | None = None, wait_for: WaitList = None
     ) -> Event:
@@ -177,8 +174,8 @@ class SVMAllocator:
     ) -> None:
         self._context, self._settings = context, (alignment, flags, queue)
 
-    def __call__(self, size: int) -> SVMAllocation | None:
-        return SVMAllocation(self._context, size, *self._settings) if size else None
+    def __call__(self, size: int) -> SVMAllocation:
+        return SVMAllocation(self._context, size, *self._settings)
 
 
 def svm_empty(
@@ -190,9 +187,14 @@ def svm_empty(
     alignment: int | None = None,
     queue: CommandQueue | None = None,
 ) -> NDArray[Any]:
-    size = np.broadcast_to(np.empty((), dtype), shape).nbytes
-    memory = SVMAllocation(ctx, max(size, 1), alignment or 0, flags, queue)
-    return np.asarray(memory)[:size].view(dtype).reshape(shape, order=order)
+    """The array's base is its allocation."""
+    like = np.broadcast_to(np.empty((), dtype), shape)
+    if like.dtype.hasobject:
+        raise TypeError(f"shared memory cannot hold Python objects, as {like.dtype} does")
+    memory = SVMAllocation(ctx, like.nbytes, alignment or 0, flags, queue)
+    view = host_view(memory.buf, shape, dtype, order)
+    vars(memory)["__array_interface__"] = view.__array_interface__ | {"descr": view.dtype}
+    return np.asarray(memory)
 
 
 def svm_empty_like(

@@ -116,7 +116,8 @@ def zeros(
 
 def empty_like(ary: Array, queue: _Queue = SAME, allocator: Allocator | None = None) -> Array:
     cq = (ary.queue if queue is SAME else queue) or ary.context
-    return Array(cq, ary.shape, ary.dtype, order_of(ary._native), allocator or ary.allocator)
+    order = order_of(ary._native)
+    return ary._in_own_class(Array(cq, ary.shape, ary.dtype, order, allocator or ary.allocator))
 
 
 def zeros_like(ary: Array) -> Array:

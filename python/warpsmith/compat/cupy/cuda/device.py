@@ -12,7 +12,10 @@ from ._current import current
 
 __all__ = ["Device", "get_device_id", "is_available"]
 
-_RUNTIME_NAMES = {"MultiprocessorCount": "MultiProcessorCount"}
+_RUNTIME_NAMES = {
+    "MultiprocessorCount": "MultiProcessorCount",
+    "MaxThreadsPerMultiprocessor": "MaxThreadsPerMultiProcessor",
+}
 
 
 def number_of(device: ws.Device) -> int:
@@ -47,8 +50,8 @@ class Device:
         if isinstance(device, Device):
             device = device._device
         self._given: Any = ws.default_device() if device is None else device
-        is_own = isinstance(self._given, ws.Device)
-        self.id = number_of(self._given) if is_own else operator.index(self._given)
+        given = self._given
+        self.id = number_of(given) if isinstance(given, ws.Device) else operator.index(given)
 
     @property
     def _device(self) -> ws.Device:

@@ -28,7 +28,6 @@ _PROPERTIES = {
     "sharedMemPerMultiprocessor": "MaxSharedMemoryPerMultiprocessor",
     "regsPerBlock": "MaxRegistersPerBlock",
     "regsPerMultiprocessor": "MaxRegistersPerMultiprocessor",
-    "maxThreadsPerMultiProcessor": "MaxThreadsPerMultiprocessor",
     "maxBlocksPerMultiProcessor": "MaxBlocksPerMultiprocessor",
     "totalConstMem": "TotalConstantMemory",
     "memoryBusWidth": "GlobalMemoryBusWidth",
