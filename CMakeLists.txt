@@ -21,9 +21,10 @@ if(WARPSMITH_SANITIZE)
   add_link_options(-fsanitize=${WARPSMITH_SANITIZE})
 endif()
 include(GNUInstallDirs)
-find_package(Threads REQUIRED)
+include(cmake/system.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/base/os/(${other_systems})/")
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS kernels/*)
 add_custom_command(OUTPUT embedded_files.c DEPENDS ${kernels} cmake/embed.cmake VERBATIM
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=embedded_files.c
@@ -31,8 +32,8 @@ add_custom_command(OUTPUT embedded_files.c DEPENDS ${kernels} cmake/embed.cmake 
 
 add_library(warpsmith_objects OBJECT ${sources} embedded_files.c)
 target_include_directories(warpsmith_objects PRIVATE include src kernels)
-target_compile_definitions(warpsmith_objects PRIVATE _GNU_SOURCE)
-target_compile_options(warpsmith_objects PRIVATE -fvisibility=hidden -fno-semantic-interposition
+target_compile_definitions(warpsmith_objects PRIVATE ${system_definitions})
+target_compile_options(warpsmith_objects PRIVATE -fvisibility=hidden ${system_compile_options}
   -Wconversion -Wno-sign-conversion -Wmissing-prototypes)
 
 add_library(warpsmith SHARED $<TARGET_OBJECTS:warpsmith_objects>)
@@ -41,22 +42,25 @@ add_library(warpsmith::warpsmith ALIAS warpsmith)
 add_library(warpsmith::static ALIAS warpsmith_static)
 set_target_properties(warpsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 set_target_properties(warpsmith_static PROPERTIES OUTPUT_NAME warpsmith EXPORT_NAME static)
-# Worker threads outlive a dlclose, so the code must stay.
-target_link_options(warpsmith PRIVATE -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
+target_link_options(warpsmith PRIVATE ${library_link_options})
 foreach(library warpsmith warpsmith_static)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
+  target_link_libraries(${library} PRIVATE ${system_libraries})
 endforeach()
 
 if(WARPSMITH_PYTHON OR SKBUILD)
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  if(NOT CMAKE_CROSSCOMPILING)
+    set(interpreter Interpreter)
+    set(tagged WITH_SOABI)  # the tag is that of the Python that builds
+  endif()
+  find_package(Python 3.11 REQUIRED COMPONENTS ${interpreter} Development.Module)
   file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS python/src/*.c)
-  Python_add_library(_core MODULE WITH_SOABI ${extension_sources})
-  target_include_directories(_core PRIVATE python/src)
+  Python_add_library(_core MODULE ${tagged} ${extension_sources})
+  target_include_directories(_core PRIVATE python/src src)
   target_compile_options(_core PRIVATE -fvisibility=hidden -Wno-unused-parameter)
   target_link_libraries(_core PRIVATE warpsmith_static)
-  target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
+  target_link_options(_core PRIVATE ${extension_link_options})
 endif()
 
 if(SKBUILD)

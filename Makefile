@@ -11,6 +11,8 @@ JOBS ?= $(shell nproc)
 PYTEST ?=
 BENCH ?=
 FUZZ_SECONDS ?= 60
+CROSS ?= $(abspath $(BUILD))/cross
+WINDOWS_PYTHON ?= 3.12
 
 ifeq ($(origin PYTHON),undefined)
 PYTHON := $(CURDIR)/.venv/bin/python
@@ -21,13 +23,15 @@ export PYTHONPATH := $(CURDIR)/python$(if $(PYTHONPATH),:$(PYTHONPATH))
 
 C_FILES = $(shell find include src kernels python/src tests examples bench \
 	-name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp')
+OTHER_SYSTEMS = $(foreach folder,windows darwin,src/base/os/$(folder)/%)
 TEST_ENV = WARPSMITH_BUILD=$(abspath $(BUILD)) WARPSMITH_CACHE_DIR=$(abspath $(BUILD))/test-cache$(WARPSMITH_TEST_FULL)
 # PoCL's optimiser takes seconds for each kernel with barriers, so only test-full waits for it.
 ifndef WARPSMITH_TEST_FULL
 TEST_ENV += POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable POCL_WORK_GROUP_SPECIALIZATION=0
 endif
 
-.PHONY: build demo test test-full test-float32 test-soak test-install sanitize fuzz bench lint format clean
+.PHONY: build demo test test-full test-float32 test-soak test-install sanitize fuzz bench lint format clean \
+	wheel-windows test-windows test-arm build-macos
 
 build: $(TOOLS)
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G "Unix Makefiles" -DWARPSMITH_PYTHON=ON \
@@ -87,6 +91,13 @@ sanitize: $(TOOLS)
 	cmake --build $(BUILD)/threads -j $(JOBS) --target test_threads fake_cuda -- --no-print-directory
 	cd $(BUILD)/threads && $(TEST_ENV) ./test_threads
 
+# Other systems, built on Linux. docs/platforms.md says what they need.
+PORTS_ENV = CROSS=$(CROSS) WINDOWS_PYTHON=$(WINDOWS_PYTHON) PYTHON=$(PYTHON) JOBS=$(JOBS)
+wheel-windows test-arm build-macos: $(TOOLS)
+	$(PORTS_ENV) .ci/ports $@
+test-windows: wheel-windows
+	$(PORTS_ENV) .ci/ports $@
+
 # libFuzzer on each parser. It needs clang.
 fuzz:
 	JOBS=$(JOBS) tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
@@ -99,7 +110,7 @@ lint: build
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
-	@printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p $(BUILD)
+	@printf '%s\n' $(filter-out $(OTHER_SYSTEMS),$(filter %.c,$(C_FILES))) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p $(BUILD)
 
 format: $(TOOLS)
 	@clang-format -i $(C_FILES)

@@ -16,8 +16,13 @@
 #define WS_LINKAGE extern
 #endif
 
+// The build of a DLL sets WS_EXPORTED.
+#ifndef WS_EXPORTED
+#define WS_EXPORTED __attribute__((visibility("default")))
+#endif
+
 #ifdef __GNUC__
-#define WS_API WS_LINKAGE __attribute__((visibility("default")))
+#define WS_API WS_LINKAGE WS_EXPORTED
 #define WS_MUST_CHECK __attribute__((warn_unused_result))
 #else
 #define WS_API WS_LINKAGE

@@ -20,7 +20,7 @@ typedef struct CUevent_st* cudaEvent_t;
 WS_STATE struct ws_error_t {
   cudaError_t ws_code;
   const ws_cpu_run_t* ws_run;
-  long ws_block;
+  __INT64_TYPE__ ws_block;
   unsigned ws_thread;
 } ws_error;
 

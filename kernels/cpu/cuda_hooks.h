@@ -80,13 +80,15 @@ WS_QUIET void ws_code_origin() {}
     WS_STEP(address);                                                               \
     WS_TOUCH(address, size, how);                                                   \
   }
-#define WS_ALL_ACCESS_HOOKS(verb, how) \
-  WS_ACCESS_HOOKS(verb, how, 1)        \
-  WS_ACCESS_HOOKS(verb, how, 2)        \
-  WS_ACCESS_HOOKS(verb, how, 4)        \
-  WS_ACCESS_HOOKS(verb, how, 8)        \
-  WS_ACCESS_HOOKS(verb, how, 16)       \
-  WS_HOOK void __tsan_##verb##_range(void* address, long size) { WS_TOUCH(address, size, how); }
+#define WS_ALL_ACCESS_HOOKS(verb, how)                                     \
+  WS_ACCESS_HOOKS(verb, how, 1)                                            \
+  WS_ACCESS_HOOKS(verb, how, 2)                                            \
+  WS_ACCESS_HOOKS(verb, how, 4)                                            \
+  WS_ACCESS_HOOKS(verb, how, 8)                                            \
+  WS_ACCESS_HOOKS(verb, how, 16)                                           \
+  WS_HOOK void __tsan_##verb##_range(void* address, __INT64_TYPE__ size) { \
+    WS_TOUCH(address, size, how);                                          \
+  }
 WS_ALL_ACCESS_HOOKS(read, WS_CPU_READ)
 WS_ALL_ACCESS_HOOKS(write, WS_CPU_WRITE)
 

@@ -111,20 +111,20 @@ inline unsigned __brev(unsigned x) {
 inline unsigned long long __brevll(unsigned long long x) {
   return ws_join(__brev(x), __brev(x >> 32));
 }
-inline int __mul24(int x, int y) { return (long)(int(x * 256u) >> 8) * (int(y * 256u) >> 8); }
+inline int __mul24(int x, int y) { return (long long)(int(x * 256u) >> 8) * (int(y * 256u) >> 8); }
 inline unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
-inline int __mulhi(int x, int y) { return (long)x * y >> 32; }
-inline unsigned __umulhi(unsigned x, unsigned y) { return (unsigned long)x * y >> 32; }
+inline int __mulhi(int x, int y) { return (long long)x * y >> 32; }
+inline unsigned __umulhi(unsigned x, unsigned y) { return (unsigned long long)x * y >> 32; }
 inline long long __mul64hi(long long x, long long y) { return (__int128)x * y >> 64; }
 inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
   return (unsigned __int128)x * y >> 64;
 }
-inline int __hadd(int x, int y) { return ((long)x + y) >> 1; }
-inline int __rhadd(int x, int y) { return ((long)x + y + 1) >> 1; }
-inline unsigned __uhadd(unsigned x, unsigned y) { return ((long)x + y) >> 1; }
-inline unsigned __urhadd(unsigned x, unsigned y) { return ((long)x + y + 1) >> 1; }
-inline unsigned __sad(int x, int y, unsigned z) { return abs((long)x - y) + z; }
-inline unsigned __usad(unsigned x, unsigned y, unsigned z) { return abs((long)x - y) + z; }
+inline int __hadd(int x, int y) { return ((long long)x + y) >> 1; }
+inline int __rhadd(int x, int y) { return ((long long)x + y + 1) >> 1; }
+inline unsigned __uhadd(unsigned x, unsigned y) { return ((long long)x + y) >> 1; }
+inline unsigned __urhadd(unsigned x, unsigned y) { return ((long long)x + y + 1) >> 1; }
+inline unsigned __sad(int x, int y, unsigned z) { return abs((long long)x - y) + z; }
+inline unsigned __usad(unsigned x, unsigned y, unsigned z) { return abs((long long)x - y) + z; }
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) {
   return ws_join(high, low) << by % 32 >> 32;
 }
@@ -183,7 +183,7 @@ WS_PACKED(cmplts, cmpltu, -(a < b))
 
 // Nanoseconds stand for cycles.
 struct ws_time_t {
-  long seconds, nanoseconds;
+  long long seconds, nanoseconds;
 };
 extern "C" int ws_get_time(int, ws_time_t*) noexcept __asm__("clock_gettime");
 inline long long clock64() {

@@ -26,7 +26,8 @@ struct ws_runner {
 
   // Threads run one after another, as a plain loop, until one waits. The loop counts threads from
   // the start of the grid's row, in an int, so that the compiler sees the usual index advance by 1.
-  WS_LOOP void ws_blocks(ws_cpu_run_t* ws_run, long ws_first, long ws_last, ws_t... ws_arguments) {
+  WS_LOOP void ws_blocks(ws_cpu_run_t* ws_run, __INT64_TYPE__ ws_first, __INT64_TYPE__ ws_last,
+                         ws_t... ws_arguments) {
     const ws_cpu_launch_t* ws_launch = &ws_run->ws_launch;
     const uint3 ws_grid = {ws_launch->ws_grid[0], ws_launch->ws_grid[1], ws_launch->ws_grid[2]};
     const uint3 ws_block = {ws_launch->ws_block[0], ws_launch->ws_block[1], ws_launch->ws_block[2]};
@@ -36,7 +37,7 @@ struct ws_runner {
     const auto ws_call = [=]() WS_UNSEEN { ws_kernel(ws_arguments...); };
     ws_run->ws_call = &ws_call;
     ws_run->ws_run_thread = ws_thread<decltype(ws_call)>;
-    for (long ws_number = ws_first; ws_number < ws_last; ws_number++) {
+    for (__INT64_TYPE__ ws_number = ws_first; ws_number < ws_last; ws_number++) {
       const uint3 ws_extent = {ws_at.x + 1 == ws_grid.x ? ws_tail.x : ws_block.x,
                                ws_at.y + 1 == ws_grid.y ? ws_tail.y : ws_block.y,
                                ws_at.z + 1 == ws_grid.z ? ws_tail.z : ws_block.z};
@@ -80,7 +81,7 @@ struct ws_runner {
 
   // Counts up the parameters' positions, then runs the blocks.
   template <int... ws_index>
-  WS_QUIET void ws_entry(void* ws_launch, long ws_first, long ws_last) {
+  WS_QUIET void ws_entry(void* ws_launch, __INT64_TYPE__ ws_first, __INT64_TYPE__ ws_last) {
     if constexpr (sizeof...(ws_index) < sizeof...(ws_t)) {
       ws_entry<ws_index..., sizeof...(ws_index)>(ws_launch, ws_first, ws_last);
     } else {

@@ -1,8 +1,8 @@
 // What built-in kernels need on the CPU, where a block is a share of the work for one thread.
 // See cuda.h for the meanings.
 
-typedef long ws_i64;
-typedef unsigned long ws_u64;
+typedef __INT64_TYPE__ ws_i64;
+typedef __UINT64_TYPE__ ws_u64;
 
 #define WS_FUNCTION static inline __attribute__((always_inline))
 #define WS_OVERLOAD WS_FUNCTION

@@ -6,21 +6,25 @@
 #if defined(__OPENCL_VERSION__)
 #define WS_DRAW_FUNCTION static inline __attribute__((always_inline))
 #define WS_DRAW_CAST(type, value) as_##type(value)
+#define as_ws_draw_i64 as_long
 #define WS_DRAW_HIGH_HALF(a, b) mul_hi(a, b)
+typedef long ws_draw_i64;
 typedef ulong ws_draw_u64;
 #elif defined(WS_KERNELS_CPU_ABI_H)
 #define WS_DRAW_FUNCTION static inline __attribute__((always_inline))
 #define WS_DRAW_HIGH_HALF(a, b) (ws_draw_u64)((unsigned __int128)(a) * (b) >> 64)
 #define WS_DRAW_CAST(type, value) ws_bit_cast<type>(value)
-typedef unsigned long ws_draw_u64;
+typedef __INT64_TYPE__ ws_draw_i64;
+typedef __UINT64_TYPE__ ws_draw_u64;
 #else
 #define WS_DRAW_FUNCTION static __device__ __forceinline__
 #define WS_DRAW_HIGH_HALF(a, b) __umul64hi(a, b)
 #define WS_DRAW_CAST(type, value) ws_draw_as_##type(value)
 #define ws_draw_as_int __float_as_int
 #define ws_draw_as_float __int_as_float
-#define ws_draw_as_long __double_as_longlong
+#define ws_draw_as_ws_draw_i64 __double_as_longlong
 #define ws_draw_as_double __longlong_as_double
+typedef long long ws_draw_i64;
 typedef unsigned long long ws_draw_u64;
 #endif
 
@@ -172,7 +176,7 @@ WS_DRAW_FUNCTION double ws_draw_uniform_double(unsigned low, unsigned high) {
 }
 
 WS_DRAW_FUNCTION double ws_draw_exponential_double(unsigned low, unsigned high) {
-  const long whole = WS_DRAW_CAST(long, 1 - ws_draw_uniform_double(low, high));
+  const ws_draw_i64 whole = WS_DRAW_CAST(ws_draw_i64, 1 - ws_draw_uniform_double(low, high));
   const int exponent = ((int)((ws_draw_u64)whole >> 32) - 0x3fe6a09e) >> 20;
   const double factor = WS_DRAW_CAST(double, whole - exponent * 0x10000000000000);
   // log(factor) is 2 atanh(t).
@@ -242,7 +246,7 @@ WS_DRAW_FUNCTION ws_draw_real ws_draw_log_poisson(ws_draw_real k, ws_draw_real m
 }
 
 // 0 for a mean that is negative, NaN or too large for the result.
-WS_DRAW_FUNCTION long ws_random_poisson(ws_random_t* random, ws_draw_real mean) {
+WS_DRAW_FUNCTION ws_draw_i64 ws_random_poisson(ws_random_t* random, ws_draw_real mean) {
   if (!(mean > 0 && mean < 0x1p63f)) return 0;
   if (mean < 10) {
     // Inversion. The limit only stops a search that rounding has led astray.
@@ -263,7 +267,7 @@ WS_DRAW_FUNCTION long ws_random_poisson(ws_random_t* random, ws_draw_real mean) 
         (whole + step >= 0 &&
          log(v * (1.1239f + 1.1328f / (b - 3.4f)) / (a / (margin * margin) + b)) <=
              ws_draw_log_poisson(whole + step, mean)))
-      return (long)whole + (long)step;
+      return (ws_draw_i64)whole + (ws_draw_i64)step;
   }
 }
 

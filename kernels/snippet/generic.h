@@ -65,7 +65,7 @@ typedef double ws_widest;
 typedef float ws_widest;
 #endif
 #define WS_INTEGERS(X, a, b) X(ws_i32, a, b) X(ws_u32, a, b) X(ws_i64, a, b) X(ws_u64, a, b)
-#ifdef __CUDACC_RTC__
+#if defined(__CUDACC_RTC__) || __SIZEOF_LONG__ == 4
 #define WS_WHOLES(X, a, b) WS_INTEGERS(X, a, b) X(long, a, b) X(unsigned long, a, b)
 #elif defined(__cplusplus)
 #define WS_WHOLES(X, a, b) WS_INTEGERS(X, a, b) X(long long, a, b) X(unsigned long long, a, b)

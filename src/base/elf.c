@@ -1,8 +1,8 @@
 #include "base/elf.h"
 
-#include <elf.h>
 #include <string.h>
 
+#include "base/elf_format.h"
 #include "base/integer.h"
 
 static const Elf64_Ehdr* header_of(const ws_text_t* file) { return (void*)file->data; }

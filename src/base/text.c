@@ -81,3 +81,9 @@ char* ws_string_copy(const char* string) {
 bool ws_string_starts_with(const char* string, const char* prefix) {
   return strncmp(string, prefix, strlen(prefix)) == 0;
 }
+
+bool ws_bytes_contain(const char* bytes, size_t size, const char* part, size_t part_size) {
+  for (size_t at = 0; at + part_size <= size; at++)
+    if (!part_size || (bytes[at] == *part && memcmp(bytes + at, part, part_size) == 0)) return true;
+  return false;
+}

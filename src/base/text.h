@@ -31,5 +31,6 @@ void ws_text_free(ws_text_t* text);
 // A copy to free(), or NULL if there is no memory.
 char* ws_string_copy(const char* string);
 bool ws_string_starts_with(const char* string, const char* prefix);
+bool ws_bytes_contain(const char* bytes, size_t size, const char* part, size_t part_size);
 
 #endif

@@ -1,6 +1,5 @@
 #include "base/workers.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -25,13 +24,12 @@ typedef struct job_t {
 
 static struct {
   ws_mutex_t lock;
-  pthread_cond_t posted, left;
+  ws_condition_t posted, left;
   job_t* job;  // NULL once it needs no more help
   bool busy, started;
   atomic_uint generation;  // counts jobs
   atomic_uint helpers;     // workers inside the job
-} pool = {
-    .lock = WS_MUTEX_INIT, .posted = PTHREAD_COND_INITIALIZER, .left = PTHREAD_COND_INITIALIZER};
+} pool = {.lock = WS_MUTEX_INIT, .posted = WS_CONDITION_INIT, .left = WS_CONDITION_INIT};
 
 int ws_workers_count(void) {
   static atomic_int count;
@@ -56,11 +54,11 @@ static void spin_until(const atomic_uint* word, unsigned value) {
   while (*word != value && ws_clock_seconds() < deadline) continue;
 }
 
-static void* worker_main(void* unused) {
+static void worker_main(void) {
   for (unsigned seen = 0;;) {
     spin_until(&pool.generation, seen + 1);
     ws_mutex_lock(&pool.lock);
-    while (pool.generation == seen) pthread_cond_wait(&pool.posted, &pool.lock.raw);
+    while (pool.generation == seen) ws_condition_wait(&pool.posted, &pool.lock);
     seen = pool.generation;
     job_t* job = pool.job;
     if (job) pool.helpers++;
@@ -68,16 +66,15 @@ static void* worker_main(void* unused) {
     if (!job) continue;
     work_on(job);
     ws_mutex_lock(&pool.lock);
-    if (--pool.helpers == 0) pthread_cond_signal(&pool.left);
+    if (--pool.helpers == 0) ws_condition_wake_all(&pool.left);
     ws_mutex_unlock(&pool.lock);
   }
-  return unused;
 }
 
 // The workers do not exist in a forked child, which starts its own.
 static void forget_workers(void) {
-  pthread_cond_init(&pool.posted, NULL);
-  pthread_cond_init(&pool.left, NULL);
+  ws_condition_init(&pool.posted);
+  ws_condition_init(&pool.left);
   pool.job = NULL;
   pool.busy = pool.started = false;
   pool.generation = pool.helpers = 0;
@@ -87,19 +84,8 @@ static void start_workers(void) {
   static bool fork_handled;
   if (!fork_handled) ws_process_at_fork(forget_workers);
   fork_handled = pool.started = true;
-
-  // Workers take only the signals that their own faults raise; the rest are the host program's.
-  sigset_t blocked, before;
-  sigfillset(&blocked);
-  const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
-  for (size_t i = 0; i < WS_COUNT_OF(faults); i++) sigdelset(&blocked, faults[i]);
-  pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  for (int i = 1; i < ws_workers_count(); i++) {
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, worker_main, NULL)) break;  // fewer will do
-    pthread_detach(thread);
-  }
-  pthread_sigmask(SIG_SETMASK, &before, NULL);
+  for (int i = 1; i < ws_workers_count(); i++)
+    if (!ws_thread_start(worker_main)) break;  // fewer will do
 }
 
 static bool post(job_t* job) {
@@ -110,7 +96,7 @@ static bool post(job_t* job) {
     pool.busy = true;
     pool.job = job;
     pool.generation++;
-    pthread_cond_broadcast(&pool.posted);
+    ws_condition_wake_all(&pool.posted);
   }
   ws_mutex_unlock(&pool.lock);
   return available;
@@ -126,7 +112,7 @@ void ws_workers_run(int64_t count, ws_task_t task, void* context) {
   spin_until(&pool.helpers, 0);
   ws_mutex_lock(&pool.lock);
   pool.job = NULL;
-  while (pool.helpers) pthread_cond_wait(&pool.left, &pool.lock.raw);
+  while (pool.helpers) ws_condition_wait(&pool.left, &pool.lock);
   pool.busy = false;
   ws_mutex_unlock(&pool.lock);
 }

@@ -29,7 +29,8 @@ static bool is_cooperative_word(ws_token_t token) {
   for (size_t i = 0; i < WS_COUNT_OF(prefixes); i++)
     if (ws_string_starts_with(token.start, prefixes[i])) return true;
   for (size_t i = 0; *token.start == '"' && i < WS_COUNT_OF(instructions); i++)
-    if (memmem(token.start, token.length, instructions[i], strlen(instructions[i]))) return true;
+    if (ws_bytes_contain(token.start, token.length, instructions[i], strlen(instructions[i])))
+      return true;
   return ws_token_is(token, "barrier");
 }
 

@@ -41,7 +41,10 @@ bool (*fake_cuda_refuses)(void);
 atomic_long fake_cuda_live;
 
 static int enter_stream(const char* action, void* stream) {
-  if (setting("FAKE_CUDA_LOGS", 0)) dprintf(1, "%s %zu\n", action, (size_t)stream);
+  if (setting("FAKE_CUDA_LOGS", 0)) {
+    printf("%s %zu\n", action, (size_t)stream);
+    fflush(stdout);
+  }
   return fake_enter();
 }
 

@@ -1,8 +1,8 @@
 // Modules and kernels in the CUDA driver's test double.
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/elf_format.h"
 #include "fake_cuda.h"
 
 static char handle;

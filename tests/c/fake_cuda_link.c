@@ -1,9 +1,10 @@
 // The linker in the CUDA driver's test double. It is the toolkit's nvJitLink, so links are real.
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/file.h"
+#include "base/os/loaded.h"
 #include "fake_cuda.h"
 
 enum { NOT_FOUND = 500, NOT_SUPPORTED = 801 };
@@ -26,23 +27,28 @@ static struct {
 } real;
 
 // It lies beside NVRTC, and has that one's major version.
-static void* open_library(void) {
+static ws_library_t* open_library(void) {
   for (int major = 13; major >= 12; major--) {
-    char path[4096];
-    snprintf(path, sizeof path, "libnvrtc.so.%d", major);
-    void* nvrtc = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-    if (!nvrtc || dlinfo(nvrtc, RTLD_DI_ORIGIN, path)) continue;
-    snprintf(path + strlen(path), sizeof path - strlen(path), "/libnvJitLink.so.%d", major);
-    return dlopen(path, RTLD_NOW);
+    char path[WS_MAX_PATH];
+    snprintf(path, sizeof path, WS_PER_SYSTEM("libnvrtc.so.%d", "nvrtc64_%d", "libnvrtc.%d"),
+             major);
+    ws_library_t* nvrtc = ws_library_find_loaded(path);
+    if (!nvrtc) continue;
+    const char* beside = ws_library_path(nvrtc);
+    snprintf(
+        path, sizeof path,
+        "%.*s" WS_PER_SYSTEM("libnvJitLink.so.%d", "nvJitLink_%d0_0.dll", "libnvJitLink.%d.dylib"),
+        (int)(ws_path_name(beside) - beside), beside, major);
+    return ws_library_open(path);
   }
   return NULL;
 }
 
-#define BIND(name) (*(void**)& real.name = dlsym(library, "nvJitLink" #name))
+#define BIND(name) (*(void**)& real.name = ws_library_symbol(library, "nvJitLink" #name))
 
 int cuLinkCreate_v2(unsigned count, int* options, void** values, void** state) {
   TRY(fake_enter());
-  void* library = open_library();
+  ws_library_t* library = open_library();
   if (!library || !BIND(Create) || !BIND(AddData) || !BIND(Complete) || !BIND(GetLinkedCubinSize) ||
       !BIND(GetLinkedCubin) || !BIND(GetErrorLogSize) || !BIND(GetErrorLog) || !BIND(Destroy))
     return NOT_SUPPORTED;

@@ -1,9 +1,5 @@
-// Sizes, textures, variables, barriers and faults through the public API. A child process runs
-// the same in check mode.
-#define _POSIX_C_SOURCE 200809L  // NOLINT(bugprone-reserved-identifier)
-#include <sys/wait.h>
-#include <unistd.h>
-
+// Sizes, textures, variables, barriers and faults through the public API. CTest also runs it in
+// check mode.
 #include "check.h"
 
 static const char cuda_source[] =
@@ -12,7 +8,7 @@ static const char cuda_source[] =
     "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
     "  x[i] = tex1D<float2>(t, i + 1.0f).y + bias[1];\n"
     "}\n"
-    "template <int N> __global__ void reverse(float *x, long at) {\n"
+    "template <int N> __global__ void reverse(float *x, long long at) {\n"
     "  __shared__ float s[N];\n"
     "  s[threadIdx.x] = x[threadIdx.x] + bias[0];\n"
     "  __syncthreads();\n"
@@ -92,11 +88,6 @@ static void test_kernels(void) {
 }
 
 int main(void) {
-  const pid_t child = fork();
-  CHECK(child >= 0 &&
-        (child ? unsetenv("WARPSMITH_CHECK") : setenv("WARPSMITH_CHECK", "1", 1)) == 0);
   on_every_device(test_kernels);
-  int result = 0;
-  CHECK(!child || (waitpid(child, &result, 0) == child && result == 0));
   return 0;
 }

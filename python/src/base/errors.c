@@ -1,8 +1,10 @@
 // Statuses to exceptions, and the hooks through which the library meets the interpreter.
 #include "core.h"
 // After Python.h, which chooses what the system's headers declare.
-#include <pthread.h>
 #include <stdatomic.h>
+
+#include "base/os/system.h"
+#include "base/os/thread.h"
 
 #define EXCEPTION_NAME(name, value, exception) [value] = (exception),
 static const char* const exception_names[] = {WS_STATUS_TABLE(EXCEPTION_NAME)};
@@ -24,8 +26,7 @@ static void forget_other_threads(void) { away_count = is_away; }
 
 static void wait_for_threads(void) {
   is_exiting = true;
-  for (int i = 0; i < EXIT_WAIT_MILLISECONDS && away_count; i++)
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+  for (int i = 0; i < EXIT_WAIT_MILLISECONDS && away_count; i++) ws_sleep(1e-3);
 }
 
 // PyGILState_Check alone says yes to any thread once the interpreter has ended.
@@ -63,7 +64,7 @@ static bool is_interrupted(void) {
 
 bool errors_init(PyObject* module) {
   (void)module;
-  pthread_atfork(NULL, NULL, forget_other_threads);
+  ws_process_at_fork(forget_other_threads);
   Py_AtExit(wait_for_threads);
   errors_module = PyImport_ImportModule("warpsmith._base.errors");
   return errors_module && ok(ws_set_hooks(&WS_DESC(ws_hooks_t, .block_begin = release_gil,

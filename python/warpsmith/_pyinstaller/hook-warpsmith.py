@@ -1,4 +1,4 @@
-"""What a frozen program needs: our modules and headers, and NVIDIA's packages where installed.
+"""What a frozen program needs: our modules and headers, and what the extras installed.
 
 Drivers are loaded by name when the program runs, so none is ever bundled.
 """
@@ -16,12 +16,16 @@ _OPTIONAL = ("warpsmith._pyinstaller", "warpsmith.dask")
 hiddenimports = collect_submodules("warpsmith", filter=lambda name: not name.startswith(_OPTIONAL))
 excludedimports = ["pytest"]
 
+_PATTERNS = (
+    *("libnvrtc.so*", "libnvrtc-builtins.so*", "libcublas.so*", "libcublasLt.so*", "zig"),
+    *("nvrtc64_*_0.dll", "nvrtc-builtins64_*.dll", "cublas64_*.dll", "cublasLt64_*.dll", "zig.exe"),
+)
 _roots = [Path(root) for root in sys.path if root]
 binaries = [
     (str(library), folder)
     for root in _roots
     for folder in _WHEEL_FOLDERS
-    for pattern in ("libnvrtc.so*", "libnvrtc-builtins.so*", "libcublas.so*", "libcublasLt.so*")
+    for pattern in _PATTERNS
     for library in (root / folder).glob(pattern)
 ]
 datas = collect_data_files("warpsmith", includes=["compat/*/include/**/*"]) + [

@@ -44,8 +44,15 @@ __all__ = [
     "timer",
 ]
 
-# Where wheels put NVRTC, cuBLAS and PoCL, below a folder on sys.path.
-_WHEEL_FOLDERS = ("nvidia/cu13/lib", "nvidia/cuda_nvrtc/lib", "nvidia/cublas/lib", "pyopencl/.libs")
+# Where wheels put NVIDIA's libraries, PoCL and Zig, below a folder on sys.path.
+_NVIDIA_PACKAGES = ("cu13", "cuda_nvrtc", "cublas")
+_WHEEL_FOLDERS = (
+    *(f"nvidia/{name}/{below}" for name in _NVIDIA_PACKAGES for below in ("lib", "bin/x86_64", "bin")),
+    "pyopencl/.libs",
+    "ziglang",
+)
+# And where conda puts them.
+_PREFIX_FOLDERS = ("lib", "Library/bin/x64", "Library/bin")
 
 
 class CacheInfo(NamedTuple):
@@ -89,6 +96,6 @@ def check_async_host(host: object, shape: tuple[int, ...], dtype: np.dtype[Any])
 def register_library_folders() -> None:
     """Tell the library about this interpreter's packages and prefix. It loads nothing."""
     folders = [os.path.join(root, folder) for root in sys.path if root for folder in _WHEEL_FOLDERS]
-    for folder in [*folders, os.path.join(sys.prefix, "lib")]:
+    for folder in [*folders, *(os.path.join(sys.prefix, folder) for folder in _PREFIX_FOLDERS)]:
         if os.path.isdir(folder):
             _core.add_library_path(folder)

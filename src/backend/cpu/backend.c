@@ -6,8 +6,8 @@
 #include "backend/cpu/compiler.h"
 #include "backend/cpu/run.h"
 #include "base/integer.h"
-#include "base/os/fiber.h"
 #include "base/os/padded.h"
+#include "base/os/space.h"
 #include "base/os/system.h"
 #include "base/workers.h"
 
@@ -54,14 +54,17 @@ static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
 // In check mode, this much address space on each side keeps an overrun out of other allocations.
 static size_t padding(size_t size) { return (size_t)ws_round_up((int64_t)size + 1, LEAST_PADDING); }
 
+static void* allocate_apart(size_t size) {
+  char* space = ws_space_reserve(size + 2 * padding(size));
+  if (space && ws_space_commit(space + padding(size), size + WS_OVERRUN_BYTES))
+    return space + padding(size);
+  ws_space_release(space, size + 2 * padding(size));
+  return NULL;
+}
+
 static ws_status_t allocate(ws_target_t* target, size_t size, ws_memory_t* out_memory) {
   (void)target;
-  if (ws_is_check_mode()) {
-    char* space = ws_space_reserve(size + 2 * padding(size));
-    out_memory->handle = space ? space + padding(size) : NULL;
-  } else {
-    out_memory->handle = ws_padded_allocate(size);
-  }
+  out_memory->handle = ws_is_check_mode() ? allocate_apart(size) : ws_padded_allocate(size);
   return out_memory->handle ? WS_OK : WS_FAIL_HOST_MEMORY();
 }
 

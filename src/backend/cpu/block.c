@@ -8,6 +8,7 @@
 
 #include "backend/cpu/run.h"
 #include "base/os/fiber.h"
+#include "base/os/space.h"
 
 enum {
   LANES = WS_CPU_WARP_SIZE,
@@ -42,6 +43,7 @@ typedef struct ws_cpu_block_t {
   int votes;
   ws_cpu_meeting_t meeting;
   char* stacks;
+  size_t committed;  // the bytes of those that may be used
   warp_t warps[WS_CPU_MAX_THREADS / LANES];
   ws_fiber_t fibers[WS_CPU_MAX_THREADS + 1];
   wait_t waits[WS_CPU_MAX_THREADS];
@@ -87,10 +89,19 @@ static void find_present(block_t* block) {
       block->warps[i / LANES].present &= ~(1u << i % LANES);
 }
 
+static void commit_stacks(block_t* block) {
+  const size_t size = (size_t)block->warp_count * LANES * STACK;
+  if (size <= block->committed) return;
+  if (!ws_space_commit(block->stacks + GUARD, size))
+    ws_cpu_give_up(block->worker, WS_FAIL_HOST_MEMORY());
+  block->committed = size;
+}
+
 // The threads before the owner have ended.
 static block_t* activate(ws_cpu_worker_t* worker, unsigned owner) {
   block_t* block = get_block(worker);
   find_present(block);
+  commit_stacks(block);
   const int64_t first = owner == NOBODY ? 0 : owner;
   for (unsigned i = 0; i < block->warp_count; i++) {
     warp_t* warp = &block->warps[i];

@@ -7,6 +7,11 @@
 #include "base/os/system.h"
 
 #define VARIABLE "WARPSMITH_CBLAS"
+#define NAMES                                                                               \
+  WS_PER_SYSTEM(                                                                            \
+      WS_LIST("libopenblas.so.0", "libmkl_rt.so.2", "libblis.so.4", "libarmpl_lp64_mp.so"), \
+      WS_LIST("openblas.dll", "libopenblas.dll", "mkl_rt.2.dll"),                           \
+      "/System/Library/Frameworks/Accelerate.framework/Accelerate")
 
 enum { WS_CBLAS_CONSTANTS(WS_BLAS_CONSTANT) };
 
@@ -23,10 +28,10 @@ static wide_api_t wide;
 
 static bool is_tuned(ws_library_t* library, ws_text_t* log) {
   const char* const marks[] = {"openblas_get_config", "MKL_Get_Version", "bli_info_get_version_str",
-                               "armplversion"};
+                               "armplversion", "appleblas_dgeadd"};
   for (size_t i = 0; i < WS_COUNT_OF(marks); i++)
     if (ws_library_symbol(library, marks[i])) return true;
-  ws_text_printf(log, "it is not OpenBLAS, MKL, BLIS or Arm's library\n");
+  ws_text_printf(log, "it is not OpenBLAS, MKL, BLIS, Accelerate or Arm's library\n");
   return false;
 }
 
@@ -53,8 +58,7 @@ static bool bind(ws_library_t* library, ws_text_t* log) {
 
 // NumPy's library comes first where the process has it, so that the two share one pool of threads.
 static ws_library_t* load(ws_text_t* log) {
-  const char* const names[] = {"libopenblas.so.0", "libmkl_rt.so.2", "libblis.so.4",
-                               "libarmpl_lp64_mp.so", NULL};
+  const char* const names[] = {NAMES, NULL};
   ws_library_t* library =
       ws_environment(VARIABLE) ? NULL : ws_library_find_loaded("libscipy_openblas64_");
   if (!library) library = ws_library_search(&(ws_library_search_t){VARIABLE, names, true}, log);

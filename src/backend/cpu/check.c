@@ -241,7 +241,7 @@ static ws_status_t survey(ws_cpu_checker_t* checker, const ws_cpu_module_t* modu
 
 // The last range stays empty, and ends the list.
 static void publish_ranges(const ws_cpu_checker_t* checker, const ws_cpu_module_t* module) {
-  ws_cpu_range_t* ranges = ws_library_symbol(module->library, "ws_ranges");
+  ws_cpu_range_t* ranges = ws_shared_object_symbol(module->library, "ws_ranges");
   memset(ranges, 0, WS_CPU_RANGES * sizeof *ranges);
   const ws_check_t* check = checker->check;
   size_t count = 0;

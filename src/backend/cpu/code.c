@@ -44,14 +44,14 @@ static void unload(ws_target_t* target, void* module) {
     next = function->next;
     free(function);
   }
-  if (self->library) ws_library_close(self->library);
+  if (self->library) ws_shared_object_unload(self->library);
   ws_text_free(&self->file);
   free(self);
 }
 
 static ws_status_t open_module(ws_cpu_module_t* module, const ws_text_t* binary) {
-  WS_TRY(ws_library_load_bytes(binary->data, binary->size, &module->library));
-  const void* anchor = ws_library_symbol(module->library, ANCHOR);
+  WS_TRY(ws_shared_object_load(binary, &module->library));
+  const void* anchor = ws_shared_object_symbol(module->library, ANCHOR);
   if (!anchor) return WS_OK;
   ws_text_write(&module->file, binary->data, binary->size);
   WS_TRY(ws_text_status(&module->file));
@@ -79,7 +79,7 @@ static void describe(const ws_cpu_module_t* module, const ws_source_t* source, w
     for (size_t i = 0; i < unit->kernels.count; i++) {
       char symbol[64];
       snprintf(symbol, sizeof symbol, "ws_kernel_%zu", number++);
-      const ws_cpu_kernel_t* kernel = ws_library_symbol(module->library, symbol);
+      const ws_cpu_kernel_t* kernel = ws_shared_object_symbol(module->library, symbol);
       if (kernel && kernel->ws_entry)  // its list of codes starts with 1
         ws_cuda_source_describe(image, unit->kernels.items[i], symbol, kernel->ws_signature[0] - 1,
                                 kernel->ws_signature + 2);
@@ -98,7 +98,9 @@ static ws_status_t compile(ws_target_t* target, const ws_source_t* source, ws_im
         WS_ERROR_DEVICE_UNAVAILABLE,
         "the cpu device cannot compute: no C++ compiler was found. " WS_CPU_COMPILER_REMEDY);
   WS_TRY(ws_cpu_compile(&ws_cpu_compiler, source, &image->binary));
-  WS_TRY(load(target, &image->binary, out_module));
+  const ws_status_t status = load(target, &image->binary, out_module);
+  // A linker that sees no C library leaves it to the loader to miss a function.
+  if (status) return status == WS_ERROR_COMPILE && source->is_linked ? WS_ERROR_NOT_FOUND : status;
   describe(*out_module, source, image);
   return WS_OK;
 }
@@ -125,7 +127,7 @@ static int64_t declared_shared(const ws_cpu_module_t* module, const char* kernel
 static ws_status_t find_function(ws_target_t* target, void* module, const char* symbol,
                                  ws_function_t* out_function) {
   ws_cpu_module_t* self = module;
-  void* found = ws_library_symbol(self->library, symbol);
+  void* found = ws_shared_object_symbol(self->library, symbol);
   if (!found) return WS_FAIL(WS_ERROR_DRIVER, "the compiled program has no symbol %s", symbol);
   ws_cpu_function_t* function = ws_calloc(1, sizeof *function);
   if (!function) return WS_FAIL_HOST_MEMORY();

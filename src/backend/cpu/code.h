@@ -6,7 +6,7 @@
 
 #include "backend/backend.h"
 #include "base/elf.h"
-#include "base/os/library.h"
+#include "base/os/shared_object.h"
 #include "base/token.h"
 #include "cpu/abi.h"
 #include "cpu/cuda_abi.h"
@@ -22,7 +22,7 @@ enum { WS_CPU_GAP = 128 << 10 };
 typedef struct ws_cpu_function_t ws_cpu_function_t;
 
 typedef struct ws_cpu_module_t {
-  ws_library_t* library;
+  ws_shared_object_t* library;
   ws_text_t file;  // the library's, if it is CUDA source
   uintptr_t base;  // where that is loaded
   _Atomic(ws_cpu_function_t*) functions;
@@ -36,10 +36,11 @@ struct ws_cpu_function_t {
   ws_cpu_function_t* next;
 };
 
-// The compiler's path, and whether it is Clang. The back end finds them out.
+// The compiler's path, and its kind. The back end finds them out.
 typedef struct ws_cpu_compiler_t {
   ws_text_t path;
   bool is_clang;
+  bool is_zig;  // which holds Clang and its linker
 } ws_cpu_compiler_t;
 extern ws_cpu_compiler_t ws_cpu_compiler;
 

@@ -9,6 +9,7 @@
 #include "backend/cuda_source.h"
 #include "base/embedded.h"
 #include "base/os/file.h"
+#include "base/os/library.h"
 #include "base/os/process.h"
 #include "base/os/system.h"
 
@@ -16,7 +17,6 @@ static const char* const common_flags[] = {
     "-std=c++17",
     "-O3",
     "-fPIC",
-    "-shared",
     "-pipe",
     "-w",
     "-fvisibility=hidden",
@@ -28,15 +28,27 @@ static const char* const common_flags[] = {
     // Neither changes a result. They let loops with square roots and comparisons vectorise.
     "-fno-math-errno",
     "-fno-trapping-math",
-#if defined(__x86_64__)
-    "-march=native",
-#elif defined(__aarch64__)
-    "-mcpu=native",
-#endif
+    WS_PER_PROCESSOR("-march=native", "-mcpu=native", "-pipe"),
+};
+
+// Zig's Clang makes ELF for any system. Each of these follows that system's own way of calling.
+static const char* const zig_flags[] = {
+    WS_PER_SYSTEM(
+        WS_PER_PROCESSOR("--target=x86_64-linux-gnu", "--target=aarch64-linux-gnu", "-pipe"),
+        "--target=x86_64-w64-windows-gnu-elf",
+        WS_PER_PROCESSOR("--target=x86_64-linux-gnu",
+                         WS_LIST("--target=aarch64-linux-gnu", "-ffixed-x18", "-mtp=tpidrro_el0"),
+                         "")),
+    WS_PER_PROCESSOR("-mcx16", "-mno-outline-atomics", "-pipe"),
+    "-c",
+    "-fno-stack-protector",
+    "-fuse-init-array",
+    "-fno-c++-static-destructors",
+    "-fno-asynchronous-unwind-tables",
 };
 
 // Leaving the C++ library out shortens the link.
-static const char* const link_flags[] = {"-nodefaultlibs", "-lm", "-lc", "-lgcc"};
+static const char* const link_flags[] = {"-shared", "-nodefaultlibs", "-lm", "-lc", "-lgcc"};
 
 // NVRTC's options that mean nothing here, without their dashes.
 static const char* const gpu_options[] = {"arch",
@@ -62,19 +74,38 @@ static const char* const gpu_options[] = {"arch",
                                           "expt-relaxed-constexpr",
                                           "diag-suppress"};
 
+static bool try_compiler(const char* name, const char* origin, ws_text_t* path, ws_text_t* log) {
+  if (!ws_process_find(name, path)) {
+    ws_text_printf(log, "tried %s (%s): no such program\n", name, origin);
+    return false;
+  }
+  ws_text_printf(log, "found the compiler %s\n", path->data);
+  return true;
+}
+
+// The Python package adds the folder of the ziglang package to these.
+static bool find_packaged_zig(ws_text_t* path, ws_text_t* log) {
+  ws_text_t folders = {0};
+  ws_library_list_added(&folders);
+  bool is_found = false;
+  for (size_t at = 0; at < folders.size && !is_found; at += strlen(folders.data + at) + 1) {
+    char name[WS_MAX_PATH];
+    snprintf(name, sizeof name, "%s/zig", folders.data + at);
+    is_found = try_compiler(name, "in a package", path, log);
+  }
+  ws_text_free(&folders);
+  return is_found;
+}
+
 bool ws_cpu_compiler_find(ws_text_t* path, ws_text_t* log) {
   const char* chosen = ws_environment("WARPSMITH_CXX");
-  const char* names[] = {chosen, ws_environment("CXX"), "c++", "g++", "clang++"};
-  for (size_t i = 0; i < (chosen ? 1 : WS_COUNT_OF(names)); i++) {
-    if (!names[i]) continue;
-    if (ws_process_find(names[i], path)) {
-      ws_text_printf(log, "found the compiler %s\n", path->data);
-      return true;
-    }
-    ws_text_printf(log, "tried %s (%s): no such program\n", names[i],
-                   chosen ? "WARPSMITH_CXX" : "on PATH");
-  }
-  return false;
+  if (chosen) return try_compiler(chosen, "WARPSMITH_CXX", path, log);
+  // Only Linux's own compilers make ELF.
+  const char* names[] = {
+      WS_PER_SYSTEM(WS_LIST(ws_environment("CXX"), "c++", "g++", "clang++"), NULL, NULL)};
+  for (size_t i = 0; i < WS_COUNT_OF(names); i++)
+    if (names[i] && try_compiler(names[i], "on PATH", path, log)) return true;
+  return find_packaged_zig(path, log) || try_compiler("zig", "on PATH", path, log);
 }
 
 ws_status_t ws_cpu_compiler_identify(ws_cpu_compiler_t* compiler, ws_text_t* identity) {
@@ -83,9 +114,14 @@ ws_status_t ws_cpu_compiler_identify(ws_cpu_compiler_t* compiler, ws_text_t* ide
   ws_file_info(path, &file);
   ws_text_printf(identity, "%s %" PRIu64 " %" PRId64 "\n", path, file.size, file.modified);
   for (size_t i = 0; i < WS_COUNT_OF(common_flags); i++) ws_text_append(identity, common_flags[i]);
+  compiler->is_zig = WS_PER_SYSTEM(strcmp(ws_path_name(path), "zig") == 0, true, true);
+  for (size_t i = 0; compiler->is_zig && i < WS_COUNT_OF(zig_flags); i++)
+    ws_text_append(identity, zig_flags[i]);
   const size_t start = identity->size;
   bool succeeded;  // the path may be a wrapper's, which stays as it is when the compiler changes
-  WS_TRY(ws_process_run((const char*[]){path, "--version", NULL}, identity, &succeeded));
+  const char *const of_zig[] = {path, "clang", "--version", NULL}, *const of_others[] = {
+                                                                       path, "--version", NULL};
+  WS_TRY(ws_process_run(compiler->is_zig ? of_zig : of_others, identity, &succeeded));
   WS_TRY(ws_text_status(identity));
   compiler->is_clang = strstr(identity->data + start, "clang version");
   return WS_OK;
@@ -101,10 +137,8 @@ static bool is_gpu_option(const char* option) {
 }
 
 static void add_user_option(ws_strings_t* command, const char* option) {
-  static const char* const spellings[][2] = {{"--include-path=", "-I"},
-
-                                             {"--undefine-macro=", "-U"},
-                                             {"--pre-include=", "-include"}};
+  static const char* const spellings[][2] = {
+      {"--include-path=", "-I"}, {"--undefine-macro=", "-U"}, {"--pre-include=", "-include"}};
   ws_text_t text = {0};
   for (size_t i = 0; i < WS_COUNT_OF(spellings); i++)
     if (ws_string_starts_with(option, spellings[i][0]))
@@ -159,8 +193,13 @@ static ws_status_t write_file(const build_t* build, const char* name, ws_text_t*
   return status;
 }
 
+// Zig's only compiles.
 static void begin_command(build_t* build) {
   ADD(build, build->compiler->path.data);
+  if (build->compiler->is_zig) {
+    ADD(build, "clang");
+    ws_strings_add_all(&build->command, WS_COUNT_OF(zig_flags), zig_flags);
+  }
   ws_strings_add_all(&build->command, WS_COUNT_OF(common_flags), common_flags);
 }
 
@@ -181,8 +220,31 @@ static ws_status_t run(build_t* build, const char* name, ws_text_t* content) {
   return status;
 }
 
+// `zig c++` would first spend minutes on a C++ library, so its linker is called directly. The C
+// library's functions are found on loading.
+static void begin_link(build_t* build) {
+  if (build->compiler->is_zig)
+    ADD(build, build->compiler->path.data, "ld.lld", "-shared", "-Bsymbolic", "-znow", "-znorelro",
+        "--no-dependent-libraries", "--threads=1");
+  else
+    begin_command(build);
+}
+
+// Ends a command that begin_command began and that names one source, and begins the link of that.
+// Other compilers than Zig do both in one command.
+static ws_status_t go_on_to_link(build_t* build) {
+  if (!build->compiler->is_zig) return WS_OK;
+  ws_text_t object = {0};
+  const ws_status_t status = run(build, "last.o", &object);
+  ws_text_free(&object);
+  begin_link(build);
+  ADD(build, path_of(build, "last.o").text);
+  return status;
+}
+
 static ws_status_t link_library(build_t* build, ws_text_t* binary) {
-  ws_strings_add_all(&build->command, WS_COUNT_OF(link_flags), link_flags);
+  if (!build->compiler->is_zig)
+    ws_strings_add_all(&build->command, WS_COUNT_OF(link_flags), link_flags);
   return run(build, "kernel.so", binary);
 }
 
@@ -246,6 +308,8 @@ static ws_status_t write_cuda_program(const build_t* build) {
 
 static void add_instrumentation(build_t* build) {
   const bool is_clang = build->compiler->is_clang;
+  // Clang's driver refuses the sanitizer where it has no library for it, and none is needed.
+  if (is_instrumented(build) && build->compiler->is_zig) ADD(build, "-Xclang");
   if (is_instrumented(build))
     ADD(build, "-fsanitize=thread", is_clang ? "-mllvm" : "--param",
         is_clang ? "-tsan-instrument-func-entry-exit=0" : "tsan-instrument-func-entry-exit=0");
@@ -329,14 +393,17 @@ static ws_status_t build_unit(build_t* build, ws_strings_t* dynamic_shared) {
 
 static ws_status_t link_cuda(build_t* build, const ws_strings_t* dynamic_shared,
                              ws_text_t* binary) {
-  begin_command(build);
   if (dynamic_shared->count) {
     WS_TRY(write_dynamic_shared(build, dynamic_shared));
+    begin_command(build);
     ADD(build, path_of(build, "shared.s").text);
+    WS_TRY(go_on_to_link(build));
+  } else {
+    begin_link(build);
   }
   for (size_t i = 0; i < build->unit; i++) ADD(build, path_of(build, object_name(i).text).text);
   if (!build->source->is_linked) return link_library(build, binary);
-  ADD(build, "-Wl,-z,defs");
+  if (!build->compiler->is_zig) ADD(build, "-Wl,-z,defs");
   const ws_status_t status = link_library(build, binary);
   return status == WS_ERROR_COMPILE ? WS_ERROR_NOT_FOUND : status;
 }
@@ -378,6 +445,7 @@ static ws_status_t build_builtin(build_t* build, ws_text_t* binary) {
   for (size_t i = 0; i < build->source->options.count; i++)
     add_user_option(&build->command, build->source->options.items[i]);
   ADD(build, path_of(build, "kernel.cpp").text);
+  WS_TRY(go_on_to_link(build));
   return link_library(build, binary);
 }
 

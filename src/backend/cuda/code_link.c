@@ -48,7 +48,8 @@ static ws_status_t link_inputs(ws_target_t* target, size_t count, const ws_text_
 static bool needs_device_runtime(const ws_text_t* code) {
   static const char* const marks[] = {"cudaCDP", "cudaLaunchDevice", "cudaGetParameterBuffer"};
   for (size_t i = 0; i < WS_COUNT_OF(marks); i++)
-    if (code->size && memmem(code->data, code->size, marks[i], strlen(marks[i]))) return true;
+    if (code->size && ws_bytes_contain(code->data, code->size, marks[i], strlen(marks[i])))
+      return true;
   return false;
 }
 

@@ -35,7 +35,8 @@ static ws_library_t* load(ws_text_t* log) {
   const char* names[MAX_NAMES + 1] = {NULL};
   const int newest = ws_cuda_newest_toolkit;
   for (int i = 0; i < MAX_NAMES && newest - i >= OLDEST_MAJOR; i++) {
-    snprintf(texts[i], sizeof texts[i], "libcublas.so.%d", newest - i);
+    snprintf(texts[i], sizeof texts[i],
+             WS_PER_SYSTEM("libcublas.so.%d", "cublas64_%d.dll", "libcublas.%d.dylib"), newest - i);
     names[i] = texts[i];
   }
   ws_library_t* library = ws_library_search(&(ws_library_search_t){VARIABLE, names, true}, log);

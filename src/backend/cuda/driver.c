@@ -11,9 +11,17 @@ ws_cuda_api_t ws_cuda;
 int ws_cuda_newest_toolkit;
 static int driver_version;  // 12040 for CUDA 12.4
 
+#define DRIVER WS_PER_SYSTEM("libcuda.so.1", "nvcuda.dll", "libcuda.dylib")
+
 static const char driver_remedy[] =
     "Install NVIDIA's driver for CUDA 11.2 or later, and check that nvidia-smi runs. In a "
-    "container, pass the GPU through. WARPSMITH_CUDA_DRIVER names a libcuda.so.1 in another place.";
+    "container, pass the GPU through. WARPSMITH_CUDA_DRIVER names a " DRIVER " in another place.";
+
+static const char timeout_remedy[] =
+    "The display driver stops a kernel that runs for more than a few seconds on a GPU that can "
+    "show a screen. Divide the work among shorter launches, or " WS_PER_SYSTEM(
+        "use a GPU without a display", "raise Windows' limit of 2 seconds, the registry's TdrDelay",
+        "use a GPU without a display");
 
 enum { MAX_GPUS = 64 };
 
@@ -23,9 +31,10 @@ static int newest_toolkit(int architecture) {
 }
 
 static const char* nvrtc_remedy(int architecture) {
-#define REMEDY(major, suffix)                                           \
-  "Install NVRTC " #major " with 'pip install nvidia-cuda-nvrtc" suffix \
-  "', or the CUDA toolkit of that version. WARPSMITH_NVRTC names a libnvrtc.so in another place."
+#define REMEDY(major, suffix)                                                       \
+  "Install NVRTC " #major " with 'pip install nvidia-cuda-nvrtc" suffix             \
+  "', or the CUDA toolkit of that version. WARPSMITH_NVRTC names a " WS_PER_SYSTEM( \
+      "libnvrtc.so", "DLL", "library") " in another place."
   const int major = newest_toolkit(architecture);
   return major <= 11 ? REMEDY(11, "-cu11") : major == 12 ? REMEDY(12, "-cu12") : REMEDY(13, "");
 }
@@ -47,6 +56,8 @@ ws_status_t ws_cuda_fail(int result, const char* function) {
   ws_cuda.cuGetErrorString(result, &meaning);
   ws_error_set("%s failed with %s (%d): %s", function, name ? name : "an error", result,
                meaning ? meaning : "the driver gives no reason");
+  if (result == WS_CUDA_ERROR_LAUNCH_TIMEOUT)
+    ws_error_set("%s. %s", ws_last_error(), timeout_remedy);
   if (result == WS_CUDA_ERROR_OUT_OF_MEMORY) return WS_ERROR_MEMORY;
   return is_fatal(result) ? WS_ERROR_KERNEL_FAULT : WS_ERROR_DRIVER;
 }
@@ -97,8 +108,8 @@ static int start_driver(ws_probe_t* probe) {
 #define ENTRY(result, symbol, optional, parameters) \
   {#symbol, offsetof(ws_cuda_api_t, symbol), optional},
   static const ws_entry_point_t entries[] = {WS_CUDA_FUNCTIONS(ENTRY)};
-  const ws_library_search_t search = {"WARPSMITH_CUDA_DRIVER",
-                                      (const char*[]){"libcuda.so.1", NULL}, false};
+  const ws_library_search_t search = {"WARPSMITH_CUDA_DRIVER", (const char*[]){DRIVER, NULL},
+                                      false};
   ws_library_t* library = ws_library_search(&search, &probe->log);
   if (!library || !ws_library_bind(library, entries, WS_COUNT_OF(entries), &ws_cuda, &probe->log)) {
     give_up(probe, "the NVIDIA driver does not load", driver_remedy,

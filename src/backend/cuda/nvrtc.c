@@ -13,6 +13,10 @@
 #include "base/os/system.h"
 
 #define VARIABLE "WARPSMITH_NVRTC"
+#define BUILTINS                                                           \
+  WS_PER_SYSTEM("libnvrtc-builtins.so.%d.%d", "nvrtc-builtins64_%d%d.dll", \
+                "libnvrtc-builtins.%d.%d.dylib")
+#define DEVICE_RUNTIME WS_PER_SYSTEM("libcudadevrt.a", "cudadevrt.lib", "libcudadevrt.a")
 
 enum { OLDEST_MAJOR = 11, MAX_ARCHITECTURES = 128, MAX_CODES = 1024 };
 
@@ -41,8 +45,8 @@ static int folder_length(void) {
 // loaded already.
 static void preload_builtins(void) {
   char path[WS_MAX_PATH];
-  snprintf(path, sizeof path, "%.*slibnvrtc-builtins.so.%d.%d", folder_length(), loaded.path,
-           loaded.major, loaded.minor);
+  snprintf(path, sizeof path, "%.*s" BUILTINS, folder_length(), loaded.path, loaded.major,
+           loaded.minor);
   ws_library_open(path);
 }
 
@@ -62,16 +66,23 @@ static void find_headers(void) {
 }
 
 ws_status_t ws_nvrtc_read_device_runtime(ws_text_t* library) {
-  const char* const places[] = {".", "../../cuda_runtime/lib", "../targets/x86_64-linux/lib",
-                                "../targets/sbsa-linux/lib"};
+  const char* const places[] = {".",
+                                "../../cuda_runtime/lib",
+                                "../targets/x86_64-linux/lib",
+                                "../targets/sbsa-linux/lib",
+                                "../lib/x64",
+                                "../../lib/x64",
+                                "../../cuda_runtime/lib/x64",
+                                "../lib"};
   for (size_t i = 0; i < WS_COUNT_OF(places); i++) {
     char path[WS_MAX_PATH];
     ws_file_info_t info;
-    snprintf(path, sizeof path, "%.*s%s/libcudadevrt.a", folder_length(), loaded.path, places[i]);
+    snprintf(path, sizeof path, "%.*s%s/" DEVICE_RUNTIME, folder_length(), loaded.path, places[i]);
     if (ws_file_info(path, &info)) return ws_file_read_all(path, library);
   }
   return WS_FAIL(WS_ERROR_NOT_FOUND,
-                 "kernels that launch kernels need the CUDA runtime's libcudadevrt.a, which is not "
+                 "kernels that launch kernels need the CUDA runtime's " DEVICE_RUNTIME
+                 ", which is not "
                  "beside %s; install it there, or link it as a unit",
                  loaded.path);
 }
@@ -81,7 +92,9 @@ static bool load_version(int major, int driver_major, ws_text_t* log) {
   {#symbol, offsetof(ws_nvrtc_api_t, symbol), optional},
   static const ws_entry_point_t entries[] = {WS_NVRTC_FUNCTIONS(ENTRY)};
   char name[32];
-  snprintf(name, sizeof name, "libnvrtc.so.%d%s", major, major == OLDEST_MAJOR ? ".2" : "");
+  snprintf(name, sizeof name,
+           WS_PER_SYSTEM("libnvrtc.so.%d%s", "nvrtc64_%d%s_0.dll", "libnvrtc.%d%s.dylib"), major,
+           major == OLDEST_MAJOR ? WS_PER_SYSTEM(".2", "2", ".2") : WS_PER_SYSTEM("", "0", ""));
   const ws_library_search_t search = {VARIABLE, (const char*[]){name, NULL}, true};
   ws_library_t* library = ws_library_search(&search, log);
   if (!library || !ws_library_bind(library, entries, WS_COUNT_OF(entries), &nvrtc, log))

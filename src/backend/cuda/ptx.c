@@ -15,7 +15,7 @@ static void list_variable(const char* at, const char* mark, ws_text_t* table) {
   for (ws_token_t token; (token = ws_token_next(&at)).length && !ws_token_is(token, ";");)
     if (ws_token_is_identifier(token)) return;  // it starts with an address
   // NVRTC defines every constexpr that it has seen, which may be thousands.
-  if (!memmem(at, strlen(at), name, (size_t)(end - name))) return;
+  if (!ws_bytes_contain(at, strlen(at), name, (size_t)(end - name))) return;
   ws_text_printf(table, "%s\t%.*s\t\n", mark, (int)(end - name), name);
 }
 

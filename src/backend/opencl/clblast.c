@@ -15,7 +15,8 @@ static api_t clblast;
 static ws_library_t* load(ws_text_t* log) {
 #define ENTRY(result, symbol, optional, parameters) {#symbol, offsetof(api_t, symbol), optional},
   static const ws_entry_point_t entries[] = {WS_CLBLAST_FUNCTIONS(ENTRY)};
-  const char* const names[] = {"libclblast.so.1", NULL};
+  const char* const names[] = {WS_PER_SYSTEM("libclblast.so.1", "clblast.dll", "libclblast.dylib"),
+                               NULL};
   ws_library_t* library = ws_library_search(&(ws_library_search_t){VARIABLE, names, true}, log);
   return library && ws_library_bind(library, entries, WS_COUNT_OF(entries), &clblast, log) ? library
                                                                                            : NULL;

@@ -176,12 +176,22 @@ static void add_unlisted_platforms(ws_probe_t* probe, bool has_loader) {
     if (!is_listed(probe, platforms[i])) add_platform(probe, platforms[i], true);
 }
 
+#define LOADERS                                                          \
+  WS_PER_SYSTEM(WS_LIST("libOpenCL.so.1", "libOpenCL.so"), "OpenCL.dll", \
+                "/System/Library/Frameworks/OpenCL.framework/OpenCL")
+#define REMEDY                                                                                   \
+  WS_PER_SYSTEM(                                                                                 \
+      "Install the loader (Debian: ocl-icd-libopencl1) and your GPU vendor's OpenCL driver, or " \
+      "PoCL for the CPU (Debian: pocl-opencl-icd). NVIDIA's driver may only need "               \
+      "OCL_ICD_FILENAMES=libnvidia-opencl.so.1.",                                                \
+      "Install your GPU vendor's display driver, which brings OpenCL.dll.",                      \
+      "OpenCL is a part of macOS, but a virtual machine may have no device for it.")
+
 void ws_opencl_probe(ws_probe_t* probe) {
 #define ENTRY(result, symbol, optional, parameters) \
   {#symbol, offsetof(ws_opencl_api_t, symbol), optional},
   static const ws_entry_point_t entries[] = {WS_OPENCL_FUNCTIONS(ENTRY)};
-  const ws_library_search_t search = {
-      "WARPSMITH_OPENCL", (const char*[]){"libOpenCL.so.1", "libOpenCL.so", NULL}, true};
+  const ws_library_search_t search = {"WARPSMITH_OPENCL", (const char*[]){LOADERS, NULL}, true};
   ws_library_t* library = ws_library_search(&search, &probe->log);
   const bool has_loader =
       library && ws_library_bind(library, entries, WS_COUNT_OF(entries), &ws_opencl, &probe->log);
@@ -194,13 +204,7 @@ void ws_opencl_probe(ws_probe_t* probe) {
     probe->gpu_unusable = true;
     if (!probe->problem) probe->problem = "there is an AMD GPU, but no OpenCL driver for it";
   }
-  if (probe->problem)
-    probe->remedy =
-        "Install the loader (Debian: ocl-icd-libopencl1) and your GPU vendor's OpenCL driver, or "
-        "PoCL "
-        "for the CPU (Debian: pocl-opencl-icd). NVIDIA's driver may only need "
-        "OCL_ICD_FILENAMES=libnvidia-opencl.so.1. WARPSMITH_OPENCL names a loader in another "
-        "place.";
+  if (probe->problem) probe->remedy = REMEDY " WARPSMITH_OPENCL names a loader in another place.";
 }
 
 static void visit_text(const char* name, ws_text_t* text, ws_attribute_visitor_t visit,

@@ -35,7 +35,7 @@ static void visit_file(void* context, const char* path, const ws_file_info_t* in
     char beside[WS_MAX_PATH];
     const char* given = ws_text_string(&name);
     snprintf(beside, sizeof beside, "%.*s%.*s",
-             *given == '/' ? 0 : (int)(strrchr(path, '/') + 1 - path), path,
+             ws_path_is_absolute(given) ? 0 : (int)(ws_path_name(path) - path), path,
              (int)strcspn(given, "\r\n"), given);
     ws_library_t* driver = ws_library_try(beside, path, listing->log);
     if (driver) add_platforms(listing, driver);

@@ -38,7 +38,7 @@ void ws_opencl_log_drop_noise(ws_text_t* log) {
   for (size_t at = 0, length; at < log->size; at += length) {
     const char *line = log->data + at, *end = memchr(line, '\n', log->size - at);
     length = end ? (size_t)(end - line) + 1 : log->size - at;
-    if (memmem(line, length, noise, strlen(noise))) continue;
+    if (ws_bytes_contain(line, length, noise, strlen(noise))) continue;
     memmove(log->data + kept, line, length);
     kept += length;
   }

@@ -8,18 +8,12 @@
 #define WS_ON_FIBER __attribute__((no_sanitize_address))
 
 // Where a fiber stopped.
-#ifdef __x86_64__
+#if defined(__x86_64__) || defined(__aarch64__)
 typedef void* ws_fiber_t;
 #else
 #include <ucontext.h>
 typedef ucontext_t ws_fiber_t;
 #endif
-
-// Address space that takes memory only where it is touched. NULL if there is none.
-char* ws_space_reserve(size_t size);
-// Makes any access to the start of it trap.
-void ws_space_forbid(char* space, size_t size);
-void ws_space_release(char* space, size_t size);
 
 // The first switch to the fiber calls `start`, which must not return.
 void ws_fiber_prepare(ws_fiber_t* fiber, char* stack, size_t size, void (*start)(void));

@@ -1,4 +1,4 @@
-// Files and folders. Errors name the path and the system's reason.
+// Files and folders. Paths are UTF-8 on Windows. Errors name the path and the system's reason.
 #ifndef WS_BASE_OS_FILE_H
 #define WS_BASE_OS_FILE_H
 
@@ -7,7 +7,7 @@
 enum { WS_MAX_PATH = 4096 };
 
 typedef struct ws_file_t {
-  int descriptor;
+  int descriptor;    // on Windows a handle, which has 32 significant bits
   const char* path;  // borrowed
   // While writing: where the data goes first, and the file that it will replace. Both are empty
   // for a pipe or a device, which is written directly.
@@ -20,6 +20,10 @@ typedef struct ws_file_info_t {
   bool is_regular;
   bool is_private;  // this user's, and nobody else may write it
 } ws_file_info_t;
+
+// The last part of a path.
+const char* ws_path_name(const char* path);
+bool ws_path_is_absolute(const char* path);
 
 // False if there is no such file.
 bool ws_file_info(const char* path, ws_file_info_t* out_info);
@@ -66,7 +70,7 @@ WS_MUST_CHECK ws_status_t ws_folder_link(const char* folder, const char* link);
 void ws_folder_remove(const char* path);
 
 typedef void (*ws_folder_visitor_t)(void* context, const char* path, const ws_file_info_t* info);
-// Visits each entry. A folder that cannot be read has none.
+// Visits each entry. A folder that cannot be read has none. is_private may be left false.
 void ws_folder_visit(const char* path, ws_folder_visitor_t visit, void* context);
 
 #endif

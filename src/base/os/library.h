@@ -2,6 +2,7 @@
 #ifndef WS_BASE_OS_LIBRARY_H
 #define WS_BASE_OS_LIBRARY_H
 
+#include "base/os/platform.h"
 #include "base/text.h"
 
 typedef struct ws_library_t ws_library_t;
@@ -11,7 +12,7 @@ typedef struct ws_library_search_t {
   const char* variable;      // if this environment variable is set, only the file it names is tried
   const char* const* names;  // best first; ends with NULL
   // Whether to go on, after the system's search path, to the folders of ws_add_library_path,
-  // CUDA_HOME, CUDA_PATH, CONDA_PREFIX and /usr/local/cuda.
+  // CUDA_HOME, CUDA_PATH, CONDA_PREFIX, and /usr/local/cuda or, on Windows, those on PATH.
   bool toolkit_folders;
 } ws_library_search_t;
 
@@ -24,14 +25,10 @@ ws_library_t* ws_library_search(const ws_library_search_t* search, ws_text_t* lo
 ws_library_t* ws_library_try(const char* path, const char* origin, ws_text_t* log);
 // NULL if it does not load.
 ws_library_t* ws_library_open(const char* path);
-// Loads a library whose file's content is in memory.
-WS_MUST_CHECK ws_status_t ws_library_load_bytes(const void* data, size_t size,
-                                                ws_library_t** out_library);
-void ws_library_close(ws_library_t* library);
 
 // NULL if there is no such symbol.
 void* ws_library_symbol(ws_library_t* library, const char* name);
-// The file that was loaded.
+// The file that was loaded, with forward slashes.
 const char* ws_library_path(ws_library_t* library);
 
 // One function of a table of function pointers.

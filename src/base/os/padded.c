@@ -1,11 +1,11 @@
 #include "base/os/padded.h"
 
 #include <stdint.h>
-#include <sys/mman.h>
 
 #include "base/error.h"
 #include "base/integer.h"
 #include "base/memory.h"
+#include "base/os/space.h"
 #include "base/os/thread.h"
 
 enum {
@@ -13,40 +13,17 @@ enum {
   CACHE_LINE = 64,
   // From this size on, an allocation is a region of its own, in huge pages. Smaller ones share
   // regions, since a process may have only some 65,000 mappings.
-  HUGE_PAGE = 2 << 20,
+  LARGE = WS_HUGE_PAGE,
   SHARED_REGION = 32 << 20,
   MAX_SLOTS = SHARED_REGION / (2 * WS_OVERRUN_BYTES),
-  GUARD = HUGE_PAGE,  // addresses that fault, on each side of a region
 };
 
-static size_t reserved_size(size_t size) {
-  return (size_t)ws_round_up((int64_t)size, HUGE_PAGE) + 2 * GUARD;
-}
-
-static char* try_region(size_t size, int advice) {
-  const size_t reserved = reserved_size(size);
-  char* all = mmap(NULL, reserved + HUGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (all == MAP_FAILED) return NULL;
-  const size_t skipped = -(uintptr_t)all % HUGE_PAGE;
-  if (skipped) munmap(all, skipped);
-  munmap(all + skipped + reserved, HUGE_PAGE - skipped);
-  char* region = all + skipped + GUARD;
-  if (mprotect(region, size, PROT_READ | PROT_WRITE)) {
-    munmap(all + skipped, reserved);
-    return NULL;
-  }
-  madvise(region, size, advice);
-  return region;
-}
-
-static char* map_region(size_t size, int advice) {
-  char* region = try_region(size, advice);
+static char* map_region(size_t size, bool wants_huge_pages) {
+  char* region = ws_region_map(size, wants_huge_pages);
   if (region) return region;
   ws_memory_make_room(size);
-  return try_region(size, advice);
+  return ws_region_map(size, wants_huge_pages);
 }
-
-static void unmap_region(char* region, size_t size) { munmap(region - GUARD, reserved_size(size)); }
 
 // A region that is cut into slots of one size.
 typedef struct shelf_t {
@@ -103,13 +80,13 @@ static char* take_slot(size_t size, shelf_t* spare) {
 }
 
 void* ws_padded_allocate(size_t size) {
-  if (size >= HUGE_PAGE) return map_region(size + WS_OVERRUN_BYTES, MADV_HUGEPAGE);
+  if (size >= LARGE) return map_region(size + WS_OVERRUN_BYTES, true);
   static atomic_bool watches_forks;
   if (!atomic_exchange(&watches_forks, true)) ws_process_around_fork(lock_shelves, unlock_shelves);
   char* data = take_slot(size, NULL);
   if (data) return data;
   shelf_t* shelf = ws_calloc(1, sizeof *shelf);
-  if (!shelf || !(shelf->region = map_region(SHARED_REGION, MADV_NOHUGEPAGE))) {
+  if (!shelf || !(shelf->region = map_region(SHARED_REGION, false))) {
     free(shelf);
     return NULL;
   }
@@ -118,11 +95,11 @@ void* ws_padded_allocate(size_t size) {
 }
 
 void ws_padded_free(void* data, size_t size) {
-  if (size >= HUGE_PAGE) {
-    unmap_region(data, size + WS_OVERRUN_BYTES);
+  if (size >= LARGE) {
+    ws_region_unmap(data, size + WS_OVERRUN_BYTES);
     return;
   }
-  madvise((char*)data - (uintptr_t)data % PAGE, slot_size_for(size), MADV_DONTNEED);
+  ws_region_discard((char*)data - (uintptr_t)data % PAGE, slot_size_for(size));
   lock_shelves();
   shelf_t** link = &shelves;
   while ((uintptr_t)data - (uintptr_t)(*link)->region >= SHARED_REGION) link = &(*link)->next;
@@ -132,6 +109,6 @@ void ws_padded_free(void* data, size_t size) {
   if (!is_empty) push_shelf(shelf);
   unlock_shelves();
   if (!is_empty) return;
-  unmap_region(shelf->region, SHARED_REGION);
+  ws_region_unmap(shelf->region, SHARED_REGION);
   free(shelf);
 }

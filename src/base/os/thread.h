@@ -1,10 +1,36 @@
-// Locks, and what happens when a thread ends or the process forks.
+// Threads, locks, and what happens when a thread ends or the process forks.
 #ifndef WS_BASE_OS_THREAD_H
 #define WS_BASE_OS_THREAD_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
+
+#ifdef _WIN32
+
+// These hold an SRWLOCK and a CONDITION_VARIABLE, without all the names of <windows.h>.
+typedef struct ws_mutex_t {
+  void* raw;
+} ws_mutex_t;
+typedef void* ws_condition_t;
+#define WS_MUTEX_INIT \
+  { NULL }
+#define WS_CONDITION_INIT NULL
+
+static inline void ws_mutex_init(ws_mutex_t* mutex) { mutex->raw = NULL; }
+void ws_mutex_lock(ws_mutex_t* mutex);
+bool ws_mutex_try_lock(ws_mutex_t* mutex);
+void ws_mutex_unlock(ws_mutex_t* mutex);
+static inline void ws_mutex_destroy(ws_mutex_t* mutex) { (void)mutex; }
+
+extern unsigned ws_process_generation;  // always 0
+
+#else
+
+#include <pthread.h>
+
+typedef pthread_cond_t ws_condition_t;
+#define WS_CONDITION_INIT PTHREAD_COND_INITIALIZER
 
 // A forked child finds every lock free, whichever of its parent's threads held it. What a lock
 // guards must be whole at any moment, or be looked after with the functions at the end.
@@ -39,6 +65,20 @@ static inline bool ws_mutex_try_lock(ws_mutex_t* mutex) {
 
 static inline void ws_mutex_unlock(ws_mutex_t* mutex) { pthread_mutex_unlock(&mutex->raw); }
 static inline void ws_mutex_destroy(ws_mutex_t* mutex) { pthread_mutex_destroy(&mutex->raw); }
+
+#endif
+
+void ws_condition_init(ws_condition_t* condition);
+// It may also return when nobody has woken it.
+void ws_condition_wait(ws_condition_t* condition, ws_mutex_t* mutex);
+void ws_condition_wake_all(ws_condition_t* condition);
+
+// Starts a thread that is never joined, and that takes none of the host program's signals.
+bool ws_thread_start(void (*run)(void));
+// Calls `run` on a new thread with that much stack, and waits for it. False if none starts.
+bool ws_thread_call(void* (*run)(void* context), void* context, size_t stack_size);
+// The bytes of stack that the calling thread has not used.
+size_t ws_thread_stack_left(void);
 
 // Has `cleanup` called when the calling thread ends. Asking twice for one function calls it once.
 void ws_thread_at_exit(void (*cleanup)(void));

@@ -7,11 +7,15 @@
 #include <string.h>
 
 #include "base/hooks.h"
+#include "base/os/platform.h"
 #include "base/os/system.h"
 #include "runtime/compile/cache.h"
 
 #define SUFFIX ".wsc"
 #define LIMIT_VARIABLE "WARPSMITH_CACHE_SIZE"
+#define MAKE_PRIVATE                                                                        \
+  WS_PER_SYSTEM("run 'chmod go-w' on it", "take their permission away in its Security tab", \
+                "run 'chmod go-w' on it")
 
 enum {
   DEFAULT_LIMIT = 512 << 20,
@@ -24,7 +28,10 @@ enum {
 
 ws_path_t ws_cache_folder(void) {
   const char* const places[][2] = {
-      {"WARPSMITH_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/warpsmith"}, {"HOME", "/.cache/warpsmith"}};
+      {"WARPSMITH_CACHE_DIR", ""},
+      {"XDG_CACHE_HOME", "/warpsmith"},
+      {WS_PER_SYSTEM("HOME", "LOCALAPPDATA", "HOME"),
+       WS_PER_SYSTEM("/.cache/warpsmith", "\\warpsmith\\cache", "/Library/Caches/warpsmith")}};
   ws_path_t folder = {""};
   for (size_t i = 0; i < WS_COUNT_OF(places) && !*folder.text; i++) {
     const char* root = ws_environment(places[i][0]);
@@ -72,10 +79,11 @@ ws_status_t ws_cache_check_folder(void) {
   const ws_path_t folder = ws_cache_folder();
   ws_file_info_t info;
   if (!ws_cache_limit() || !ws_file_info(folder.text, &info) || info.is_private) return WS_OK;
-  ws_text_printf(&message,
-                 "compiled kernels are not cached in '%s', because other users can write there; "
-                 "run 'chmod go-w' on it, or set WARPSMITH_CACHE_DIR to a folder of your own",
-                 folder.text);
+  ws_text_printf(
+      &message,
+      "compiled kernels are not cached in '%s', because other users can write there; " MAKE_PRIVATE
+      ", or set WARPSMITH_CACHE_DIR to a folder of your own",
+      folder.text);
   return warn(&message);
 }
 

@@ -18,7 +18,7 @@ static void add_candidate(walk_t* walk, const char* folder, size_t folder_length
                           size_t length) {
   ws_text_t path = {0};
   ws_file_info_t info;
-  if (*name != '/') ws_text_printf(&path, "%.*s/", (int)folder_length, folder);
+  if (!ws_path_is_absolute(name)) ws_text_printf(&path, "%.*s/", (int)folder_length, folder);
   ws_text_write(&path, name, length);
   walk->is_certain &= !path.failed;
   if (!path.failed && ws_file_info(path.data, &info) && info.is_regular &&
@@ -30,7 +30,7 @@ static void add_candidate(walk_t* walk, const char* folder, size_t folder_length
 // Compilers differ in where they look first, so every file of that name counts.
 static void add_candidates(walk_t* walk, const char* includer, const char* name, size_t length) {
   if (includer)
-    add_candidate(walk, includer, (size_t)(strrchr(includer, '/') - includer), name, length);
+    add_candidate(walk, includer, (size_t)(ws_path_name(includer) - 1 - includer), name, length);
   for (size_t i = 0; i < walk->folders.count; i++)
     add_candidate(walk, walk->folders.items[i], strlen(walk->folders.items[i]), name, length);
 }

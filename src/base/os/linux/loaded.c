@@ -1,9 +1,10 @@
 #include "base/os/loaded.h"
 
+#include <dlfcn.h>
 #include <link.h>
 #include <string.h>
 
-#include "base/os/loader_gate.h"
+#include "base/os/posix/loader_gate.h"
 
 typedef struct search_t {
   const char* prefix;
@@ -27,4 +28,9 @@ ws_library_t* ws_library_find_loaded(const char* prefix) {
   ws_library_t* library = search.path.size ? ws_library_open(search.path.data) : NULL;
   ws_text_free(&search.path);
   return library;
+}
+
+const char* ws_library_path(ws_library_t* library) {
+  struct link_map* map = NULL;
+  return dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : "";
 }

@@ -1,32 +1,28 @@
 #include "base/os/system.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "base/integer.h"
 #include "base/os/file.h"
+#include "base/os/posix/parts.h"
+#include "base/os/thread.h"
 
-const char* ws_environment(const char* name) {
-  const char* value = getenv(name);
-  return value && *value ? value : NULL;
-}
+int ws_nameless_file(void) { return memfd_create("warpsmith-output", MFD_CLOEXEC); }
 
-double ws_clock_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
+char** ws_environment_list(void) { return environ; }
 
-void ws_sleep(double seconds) {
-  const int64_t nanoseconds = (int64_t)(seconds * 1e9), second = 1000000000;
-  if (nanoseconds)
-    nanosleep(&(struct timespec){nanoseconds / second, nanoseconds % second}, NULL);
-  else
-    sched_yield();
+size_t ws_thread_stack_left(void) {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes)) return SIZE_MAX;
+  void* lowest = NULL;
+  size_t size;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)lowest;
 }
 
 int ws_processor_count(void) {
@@ -59,35 +55,6 @@ void ws_processor_describe(ws_text_t* name, ws_text_t* features) {
   if (!append_field(ws_text_string(&lines), "\nflags", features))
     append_field(ws_text_string(&lines), "\nFeatures", features);
   ws_text_free(&lines);
-}
-
-uint64_t ws_physical_memory(void) {
-  return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-enum { HUGE_PAGE = 2 << 20, CACHE_LINE = 64 };
-
-static void* try_pages(size_t size) {
-  if (size < HUGE_PAGE)
-    return aligned_alloc(CACHE_LINE, (size_t)ws_round_up((int64_t)size, CACHE_LINE));
-  void* pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) return NULL;
-  madvise(pages, size, MADV_HUGEPAGE);
-  return pages;
-}
-
-void* ws_pages_allocate(size_t size) {
-  void* pages = try_pages(size);
-  if (pages) return pages;
-  ws_memory_make_room(size);
-  return try_pages(size);
-}
-
-void ws_pages_free(void* pages, size_t size) {
-  if (size < HUGE_PAGE)
-    free(pages);
-  else if (pages)
-    munmap(pages, size);
 }
 
 static long read_number(const char* folder, const char* name) {

@@ -1,4 +1,4 @@
-#include "base/os/loader_gate.h"
+#include "base/os/posix/loader_gate.h"
 
 #include "base/os/system.h"
 #include "base/os/thread.h"

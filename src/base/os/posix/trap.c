@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/os/platform.h"
 #include "base/os/system.h"
 #include "base/os/thread.h"
 
@@ -62,7 +63,7 @@ static void handle(int number, siginfo_t* info, void* context) {
     pass_on(index, info, context);
     return;
   }
-  const bool has_address = info->si_code > 0 && info->si_code != SI_KERNEL;
+  const bool has_address = info->si_code > 0 && WS_PER_SYSTEM(info->si_code != SI_KERNEL, , true);
   self.trap = (ws_trap_t){signals[index].kind, has_address, (uintptr_t)info->si_addr};
   siglongjmp(*self.escape, 1);
 }
@@ -114,14 +115,15 @@ static void provide_stack(void) {
 ws_trap_t ws_trap_guard(ws_task_t task, void* context, int64_t first, int64_t last) {
   if (!self.has_stack) provide_stack();
   sigjmp_buf here;
-  if (sigsetjmp(here, false)) {
+  // macOS notes that the signal stack has been left only if the mask is restored too.
+  if (sigsetjmp(here, WS_PER_SYSTEM(false, , true))) {
     self.escape = NULL;
     return self.trap;
   }
   self.escape = &here;
   task(context, first, last);
   self.escape = NULL;
-  return (ws_trap_t){WS_TRAP_NONE};
+  return (ws_trap_t){.kind = WS_TRAP_NONE};
 }
 
 void ws_trap_abandon(void) {

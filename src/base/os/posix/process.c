@@ -4,11 +4,11 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/os/file.h"
+#include "base/os/posix/parts.h"
 #include "base/os/system.h"
 
 static bool is_program(const ws_text_t* path) {
@@ -46,15 +46,16 @@ static int spawn(const char* const* arguments, int output, pid_t* out_child) {
   if (!reason)
     reason = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   if (!reason)
-    reason = posix_spawn(out_child, arguments[0], &actions, NULL, (char* const*)arguments, environ);
+    reason = posix_spawn(out_child, arguments[0], &actions, NULL, (char* const*)arguments,
+                         ws_environment_list());
   posix_spawn_file_actions_destroy(&actions);
   return reason;
 }
 
-// The output goes to a file in memory. A pipe would stay open in any child that another thread
+// The output goes to a file without a name. A pipe would stay open in any child that another thread
 // forks meanwhile, and reading to its end would last as long as that child.
 ws_status_t ws_process_run(const char* const* arguments, ws_text_t* output, bool* out_succeeded) {
-  const int file = memfd_create("warpsmith-output", MFD_CLOEXEC);
+  const int file = ws_nameless_file();
   pid_t child = 0;
   const int reason = file < 0 ? errno : spawn(arguments, file, &child);
   // A host that ignores SIGCHLD leaves no status to collect. That reads as success here, so the

@@ -1,0 +1,100 @@
+"""What differs between operating systems. Under Wine, these also run for Windows."""
+
+import ctypes
+import importlib.util
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import warpsmith as ws
+from support import BUILD, assert_same, run_python, run_script
+
+on_windows = pytest.mark.skipif(sys.platform != "win32", reason="it is about DLLs")
+NO_OTHERS = {"WARPSMITH_OPENCL": "absent", "WARPSMITH_DEVICE": "cpu"}
+
+
+def test_long_is_as_wide_as_the_systems_own(cuda_device):
+    source = """#include <limits.h>
+    __global__ void widths(long long *out, long x) {
+      out[0] = sizeof(long), out[1] = LONG_MAX, out[2] = x, out[3] = __mulhi(1 << 30, 8);
+    }"""
+    out, size = ws.zeros(4, "int64"), ctypes.sizeof(ctypes.c_long)
+    ws.Module(source).widths(out, -7, size=1)
+    assert out.get().tolist() == [size, 2 ** (8 * size - 1) - 1, -7, 2]
+
+
+def test_built_in_kernels_keep_64_bits(device):
+    host = np.array([3, 2**40 + 1, -(2**62), 2**40], "int64")
+    x = ws.asarray(host)
+    assert_same(x // 3, host // 3)
+    assert (int(x.argmax()), int(x.argmin())) == (1, 2)
+    reals = np.linspace(-30, 30, 99)
+    assert_same(ws.exp(ws.asarray(reals)), np.exp(reals), 4)
+    assert_same(ws.log(ws.asarray(reals + 31)), np.log(reals + 31), 4)
+    assert 0.99e12 < int(ws.random.default_rng(1).poisson(1e12, 1)[0]) < 1.01e12
+
+
+def test_paths_with_spaces_and_other_letters(tmp_path):
+    folder = tmp_path / "naïve 鍵 dir"
+    folder.mkdir()
+    (folder / "seven.h").write_text("#define SEVEN 7\n")
+    script = """import os
+here = os.environ["TMP"]
+source = '#include "seven.h"\\n__global__ void k(int *x) { *x = SEVEN; }'
+x = ws.zeros(1, "int32")
+ws.Module(source, options=["-I" + here]).k(x, size=1)
+ws.save(os.path.join(here, "é.npy"), x)
+print(np.load(os.path.join(here, "é.npy"))[0], ws.cache_info().disk_hits > 0)"""
+    places = {"TMP": folder, "TMPDIR": folder, "WARPSMITH_CACHE_DIR": folder / "caché"}
+    outputs = [run_script(script, **places, **NO_OTHERS).stdout for _ in range(2)]
+    assert outputs == ["7 False\n", "7 True\n"]
+
+
+def test_a_missing_compiler_names_the_extra():
+    result = run_script("print(ws.arange(3))", check=False, WARPSMITH_CXX="absent", **NO_OTHERS)
+    assert "warpsmith[cpu]" in result.stderr
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("ziglang"), reason="needs the cpu extra")
+def test_the_extra_alone_compiles():
+    script = """source = '''__global__ void k(float *x) {
+  extern __shared__ float s[];
+  s[threadIdx.x] = sinf(threadIdx.x);
+  __syncthreads();
+  x[threadIdx.x] = s[63 - threadIdx.x];
+}'''
+x = ws.zeros(64, "float32")
+ws.Module(source).k(x, grid=1, block=64, shared=256)
+np.testing.assert_allclose((x * 2).get(), 2 * np.sin(np.arange(64))[::-1], 1e-5)
+print(x.device.attributes["COMPILER"])"""
+    nothing = {"PATH": "absent", "CXX": None, "WARPSMITH_CXX": None}
+    assert "ziglang" in run_script(script, **nothing, **NO_OTHERS).stdout
+
+
+def cuda_log(driver):
+    report = run_python("-m", "warpsmith", "info", "--json", WARPSMITH_CUDA_DRIVER=driver).stdout
+    return json.dumps(json.loads(report)["backends"]["cuda"])
+
+
+@on_windows
+def test_info_explains_a_dll_that_does_not_load(tmp_path):
+    content = (BUILD / "libfake_cuda.so").read_bytes()
+    needy = tmp_path / "needy.dll"
+    needy.write_bytes(content.replace(b"KERNEL32.dll", b"NOWHERE1.dll"))
+    assert "needs DLLs that do not load: NOWHERE1.dll;" in cuda_log(needy)
+    machine = int.from_bytes(content[60:64], "little") + 4
+    narrow = tmp_path / "narrow.dll"
+    narrow.write_bytes(content[:machine] + b"\x4c\x01" + content[machine + 2 :])
+    assert "32-bit" in cuda_log(narrow)
+
+
+@on_windows
+def test_no_dll_comes_from_the_working_folder(tmp_path, monkeypatch):
+    shutil.copy(BUILD / "libfake_cuda.so", tmp_path / "planted.dll")
+    monkeypatch.chdir(tmp_path)
+    assert "no such file" in cuda_log("planted.dll")
+    assert "loaded" in cuda_log(Path.cwd() / "planted.dll")
