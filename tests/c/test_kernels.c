@@ -51,7 +51,7 @@ static void reverse(ws_module_t* module, ws_array_t* x) {
 
   const bool is_checked = getenv("WARPSMITH_CHECK");
   if (!is_checked && ws_device_is_gpu(ws_module_device(module))) return;
-  arguments[1] = ws_value_int(INT64_C(1) << 60);
+  arguments[1] = ws_value_int(INT64_C(1) << 50);  // Arm ignores the top byte of an address
   REFUSED(ws_kernel_launch(kernel, &launch, 2, arguments), WS_ERROR_KERNEL_FAULT,
           is_checked ? "kernel.cu:10" : "reverse<3>");
   arguments[1] = ws_value_int(1);

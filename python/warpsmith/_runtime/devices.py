@@ -47,7 +47,11 @@ __all__ = [
 # Where wheels put NVIDIA's libraries, PoCL and Zig, below a folder on sys.path.
 _NVIDIA_PACKAGES = ("cu13", "cuda_nvrtc", "cublas")
 _WHEEL_FOLDERS = (
-    *(f"nvidia/{name}/{below}" for name in _NVIDIA_PACKAGES for below in ("lib", "bin/x86_64", "bin")),
+    *(
+        f"nvidia/{name}/{below}"
+        for name in _NVIDIA_PACKAGES
+        for below in ("lib", "bin/x86_64", "bin")
+    ),
     "pyopencl/.libs",
     "ziglang",
 )

@@ -91,9 +91,10 @@ static bool find_packaged_zig(ws_text_t* path, ws_text_t* log) {
   for (size_t at = 0; at < folders.size && !is_found; at += strlen(folders.data + at) + 1) {
     char name[WS_MAX_PATH];
     snprintf(name, sizeof name, "%s/zig", folders.data + at);
-    is_found = try_compiler(name, "in a package", path, log);
+    is_found = ws_process_find(name, path);
   }
   ws_text_free(&folders);
+  if (is_found) ws_text_printf(log, "found the compiler %s\n", path->data);
   return is_found;
 }
 

@@ -3,15 +3,17 @@
 import ctypes
 import importlib.util
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from test_nvrtc import FAKE, report  # noqa: F401
 
 import warpsmith as ws
-from support import BUILD, assert_same, run_python, run_script
+from support import BUILD, ROOT, assert_same, run_python, run_script
 
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="it is about DLLs")
 NO_OTHERS = {"WARPSMITH_OPENCL": "absent", "WARPSMITH_DEVICE": "cpu"}
@@ -75,9 +77,26 @@ print(x.device.attributes["COMPILER"])"""
     assert "ziglang" in run_script(script, **nothing, **NO_OTHERS).stdout
 
 
+@pytest.mark.usefixtures("report")
+def test_the_display_drivers_timeout_is_explained():
+    script = "ws.Module('__global__ void k() {}').k(grid=1, block=13); ws.synchronize()"
+    result = run_script(script, check=False, FAKE_CUDA_FAULT=702, **FAKE)
+    assert "The display driver stops a kernel" in result.stderr
+
+
+def test_only_one_folder_asks_which_system_it_is():
+    files = [
+        file for top in ("src", "include", "python/src") for file in (ROOT / top).rglob("*.[ch]")
+    ]
+    asks = re.compile(rb"\b(_WIN32|_WIN64|__APPLE__|__linux__|__MINGW\w+)\b")
+    found = [file for file in files if asks.search(file.read_bytes())]
+    assert found
+    assert all(file.is_relative_to(ROOT / "src/base/os") for file in found)
+
+
 def cuda_log(driver):
-    report = run_python("-m", "warpsmith", "info", "--json", WARPSMITH_CUDA_DRIVER=driver).stdout
-    return json.dumps(json.loads(report)["backends"]["cuda"])
+    output = run_python("-m", "warpsmith", "info", "--json", WARPSMITH_CUDA_DRIVER=driver).stdout
+    return json.dumps(json.loads(output)["backends"]["cuda"])
 
 
 @on_windows
