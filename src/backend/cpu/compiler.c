@@ -347,11 +347,17 @@ static ws_status_t compile_cuda(build_t* build, ws_text_t* object) {
                                  : WS_FAIL(WS_ERROR_COMPILE, "the C++ compiler made no ELF object");
 }
 
-// Each extern __shared__ array is an undefined variable of a thread.
-static void list_dynamic_shared(const ws_text_t* object, ws_strings_t* names) {
+static bool is_initialiser(const char* symbol) { return ws_string_starts_with(symbol, "_ZTH"); }
+
+// Each extern __shared__ array is an undefined variable of a thread. Clang also refers to a
+// function that would initialise it, and only a system's own linker and loader do without that.
+static void list_dynamic_shared(const build_t* build, const ws_text_t* object,
+                                ws_strings_t* names) {
   ws_elf_symbol_t symbol;
   for (size_t i = 0; ws_elf_symbol(object, i, &symbol); i++)
-    if (!symbol.is_defined && symbol.is_thread_local && !ws_strings_contain(names, symbol.name))
+    if (!symbol.is_defined &&
+        (symbol.is_thread_local || (build->compiler->is_zig && is_initialiser(symbol.name))) &&
+        !ws_strings_contain(names, symbol.name))
       ws_strings_add(names, symbol.name);
 }
 
@@ -359,10 +365,14 @@ static void list_dynamic_shared(const ws_text_t* object, ws_strings_t* names) {
 static ws_status_t write_dynamic_shared(const build_t* build, const ws_strings_t* names) {
   const int gap = build->source->is_checked ? WS_CPU_GAP : 0;
   ws_text_t assembly = {0};
+  for (const char* const* name = names->items; *name; name++)
+    if (is_initialiser(*name))
+      ws_text_printf(&assembly, ".weak %s\n.hidden %s\n%s: ret\n", *name, *name, *name);
   ws_text_printf(&assembly, ".section .tbss.ws, \"awT\", %%nobits\n.balign 1024\n.space %d\n",
                  gap + 1024);
   for (const char* const* name = names->items; *name; name++)
-    ws_text_printf(&assembly, ".globl %s\n.hidden %s\n%s:\n", *name, *name, *name);
+    if (!is_initialiser(*name))
+      ws_text_printf(&assembly, ".globl %s\n.hidden %s\n%s:\n", *name, *name, *name);
   ws_text_printf(&assembly, ".space %d\n.section .note.GNU-stack, \"\", %%progbits\n",
                  WS_CPU_MAX_SHARED + gap);
   return write_file(build, "shared.s", &assembly);
@@ -387,7 +397,7 @@ static ws_status_t build_unit(build_t* build, ws_strings_t* dynamic_shared) {
     status = compile_cuda(build, &object);
   }
   if (!status && build->source->is_checked) status = prepare_for_check(build, &object);
-  if (!status) list_dynamic_shared(&object, dynamic_shared);
+  if (!status) list_dynamic_shared(build, &object, dynamic_shared);
   ws_text_free(&object);
   return status ? status : ws_strings_status(dynamic_shared);
 }

@@ -25,7 +25,7 @@ def test_long_is_as_wide_as_the_systems_own(cuda_device):
       out[0] = sizeof(long), out[1] = LONG_MAX, out[2] = x, out[3] = __mulhi(1 << 30, 8);
     }"""
     out, size = ws.zeros(4, "int64"), ctypes.sizeof(ctypes.c_long)
-    ws.Module(source).widths(out, -7, size=1)
+    ws.Module(source)["widths"](out, -7, size=1)
     assert out.get().tolist() == [size, 2 ** (8 * size - 1) - 1, -7, 2]
 
 
@@ -48,7 +48,7 @@ def test_paths_with_spaces_and_other_letters(tmp_path):
 here = os.environ["TMP"]
 source = '#include "seven.h"\\n__global__ void k(int *x) { *x = SEVEN; }'
 x = ws.zeros(1, "int32")
-ws.Module(source, options=["-I" + here]).k(x, size=1)
+ws.Module(source, options=["-I" + here])["k"](x, size=1)
 ws.save(os.path.join(here, "é.npy"), x)
 print(np.load(os.path.join(here, "é.npy"))[0], ws.cache_info().disk_hits > 0)"""
     places = {"TMP": folder, "TMPDIR": folder, "WARPSMITH_CACHE_DIR": folder / "caché"}
@@ -70,7 +70,7 @@ def test_the_extra_alone_compiles():
   x[threadIdx.x] = s[63 - threadIdx.x];
 }'''
 x = ws.zeros(64, "float32")
-ws.Module(source).k(x, grid=1, block=64, shared=256)
+ws.Module(source)["k"](x, grid=1, block=64, shared=256)
 np.testing.assert_allclose((x * 2).get(), 2 * np.sin(np.arange(64))[::-1], 1e-5)
 print(x.device.attributes["COMPILER"])"""
     nothing = {"PATH": "absent", "CXX": None, "WARPSMITH_CXX": None}
@@ -79,7 +79,7 @@ print(x.device.attributes["COMPILER"])"""
 
 @pytest.mark.usefixtures("report")
 def test_the_display_drivers_timeout_is_explained():
-    script = "ws.Module('__global__ void k() {}').k(grid=1, block=13); ws.synchronize()"
+    script = "ws.Module('__global__ void k() {}')['k'](grid=1, block=13); ws.synchronize()"
     result = run_script(script, check=False, FAKE_CUDA_FAULT=702, **FAKE)
     assert "The display driver stops a kernel" in result.stderr
 
