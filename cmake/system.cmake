@@ -6,7 +6,9 @@ elseif(WIN32)
   set(system_definitions "WS_EXPORTED=__attribute__((dllexport))")
   set(system_libraries advapi32 user32 ntdll)
   set(CMAKE_SHARED_LIBRARY_PREFIX "")
+  set(CMAKE_C_EXTENSIONS ON)  # or the headers hide parts of the C runtime
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU")  # so that no DLL of the compiler's is needed
+    set(system_compile_options -Wno-format)  # it knows only the printf of an older runtime
     set(library_link_options -static)
     set(extension_link_options -static)
   endif()

@@ -94,7 +94,12 @@ WS_ALL_ACCESS_HOOKS(write, WS_CPU_WRITE)
 
 extern "C" void* memmove(void*, const void*, size_t) noexcept;
 extern "C" void* memset(void*, int, size_t) noexcept;
-#ifdef __clang__
+#if defined(__clang__) && defined(WS_CHECK)  // aliases, so that their caller is the kernel
+#define WS_SAME_AS(name) noexcept __attribute__((weak, alias(name), visibility("hidden")))
+extern "C" void* __tsan_memcpy(void*, const void*, size_t) WS_SAME_AS("memmove");
+extern "C" void* __tsan_memmove(void*, const void*, size_t) WS_SAME_AS("memmove");
+extern "C" void* __tsan_memset(void*, int, size_t) WS_SAME_AS("memset");
+#elif defined(__clang__)
 WS_HOOK void* __tsan_memcpy(void* to, const void* from, size_t size) {
   return memmove(to, from, size);
 }
