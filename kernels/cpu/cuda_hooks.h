@@ -80,19 +80,26 @@ WS_QUIET void ws_code_origin() {}
     WS_STEP(address);                                                               \
     WS_TOUCH(address, size, how);                                                   \
   }
-#define WS_ALL_ACCESS_HOOKS(verb, how) \
-  WS_ACCESS_HOOKS(verb, how, 1)        \
-  WS_ACCESS_HOOKS(verb, how, 2)        \
-  WS_ACCESS_HOOKS(verb, how, 4)        \
-  WS_ACCESS_HOOKS(verb, how, 8)        \
-  WS_ACCESS_HOOKS(verb, how, 16)       \
-  WS_HOOK void __tsan_##verb##_range(void* address, long size) { WS_TOUCH(address, size, how); }
+#define WS_ALL_ACCESS_HOOKS(verb, how)                                     \
+  WS_ACCESS_HOOKS(verb, how, 1)                                            \
+  WS_ACCESS_HOOKS(verb, how, 2)                                            \
+  WS_ACCESS_HOOKS(verb, how, 4)                                            \
+  WS_ACCESS_HOOKS(verb, how, 8)                                            \
+  WS_ACCESS_HOOKS(verb, how, 16)                                           \
+  WS_HOOK void __tsan_##verb##_range(void* address, __INT64_TYPE__ size) { \
+    WS_TOUCH(address, size, how);                                          \
+  }
 WS_ALL_ACCESS_HOOKS(read, WS_CPU_READ)
 WS_ALL_ACCESS_HOOKS(write, WS_CPU_WRITE)
 
 extern "C" void* memmove(void*, const void*, size_t) noexcept;
 extern "C" void* memset(void*, int, size_t) noexcept;
-#ifdef __clang__
+#if defined(__clang__) && defined(WS_CHECK)  // aliases, so that their caller is the kernel
+#define WS_SAME_AS(name) noexcept __attribute__((weak, alias(name), visibility("hidden")))
+extern "C" void* __tsan_memcpy(void*, const void*, size_t) WS_SAME_AS("memmove");
+extern "C" void* __tsan_memmove(void*, const void*, size_t) WS_SAME_AS("memmove");
+extern "C" void* __tsan_memset(void*, int, size_t) WS_SAME_AS("memset");
+#elif defined(__clang__)
 WS_HOOK void* __tsan_memcpy(void* to, const void* from, size_t size) {
   return memmove(to, from, size);
 }
