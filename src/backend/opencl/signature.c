@@ -133,6 +133,10 @@ static ws_status_t visit_kernel(visitor_t visit, describer_t* describer, void* p
 
 static ws_status_t visit_kernels(visitor_t visit, describer_t* describer, void* program,
                                  ws_text_t* text) {
+  size_t count = 0;  // with no kernels, PoCL's list of names is garbage
+  WS_TRY(
+      WS_OPENCL(clGetProgramInfo, program, WS_CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
+  if (!count) return WS_OK;
   ws_text_t names = {0};
   WS_OPENCL_TEXT(&names, clGetProgramInfo, program, WS_CL_PROGRAM_KERNEL_NAMES);
   ws_status_t status = ws_text_status(&names);
@@ -189,16 +193,19 @@ static ws_status_t probe_unit(const ws_opencl_target_t* target, const ws_source_
 // The driver does not tell which unit a type is from.
 static ws_status_t probe_types(const ws_opencl_target_t* target, const ws_source_t* source,
                                describer_t* describer) {
-  const size_t count = describer->unknown.count, step = source->next ? 1 : count;
+  const size_t count = describer->unknown.count;
   const uint64_t unknown = WS_CODE('s', 1, 0);
   uint64_t* codes = describer->codes = ws_calloc(count, sizeof *codes);
   if (!codes) return WS_FAIL_HOST_MEMORY();
   for (size_t i = 0; i < count; i++) codes[i] = unknown;
-  for (size_t i = 0; i < count; i += step)
+  // One type that has no size spoils a probe of all, so each that is left gets its own.
+  if (!source->next && count > 1)
+    WS_TRY(probe_unit(target, source, source, count, describer->unknown.items, codes));
+  for (size_t i = 0; i < count; i++)
     for (const ws_source_t* unit = source; unit && codes[i] == unknown; unit = unit->next)
       if (!source->next || strstr(unit->text, describer->unknown.items[i]) ||
           strstr(unit->text, "include"))
-        WS_TRY(probe_unit(target, source, unit, step, describer->unknown.items + i, codes + i));
+        WS_TRY(probe_unit(target, source, unit, 1, describer->unknown.items + i, codes + i));
   return WS_OK;
 }
 
