@@ -1,9 +1,9 @@
 // Householder's QR, in LAPACK's form: reflector k is 1 - tau v v*, where v is one in row k, and
 // below that is column k.
 
-WS_FUNCTION void ws_reflect_later_columns(const ws_unit_t* unit, int k, WS_T tau) {
+WS_FUNCTION void ws_reflect_later_columns(const ws_unit_t* unit, int k, int end, WS_T tau) {
   const ws_matrix_t a = unit->first;
-  WS_FOR(j, k + 1, unit->n) {
+  WS_FOR(j, k + 1, end) {
     WS_T sum = WS_RANK == 0 ? WS_AT(a, k, j) : ws_number(0, 0);
     WS_SHARE(i, k + 1, unit->m) sum = ws_add_product(sum, ws_conj(WS_AT(a, i, k)), WS_AT(a, i, j));
     const WS_T change = ws_minus(ws_times(tau, ws_gather_sum(unit, sum)));
@@ -37,7 +37,7 @@ WS_FUNCTION void ws_qr(const ws_unit_t* unit) {
       if (!is_done) WS_AT(a, k, k) = ws_number(length * units, 0);
       ((WS_GLOBAL WS_T*)unit->vector)[k] = tau;
     }
-    ws_reflect_later_columns(unit, k, ws_conj(tau));
+    ws_reflect_later_columns(unit, k, unit->n, ws_conj(tau));
   }
   ws_store(unit->a, a, m, unit->n);
 }
@@ -52,7 +52,9 @@ WS_FUNCTION void ws_expand(const ws_unit_t* unit) {
     const WS_T tau = is_given ? ((WS_GLOBAL const WS_T*)unit->vector)[k] : ws_number(0, 0);
     const WS_R sign = (unit->options & WS_POSITIVE) && ws_real(WS_AT(a, k, k)) < 0 ? -1 : 1;
     WS_SYNC();
-    if (is_given) ws_reflect_later_columns(unit, k, tau);
+    // A team skips by the loop's bound, since PoCL is slow to compile a barrier with a condition.
+    if (WS_TEAM > 1 || is_given)
+      ws_reflect_later_columns(unit, k, WS_TEAM == 1 || is_given ? unit->n : 0, tau);
     WS_SHARE(i, 0, unit->m) {
       WS_T element = ws_number(0, 0);
       if (i == k) element = ws_number(1 - ws_real(tau), -ws_imag(tau));
