@@ -16,6 +16,7 @@ POISSON = (host_sparse.kronsum(LINE, LINE) + host_sparse.diags_array(3 * B)).toc
 DRIFT = (POISSON + 0.7 * host_sparse.eye_array(81, k=1)).tocsr()
 
 
+@pytest.mark.slow_on_pocl
 @pytest.mark.parametrize("name", ["cg", "bicgstab", "gmres"])
 def test_solvers(device, name):
     host = POISSON if name == "cg" else DRIFT

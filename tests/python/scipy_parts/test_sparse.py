@@ -63,6 +63,7 @@ def test_conversions(device, format):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.slow_on_pocl
 def test_arithmetic_and_indexing(device, format):
     x, y, z = sample().tocsr(), sample(1).tocsr(), sample(2, (40, 22)).tocsr()
     a, b, c = ours(sample(), format), ours(y), ours(z, "csc")
@@ -141,6 +142,7 @@ def test_empty_matrices(device):
             check(function(a), function(x))
 
 
+@pytest.mark.slow_on_pocl
 def test_construction(device):
     x, y = sample(0, (6, 6), count=9), sample(1, (4, 4), count=9)
     for build in [
