@@ -23,7 +23,7 @@ export PYTHONPATH := $(CURDIR)/python$(if $(PYTHONPATH),:$(PYTHONPATH))
 
 C_FILES = $(shell find include src kernels python/src tests examples bench \
 	-name '*.[ch]' -o -name '*.cl' -o -name '*.cu' -o -name '*.cpp')
-OTHER_SYSTEMS = $(foreach folder,windows darwin,src/base/os/$(folder)/%)
+OTHER_SYSTEMS = $(foreach folder,windows darwin loader,src/base/os/$(folder)/%)
 TEST_ENV = WARPSMITH_BUILD=$(abspath $(BUILD)) WARPSMITH_CACHE_DIR=$(abspath $(BUILD))/test-cache$(WARPSMITH_TEST_FULL)
 # PoCL's optimiser takes seconds for each kernel with barriers, so only test-full waits for it.
 ifndef WARPSMITH_TEST_FULL

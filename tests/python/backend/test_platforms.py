@@ -73,7 +73,9 @@ x = ws.zeros(64, "float32")
 ws.Module(source)["k"](x, grid=1, block=64, shared=256)
 np.testing.assert_allclose((x * 2).get(), 2 * np.sin(np.arange(64))[::-1], 1e-5)
 print(x.device.attributes["COMPILER"])"""
-    nothing = {"PATH": "absent", "CXX": None, "WARPSMITH_CXX": None}
+    nothing = {"CXX": None, "WARPSMITH_CXX": None}
+    if sys.platform == "linux":  # elsewhere, the extra comes before PATH
+        nothing["PATH"] = "absent"
     assert "ziglang" in run_script(script, **nothing, **NO_OTHERS).stdout
 
 

@@ -237,13 +237,13 @@ def test_opencl_buffers_have_guards(opencl_device):
 
 FAULTS = """
 __device__ int down(int n) { volatile int kept[9]; kept[n % 9] = n; return down(n + 1) + *kept; }
-__global__ void wild(int *x, long at) { x[blockIdx.x == 37 ? at : 0] = 1; }
-__global__ void after_a_barrier(int *x, long at) {
+__global__ void wild(int *x, long long at) { x[blockIdx.x == 37 ? at : 0] = 1; }
+__global__ void after_a_barrier(int *x, long long at) {
   __syncthreads();
   if (threadIdx.x == 40) x[at] = 1;
   __syncthreads();
 }
-__global__ void endless(int *x, long at) { __syncthreads(); if (threadIdx.x == at) *x = down(0); }
+__global__ void endless(int *x, long long at) { __syncthreads(); if (threadIdx.x == at) *x = down(0); }
 """
 
 

@@ -46,7 +46,7 @@ bool ws_space_commit(char* part, size_t size) {
 }
 
 static size_t reserved_size(size_t size) {
-  return (size_t)ws_round_up((int64_t)size, HUGE_PAGE) + 2 * GUARD;
+  return (size_t)ws_round_up((int64_t)size, HUGE_PAGE) + 2 * (size_t)GUARD;
 }
 
 char* ws_region_map(size_t size, bool wants_huge_pages) {
