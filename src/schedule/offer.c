@@ -75,10 +75,10 @@ static bool fills(const ws_operand_t* output) {
 
 // What is sure to lack memory fails at once. Any other result may never need its own.
 static bool is_within_reason(const ws_note_t* note, const ws_buffer_t* output) {
-  if (output->size < WS_LARGE_BUFFER || output->storage) return true;
+  if (!output || output->size < WS_LARGE_BUFFER || output->storage) return true;
   const bool is_filled = !note->input_count;
   return is_filled
-             ? ws_pool_has_room(output->device, output->size)
+             ? ws_list_has_room(output)
              : (uint64_t)output->size / MAX_TIMES_MEMORY < output->device->target->total_memory;
 }
 
@@ -100,7 +100,7 @@ static uint64_t proof_for(const ws_device_t* device) {
 
 static ws_status_t add(ws_device_t* device, const ws_draft_t* draft) {
   ws_buffer_t* origin;
-  WS_TRY(ws_buffer_origin(device, &origin));
+  if (!device->origin) WS_TRY(ws_buffer_origin(device, &origin));
   return is_within_reason(&draft->note, draft->buffers[draft->note.input_count])
              ? ws_list_add(device, draft)
              : WS_DECLINED;
@@ -294,7 +294,8 @@ ws_status_t ws_defer_scan(const ws_scan_job_t* job, const ws_operand_t* output) 
   note->is_exclusive = job->is_exclusive;
   for (int axis = 0; axis < note->rank; axis++)
     note->axes |= (uint8_t)(ws_reduce_job_reduces(&job->items, axes.picked[axis]) << axis);
-  if (!note->axes) return WS_DECLINED;
+  if (!note->axes || note->rank == WS_NOTE_RANK) return WS_DECLINED;
+  note->shape[note->rank++] = 1;
   PROVE(job->items.graph, output->buffer->device, ws_scan_run(job, output));
   return add(output->buffer->device, &draft);
 }

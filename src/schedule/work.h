@@ -42,12 +42,14 @@ typedef struct ws_note_t {
   uint64_t serial;    // the graph's
   ws_alone_t alone;
   double correction;
-  int64_t size, shape[WS_NOTE_RANK];  // of its loop, which has no axis of extent 1
+  int64_t size, shape[WS_NOTE_RANK];  // of its loop, without axes of extent 1
   int16_t first_view, first_scalar;
   // A graph that uses the index has a position as its last input.
   uint8_t input_count, output_count;
   uint8_t kind, rank;
-  uint8_t kept;  // a reduction's first axes; the rest are reduced
+  // A reduction's first axes; the rest are reduced. A scan ends with an axis of extent 1, by which
+  // its items differ from its results in the same way.
+  uint8_t kept;
   uint8_t axes;  // a scan's bits
   uint8_t reducer, is_exclusive;
   uint8_t fills;    // its one output is all of a buffer
@@ -91,6 +93,11 @@ static inline int ws_note_operands(const ws_note_t* note) {
 static inline bool ws_slot_is_expression(const ws_work_t* work, const ws_slot_t* slot) {
   return slot->writes == 1 && !slot->buffer->storage && work->notes[slot->writer].fills &&
          work->notes[slot->writer].kind == WS_NOTE_MAP;
+}
+
+// Whether it has just been made for a result, so that no other thread can know of it.
+static inline bool ws_buffer_is_new(const ws_buffer_t* buffer) {
+  return buffer && !buffer->storage && buffer->references == 1 && !buffer->holders;
 }
 
 void ws_work_init(ws_work_t* work);

@@ -19,7 +19,7 @@ ws_status_t ws_buffer_create(ws_device_t* device, int64_t size, ws_buffer_t** ou
 
 static ws_status_t attach(ws_buffer_t* buffer, bool reuses) {
   ws_storage_t *storage, *none = NULL;
-  if (buffer->size >= WS_LARGE_BUFFER) ws_pending_shed();
+  if (buffer->size >= WS_LARGE_BUFFER) ws_pending_shed(buffer);
   WS_TRY(ws_storage_allocate(buffer->device, buffer->size, reuses, &storage));
   if (!atomic_compare_exchange_strong(&buffer->storage, &none, storage))
     ws_storage_release(storage);
@@ -84,7 +84,7 @@ bool ws_allocation_find(ws_device_t* device, uint64_t address, uint64_t* out_sta
 }
 
 void ws_buffer_release(ws_buffer_t* buffer) {
-  if (!buffer || !ws_refcount_release(&buffer->references)) return;
+  if (!buffer || (buffer->references > 1 && !ws_refcount_release(&buffer->references))) return;
   ws_storage_release(buffer->storage);
   free(buffer);
 }
@@ -172,10 +172,10 @@ bool ws_buffer_has_escaped(const ws_buffer_t* buffer) {
   return buffer->is_shared && buffer->storage->has_escaped;
 }
 
-// Memory may change unseen on the host, once it has escaped, and in a replay.
+// Memory may change unseen on the host, once it has escaped, by pending work, and in a replay.
 ws_version_t ws_buffer_version(const ws_buffer_t* buffer) {
   static const char never;
-  if (buffer->device->backend->is_host || buffer->is_shared || ws_is_recording())
+  if (buffer->device->backend->is_host || buffer->is_shared || buffer->writer || ws_is_recording())
     return (ws_version_t){0};
   ws_version_t version = {.stream = &never};
   const ws_storage_t* storage = buffer->storage;

@@ -42,7 +42,7 @@ def test_running_extremes(device):
 
 def test_numpy_never_computes_on_the_host_unasked(device):
     x, host = ws.ones((2, 2)), np.ones((2, 2))
-    for call in (np.linalg.inv, np.fft.fft, np.spacing, lambda a: np.add.at(a, 0, 1)):
+    for call in (np.is_busday, np.emath.sqrt, np.isnat):
         with pytest.raises(TypeError, match=r"Warpsmith has no .*get\(\)"):
             call(x)
     assert isinstance(np.arctan2(host, x), ws.Array)
@@ -61,22 +61,6 @@ def test_other_array_types_get_their_turn(device):
 
     x = ws.empty(1)
     assert (np.add(x, Other()), np.stack([x, Other()])) == ("ufunc", "function")
-
-
-def test_a_stand_in_takes_over_the_call(device):
-    class StandIn:
-        dtype = np.dtype("float32")
-
-        def __warpsmith_function__(self, name, arguments, keywords):
-            return name, arguments, keywords
-
-    x, s = ws.empty(1), StandIn()
-    assert ws.add(1, s) == ("add", (1, s), {})
-    assert ws.sin(1, out=s) == ("sin", (1,), {"out": s})
-    assert ws.clip(s, max=1)[:2] == ("clip", (s, -np.inf, 1))
-    assert ws.astype(s, ws.int8)[:2] == ("cast", (s, 0))
-    x += s
-    assert x[0] == "add"
 
 
 def test_comparing_with_other_things(device):

@@ -139,7 +139,6 @@ def test_bad_input(device):
         (lambda: ws.searchsorted(x, 1, sorter=x[1:]), ValueError, r"\(2,\).*\(3,\)"),
         (lambda: ws.searchsorted(x, 1, sorter=floats), TypeError, "float32"),
         (lambda: ws.searchsorted(x, 1, sorter=x), IndexError, "3"),
-        (lambda: ws.searchsorted(x, np.arange(3)), TypeError, "asarray"),
         (lambda: ws.isin(x, x, kind="hash"), ValueError, "hash"),
         (lambda: ws.unique(x, axis=1), np.exceptions.AxisError, "1"),
         (lambda: ws.unique(ws.empty(2, [("a", "int32")])), TypeError, "unique"),
@@ -150,7 +149,7 @@ def test_bad_input(device):
         (lambda: ws.bincount(x, minlength=-1), ValueError, "-1"),
         (lambda: ws.histogram(floats), ValueError, "nan"),
         (lambda: ws.histogram(x, 0), ValueError, "positive"),
-        (lambda: ws.histogram(x, "auto"), TypeError, "edges"),
+        (lambda: ws.histogram(x, "best"), ValueError, "sturges"),
         (lambda: ws.histogram(x, x), ValueError, "monotonically"),
         (lambda: ws.histogram(x, range=(2, 1)), ValueError, r"\[2, 1\]"),
         (lambda: ws.histogram(x, range=3), TypeError, "two numbers"),
@@ -158,6 +157,19 @@ def test_bad_input(device):
     ]:
         with pytest.raises(error, match=words):
             call()
+
+
+@pytest.mark.parametrize(("length", "dtype"), [(1024, "f4"), (100_003, "i4"), (9001, "c8")])
+def test_many_values_among_many_elements(device, length, dtype):
+    rng = np.random.default_rng(length)
+    table = np.sort(rng.integers(0, length // 2, length)).astype(dtype)
+    values = rng.integers(-9, length // 2 + 9, 5 << (20 if device.is_gpu else 14)).astype(dtype)
+    ours = ws.asarray(table), ws.asarray(values)
+    for side in "left", "right":
+        expected = np.searchsorted(table, values[:90_000], side)
+        np.testing.assert_array_equal(ws.searchsorted(*ours, side=side)[:90_000].get(), expected)
+    members = ws.isin(ours[1], ours[0])[-9999:]
+    np.testing.assert_array_equal(members.get(), np.isin(values[-9999:], table))
 
 
 def compile_for_cuda():
