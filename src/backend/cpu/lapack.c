@@ -44,25 +44,16 @@ static bool bind(ws_library_t* library, const char* prefix, const char* suffix) 
   return true;
 }
 
+#define NAMES                                                                                 \
+  WS_PER_SYSTEM(                                                                              \
+      WS_LIST("libopenblas.so.0", "libmkl_rt.so.2", "libarmpl_lp64_mp.so", "liblapack.so.3"), \
+      WS_LIST("libopenblas.dll", "openblas.dll", "mkl_rt.2.dll", "liblapack.dll"),            \
+      WS_LIST("libopenblas.0.dylib",                                                          \
+              "/System/Library/Frameworks/Accelerate.framework/Accelerate"))
+
 // NumPy's library comes first where the process has it, so that the two share one pool of threads.
 static ws_library_t* load(ws_text_t* log) {
-  const char* const names[] = {
-#if defined(_WIN32)
-    "libopenblas.dll",
-    "openblas.dll",
-    "mkl_rt.2.dll",
-    "liblapack.dll",
-#elif defined(__APPLE__)
-    "libopenblas.0.dylib",
-    "/System/Library/Frameworks/Accelerate.framework/Accelerate",
-#else
-    "libopenblas.so.0",
-    "libmkl_rt.so.2",
-    "libarmpl_lp64_mp.so",
-    "liblapack.so.3",
-#endif
-    NULL
-  };
+  const char* const names[] = {NAMES, NULL};
   ws_library_t* library =
       ws_environment(VARIABLE) ? NULL : ws_library_find_loaded("libscipy_openblas64_");
   if (!library) library = ws_library_search(&(ws_library_search_t){VARIABLE, names, true}, log);

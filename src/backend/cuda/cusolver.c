@@ -43,11 +43,10 @@ static ws_library_t* load(ws_text_t* log) {
       {WS_CUSOLVER_C(TYPED_ENTRY)},
       {WS_CUSOLVER_Z(TYPED_ENTRY)}};
   // CUDA 13 has version 12, and CUDA 11 and 12 have version 11.
-#ifdef _WIN32
-  const char* const all[] = {"cusolver64_12.dll", "cusolver64_11.dll", NULL};
-#else
-  const char* const all[] = {"libcusolver.so.12", "libcusolver.so.11", NULL};
-#endif
+#define NAME(version)                                                    \
+  WS_PER_SYSTEM("libcusolver.so." version, "cusolver64_" version ".dll", \
+                "libcusolver." version ".dylib")
+  const char* const all[] = {NAME("12"), NAME("11"), NULL};
   const ws_library_search_t search = {VARIABLE, all + (ws_cuda_newest_toolkit < 13), true};
   ws_library_t* library = ws_library_search(&search, log);
   bool is_bound =
