@@ -91,7 +91,8 @@ static void describe_address(const ws_cpu_worker_t* worker, uintptr_t address, w
     if (region.label.size && distance(&region, address) < 16 * (uint64_t)WS_CPU_GAP)
       consider(region, address, &nearest);
   }
-  if (!nearest.start || distance(&nearest, address) > NEAR) {
+  // Windows may put arrays at addresses so low that they are near the null pointer too.
+  if (!nearest.start || distance(&nearest, address) > (address < NEAR_NULL ? address : NEAR)) {
     ws_text_printf(
         text, "the address 0x%" PRIxPTR ", %s", address,
         address < NEAR_NULL ? "through a null pointer" : "which is in no live allocation");

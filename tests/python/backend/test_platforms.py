@@ -72,7 +72,7 @@ def test_the_extra_alone_compiles():
 x = ws.zeros(64, "float32")
 ws.Module(source)["k"](x, grid=1, block=64, shared=256)
 np.testing.assert_allclose((x * 2).get(), 2 * np.sin(np.arange(64))[::-1], 1e-5)
-print(x.device.attributes["COMPILER"])"""
+print(x.device.attributes["compiler"])"""
     nothing = {"CXX": None, "WARPSMITH_CXX": None}
     if sys.platform == "linux":  # elsewhere, the extra comes before PATH
         nothing["PATH"] = "absent"
