@@ -86,6 +86,20 @@ def test_the_display_drivers_timeout_is_explained():
     assert "The display driver stops a kernel" in result.stderr
 
 
+def test_ctrl_c_interrupts_a_replay():
+    script = """import signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+x = ws.zeros(1000)
+with ws.record() as steps:
+    x += 1
+threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+try:
+    steps.replay(10**9)
+except KeyboardInterrupt:
+    print(0 < x[0].item() < 10**9)"""
+    assert run_script(script, **NO_OTHERS).stdout == "True\n"
+
+
 def test_only_one_folder_asks_which_system_it_is():
     files = [
         file for top in ("src", "include", "python/src") for file in (ROOT / top).rglob("*.[ch]")
