@@ -72,8 +72,10 @@ def test_the_extra_alone_compiles():
 x = ws.zeros(64, "float32")
 ws.Module(source)["k"](x, grid=1, block=64, shared=256)
 np.testing.assert_allclose((x * 2).get(), 2 * np.sin(np.arange(64))[::-1], 1e-5)
-print(x.device.attributes["COMPILER"])"""
-    nothing = {"PATH": "absent", "CXX": None, "WARPSMITH_CXX": None}
+print(x.device.attributes["compiler"])"""
+    nothing = {"CXX": None, "WARPSMITH_CXX": None}
+    if sys.platform == "linux":  # elsewhere, the extra comes before PATH
+        nothing["PATH"] = "absent"
     assert "ziglang" in run_script(script, **nothing, **NO_OTHERS).stdout
 
 
@@ -82,6 +84,20 @@ def test_the_display_drivers_timeout_is_explained():
     script = "ws.Module('__global__ void k() {}')['k'](grid=1, block=13); ws.synchronize()"
     result = run_script(script, check=False, FAKE_CUDA_FAULT=702, **FAKE)
     assert "The display driver stops a kernel" in result.stderr
+
+
+def test_ctrl_c_interrupts_a_replay():
+    script = """import signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+x = ws.zeros(1000)
+with ws.record() as steps:
+    x += 1
+threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+try:
+    steps.replay(10**9)
+except KeyboardInterrupt:
+    print(0 < x[0].item() < 10**9)"""
+    assert run_script(script, **NO_OTHERS).stdout == "True\n"
 
 
 def test_only_one_folder_asks_which_system_it_is():
