@@ -44,6 +44,8 @@ def operands(name: str, dtype: str) -> list[NDArray[Any]]:
         return list((30 * values).astype(dtype.replace("float", "int")))
     if name.startswith("logical"):
         return list(values < 0.5)
+    if name == "ldexp":
+        return [values[0].astype(dtype), (8 * values[1]).astype("int32")]
     if name == "conj":
         return [(values[0] * (1 + 2j)).astype(np.promote_types(dtype, "complex64"))]
     hosts = list((values + (name == "acosh")).astype(dtype))

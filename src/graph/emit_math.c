@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "graph/emit.h"
+#include "graph/emit_special.h"
 #include "layout/fields.h"
 
 typedef struct math_t {
@@ -92,6 +93,10 @@ void ws_emit_math(const ws_graph_t* graph, ws_text_t* source) {
     if (strstr(expression, "$t")) emit_basics(&math, ws_helper_dtype(node->domain));
     emit_needs(&math, expression, ws_helper_dtype(node->domain));
   }
-  source->failed |= math.done.failed;
+  ws_text_t special = {0};
+  ws_special_find_needs(graph, &special);
+  emit_needs(&math, ws_text_string(&special), WS_FLOAT32);
+  source->failed |= math.done.failed || special.failed;
+  ws_text_free(&special);
   ws_text_free(&math.done);
 }

@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "base/token.h"
 #include "graph/emit.h"
+#include "graph/emit_special.h"
 #include "layout/fields.h"
 
 // Each is defined by the macro of kernels/snippet/generic.h that `form` names. Only those that a
@@ -210,6 +211,7 @@ void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source) {
   if (has_generator) ws_embedded_append(source, "random/generator.h");
   ws_embedded_append(source, "snippet/generic.h");
   emit_generic_functions(graph, source, &macros);
+  ws_emit_special_calls(graph, source, &macros);
   for (int code = WS_DTYPE_COMPLEX64; code <= WS_DTYPE_COMPLEX128; code++)
     if (has_dtype[code])
       emit_complex_functions(graph, ws_dtype_from_code((ws_dtype_code_t)code), source);

@@ -1,5 +1,5 @@
 // matmul, the @ operator, and the other products.
-#include "core.h"
+#include "basics/basics.h"
 #include "fft/fft.h"
 #include "linalg/factors.h"
 
@@ -19,11 +19,13 @@ static bool read_operands(const char* name, PyObject* const* objects, call_t* ca
   }
   for (int i = 0; i < 2; i++) {
     ws_value_t value;
-    if (!parse_operand(objects[i], &value)) return false;
-    if (value.kind == WS_VALUE_ARRAY) {
+    PyObject* held = upload_if_host(objects[i], objects[!i]);
+    const bool is_read = held && parse_operand(held, &value);
+    if (is_read && value.kind == WS_VALUE_ARRAY)
       ws_array_retain(call->operands[i] = value.as.array);
-      continue;
-    }
+    Py_XDECREF(held);
+    if (!is_read) return false;
+    if (value.kind == WS_VALUE_ARRAY) continue;
     ws_device_t* device = is_array(objects[!i]) ? ws_array_device(array_of(objects[!i])) : NULL;
     if (!ok(ws_array_full(&WS_DESC(ws_array_desc_t, .device = device), value, &call->operands[i])))
       return false;
@@ -170,11 +172,10 @@ RUN(vdot)
   }
 FUNCTIONS(DEFINE)
 
-// Host arrays and lists raise: Python would try nothing better with them.
 static int is_operand(PyObject* object) {
   ws_value_t value;
   const int found = try_operand(object, &value);
-  return found ? found : is_host_array(object) || PyList_Check(object) || PyTuple_Check(object);
+  return found ? found : is_host_data(object);
 }
 
 static PyObject* apply_operator(PyObject* left, PyObject* right, PyObject* out) {

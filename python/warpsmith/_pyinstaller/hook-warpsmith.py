@@ -10,9 +10,9 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from warpsmith._runtime.devices import _WHEEL_FOLDERS
 
-# The extension imports some modules by name, and so do the replacements. These two import large
+# The extension imports some modules by name, and so do the replacements. These import large
 # packages, and are bundled only if the program names them.
-_OPTIONAL = ("warpsmith._pyinstaller", "warpsmith.dask")
+_OPTIONAL = ("warpsmith._pyinstaller", "warpsmith.dask", "warpsmith.einops")
 hiddenimports = collect_submodules("warpsmith", filter=lambda name: not name.startswith(_OPTIONAL))
 excludedimports = ["pytest"]
 

@@ -309,7 +309,6 @@ def test_dot_as_a_method_with_numbers_and_into_an_array(device):
 BAD = [
     (lambda x: x @ x, ValueError, r"\(2, 3\) and \(2, 3\)"),
     (lambda x: x @ 2, ValueError, r"at least one axis.*\(\)"),
-    (lambda x: x @ x.get().T, TypeError, "asarray"),
     (lambda x: x @ "text", TypeError, "unsupported operand"),
     (lambda x: x.reshape(2, 1, 3) @ ws.empty((3, 3, 1)), ValueError, r"broadcast.*\(3, 3, 1\)"),
     (lambda x: ws.matmul(x, x.T, out=x), ValueError, r"\(2, 3\).*\(2, 2\)"),

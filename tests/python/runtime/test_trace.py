@@ -119,8 +119,7 @@ def test_misuse_and_exceptions(tmp_path):
         ws.trace(tmp_path / "no" / "run.json")
     with pytest.raises(IsADirectoryError):
         ws.trace(tmp_path)
-    with pytest.raises(TypeError, match=r"x\.trace\(\)"):
-        ws.trace(ws.empty((2, 2)))
+    assert ws.trace(ws.eye(2, dtype="int32")) == 2
     trace = ws.trace(tmp_path / "run.json", quiet=True)
     with pytest.raises(ValueError, match="not started"):
         trace.save(tmp_path / "other.json")
