@@ -9,6 +9,7 @@
 #include "ops/elementwise/plan.h"
 
 enum {
+  THREADS = 128,  // few, as each holds many registers
   MAX_SHIFT = 4,
   MIN_ELEMENTS = 1 << 18,
   MIN_ROW = 32,
@@ -87,6 +88,7 @@ bool ws_elementwise_plan_stencil(ws_elementwise_plan_t* plan) {
   memcpy(kind->operands, operands, (size_t)loop->count * sizeof *operands);
   kind->passes = (uint8_t)rows;
   kind->planes = (uint8_t)planes;
+  kind->threads = WS_MIN(kind->threads, THREADS);
   plan->write = write_source;
   plan->head = loop->shape[1] | (crosses[2] ? loop->shape[2] << 32 : 0);
   loop->shape[1] = ws_divide_up(loop->shape[1], rows);

@@ -18,7 +18,7 @@ enum {
 };
 
 // Packs for a thread. More of them spread the cost of its start, and fewer keep writes in order.
-static const int gpu_depths[] = {[WS_RANDOM_UNIFORM] = 4,
+static const int gpu_depths[] = {[WS_RANDOM_UNIFORM] = 16,
                                  [WS_RANDOM_NORMAL] = 8,
                                  [WS_RANDOM_EXPONENTIAL] = 8,
                                  [WS_RANDOM_INTEGERS] = 4,

@@ -15,7 +15,8 @@ enum {
   THREADS = 256,
   PACK_BYTES = 16,
   LANE_ELEMENTS = 16,       // that a lane holds, unless the row is too long for a block
-  STREAM_PACKS = 4,         // of a chunk, where rows are not held
+  STREAM_THREADS = 128,     // where rows are not held
+  STREAM_PACKS = 8,         // of a chunk, there
   THREADS_PER_UNIT = 1024,  // with fewer, rows get more lanes
   CPU_BLOCK_ELEMENTS = 32 << 10,
   CPU_CHUNK = 1024,
@@ -300,7 +301,8 @@ static void share_among_lanes(ws_elementwise_plan_t* plan, bool is_held) {
   ws_elementwise_kind_t* kind = &plan->kind;
   const ws_target_t* target = plan->device->target;
   const bool is_along = runs_along_rows(plan);
-  kind->threads = (uint16_t)WS_MIN(THREADS, power_above(target->max_threads + 1) / 2);
+  kind->threads = (uint16_t)WS_MIN(is_held ? THREADS : STREAM_THREADS,
+                                   power_above(target->max_threads + 1) / 2);
   if (is_along) choose_width(plan);
   const int64_t packs = plan->loop.shape[0] / kind->width,
                 most = WS_MIN(power_above(packs), kind->threads);

@@ -14,8 +14,8 @@ enum {
   CPU_BLOCK_VALUES = 1 << 11,
   // With many values and many elements, each block first samples the elements.
   SAMPLE_BYTES = 28 << 10,
-  SAMPLING_THREADS = 512,
-  SAMPLING_BLOCK_VALUES = 1 << 15,
+  SAMPLING_THREADS = 1024,
+  SAMPLING_BLOCK_VALUES = 1 << 16,
   MIN_SAMPLED_LENGTH = 1 << 10,
 };
 
@@ -43,9 +43,10 @@ static int threads(const kind_t* kind) {
 }
 
 static int count_samples(const ws_device_t* device, const task_t* task, const ws_dtype_t* dtype) {
-  const bool pays = !device->backend->is_host && device->target->max_threads >= SAMPLING_THREADS &&
-                    task->length >= MIN_SAMPLED_LENGTH && task->length <= INT32_MAX &&
-                    task->count >= (int64_t)device->target->compute_units * SAMPLING_BLOCK_VALUES;
+  const bool pays =
+      !device->backend->is_host && device->target->max_threads >= SAMPLING_THREADS &&
+      task->length >= MIN_SAMPLED_LENGTH && task->length <= INT32_MAX &&
+      task->count >= (int64_t)device->target->compute_units * SAMPLING_BLOCK_VALUES / 2;
   return pays ? SAMPLE_BYTES / dtype->size : 0;
 }
 
