@@ -77,6 +77,7 @@ def prepare(library: Library, step: Function, count: int = 1, unrolls: bool = Fa
         jitted: Function = library.jax.jit(plain if unrolls or count == 1 else lambda *s: loop(s))
         return jitted
     if isinstance(library, PyTorch):
+        library.xp.compiler.reset()  # it stops compiling a function after eight variants
         compiled = library.xp.compile(step, dynamic=unrolls)
         return functools.partial(repeat, lambda x, i, *s: compiled(x, i * unrolls, *s), count, xp)
     if library.name == "cupy.fuse":

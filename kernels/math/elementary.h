@@ -36,7 +36,7 @@ WS_FUNCTION typename format<T>::bits bits_of(T x) {
 
 // Adding this rounds a number to a whole one, and leaves that in the sum's lowest bits.
 template <class T>
-constexpr T rounder = T(3ul << (format<T>::fraction - 1));
+constexpr T rounder = T(3ull << (format<T>::fraction - 1));
 
 // A constant as the sum of two numbers.
 struct pair {
@@ -170,7 +170,7 @@ struct logarithm {
 template <class T>
 WS_FUNCTION power<T> split(T x) {
   constexpr int fraction = format<T>::fraction;
-  constexpr T unit = T(1ul << fraction), root_half = T(0.7071067811865476);
+  constexpr T unit = T(1ull << fraction), root_half = T(0.7071067811865476);
   const bool is_tiny = x < T(0x1p-100);
   const auto bits = bits_of(x * (is_tiny ? unit : 1)) + (bits_of(T(1)) - bits_of(root_half));
   const T whole = ws_bit_cast<T>(bits >> fraction | bits_of(unit)) -

@@ -39,7 +39,7 @@ typedef ws_i32 ws_best_t;
 #endif
 typedef ws_best_t ws_offset_t;
 
-#define WS_TOP ((ws_best_t)(~0ul >> (65 - 8 * WS_ITEM_SIZE)))
+#define WS_TOP ((ws_best_t)(~(ws_u64)0 >> (65 - 8 * WS_ITEM_SIZE)))
 
 WS_FUNCTION ws_best_t ws_flip(ws_best_t bits) { return bits ^ (bits < 0 ? WS_TOP : 0); }
 WS_FUNCTION ws_best_t ws_as_best(ws_item_t item) {

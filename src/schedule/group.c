@@ -14,6 +14,7 @@ enum {
   // A root joins a group only if that leaves room for what both still have to take in.
   SPARE_OPERANDS = 10,
   SPARE_PARTS = 48,
+  MIN_HOST_ROW = 128,      // shorter rows leave most of the vector lanes idle
   MIN_ROWS = 128,          // unless one block can do them all
   MIN_SHARED_LENGTH = 64,  // for reductions to share the plain kernel
 };
@@ -60,10 +61,12 @@ static bool is_plain_fold(const ws_note_t* note) {
 
 bool ws_note_suits_rows(const ws_work_t* work, const ws_note_t* note) {
   const ws_view_t* item = &work->views[note->first_view];
+  const int shortest = work->device->backend->is_host ? MIN_HOST_ROW : 0;
   return note->rank == note->kept + 1 && is_plain_fold(note) &&
          note->shape[note->kept] <= WS_MAX_HELD_ROW &&
          (note->size <= WS_MAX_HELD_ROW ||
-          (rows_of(note) >= MIN_ROWS && ws_abs(item->strides[note->kept]) == item->dtype->size));
+          (rows_of(note) >= MIN_ROWS && note->shape[note->kept] >= shortest &&
+           ws_abs(item->strides[note->kept]) == item->dtype->size));
 }
 
 static bool streams_rows(const ws_note_t* note) {

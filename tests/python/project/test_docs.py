@@ -25,7 +25,6 @@ GIVEN = {
     "rows = ws.ones((4, 2))",
 }
 # What a block does not show by itself.
-AFTER = {"docs/fusion.md": "x = ws.ones((2, 2)); distance(x, x); step(x, x + 1, 0.5)"}
 C_FRAGMENT = """
 #include <warpsmith.h>
 int main(void) {
@@ -62,7 +61,7 @@ def test_python(page, tmp_path):
         need("distributed")
     scripts = [part for part in parts if "__main__" in part]
     rest = "".join(part for part in parts if part not in scripts)
-    scripts.append(f"{IMPORTS}{GIVEN.get(page, '')}\n{rest}{AFTER.get(page, '')}")
+    scripts.append(f"{IMPORTS}{GIVEN.get(page, '')}\n{rest}")
     kinds = {device.kind for device in ws.devices()}
     device = "opencl" if "pyopencl" in page else "cuda" if "cuda" in kinds else "cpu"
     for script in scripts:

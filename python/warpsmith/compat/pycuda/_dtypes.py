@@ -75,7 +75,8 @@ class _Vectors:
     """The dtypes, such as float4, and a function that makes a value of each: make_float4."""
 
     def __init__(self) -> None:
-        lanes = {"char": "i1", "short": "i2", "int": "i4", "long": "i8", "longlong": "i8"}
+        lanes = {"char": "i1", "short": "i2", "int": "i4", "longlong": "i8"}
+        lanes["long"] = f"i{np.dtype('l').itemsize}"
         lanes |= {f"u{name}": "u" + code[1] for name, code in lanes.items()}
         self.types: dict[tuple[np.dtype[Any], int], np.dtype[Any]] = {}
         for name, code in {**lanes, "float": "f4", "double": "f8"}.items():

@@ -41,7 +41,7 @@ class Snippet(_adapters.Indexed):
             tuple(translate_options(options)),
             preamble=f"{headers}#line 1\n{preamble}",
             name=name,
-            index_type="unsigned long",
+            index_type="size_t",
             result_type=result_type,
             result_dtype=dtype,
             combine=combine,

@@ -120,7 +120,7 @@ class _LoopKernel(ElementwiseKernel):
             for item in declarations(arguments)
         )
         bounds = "ws_start", "ws_stop", "ws_step"
-        parameters += ", unsigned long n, " + ", ".join(f"long {bound}" for bound in bounds)
+        parameters += ", size_t n, " + ", ".join(f"ptrdiff_t {bound}" for bound in bounds)
         self._describe(arguments, operation, name, options, preamble=preamble, **texts)
         self._module = build_loop(parameters, bounds, operation, name, options, preamble, **texts)
         self._function: Function = self._module.get_function(name)
