@@ -35,12 +35,27 @@ def test_to_and_from_the_host(anywhere):
 
 
 def test_fuse_takes_either_kind_of_array(anywhere):
-    @cp.fuse(kernel_name="norm")
-    def norm(x):
+    @cp.fuse(kernel_name="magnitude")
+    def magnitude(x):
         return cp.sqrt(x * x)
 
-    same(norm(cp.asarray(A)), A, 1e-6)
-    assert isinstance(norm(A), np.ndarray)
+    same(magnitude(cp.asarray(A)), A, 1e-6)
+    assert isinstance(magnitude(A), np.ndarray)
+
+
+@differs("has arrays of its own")
+def test_warpsmiths_own_members_survive_the_import(anywhere):
+    x = cp.asarray(A)[1:]
+    assert isinstance(x.data, cp.cuda.MemoryPointer)
+    assert bytes(x.data) == x.data.tobytes() == A[1:].tobytes()
+    assert x.data.nbytes == x.nbytes
+    made = ws.Array((2, 3), "int8", order="F", device="cpu")
+    assert (made.device.kind, made.strides) == ("cpu", (1, 2))
+    for arguments, options in [((), {"buffer": b"abc"}), (("u1", b"abc"), {}), ((), {"offset": 1})]:
+        with pytest.raises(TypeError, match="frombuffer"):
+            ws.Array(3, *arguments, **options)
+    with pytest.raises(TypeError, match="takes no device"):
+        ws.Array(3, "u1", x.data, device="cpu")
 
 
 def test_random_numbers_take_a_dtype(anywhere):

@@ -96,7 +96,7 @@ def test_a_reduction_with_sizes_and_a_struct(with_cuda_source, axis):
         "T span, int64 m",
         "Range(x + shift, x + shift)",
         "Range(min(a.low, b.low), max(a.high, b.high))",
-        "span = a.high + a.low; m = _in_ind.size() / _out_ind.size()",
+        "span = a.high + a.low, m = _in_ind.size() / _out_ind.size()",
         "",
         "span",
         reduce_type="Range",

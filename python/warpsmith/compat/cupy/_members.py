@@ -9,10 +9,11 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
+from ..._basics.creation import new_array
 from .._array import order_of
 from .._transfers import download, upload
 from .cuda.device import Device, number_of
-from .cuda.memory import MemoryPointer
+from .cuda.memory import ArrayPointer, MemoryPointer
 from .cuda.stream import Stream
 
 _get, _set = ws.Array.get, ws.Array.set
@@ -21,16 +22,21 @@ _get, _set = ws.Array.get, ws.Array.set
 def construct(
     shape: Any,
     dtype: DTypeLike = float,
-    memptr: MemoryPointer | None = None,
+    memptr: Any = None,
     strides: Any = None,
     order: Any = "C",
+    **native: Any,
 ) -> ws.Array:
-    """What calling cupy.ndarray does."""
+    """What calling cupy.ndarray does. It also takes the keywords of Warpsmith's own Array."""
+    if memptr is not None and not isinstance(memptr, MemoryPointer):
+        return new_array(shape, dtype, memptr)  # NumPy has its buffer at this place
     if memptr is not None:
+        if native:
+            raise TypeError(f"an array over a memptr takes no {', '.join(native)}")
         return memptr._view(shape, np.dtype(dtype), strides or (order or "C").upper())
-    if strides is not None:
+    if strides is not None and not native:
         raise ValueError("strides need a memptr to the memory that they describe")
-    return ws.empty(shape, dtype, order)
+    return new_array(shape, dtype, strides=strides, order=order, **native)
 
 
 def get(
@@ -66,8 +72,6 @@ def _of_device(name: str) -> property:
 
 def install() -> None:
     _adapters.construct_arrays_with(construct)
-    _adapters.extend_type(
-        ws.Array, {"data": property(MemoryPointer._to), "get": get, "set": set_from}
-    )
+    _adapters.extend_type(ws.Array, {"data": property(ArrayPointer), "get": get, "set": set_from})
     members = {name: _of_device(name) for name in ("compute_capability", "mem_info", "use")}
     _adapters.extend_type(ws.Device, {"id": property(number_of), **members})

@@ -15,7 +15,7 @@ from ... import _adapters
 from .._attributes import function_attributes
 from .._nvcc import from_nvcc
 from ._left_out import refuse
-from .cuda.memory import MemoryPointer
+from .cuda.memory import ArrayPointer, MemoryPointer
 from .cuda.stream import Stream
 
 _INCLUDE = str(Path(__file__).with_name("include"))
@@ -102,7 +102,7 @@ class RawModule:
         return kernel
 
     def get_global(self, name: str) -> MemoryPointer:
-        return MemoryPointer._to(self._module().symbol(name, np.uint8))
+        return ArrayPointer(self._module().symbol(name, np.uint8))
 
 
 class RawKernel:

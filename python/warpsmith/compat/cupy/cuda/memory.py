@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -94,14 +94,6 @@ class MemoryPointer:
     def __init__(self, mem: BaseMemory, offset: int) -> None:
         self.mem, self._offset = mem, offset
 
-    @classmethod
-    def _to(cls, array: ws.Array) -> Self:
-        mem = BaseMemory()
-        mem._bytes, offset = _adapters.allocation_of(array)
-        if not array.size:
-            mem._bytes, offset = mem._bytes[:0], 0
-        return cls(mem, offset)
-
     def _view(self, shape: Any, dtype: DTypeLike = np.uint8, strides: Any = "C") -> ws.Array:
         return _adapters.overlay(self.mem._bytes, self._offset, shape, dtype, strides)
 
@@ -160,6 +152,24 @@ class MemoryPointer:
             self._view(size).fill(value & 0xFF)
 
     copy_from_device_async, memset_async = copy_from_device, memset
+
+
+class ArrayPointer(MemoryPointer):
+    """An array's `data`. It keeps the members that it has where CuPy is not imported."""
+
+    def __init__(self, array: ws.Array) -> None:
+        mem = BaseMemory()
+        mem._bytes, offset = _adapters.allocation_of(array)
+        if not array.size:
+            mem._bytes, offset = mem._bytes[:0], 0
+        super().__init__(mem, offset)
+        self.obj, self.nbytes = array, array.nbytes
+
+    def tobytes(self) -> bytes:
+        """Download the elements' bytes."""
+        return self.obj.tobytes()
+
+    __bytes__ = tobytes
 
 
 def alloc(size: int) -> MemoryPointer:
