@@ -53,7 +53,7 @@ WS_STATUS_API ws_device_memory(ws_device_t* device, ws_memory_info_t* out_info);
 // total less what this process holds.
 WS_STATUS_API ws_device_available_memory(ws_device_t* device, uint64_t* out_bytes);
 WS_STATUS_API ws_device_set_memory_limit(ws_device_t* device, uint64_t limit);
-// Hands cached memory back to the driver.
+// Hands cached memory back to the driver, with the tables of cached FFT plans.
 WS_STATUS_API ws_device_trim(ws_device_t* device);
 
 // A CUDA context's limits, such as a thread's stack or printf's buffer. `limit` is a CUlimit. Other

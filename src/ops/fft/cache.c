@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ops/fft/plan.h"
+#include "runtime/memory/pool.h"
 
 enum { MAX_PLANS = 64, MAX_BYTES = 256 << 20 };
 
@@ -30,6 +31,7 @@ bool ws_fft_cache_find(const ws_fft_key_t* key, ws_fft_plan_t* out_plan) {
 void ws_fft_cache_add(const ws_fft_plan_t* plan) {
   ws_buffer_t* dropped[MAX_PLANS];
   int kept = 0, dropped_count = 0;
+  ws_pool_set_holder(ws_fft_cache_clear);
   ws_mutex_lock(&lock);
   for (int64_t bytes = plan->tables->size; kept < WS_MIN(count, MAX_PLANS - 1); kept++)
     if ((bytes += plans[kept].tables->size) > MAX_BYTES) break;

@@ -180,8 +180,11 @@ void ws_pool_init(ws_device_t* device) {
   ws_memory_set_cache(&host_cache);
 }
 
-ws_status_t ws_device_trim(ws_device_t* device) {
-  WS_REQUIRE(device);
+static _Atomic(ws_pool_holder_t) holder;
+
+void ws_pool_set_holder(ws_pool_holder_t release) { holder = release; }
+
+static ws_status_t trim_cache(ws_device_t* device) {
   WS_IGNORE(ws_pending_issue(device, NULL));  // what fails stays pending, and is met again
   ws_batch_issue();
   ws_blocking_begin();
@@ -194,6 +197,13 @@ ws_status_t ws_device_trim(ws_device_t* device) {
   }
   ws_blocking_end();
   return status;
+}
+
+ws_status_t ws_device_trim(ws_device_t* device) {
+  WS_REQUIRE(device);
+  const ws_pool_holder_t release = holder;
+  if (release) release(device);
+  return trim_cache(device);
 }
 
 // A driver may also lack host memory, for its own tables, to pin, or because it runs there.
@@ -270,7 +280,7 @@ static ws_status_t grow(ws_device_t* device, int64_t size, bool trim_first,
   if (!storage) return WS_FAIL_HOST_MEMORY();
   storage->device = device;
   storage->capacity = capacity_for(size);
-  ws_status_t status = trim_first ? ws_device_trim(device) : WS_OK;
+  ws_status_t status = trim_first ? trim_cache(device) : WS_OK;
   if (!status) status = allocate_new(device, storage);
   if (ws_pool_has_made_room(device, &status)) status = allocate_new(device, storage);
   if (status == WS_ERROR_MEMORY) {  // the rounding may be all that does not fit

@@ -28,6 +28,11 @@ void ws_pool_init(ws_device_t* device);
 // Whether its accounts allow that many more bytes.
 bool ws_pool_has_room(ws_device_t* device, int64_t size);
 
+// A higher layer that keeps buffers which it can make again. ws_device_trim has it release those of
+// a device, and so does a lack of memory. There is one such layer: the plans of ops/fft.
+typedef void (*ws_pool_holder_t)(const ws_device_t* device);
+void ws_pool_set_holder(ws_pool_holder_t release);
+
 // WS_ERROR_MEMORY, with a message that adds the device's accounts to `what`.
 WS_MUST_CHECK ws_status_t ws_pool_fail(ws_device_t* device, const char* what);
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import warpsmith as ws
-from support import assert_same, generator, need_dtype, random
+from support import assert_same, generator, need, need_dtype, random, run_script
 from warpsmith import fft
 
 
@@ -155,6 +155,35 @@ def test_a_plan_made_in_a_recording_serves_outside_it_and_outlives_the_cache(dev
     x *= 2
     recording.replay()
     np.testing.assert_allclose(y.get(), np.fft.fft(2 * host), 1e-4, 1e-3)
+
+
+@pytest.mark.parametrize("is_asked", [True, False])
+def test_a_trim_or_a_lack_of_memory_frees_the_plans(is_asked):
+    script = f"""
+device, x = ws.default_device(), ws.ones(1009, dtype="complex64")
+ws.synchronize()
+before = device.memory().used
+assert abs(ws.fft.fft(x).get()[0] - 1009) < 0.1
+assert device.memory().used > before
+if {is_asked}:
+    device.trim()
+else:
+    device.memory_limit = before + 2**20
+    ws.empty(2**20, dtype="uint8").fill(1)
+    ws.synchronize()
+assert device.memory().used == before
+assert abs(ws.fft.fft(x).get()[0] - 1009) < 0.1
+"""
+    run_script(script, WARPSMITH_DEVICE="cpu")
+
+
+def test_dask_reaches_our_transforms():
+    array, host = need("dask.array"), random(generator(), (6, 20), "float64")
+    chunks = array.from_array(ws.asarray(host, device="cpu"), (2, 20), asarray=False)
+    for name in "fft", "rfft", "ifft":
+        result = getattr(array.fft, name)(chunks).compute()
+        assert isinstance(result, ws.Array)
+        np.testing.assert_allclose(result.get(), getattr(np.fft, name)(host), 0, 1e-12)
 
 
 def test_threads_share_plans_while_the_cache_turns_over():
