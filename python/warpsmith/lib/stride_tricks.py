@@ -27,8 +27,13 @@ def as_strided(
     strides: Shape | None = None,
     subok: bool = False,
     writeable: bool = True,
+    *,
+    check_bounds: bool | None = None,
 ) -> Array:
-    """A view with any strides in the array's memory. It is read-only if elements may repeat."""
+    """A view with any strides in the array's memory. It is read-only if elements may repeat.
+
+    The bounds are always checked, whatever `check_bounds` is.
+    """
     x = _operands.as_array(x)
     shape = x.shape if shape is None else _core.broadcast_shapes(shape)
     if strides is None:

@@ -49,6 +49,8 @@ def results_of(function, *hosts, **options):
     ours = getattr(linalg, function)(*operands, **options)
     theirs = getattr(np.linalg, function)(*hosts, **options)
     ours, theirs = (x if isinstance(theirs, tuple) else (x,) for x in (ours, theirs))
+    if function in ("eig", "eigvals") and np.isrealobj(hosts[0]) and not theirs[0].imag.any():
+        theirs = [x.real for x in theirs]  # newer NumPy leaves them complex
     assert [(x.shape, x.dtype) for x in ours] == [(x.shape, x.dtype) for x in theirs]
     for operand, host in zip(operands, hosts, strict=True):
         np.testing.assert_array_equal(operand.get(), host)

@@ -243,7 +243,10 @@ __global__ void after_a_barrier(int *x, long long at) {
   if (threadIdx.x == 40) x[at] = 1;
   __syncthreads();
 }
-__global__ void endless(int *x, long long at) { __syncthreads(); if (threadIdx.x == at) *x = down(0); }
+__global__ void endless(int *x, long long at) {
+  __syncthreads();
+  if (threadIdx.x == at) *x = down(0);
+}
 """
 
 

@@ -124,7 +124,7 @@ IDIOMS = {
         np.quantile(v, [0, 0.3, 1], method="inverted_cdf", weights=i), np.median(z), np.median(m, 0, None, False, True)
         np.nanquantile(gaps[:2], 0.6, 1, method="inverted_cdf", weights=[[1, 2, 1, 3]] * 2)
         np.cov(m, fweights=i[:6], aweights=w[:6]), np.cov([1, 2, 4], [3, 1, 0], aweights=[1, 2, 3])
-        np.interp(v * 9, [5, 1, 3], [1, 2, 0], period=6), np.cross(m[:, :2], v[:2]), np.cross(m[:3], [1, 2], 0, axisc=0)
+        np.interp(v * 9, [5, 1, 3], [1, 2, 0], period=6), np.cross(m[:, :3], v[:3]), np.cross(m[:3], [1, 2, 4], 0, axisc=0)
         np.gradient(m, 2.0), np.gradient(i), np.gradient(m, w[:6].cumsum(), axis=1, edge_order=2), np.gradient(v, w[0], edge_order=2)
         np.ediff1d(m, [1, 2], 0), np.ediff1d(none), np.unwrap(m * 5, axis=0), np.unwrap(i, period=4)
         [f(n) for f in (np.bartlett, np.blackman, np.hamming, np.hanning) for n in (0, 1, 6)], np.kaiser(7, 14), np.kaiser(1, 2)

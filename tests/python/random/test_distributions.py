@@ -62,7 +62,8 @@ def rng(device):
 @pytest.mark.parametrize(("name", "given", "theirs", "parameters"), CONTINUOUS, ids=str)
 def test_continuous(rng, name, given, theirs, parameters):
     drawn = getattr(rng, name)(*given, COUNT).get()
-    assert need("scipy.stats").kstest(drawn, theirs, parameters).pvalue > RARE
+    stats = need("scipy.stats")
+    assert stats.kstest(drawn, getattr(stats, theirs)(*parameters).cdf).pvalue > RARE
 
 
 @pytest.mark.slow_on_pocl

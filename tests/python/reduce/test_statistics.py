@@ -76,9 +76,7 @@ def test_norm(device, case):
 
 def test_norms_that_are_refused(device):
     x = ws.ones((2, 2))
-    with pytest.raises(NotImplementedError, match="singular values"):
-        ws.linalg.norm(x, 2)
-    for arguments in [(x, 3), (x[0], "fro"), (x[None], 1), (x, 1, (0, 0))]:
+    for arguments in [(x, 3), (x[0], "nuc"), (x[0], "fro"), (x[None], 1), (x, 1, (0, 0))]:
         with pytest.raises(ValueError, match=r"norm|repeated"):
             ws.linalg.norm(*arguments)
 
