@@ -63,8 +63,12 @@ def test_reduction_kernels(queue):
 
 @differs("runs each operation apart")
 def test_operators_fuse(queue):
-    x, results = cla.to_device(queue, X), []
-    assert ws.fuse(lambda: results.append(load("clmath").sqrt(x * x + x) - 1)).count_steps() == 1
+    own = cl.CommandQueue(queue.context)  # other tests take the handle of the common one
+    x, results = cla.to_device(own, X), []
+    work = ws.fuse(lambda: results.append(load("clmath").sqrt(x * x + x) - 1))
+    assert work.count_steps() == 1
+    assert own.int_ptr  # others may now queue work behind ours, which must be there by then
+    assert work.count_steps() == 4
 
 
 @pytest.fixture
