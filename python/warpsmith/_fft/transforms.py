@@ -193,7 +193,7 @@ def irfft2(
 
 
 def _frequencies(steps: Array, n: int, d: Any, dtype: DTypeLike | None) -> Array:
-    result = steps.astype(widest_float(steps.device)) * (1.0 / (n * d))
+    result: Array = steps.astype(widest_float(steps.device)) * (1.0 / (n * d))
     return result if dtype is None else result.astype(dtype, casting="same_kind", copy=False)
 
 

@@ -123,7 +123,7 @@ def einsum(
     text, given = split_arguments(operands)
     inputs = arrays(*given)
     whole = parse(text, tuple(x.shape for x in inputs))
-    letter = str(order or "K").upper()
+    letter: Any = str(order or "K").upper()
     if letter not in ("C", "F", "A", "K"):
         raise ValueError(f"order must be 'C', 'F', 'A' or 'K', not {order!r}")
     if dtype is None:

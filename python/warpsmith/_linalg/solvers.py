@@ -59,9 +59,10 @@ def slogdet(a: Any) -> SlogdetResult:
 
 def _significant(values: Array, ratio: Any) -> Array:
     """Which singular values are above `ratio` times their matrix's largest."""
-    if not isinstance(ratio, int | float):
-        ratio = arrays(values, ratio)[1][..., None]
-    return values > ratio * values[..., :1]
+    factor: float | Array = (
+        ratio if isinstance(ratio, int | float) else arrays(values, ratio)[1][..., None]
+    )
+    return values > factor * values[..., :1]
 
 
 def _reciprocals(values: Array, kept: Array) -> Array:
