@@ -70,7 +70,7 @@ def round(x: Operand, /, decimals: int = 0, out: Array | None = None) -> Array:
         return _core.round_to_multiple(x, step if step <= np.iinfo(dtype).max else 0, out=out)
     scale = float(f"1e{places}")
     factors = (scale, 1.0) if decimals > 0 else (1.0, scale)
-    if dtype == np.float16 and scale > np.finfo(dtype).max:
+    if dtype == np.float16 and scale > float(np.finfo(dtype).max):
         wide = _core.round_scaled(_core.cast(x, np.float32(0)), *factors)
         return _core.cast(wide, dtype.type(0), out=out)
     if dtype.kind in "fc":
