@@ -50,8 +50,13 @@ static void take_stock(ws_graph_t* graph, const ws_node_t* node) {
   graph->weight += weigh(node);
   graph->has_float64 |= node->dtype && node->dtype->has_float64;
   graph->has_records |= node->dtype && ws_dtype_is_record(node->dtype);
+  graph->has_integers |= node->dtype && ws_dtype_is_integer(node->dtype);
   const ws_snippet_t* snippet = node->snippet;
   if (!snippet) return;
+  static const char* const integers[] = {"int", "long", "short", "char", "signed", "_t", "#"};
+  for (size_t i = 0; i < sizeof integers / sizeof *integers; i++)
+    graph->has_integers |= mentions(snippet, integers[i]);
+  graph->snippet_divides |= mentions(snippet, "/") || mentions(snippet, "%");
   graph->snippet_count++;
   graph->is_solitary |= snippet->preamble.size || snippet->type_count || mentions(snippet, "#");
   graph->has_effects |= mentions(snippet, "printf") || mentions(snippet, "assert");

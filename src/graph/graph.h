@@ -62,6 +62,7 @@ typedef struct ws_graph_t {
   bool uses_index, has_addresses, has_float64, has_records;
   bool has_chained_folds;  // one follows from another
   int snippet_count;
+  bool has_integers, snippet_divides;  // with both, a processor may trap
   bool is_solitary;  // its snippet defines names or macros, and so can share a kernel with no other
   bool has_effects;  // or prints
   int weight;        // about how many simple instructions an element takes

@@ -48,6 +48,12 @@ static bool add_view(ws_draft_t* draft, int i, const ws_operand_t* operand, cons
   return !draft->buffers[i] || ws_buffer_can_wait(operand->buffer);
 }
 
+// A trap stops the whole kernel, and would leave the results that share it unwritten.
+static bool may_trap(const ws_graph_t* graph, const ws_device_t* device) {
+  return graph->snippet_divides && (graph->has_integers || graph->uses_index) &&
+         device->backend->is_host;
+}
+
 static bool start(ws_draft_t* draft, ws_note_kind_t kind, ws_graph_t* graph, const void* scalars,
                   const ws_device_t* device) {
   const int inputs = graph->input_count + graph->uses_index,
@@ -63,7 +69,7 @@ static bool start(ws_draft_t* draft, ws_note_kind_t kind, ws_graph_t* graph, con
   return inputs + outputs <= WS_NOTE_OPERANDS && graph->output_count == outputs &&
          graph->scalar_bytes <= WS_NOTE_SCALAR_BYTES && graph->node_count <= WS_MAX_SPLICED_NODES &&
          !graph->has_records && !graph->has_effects && (!graph->snippet_count || graph->owner) &&
-         device->is_usable && !device->target->lacks_compiler &&
+         !may_trap(graph, device) && device->is_usable && !device->target->lacks_compiler &&
          (device->target->has_float64 || !graph->has_float64);
 }
 

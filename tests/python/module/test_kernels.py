@@ -168,7 +168,7 @@ def test_dividing_by_zero_on_the_cpu_is_a_fault():
     script = """
 divide, x = ws.Elementwise("T a, T b", "T y", "y = a / b"), ws.full(1 << 20, 6)
 try:
-    ws.evaluate(divide(x, 0))
+    divide(x, 0)
 except ws.KernelFault as fault:
     print(fault, divide(x, 2)[-1].item())"""
     printed = run_script(script, WARPSMITH_DEVICE="cpu").stdout
