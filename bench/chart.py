@@ -16,7 +16,8 @@ def read_rows(page: str) -> list[tuple[str, dict[str, float]]]:
     rows = []
     for line in page.splitlines():
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
-        times = re.findall(rf"({'|'.join(COLOURS)}) ([\d,.]*\d)", cells[-1]) if cells[4:] else []
+        peers = "".join(cells[4:]).replace("torch.compile", "PyTorch").replace("jax.jit", "JAX")
+        times = re.findall(rf"({'|'.join(COLOURS)}) ([\d,.]*\d)", peers)
         if times:
             ours = float(cells[1].replace(",", ""))
             ratios = {peer: float(time.replace(",", "")) / ours for peer, time in times}

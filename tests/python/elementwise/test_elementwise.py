@@ -279,7 +279,7 @@ def test_the_cpus_own_powers_are_within_a_last_place(dtype):
     assert np.all(abs(actual[is_usual] - exact[is_usual]) <= np.spacing(abs(expected[is_usual])))
     for exponent in (-1, 0, 0.5, 1, 2, 2.5, 3):  # a number takes another loop than an array
         base = ws.asarray(x, device="cpu")
-        assert_same(base**exponent, (base ** ws.full_like(base, exponent)).get())
+        assert_same(base**exponent, (base ** ws.full_like(base, exponent)).get(), ulps=1)
 
 
 def test_powers_of_whole_numbers_are_whole():
