@@ -255,9 +255,11 @@ static int claim(ws_list_t* list, const ws_draft_t* draft, bool is_private, int*
   }
   for (int i = inputs; i < count && !is_private; i++) {
     ws_list_t* writer = NULL;
+    // NOLINTBEGIN(clang-analyzer-core.NullDereference): every output has a buffer
     if (ws_buffer_is_new(draft->buffers[i]))
       atomic_store_explicit(&draft->buffers[i]->writer, list, memory_order_relaxed);
     if (draft->buffers[i]->writer == list) continue;
+    // NOLINTEND(clang-analyzer-core.NullDereference)
     if (atomic_compare_exchange_strong(&draft->buffers[i]->writer, &writer, list)) continue;
     for (int k = inputs; k < i; k++)
       if (!out_slots[k] || !list->work.slots[out_slots[k]].writes) draft->buffers[k]->writer = NULL;

@@ -90,16 +90,17 @@ def own_kernels():
 
 
 def main(mode, *names):
+    # These read counts, so they come first, while the memory of the driver's double holds zeros.
+    if mode == "compile":
+        labels = ws.asarray(np.zeros(9999, "int32"))
+        ws.bincount(labels, minlength=9), ws.bincount(labels, labels * 1.0, minlength=9)
+        labels[labels > 0], labels.nonzero()
     for name in names or CASES:
         if mode == "check":
             actual = run(ws, name).get()
             np.testing.assert_allclose(actual, run(np, name), 1e-4, 1e-6, err_msg=name)
         elif name not in READS_VALUES:
             run(ws, name)
-    if mode == "compile":
-        labels = ws.asarray(np.zeros(9999, "int32"))
-        ws.bincount(labels, minlength=9), ws.bincount(labels, labels * 1.0, minlength=9)
-        labels[labels > 0], labels.nonzero()
     for actual, expected in () if names else own_kernels():
         if mode == "check":
             np.testing.assert_allclose(actual.get(), expected, 1e-5)

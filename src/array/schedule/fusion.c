@@ -301,10 +301,12 @@ static ws_status_t check_argument(const ws_fusion_t* fusion, int position, const
       (given.is_number || ws_array_ndim(argument->as.array) == ndim))
     return WS_OK;
   return wanted.is_number
-             ? WS_FAIL(WS_ERROR_TYPE, "%s: argument %d must be a number of type %s", fusion->name,
-                       position + 1, wanted.dtype->name)
-             : WS_FAIL(WS_ERROR_TYPE, "%s: argument %d must be a %s array of %d dimensions",
-                       fusion->name, position + 1, wanted.dtype->name, ndim);
+             ? WS_FAIL(WS_ERROR_TYPE,
+                       "argument %d of %s must be a number of type %s, not this %s %s",
+                       position + 1, fusion->name, wanted.dtype->name, given.dtype->name,
+                       given.is_number ? "number" : "array")
+             : WS_FAIL(WS_ERROR_TYPE, "argument %d of %s must be a %d-dimensional %s array",
+                       position + 1, fusion->name, ndim, wanted.dtype->name);
 }
 
 // Gives the parameters and constants their values, and finds their device.

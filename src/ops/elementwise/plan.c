@@ -251,10 +251,10 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   memset(kind, 0, offsetof(ws_elementwise_kind_t, operands));
   kind->tile[1] = is_tiled;
   kind->device = (uint16_t)plan->device->number;
-  kind->threads = is_host
-                      ? 1
-                      : (uint16_t)WS_MIN(
-                            THREADS, power_of_two_above(plan->device->target->max_threads + 1) / 2);
+  kind->threads =
+      (uint16_t)(is_host ? 1
+                         : WS_MIN(THREADS,
+                                  power_of_two_above(plan->device->target->max_threads + 1) / 2));
   kind->rank = (uint8_t)loop->rank;
   kind->is_wide = is_host || ws_elementwise_needs_wide_indices(loop);
   kind->width = kind->passes = 1;

@@ -14,11 +14,12 @@
 
 enum {
   THREADS = 256,
-  CPU_DEPTH = 4096,  // packs for a block
+  ALIGNED_UNIFORM_DEPTH = 16,  // too deep for the shared memory that misaligned results go through
+  CPU_DEPTH = 4096,            // packs for a block
 };
 
 // Packs for a thread. More of them spread the cost of its start, and fewer keep writes in order.
-static const int gpu_depths[] = {[WS_RANDOM_UNIFORM] = 16,
+static const int gpu_depths[] = {[WS_RANDOM_UNIFORM] = 4,
                                  [WS_RANDOM_NORMAL] = 8,
                                  [WS_RANDOM_EXPONENTIAL] = 8,
                                  [WS_RANDOM_INTEGERS] = 4,
@@ -57,6 +58,7 @@ static uint8_t pack_count(ws_distribution_t distribution, int size) {
 
 static int depth(const kind_t* kind) {
   if (kind->device->backend->is_host) return CPU_DEPTH;
+  if (kind->distribution == WS_RANDOM_UNIFORM && kind->is_aligned) return ALIGNED_UNIFORM_DEPTH;
   return gpu_depths[kind->distribution];
 }
 

@@ -37,7 +37,7 @@ def test_to_and_from_the_host(anywhere):
 def test_fuse_takes_either_kind_of_array(anywhere):
     @cp.fuse(kernel_name="magnitude")
     def magnitude(x):
-        return cp.sqrt(x * x)
+        return (x * x) ** 0.5
 
     same(magnitude(cp.asarray(A)), A, 1e-6)
     assert isinstance(magnitude(A), np.ndarray)

@@ -275,7 +275,7 @@ def test_a_reduction_shares_a_kernel_with_the_work_around_it(device):
     x, y, bias = arrays((700, 64), (64,), (64,))
     check(lambda xp, x, y: xp.sqrt(xp.sum((x - y) ** 2, axis=-1)), x, y, steps=1, ulps=16)
     check(layer, x, y, bias, steps=1, ulps=2**34)
-    check(softmax, x / 8, steps=1, ulps=32)
+    check(softmax, x.reshape(350, 128) / 8, steps=1, ulps=32)
     check(normalise, x, steps=2, ulps=16)
     check(lambda xp, x: (x > 0).sum() / (x < 0).sum(), np.tile(x, (9, 1)), steps=1)
     check(lambda xp, x, y: xp.argmax(x + y, 0, keepdims=True) + y, x, y, steps=1)
