@@ -45,7 +45,7 @@ static void test_update(void) {
 
   size_t steps;
   OK(ws_fusion_count_steps(fusion, 2, arguments, &steps));
-  CHECK(steps == 2);
+  CHECK(steps == 1);
   OK(ws_fusion_call(fusion, 2, arguments, 1, &sums));
   static int32_t updated[ROWS][COLUMNS];
   int64_t host[ROWS];
