@@ -117,7 +117,7 @@ static ws_status_t apply(ws_op_t op, size_t count, const ws_value_t* inputs, ws_
   }
   WS_TRY(ws_device_or_current(device, &device));
   key.lacks_float64 = !device->target->has_float64;
-  if (op == WS_OP_POW) key.exponent = classify_exponent(&values[1]);
+  if (op == WS_OP_POW && count == 2) key.exponent = classify_exponent(&values[1]);
   key.is_host = key.exponent && device->backend->is_host;
   for (size_t i = 0; row->domain == WS_DOMAIN_ORDER && i < count; i++) {
     widen_for_comparison(&values[i], key.inputs[1 - i].dtype);

@@ -25,6 +25,7 @@ static void put(table_t* table, long double real, long double imag) {
 // Appends exp(-2 pi i k / n) - less, for k from 0 below n. Quarter turns are exact.
 static void put_root(table_t* table, int64_t k, int64_t n, int less) {
   long double cosine = 1, sine = 0;
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a plan has at least one point
   const int64_t quarters = (8 * k + n) / (2 * n);
   if (table->data) {
     const long double angle = quarter_turn * (long double)(4 * k - quarters * n) / (long double)n;
