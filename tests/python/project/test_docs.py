@@ -24,7 +24,6 @@ GIVEN = {
     "docs/sorting.md": "x = ws.arange(4.0); keys = labels = minor = major = ws.arange(4)\n"
     "rows = ws.ones((4, 2))",
 }
-# What a block does not show by itself.
 C_FRAGMENT = """
 #include <warpsmith.h>
 int main(void) {
