@@ -91,7 +91,7 @@ sanitize: $(TOOLS)
 	cmake --build $(BUILD)/threads -j $(JOBS) --target test_threads fake_cuda -- --no-print-directory
 	cd $(BUILD)/threads && $(TEST_ENV) ./test_threads
 
-# Other systems, built on Linux. docs/platforms.md says what they need.
+# Other systems, built on Linux. docs/internals/testing.md says what they need.
 PORTS_ENV = CROSS=$(CROSS) WINDOWS_PYTHON=$(WINDOWS_PYTHON) PYTHON=$(PYTHON) JOBS=$(JOBS)
 wheel-windows test-arm build-macos: $(TOOLS)
 	$(PORTS_ENV) .ci/ports $@

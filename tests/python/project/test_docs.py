@@ -9,7 +9,7 @@ from test_nvrtc import FAKE, report  # noqa: F401
 import warpsmith as ws
 from support import BUILD, ROOT, blocks, need, run, run_python
 
-PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md"))]
+PAGES = ["README.md", *sorted(p.relative_to(ROOT).as_posix() for p in ROOT.glob("docs/**/*.md"))]
 
 # What a page's fragments take for granted.
 IMPORTS = "from pathlib import Path; import numpy as np, warpsmith as ws\n"
@@ -100,7 +100,9 @@ def test_links_lead_somewhere(page):
         headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
         anchors = [re.sub(r"[^\w -]", "", line).lower().replace(" ", "-") for line in headings]
         assert not anchor or anchor in anchors, name
-    assert page == "README.md" or f"({page})" in (ROOT / "README.md").read_text()
+    listed = (ROOT / "README.md").read_text()
+    listed += (ROOT / "docs/internals/index.md").read_text().replace("](", "](docs/internals/")
+    assert page == "README.md" or f"({page})" in listed
 
 
 def test_the_chart_shows_the_tables(monkeypatch):
