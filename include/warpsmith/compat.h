@@ -3,7 +3,15 @@
 #ifndef WARPSMITH_COMPAT_H
 #define WARPSMITH_COMPAT_H
 
-#include "warpsmith/base.h"
+#include "warpsmith/array.h"
+
+// ---- Pinned memory ----
+
+// ws_pinned_allocate. On CUDA, write-combined memory is slow for the host to read.
+WS_STATUS_API ws_pinned_allocate_as(ws_device_t* device, size_t size, bool is_write_combined,
+                                    void** out_data);
+// How many freed blocks the device's pool holds.
+WS_API size_t ws_pinned_held_blocks(ws_device_t* device);
 
 // ---- Latches: work that waits on the host ----
 

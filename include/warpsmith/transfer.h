@@ -5,7 +5,7 @@
 #include "warpsmith/array.h"
 
 // Page-locked host memory, which `device` copies from and to at full speed and by itself. A NULL
-// device is the current one.
+// device is the current one. Freed blocks are pooled, until ws_device_trim.
 WS_STATUS_API ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data);
 // Pins memory of the caller's where it is. OpenCL cannot.
 WS_STATUS_API ws_pinned_register(ws_device_t* device, void* data, size_t size);

@@ -83,6 +83,7 @@ typedef struct ws_chain_backend_t {
 typedef struct ws_pinned_t {
   char* data;
   void* handle;
+  bool is_write_combined;  // set before pinning. It is a hint, for memory that the host only writes
 } ws_pinned_t;
 
 // Any call may give WS_ERROR_KERNEL_FAULT for earlier work. Except on the host, the target is then
@@ -110,7 +111,7 @@ typedef struct ws_backend_t {
   // Allocations are aligned to at least 64 bytes.
   ws_status_t (*allocate)(ws_target_t* target, size_t size, ws_memory_t* out_memory);
   void (*free)(ws_target_t* target, ws_memory_t memory, size_t size);
-  ws_status_t (*pin)(ws_target_t* target, size_t size, ws_pinned_t* out_pinned);
+  ws_status_t (*pin)(ws_target_t* target, size_t size, ws_pinned_t* pinned);
   void (*unpin)(ws_target_t* target, ws_pinned_t pinned);
   // The next five may be NULL.
   // Whether the address is in memory that anyone allocated there. The target need not be open.

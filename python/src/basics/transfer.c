@@ -1,4 +1,5 @@
 // Pinned memory, and the methods of Array that copy without waiting.
+#include <warpsmith/compat.h>
 #include <warpsmith/transfer.h>
 
 #include "runtime/stream.h"
@@ -12,11 +13,14 @@ typedef struct pinned_object_t {
 static PyObject* pinned_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   Py_ssize_t size;
   ws_device_t* device;
-  if (!PyArg_ParseTuple(arguments, "nO&", &size, parse_device, &device)) return NULL;
+  int is_write_combined = false;
+  if (!PyArg_ParseTuple(arguments, "nO&|p", &size, parse_device, &device, &is_write_combined))
+    return NULL;
   pinned_object_t* self = (pinned_object_t*)type->tp_alloc(type, 0);
   if (!self) return NULL;
   self->size = size;
-  if (!ok(ws_pinned_allocate(device, (size_t)size, &self->data))) Py_CLEAR(self);
+  if (!ok(ws_pinned_allocate_as(device, (size_t)size, is_write_combined, &self->data)))
+    Py_CLEAR(self);
   return (PyObject*)self;
 }
 
@@ -52,6 +56,13 @@ static PyObject* unregister_pinned(PyObject* module, PyObject* address) {
   if (!parse_address(address, &data)) return NULL;
   ws_pinned_free(data);
   Py_RETURN_NONE;
+}
+
+static PyObject* held_pinned_blocks(PyObject* module, PyObject* object) {
+  ws_device_t* device;
+  return parse_device(object, &device) && (device || ok(ws_device_current(&device)))
+             ? PyLong_FromSize_t(ws_pinned_held_blocks(device))
+             : NULL;
 }
 
 // A conversion would make a copy that is not pinned, so the dtype and shape must be the array's.
@@ -99,6 +110,7 @@ bool transfers_init(PyObject* module) {
   };
   static PyMethodDef functions[] = {
       METHOD("register_pinned", register_pinned, METH_VARARGS, NULL),
+      METHOD("held_pinned_blocks", held_pinned_blocks, METH_O, NULL),
       METHOD("unregister_pinned", unregister_pinned, METH_O, NULL),
       {0},
   };

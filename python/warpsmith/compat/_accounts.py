@@ -1,6 +1,8 @@
 """The accounts of a memory pool. The memory itself comes from Warpsmith's own."""
 
 import collections
+import weakref
+from typing import Any
 
 
 def bitlog2(x: int) -> int:
@@ -8,12 +10,12 @@ def bitlog2(x: int) -> int:
 
 
 class Accounts:
-    """Counts blocks by their capacity, and keeps what comes back with them."""
+    """Counts blocks by their capacity."""
 
     _bits = 4  # of a size, after its leading one, that tell its bin
 
     def __init__(self) -> None:
-        self._held: dict[int, list[object]] = collections.defaultdict(list)
+        self._held: collections.Counter[int] = collections.Counter()
         self._is_holding = True
         self._active_capacity = self.active_blocks = self.active_bytes = 0
 
@@ -31,27 +33,29 @@ class Accounts:
     def _capacity(self, size: int) -> int:
         return size
 
-    def _take(self, size: int) -> object:
+    def _lend(self, block: object, size: int) -> "weakref.finalize[Any, Any]":
+        """Counts it as active until it goes, or the result is called."""
+        capacity = self._capacity(size)
         self.active_blocks += 1
         self.active_bytes += size
-        self._active_capacity += self._capacity(size)
-        held = self._held[self._capacity(size)]
-        return held.pop() if held else None
+        self._active_capacity += capacity
+        if self._held[capacity]:
+            self._held[capacity] -= 1
+        return weakref.finalize(block, self._give_back, size, capacity)
 
-    def _give_back(self, size: int, kept: object = None) -> None:
+    def _give_back(self, size: int, capacity: int) -> None:
         self.active_blocks -= 1
         self.active_bytes -= size
-        self._active_capacity -= self._capacity(size)
-        if self._is_holding:
-            self._held[self._capacity(size)].append(kept)
+        self._active_capacity -= capacity
+        self._held[capacity] += self._is_holding
 
     @property
     def held_blocks(self) -> int:
-        return sum(map(len, self._held.values()))
+        return self._held.total()
 
     @property
     def managed_bytes(self) -> int:
-        return self._active_capacity + sum(size * len(held) for size, held in self._held.items())
+        return self._active_capacity + sum(size * count for size, count in self._held.items())
 
     def free_held(self) -> None:
         self._held.clear()

@@ -1,11 +1,13 @@
 """What the arrays of the two replacements share. Each holds a Warpsmith array, `_native`."""
 
 import contextlib
+import functools
 import operator
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 import warpsmith as ws
 
@@ -93,6 +95,17 @@ def order_of(array: ws.Array) -> Any:
     return "F" if array.flags.f_contiguous and not array.flags.c_contiguous else "C"
 
 
+def span(shape: tuple[int, ...], dtype: np.dtype[Any], strides: Any) -> int:
+    """The bytes that an array reaches over. The strides may be an order's letter."""
+    if isinstance(strides, str) or 0 in shape:
+        return int(np.prod(shape, dtype=object)) * dtype.itemsize
+    return dtype.itemsize + sum(abs(s) * (n - 1) for n, s in zip(shape, strides, strict=True))
+
+
+def multiply_add(a: Any, x: ws.Array, b: Any, y: ws.Array) -> Any:
+    return a * x + b * y
+
+
 class CompatArray(ArrayBase):
     """A subclass sets `_plans`, and defines the three methods that raise NotImplementedError.
 
@@ -178,6 +191,10 @@ class CompatArray(ArrayBase):
     def size(self) -> int:
         return self._native.size
 
+    @functools.cached_property
+    def nbytes(self) -> int:
+        return self._native.nbytes
+
     @property
     def flags(self) -> Flags:
         flags = self._native.flags
@@ -187,6 +204,15 @@ class CompatArray(ArrayBase):
     @property
     def T(self) -> Self:
         return self._view(self._native.T)
+
+    def __hash__(self) -> int:
+        raise TypeError(f"a {type(self).__name__} is not hashable")
+
+    def __str__(self: Any) -> str:
+        return str(self.get())
+
+    def __array__(self: Any, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.get(), dtype)
 
     def __len__(self) -> int:
         return len(self._native)

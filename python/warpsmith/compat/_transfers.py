@@ -1,4 +1,4 @@
-"""Memory at a device's address, and copies that need not wait, as CUDA has them."""
+"""Raw memory on either side, and copies that need not wait."""
 
 import ctypes
 from typing import Any
@@ -50,3 +50,19 @@ def host_at(mem: Any, size: int) -> NDArray[np.uint8]:
     if size and not address:
         raise ValueError("the address on the host is null")
     return np.frombuffer(memoryview((ctypes.c_char * size).from_address(address or 0)), np.uint8)
+
+
+def host_bytes(host: Any) -> NDArray[np.uint8]:
+    """The bytes of an object that is contiguous in either order, without a copy."""
+    if not isinstance(host, np.ndarray):
+        return np.frombuffer(host, np.uint8)
+    if not host.flags.forc:
+        raise ValueError("the NumPy array is not contiguous; pass a copy of it")
+    return np.asarray(host).ravel("A").view(np.uint8)
+
+
+def count_bytes(shape: Any, dtype: DTypeLike) -> int:
+    like = np.broadcast_to(np.empty((), dtype), shape)
+    if like.dtype.hasobject:
+        raise TypeError(f"this memory cannot hold Python objects, as {like.dtype} does")
+    return like.nbytes

@@ -68,6 +68,13 @@ class TypeRegistry:
         self.dtypes.update(dict.fromkeys(names, known))
         return known
 
+    def register(
+        self, dtype: DTypeLike, c_names: str | Iterable[str], alias_ok: bool = False
+    ) -> None:
+        if not alias_ok and np.dtype(dtype) in self.names:
+            raise RuntimeError(f"{np.dtype(dtype)} is registered already, as {self.name_of(dtype)}")
+        self.get_or_register(c_names, dtype)
+
     def name_of(self, dtype: DTypeLike | None) -> str:
         if dtype is None:
             raise ValueError("the dtype must not be None")

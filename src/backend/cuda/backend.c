@@ -21,10 +21,11 @@ static void free_memory(ws_target_t* target, ws_memory_t memory, size_t size) {
   ws_cuda_leave(earlier, WS_OK);
 }
 
-static ws_status_t pin(ws_target_t* target, size_t size, ws_pinned_t* out_pinned) {
+static ws_status_t pin(ws_target_t* target, size_t size, ws_pinned_t* pinned) {
   void* earlier = ws_cuda_enter(target);
-  const ws_status_t status = WS_CUDA(cuMemHostAlloc, &out_pinned->handle, size, 0);
-  out_pinned->data = out_pinned->handle;
+  const unsigned flags = pinned->is_write_combined ? WS_CU_MEMHOSTALLOC_WRITECOMBINED : 0;
+  const ws_status_t status = WS_CUDA(cuMemHostAlloc, &pinned->handle, size, flags);
+  pinned->data = pinned->handle;
   return ws_cuda_leave(earlier, status);
 }
 

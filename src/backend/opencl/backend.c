@@ -85,7 +85,7 @@ static void free_memory(ws_target_t* target, ws_memory_t memory, size_t size) {
 }
 
 // Drivers page-lock a buffer that they allocate on the host, and know its mapping by the address.
-static ws_status_t pin(ws_target_t* target, size_t size, ws_pinned_t* out_pinned) {
+static ws_status_t pin(ws_target_t* target, size_t size, ws_pinned_t* pinned) {
   const ws_opencl_target_t* self = (ws_opencl_target_t*)target;
   int result;
   void* handle = ws_opencl.clCreateBuffer(
@@ -95,7 +95,8 @@ static ws_status_t pin(ws_target_t* target, size_t size, ws_pinned_t* out_pinned
                                             WS_CL_MAP_READ | WS_CL_MAP_WRITE, 0, size, 0, NULL,
                                             NULL, &result);
   if (result) ws_opencl.clReleaseMemObject(handle);
-  *out_pinned = (ws_pinned_t){data, handle};
+  pinned->data = data;
+  pinned->handle = handle;
   return check_queued(result, "clEnqueueMapBuffer");
 }
 

@@ -8,12 +8,17 @@
 #include "base/vector.h"
 #include "runtime/memory/foreign.h"
 #include "runtime/memory/storage.h"
+#include "warpsmith/compat.h"
 #include "warpsmith/transfer.h"
 
-typedef struct allocation_t {
+// A device's pool holds at most this many blocks, and this part of the host's memory.
+enum { MAX_HELD_BLOCKS = 256, HELD_PARTS = 16, SMALLEST_BLOCK = 4096 };
+
+typedef struct ws_pinned_block_t {
   ws_device_t* device;
   ws_pinned_t pinned;
   size_t size;
+  struct ws_pinned_block_t* next;  // in the pool
 } allocation_t;
 
 static struct {
@@ -97,41 +102,109 @@ static ws_status_t pin(allocation_t* allocation) {
   return status;
 }
 
-static void unpin(void* context) {
+// Takes a list.
+static void unpin(allocation_t* allocation) {
+  for (allocation_t* next; allocation; allocation = next) {
+    const ws_device_t* device = allocation->device;
+    if (device->backend->is_host) {
+      ws_pages_free(allocation->pinned.data, allocation->size);
+    } else if (device->is_usable) {
+      ws_blocking_begin();
+      device->backend->unpin(device->target, allocation->pinned);
+      ws_blocking_end();
+    }
+    next = allocation->next;
+    free(allocation);
+  }
+}
+
+// Puts `newest`, unless that is NULL, in the pool, and unpins the oldest beyond `room` bytes.
+static void hold(ws_device_t* device, allocation_t* newest, size_t room) {
+  ws_mutex_lock(&device->pool.lock);
+  allocation_t** link = &device->pool.pinned;
+  if (newest) {
+    newest->next = *link;
+    *link = newest;
+  }
+  for (int i = 0; *link && i < MAX_HELD_BLOCKS && (*link)->size <= room; i++) {
+    room -= (*link)->size;
+    link = &(*link)->next;
+  }
+  allocation_t* surplus = *link;
+  *link = NULL;
+  ws_mutex_unlock(&device->pool.lock);
+  unpin(surplus);
+}
+
+void ws_pinned_trim(ws_device_t* device) { hold(device, NULL, 0); }
+
+static void give_back(void* context) {
   allocation_t* allocation = context;
-  const ws_device_t* device = allocation->device;
-  ws_blocking_begin();
-  if (device->backend->is_host)
-    ws_pages_free(allocation->pinned.data, allocation->size);
+  const size_t room = ws_physical_memory() / HELD_PARTS;
+  if (allocation->size <= room)
+    hold(allocation->device, allocation, room);
   else
-    device->backend->unpin(device->target, allocation->pinned);
-  ws_blocking_end();
-  free(allocation);
+    unpin(allocation);
 }
 
-// A driver waits for the whole device before it unpins.
-static void unpin_when_idle(void* context) {
+// A kernel may know the memory by its address, and a driver waits for the device before it unpins.
+static void give_back_when_idle(void* context) {
   const allocation_t* allocation = context;
-  ws_device_defer(allocation->device, (int64_t)allocation->size, unpin, context);
+  ws_device_defer(allocation->device, (int64_t)allocation->size, give_back, context);
 }
 
-ws_status_t ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data) {
+// A block that is at most a quarter too large, or NULL.
+static allocation_t* take_held(ws_device_t* device, size_t size, bool is_write_combined) {
+  ws_foreign_reap(device);
+  ws_mutex_lock(&device->pool.lock);
+  allocation_t** link = &device->pool.pinned;
+  while (*link && ((*link)->size < size || (*link)->size - size > size / 4 ||
+                   (*link)->pinned.is_write_combined != is_write_combined))
+    link = &(*link)->next;
+  allocation_t* found = *link;
+  if (found) {
+    *link = found->next;
+    found->next = NULL;
+  }
+  ws_mutex_unlock(&device->pool.lock);
+  return found;
+}
+
+size_t ws_pinned_held_blocks(ws_device_t* device) {
+  ws_foreign_reap(device);
+  size_t count = 0;
+  ws_mutex_lock(&device->pool.lock);
+  for (const allocation_t* block = device->pool.pinned; block; block = block->next) count++;
+  ws_mutex_unlock(&device->pool.lock);
+  return count;
+}
+
+ws_status_t ws_pinned_allocate_as(ws_device_t* device, size_t size, bool is_write_combined,
+                                  void** out_data) {
   WS_REQUIRE(out_data);
   WS_TRY(ws_device_or_current(device, &device));
   WS_TRY(ws_device_open(device));
-  allocation_t* allocation = ws_malloc(sizeof *allocation);
-  if (!allocation) return WS_FAIL_HOST_MEMORY();
-  *allocation = (allocation_t){device, .size = WS_MAX(size, 1)};
-  ws_status_t status = size < ws_physical_memory() ? pin(allocation) : WS_ERROR_MEMORY;
-  if (status) {
-    free(allocation);
-    if (status == WS_ERROR_MEMORY) ws_error_set("cannot pin %zu bytes of host memory", size);
-    return ws_pool_result(device, status);
+  const size_t capacity = WS_MAX(size, SMALLEST_BLOCK);
+  allocation_t* allocation = take_held(device, capacity, is_write_combined);
+  if (!allocation) {
+    if (!(allocation = ws_malloc(sizeof *allocation))) return WS_FAIL_HOST_MEMORY();
+    *allocation =
+        (allocation_t){device, {.is_write_combined = is_write_combined}, .size = capacity};
+    const ws_status_t status = size < ws_physical_memory() ? pin(allocation) : WS_ERROR_MEMORY;
+    if (status) {
+      free(allocation);
+      if (status == WS_ERROR_MEMORY) ws_error_set("cannot pin %zu bytes of host memory", size);
+      return ws_pool_result(device, status);
+    }
   }
   void* data = allocation->pinned.data;
-  WS_TRY(adopt(allocation, size, unpin_when_idle));
+  WS_TRY(adopt(allocation, size, give_back_when_idle));
   *out_data = data;
   return WS_OK;
+}
+
+ws_status_t ws_pinned_allocate(ws_device_t* device, size_t size, void** out_data) {
+  return ws_pinned_allocate_as(device, size, false, out_data);
 }
 
 static void unpin_in_place(void* context) {
@@ -164,7 +237,7 @@ ws_status_t ws_pinned_register(ws_device_t* device, void* data, size_t size) {
   WS_TRY(ws_device_open(device));
   allocation_t* allocation = ws_malloc(sizeof *allocation);
   if (!allocation) return WS_FAIL_HOST_MEMORY();
-  *allocation = (allocation_t){device, {data, NULL}, size};
+  *allocation = (allocation_t){device, {.data = data}, .size = size};
   ws_blocking_begin();
   const ws_status_t status =
       backend->is_host ? WS_OK : backend->pin_in_place(device->target, data, size);

@@ -7,6 +7,7 @@
 #include "base/hooks.h"
 #include "runtime/device/current.h"
 #include "runtime/memory/foreign.h"
+#include "runtime/memory/pinned.h"
 #include "runtime/memory/storage.h"
 #include "runtime/queue/pending.h"
 #include "runtime/queue/stream.h"
@@ -166,7 +167,9 @@ static _Atomic(ws_device_t*) cpu;
 
 // The cpu's cached buffers are idle, so this waits for nothing.
 static void release_host_cache(void) {
-  if (cpu) free_cached(cpu);
+  if (!cpu) return;
+  free_cached(cpu);
+  ws_pinned_trim(cpu);
 }
 
 static void explain_host_cache(void) { WS_IGNORE(ws_pool_fail(cpu, ws_last_error())); }
@@ -203,7 +206,9 @@ ws_status_t ws_device_trim(ws_device_t* device) {
   WS_REQUIRE(device);
   const ws_pool_holder_t release = holder;
   if (release) release(device);
-  return trim_cache(device);
+  const ws_status_t status = trim_cache(device);
+  if (status != WS_ERROR_INTERRUPTED) ws_pinned_trim(device);
+  return status;
 }
 
 // A driver may also lack host memory, for its own tables, to pin, or because it runs there.

@@ -22,6 +22,7 @@ typedef struct ws_pool_t {
   ws_storage_t* newest;       // starts the list of all buffers, cached and foreign ones included
   ws_storage_list_t escaped;  // freed, and counted as cached, but perhaps still in use
   ws_storage_list_t retired;  // foreign ones that wait for queued work
+  struct ws_pinned_block_t* pinned;  // freed and idle host memory, the latest first
 } ws_pool_t;
 
 void ws_pool_init(ws_device_t* device);

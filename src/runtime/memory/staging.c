@@ -57,7 +57,7 @@ static ws_staging_t* staging_of(ws_device_t* device) {
 
 static bool make_ready(const ws_device_t* device, slot_t* slot) {
   if (!slot->pinned.data) {
-    ws_pinned_t pinned;
+    ws_pinned_t pinned = {0};
     if (device->backend->pin(device->target, SLOT_BYTES, &pinned)) return false;
     slot->pinned = pinned;
   }

@@ -227,6 +227,22 @@ def test_pools():
     assert (locked.active_blocks, locked.held_blocks) == (0, 1)
 
 
+@differs("has no flags on a pooled block")
+def test_a_pinned_pool_passes_its_flags_on():
+    flags = cuda.host_alloc_flags.WRITECOMBINED
+    plain = tools.PageLockedMemoryPool().allocate(12345, np.uint8).ctypes.data
+    pool = tools.PageLockedMemoryPool(tools.PageLockedAllocator(flags))
+    host = pool.allocate(12345, np.uint8)
+    assert (host.base.get_flags(), host.ctypes.data == plain) == (flags, False)
+    host.fill(7)
+    assert cuda.from_device_like(cuda.to_device(host), host).sum() == 7 * 12345
+    address = host.ctypes.data
+    del host
+    assert pool.allocate(12345, np.uint8).ctypes.data == address
+    with pytest.raises(cuda.LogicError, match="host_alloc_flags"):
+        cuda.pagelocked_empty(1, np.uint8, mem_flags=8)
+
+
 def test_type_names_and_arguments():
     names = [tools.dtype_to_ctype(np.dtype(code)) for code in ("f4", "i4", "u1", "c16")]
     assert names == ["float", "int", "unsigned char", "pycuda::complex<double>"]

@@ -243,6 +243,20 @@ def test_asynchronous_copies(device, order):
     np.testing.assert_array_equal(result, values)
 
 
+def test_freed_pinned_memory_is_pooled(device):
+    device.trim()
+    address = ws.pinned_empty(100_000, np.uint8).ctypes.data
+    assert _core.held_pinned_blocks(device) == 1
+    too_small, too_large = ws.pinned_empty(70_000, np.uint8), ws.pinned_empty(100_001, np.uint8)
+    assert address not in (too_small.ctypes.data, too_large.ctypes.data)
+    assert ws.pinned_empty(90_000, np.uint8).ctypes.data == address
+    many = [ws.pinned_empty(1, np.uint8) for _ in range(300)]
+    del many
+    assert _core.held_pinned_blocks(device) == 256
+    device.trim()
+    assert _core.held_pinned_blocks(device) == 0
+
+
 def test_a_queued_copy_keeps_its_pinned_memory(device):
     spin, x, y = spinner(device), ones(), ws.empty(1 << 20, ws.int32)
     host = ws.pinned_empty(1 << 20, np.int32)

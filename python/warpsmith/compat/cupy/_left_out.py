@@ -1,15 +1,10 @@
 """Stand-ins for what is left out. Importing one works, and using it raises."""
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any
 
-
-def refuse(name: str, feature: str) -> NoReturn:
-    raise NotImplementedError(f"{name}: Warpsmith does not have {feature}")
-
-
-def left_out(name: str, feature: str) -> Callable[..., NoReturn]:
-    return lambda *arguments, **keywords: refuse(name, feature)
+from .._left_out import left_out as left_out
+from .._left_out import refuse as refuse
 
 
 def left_out_module(module: str, feature: str) -> Callable[[str], Any]:

@@ -14,8 +14,9 @@ import warpsmith as ws
 
 from ... import _adapters, _core
 from .._attributes import attributes_of
+from .._left_out import left_out
 from ._enums import compute_mode, device_attribute, event_flags, func_cache, limit, shared_config
-from ._errors import LogicError, left_out, translate_for_driver
+from ._errors import LogicError, translate_for_driver
 
 __all__ = ["Context", "Device", "Event", "Stream", "get_driver_version", "get_version", "init"]
 
@@ -338,7 +339,7 @@ class Stream:
 class Event:
     def __init__(self, flags: int = 0) -> None:
         if flags & event_flags.INTERPROCESS:
-            left_out("driver.event_flags.INTERPROCESS", "sharing between processes")()
+            left_out("pycuda.driver.event_flags.INTERPROCESS", "sharing between processes")()
         self._event: ws.Event | None = None
 
     def record(self, stream: Stream | None = None) -> Self:
@@ -366,5 +367,5 @@ class Event:
     def time_till(self, event: Event) -> float:
         return event.time_since(self)
 
-    ipc_handle = left_out("driver.Event.ipc_handle", "sharing between processes")
-    from_ipc_handle = left_out("driver.Event.from_ipc_handle", "sharing between processes")
+    ipc_handle = left_out("pycuda.driver.Event.ipc_handle", "sharing between processes")
+    from_ipc_handle = left_out("pycuda.driver.Event.from_ipc_handle", "sharing between processes")

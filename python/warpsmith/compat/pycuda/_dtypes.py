@@ -15,15 +15,9 @@ registry.get_or_register(["long long", "signed long long", "long long int"], "i8
 registry.get_or_register(["unsigned long long", "unsigned long long int"], "u8")
 registry.get_or_register(["__half", "half"], "f2")
 
-get_or_register_dtype = registry.get_or_register
+get_or_register_dtype, register_dtype = registry.get_or_register, registry.register
 
 _TEXTURE_TYPES = {"f": "float", "d": "double", "F": "cfloat", "D": "cdouble"}
-
-
-def register_dtype(dtype: DTypeLike, c_names: str | Iterable[str], alias_ok: bool = False) -> None:
-    if not alias_ok and np.dtype(dtype) in registry.names:
-        raise RuntimeError(f"{np.dtype(dtype)} is registered already, as {registry.name_of(dtype)}")
-    registry.get_or_register(c_names, dtype)
 
 
 def dtype_to_ctype(dtype: DTypeLike | None, with_fp_tex_hack: bool = False) -> str:

@@ -1,8 +1,7 @@
 """PyCUDA's exceptions, and which of them stands for each of Warpsmith's."""
 
 import builtins
-from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Sequence
 
 import warpsmith as ws
 
@@ -66,10 +65,3 @@ def translate_for_driver(error: BaseException) -> BaseException:
     if isinstance(error, ValueError | KeyError):
         return LogicError(*error.args)
     return translate(error)
-
-
-def left_out(name: str, feature: str) -> Callable[..., NoReturn]:
-    def refuse(*arguments: Any, **keywords: Any) -> NoReturn:
-        raise NotImplementedError(f"pycuda.{name}: Warpsmith does not have {feature}")
-
-    return refuse

@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
-from .._array import CompatArray, Plans, native, order_of
+from .._array import CompatArray, Plans, multiply_add, native, order_of, span
 from .._transfers import download, upload
 from ._arithmetic import make_plan
 from ._contexts import Stream, default_stream, scope
@@ -27,19 +27,9 @@ from ._references import TextureReference
 Allocator = Callable[[int], Any]
 
 
-def _span(shape: tuple[int, ...], dtype: np.dtype[Any], strides: Any) -> int:
-    if isinstance(strides, str) or 0 in shape:
-        return int(np.prod(shape, dtype=object)) * dtype.itemsize
-    return dtype.itemsize + sum(abs(s) * (n - 1) for n, s in zip(shape, strides, strict=True))
-
-
 def splay(n: int, dev: Any = None) -> tuple[tuple[int, int], tuple[int, int, int]]:
     """A grid and a block for a kernel that strides over n elements."""
     return (min(max(-(-n // 128), 1), 1 << 16), 1), (128, 1, 1)
-
-
-def _multiply_add(a: Any, x: ws.Array, b: Any, y: ws.Array) -> Any:
-    return a * x + b * y
 
 
 class GPUArray(CompatArray):
@@ -65,7 +55,7 @@ class GPUArray(CompatArray):
         allocator = allocator or mem_alloc
         with scope(translate=translate):
             if gpudata is None and (allocator is not mem_alloc or strides is not None):
-                gpudata = allocator(_span(*layout)) if 0 not in shape else None
+                gpudata = allocator(span(*layout)) if 0 not in shape else None
             self._adopt(self._place(gpudata, *layout), allocator)
         self._gpudata, self.base = gpudata, base
 
@@ -80,7 +70,7 @@ class GPUArray(CompatArray):
             return ws.empty(shape, dtype, order=strides)  # type: ignore[arg-type]
         # A null address is set later. Until then, the array has memory of its own.
         before = sum(-s * (n - 1) for n, s in zip(shape, strides, strict=True) if s < 0 and n)
-        memory = ws.empty(_span(shape, dtype, strides), np.uint8)
+        memory = ws.empty(span(shape, dtype, strides), np.uint8)
         return _adapters.overlay(memory, before, shape, dtype, strides)
 
     def _adopt(self, array: ws.Array, allocator: Allocator | None = None) -> Self:
@@ -151,10 +141,6 @@ class GPUArray(CompatArray):
         return self._native.itemsize
 
     @functools.cached_property
-    def nbytes(self) -> int:
-        return self._native.nbytes
-
-    @functools.cached_property
     def mem_size(self) -> int:
         return self.size
 
@@ -181,20 +167,11 @@ class GPUArray(CompatArray):
             "version": 3,
         }
 
-    def __hash__(self) -> int:
-        raise TypeError("a GPUArray is not hashable")
-
     def __reduce__(self) -> tuple[Any, ...]:
         return to_gpu, (self.get(),)
 
-    def __str__(self) -> str:
-        return str(self.get())
-
     def __repr__(self) -> str:
         return repr(self.get())
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.asarray(self.get(), dtype)
 
     def __float__(self) -> float:
         return float(self.get())
@@ -288,7 +265,7 @@ class GPUArray(CompatArray):
         factors = [
             native(f) if isinstance(f, GPUArray) else dtype.type(f) for f in (selffac, otherfac)
         ]
-        result = self._on(stream)._map(_multiply_add, factors[0], self, factors[1], other)
+        result = self._on(stream)._map(multiply_add, factors[0], self, factors[1], other)
         return result if out is None else out.fill(result, stream)
 
     def reverse(self, stream: Stream | None = None) -> Self:

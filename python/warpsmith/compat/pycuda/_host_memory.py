@@ -8,12 +8,11 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-import warpsmith as ws
-
 from ... import _core
+from .._transfers import count_bytes, host_bytes
 from ._contexts import scope
+from ._enums import host_alloc_flags
 from ._errors import LogicError, translate
-from ._memory import host_bytes
 
 __all__ = [
     "AlignedHostAllocation",
@@ -70,6 +69,7 @@ class RegisteredHostMemory(HostPointer):
 
 
 _Base = TypeVar("_Base", bound=HostPointer)
+_Locked = TypeVar("_Locked", bound=PagelockedHostAllocation)
 
 
 def base_over(kind: type[_Base], memory: NDArray[np.uint8]) -> _Base:
@@ -78,21 +78,23 @@ def base_over(kind: type[_Base], memory: NDArray[np.uint8]) -> _Base:
     return kind(memory.size, np.uint8, buffer)
 
 
-def count_bytes(shape: Any, dtype: DTypeLike) -> int:
-    like = np.broadcast_to(np.empty((), dtype), shape)
-    if like.dtype.hasobject:
-        raise TypeError(f"this memory cannot hold Python objects, as {like.dtype} does")
-    return like.nbytes
+def pin(kind: type[_Locked], size: int, flags: int) -> _Locked:
+    """With unified addressing, all pinned memory is portable and mapped."""
+    if not 0 <= flags <= sum(host_alloc_flags.values):
+        raise LogicError(f"{flags} is no combination of host_alloc_flags")
+    with scope(translate=translate) as stream:
+        memory: Any = _core.PinnedMemory(
+            size, stream.device, bool(flags & host_alloc_flags.WRITECOMBINED)
+        )
+    base = kind(size, np.uint8, memory)
+    base._flags = flags
+    return base
 
 
 def pagelocked_empty(
     shape: Any, dtype: DTypeLike, order: Any = "C", mem_flags: int = 0
 ) -> NDArray[Any]:
-    with scope(translate=translate):
-        base = base_over(
-            PagelockedHostAllocation, ws.pinned_empty(count_bytes(shape, dtype), np.uint8)
-        )
-    base._flags = mem_flags
+    base = pin(PagelockedHostAllocation, count_bytes(shape, dtype), mem_flags)
     return np.ndarray(shape, dtype, base, order=order)
 
 

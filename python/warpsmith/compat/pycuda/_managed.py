@@ -13,10 +13,10 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
-from .._transfers import host_at
+from .._transfers import count_bytes, host_at
 from ._contexts import Stream, scope
 from ._errors import translate
-from ._host_memory import HostPointer, base_over, count_bytes, kin_of
+from ._host_memory import HostPointer, base_over, kin_of
 
 __all__ = [
     "ManagedAllocation",

@@ -1,6 +1,5 @@
 """Linear device memory: allocation, copies and fills."""
 
-import ctypes
 import operator
 import weakref
 from collections.abc import Callable
@@ -12,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters, _core
-from .._transfers import download, upload, view_at
+from .._transfers import download, host_at, host_bytes, upload, view_at
 from ._contexts import Context, Stream, current_device, scope
 from ._errors import LogicError
 
@@ -52,7 +51,12 @@ __all__ = [
 _PITCH_UNIT = 512
 
 
-class DeviceAllocation(_adapters.Holder):
+class _Address:
+    def as_buffer(self: Any, size: int, offset: int = 0) -> memoryview:
+        return host_at(int(self) + offset, size).data
+
+
+class DeviceAllocation(_adapters.Holder, _Address):
     # The array whose gpudata this is. It lets go of the memory too when that is freed.
     _user: Callable[[], _adapters.Holder | None] | None = None
 
@@ -73,11 +77,8 @@ class DeviceAllocation(_adapters.Holder):
     def __index__(self) -> int:
         return _adapters.address_of(self._native)
 
-    def as_buffer(self, size: int, offset: int = 0) -> memoryview:
-        return memoryview((ctypes.c_char * size).from_address(int(self) + offset)).cast("B")
 
-
-class PointerHolderBase:
+class PointerHolderBase(_Address):
     """A subclass stands for the device address that its get_pointer returns."""
 
     def get_pointer(self) -> int:
@@ -85,9 +86,6 @@ class PointerHolderBase:
 
     def __index__(self) -> int:
         return int(self.get_pointer())
-
-    def as_buffer(self, size: int, offset: int = 0) -> memoryview:
-        return memoryview((ctypes.c_char * size).from_address(int(self) + offset)).cast("B")
 
 
 def device_view(
@@ -100,15 +98,6 @@ def device_view(
     if isinstance(pointer, float | str | bytes | np.floating):
         raise TypeError(f"a {type(pointer).__name__} is no device address")
     return view_at(int(pointer) + offset, shape, dtype, strides)
-
-
-def host_bytes(buffer: Any) -> NDArray[np.uint8]:
-    """The bytes of an object that is contiguous in either order, without a copy."""
-    if not isinstance(buffer, np.ndarray):
-        return np.frombuffer(buffer, np.uint8)
-    if not buffer.flags.forc:
-        raise ValueError("the NumPy array is not contiguous; pass a copy of it")
-    return np.asarray(buffer).ravel("A").view(np.uint8)
 
 
 def mem_get_info() -> tuple[int, int]:

@@ -18,11 +18,12 @@ import warpsmith as ws
 from ... import _adapters
 from .._array import native
 from .._attributes import function_attributes
+from .._transfers import host_bytes
 from ._contexts import Context, Event, Stream, default_stream, peers, scope
 from ._enums import function_attribute
 from ._errors import Error, LogicError, RuntimeError, translate_for_driver
 from ._managed import managed_address
-from ._memory import DeviceAllocation, host_bytes, mem_alloc, memcpy_dtoh_async, memcpy_htod_async
+from ._memory import DeviceAllocation, mem_alloc, memcpy_dtoh_async, memcpy_htod_async
 from ._references import Reference, SurfaceReference, TextureReference
 
 __all__ = [

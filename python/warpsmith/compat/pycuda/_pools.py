@@ -1,4 +1,4 @@
-"""PyCUDA's memory pools."""
+"""PyCUDA's memory pools. They keep the accounts, and Warpsmith's own keep the memory."""
 
 import weakref
 from typing import Any
@@ -10,9 +10,10 @@ import warpsmith as ws
 
 from ... import _adapters
 from .._accounts import Accounts
+from .._transfers import count_bytes
 from ._contexts import scope
 from ._errors import LogicError
-from ._host_memory import HostPointer, base_over, count_bytes, pagelocked_empty
+from ._host_memory import PagelockedHostAllocation, pin
 from ._memory import DeviceAllocation, mem_alloc
 
 
@@ -22,8 +23,7 @@ class PooledDeviceAllocation(DeviceAllocation):
     ) -> None:
         super().__init__(array, user)
         self._size = array.nbytes
-        pool._take(self._size)
-        self._release = weakref.finalize(self, pool._give_back, self._size, None)
+        self._release = pool._lend(self, self._size)
 
     def free(self) -> None:
         super().free()
@@ -33,19 +33,19 @@ class PooledDeviceAllocation(DeviceAllocation):
         return self._size
 
 
-class DeviceMemoryPool(Accounts):
-    """Keeps the accounts only. All device memory comes from Warpsmith's own pool."""
-
-    def allocate(self, size: int) -> PooledDeviceAllocation:
-        return PooledDeviceAllocation(self, mem_alloc(size)._native)
-
+class _Pool(Accounts):
     def free_held(self) -> None:
         super().free_held()
         with scope() as stream:
             stream.device.trim()
 
 
-class PooledHostAllocation(HostPointer):
+class DeviceMemoryPool(_Pool):
+    def allocate(self, size: int) -> PooledDeviceAllocation:
+        return PooledDeviceAllocation(self, mem_alloc(size)._native)
+
+
+class PooledHostAllocation(PagelockedHostAllocation):
     _release: "weakref.finalize[Any, Any]"
 
     def free(self) -> None:
@@ -59,15 +59,12 @@ class PageLockedAllocator:
         self.flags = flags
 
 
-class PageLockedMemoryPool(Accounts):
+class PageLockedMemoryPool(_Pool):
     def __init__(self, allocator: PageLockedAllocator | None = None) -> None:
         super().__init__()
+        self._flags = allocator.flags if allocator else 0
 
     def allocate(self, shape: Any, dtype: DTypeLike, order: Any = "C") -> NDArray[Any]:
-        size = count_bytes(shape, dtype)
-        fresh = None if self._held[size] else pagelocked_empty(size, np.uint8)
-        held = self._take(size)
-        memory: Any = fresh if held is None else held
-        base = base_over(PooledHostAllocation, memory)
-        base._release = weakref.finalize(base, self._give_back, size, memory)
+        base = pin(PooledHostAllocation, count_bytes(shape, dtype), self._flags)
+        base._release = self._lend(base, base.size)
         return np.ndarray(shape, dtype, base, order=order)

@@ -2,12 +2,12 @@
 
 # ruff: noqa: F403
 from .._accounts import bitlog2 as bitlog2
+from .._left_out import left_out as _left_out
 from ._contexts import *
 from ._contexts import get_version
 from ._cuda_arrays import *
 from ._enums import *
 from ._errors import *
-from ._errors import left_out as _left_out
 from ._host_memory import *
 from ._managed import *
 from ._memory import *
@@ -21,8 +21,8 @@ from ._references import *
 
 CUDA_DEBUGGING = False
 get_curand_version = get_version
-mem_get_ipc_handle = _left_out("driver.mem_get_ipc_handle", "sharing between processes")
-IPCMemoryHandle = _left_out("driver.IPCMemoryHandle", "sharing between processes")
+mem_get_ipc_handle = _left_out("pycuda.driver.mem_get_ipc_handle", "sharing between processes")
+IPCMemoryHandle = _left_out("pycuda.driver.IPCMemoryHandle", "sharing between processes")
 
 
 def have_gl_ext() -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, Self
 
+from .._snippets import around, indices_for
 from ._contexts import Stream
 from ._dtypes import ScalarArg as ScalarArg
 from ._dtypes import VectorArg as VectorArg
@@ -59,11 +60,9 @@ class ElementwiseKernel(Snippet):
         loop_prep: str = "",
         after_loop: str = "",
     ) -> None:
-        """A thread does one element, so loop_prep and after_loop run around each."""
         texts = {"preamble": preamble, "loop_prep": loop_prep, "after_loop": after_loop}
         self._describe(arguments, operation, name, options, **texts)
-        if loop_prep or after_loop:
-            operation = f"{loop_prep}; do {{ {operation}\n; }} while (0); {after_loop}"
+        operation = around(operation, loop_prep, after_loop)
         super().__init__(arguments, operation, name, options, preamble)
 
     def _describe(
@@ -84,19 +83,9 @@ class ElementwiseKernel(Snippet):
         slice: builtins.slice | None = None,
         stream: Stream | None = None,
     ) -> None:
-        indices = self._indices(arguments, range, slice)
+        indices = indices_for(arguments, range, slice)
         with self._scope(arguments, stream):
             self._run(arguments, indices)
-
-    def _indices(
-        self, arguments: tuple[Any, ...], range: builtins.slice | None, slice: builtins.slice | None
-    ) -> tuple[int, int, int] | None:
-        if range is not None and slice is not None:
-            raise TypeError("pass range or slice, not both")
-        size = self._first_array(arguments).size
-        if range is not None:
-            return range.start or 0, size if range.stop is None else range.stop, range.step or 1
-        return None if slice is None else slice.indices(size)
 
     def get_texref(self, name: str, use_range: bool = False) -> TextureReference:
         raise LogicError(f"the preamble declares no texture reference named {name}")
@@ -135,7 +124,7 @@ class _LoopKernel(ElementwiseKernel):
         if not all(value.flags.forc for value in arguments if isinstance(value, GPUArray)):
             raise RuntimeError(f"{self.name} needs contiguous arrays")
         size = self._first_array(arguments).size
-        indices = self._indices(arguments, range, slice) or (0, size, 1)
+        indices = indices_for(arguments, range, slice) or (0, size, 1)
         grid, block = splay(len(builtins.range(*indices)))
         self._function(*arguments, size, *indices, grid=grid, block=block, stream=stream)
 

@@ -1,5 +1,5 @@
 """Left out."""
 
-from ._errors import left_out
+from .._left_out import left_out
 
-left_out("gl", "OpenGL interoperability")()
+left_out("pycuda.gl", "OpenGL interoperability")()

@@ -5,6 +5,8 @@
 import importlib as _importlib
 from collections.abc import Callable as _Callable
 
+from .._left_out import left_out as _left_out
+from .._left_out import left_out_class as _left_out_class
 from . import cltypes as cltypes
 from . import tools as tools
 from ._buffers import *
@@ -12,8 +14,6 @@ from ._devices import *
 from ._devices import Context as Context
 from ._enums import *
 from ._errors import *
-from ._errors import left_out as _left_out
-from ._errors import left_out_class as _left_out_class
 from ._events import *
 from ._formats import *
 from ._images import *
@@ -41,7 +41,7 @@ _LEFT_OUT = {
     "built-in kernels": "create_program_with_built_in_kernels",
 }
 globals().update(
-    (name, (_left_out_class if name[0].isupper() else _left_out)(name, feature))
+    (name, (_left_out_class if name[0].isupper() else _left_out)(f"pyopencl.{name}", feature))
     for feature, names in _LEFT_OUT.items()
     for name in names.split()
 )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import operator
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -20,10 +19,12 @@ from .._array import (
     OperandType,
     Plan,
     Plans,
+    multiply_add,
     native,
     numpy_dtype,
     order_of,
     plan_as,
+    span,
 )
 from ._buffers import Buffer
 from ._devices import Context
@@ -46,16 +47,6 @@ class ArrayHasOffsetError(ValueError):
 def _make_plan(name: str, *types: OperandType) -> Plan:
     dtype = np.dtype(np.int8) if name in COMPARISONS else numpy_dtype(name, *types)
     return plan_as(dtype, name, *types)
-
-
-def _multiply_add(a: Any, x: ws.Array, b: Any, y: ws.Array) -> Any:
-    return a * x + b * y
-
-
-def _span(shape: tuple[int, ...], dtype: np.dtype[Any], strides: Any) -> int:
-    if isinstance(strides, str) or 0 in shape:
-        return int(np.prod(shape, dtype=object)) * dtype.itemsize
-    return dtype.itemsize + sum(abs(s) * (n - 1) for n, s in zip(shape, strides, strict=True))
 
 
 def _byte_offset(array: ws.Array) -> int:
@@ -92,7 +83,7 @@ class Array(CompatArray):
         dtype, layout = np.dtype(dtype), order if strides is None else tuple(strides)
         self._configure(settings_for(cq, allocator))
         if data is None and allocator and 0 not in shape:
-            data = allocator(offset + _span(shape, dtype, layout))
+            data = allocator(offset + span(shape, dtype, layout))
         self._place(data, offset, shape, dtype, layout)
         if dtype.names:
             self._dtype = dtype
@@ -114,7 +105,7 @@ class Array(CompatArray):
             self._native = self._compute(lambda: ws.empty(shape, dtype, order=layout))  # type: ignore[arg-type]
             return
         if data is None:
-            size = offset + _span(shape, dtype, layout)
+            size = offset + span(shape, dtype, layout)
             data = Buffer._over(self.context, self._compute(ws.empty, size, np.uint8))
         self._native = _adapters.overlay(
             data._shared(), offset * (0 not in shape), shape, dtype, layout
@@ -265,10 +256,6 @@ class Array(CompatArray):
             )
         return self.base_data
 
-    @functools.cached_property
-    def nbytes(self) -> int:
-        return self._native.nbytes
-
     @property
     def events(self) -> list[Event]:
         """One, which stands for all that its queue has been given, and has no profile."""
@@ -300,17 +287,8 @@ class Array(CompatArray):
                 pass
         return self if queue is None or queue is self.queue else self.with_queue(queue)
 
-    def __hash__(self) -> int:
-        raise TypeError("a pyopencl Array is not hashable")
-
-    def __str__(self) -> str:
-        return str(self.get())
-
     def __repr__(self) -> str:
         return "cl.Array" + repr(self.get()).removeprefix("array").replace("\n", "\n   ")
-
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.asarray(self.get(), dtype)
 
     def __copy__(self) -> Array:
         return self.with_queue(self.queue)
@@ -419,7 +397,7 @@ class Array(CompatArray):
     def mul_add(
         self, selffac: Any, other: Array, otherfac: Any, queue: CommandQueue | None = None
     ) -> Any:
-        return self._on(queue)._map(_multiply_add, native(selffac), self, native(otherfac), other)
+        return self._on(queue)._map(multiply_add, native(selffac), self, native(otherfac), other)
 
     def reverse(self, queue: CommandQueue | None = None) -> Any:
         return self._on(queue)._map(lambda x: ws.flip(x).copy(), self)

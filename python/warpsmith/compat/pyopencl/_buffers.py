@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
+from .._transfers import host_bytes
 from ._devices import Context, Described, ask_number
 from ._enums import mem_flags, mem_info, mem_object_type
 from ._errors import failure, translate
@@ -20,15 +21,6 @@ from ._visits import Visit
 __all__ = ["Buffer", "LocalMemory", "MemoryObject", "MemoryObjectHolder"]
 
 HOST_FLAGS = mem_flags.USE_HOST_PTR | mem_flags.COPY_HOST_PTR
-
-
-def host_bytes(host: Any) -> NDArray[np.uint8]:
-    """A flat view of a contiguous object's memory."""
-    if not isinstance(host, np.ndarray):
-        return np.frombuffer(host, np.uint8)
-    if not host.flags.forc:
-        raise ValueError("ndarray is not contiguous")
-    return np.asarray(host).ravel("K").view(np.uint8)
 
 
 def host_view(

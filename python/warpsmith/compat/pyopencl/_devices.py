@@ -13,8 +13,9 @@ from typing import Any, ClassVar, NamedTuple
 import warpsmith as ws
 
 from ... import _adapters
+from .._left_out import left_out
 from ._enums import context_info, context_properties, device_info, device_type, platform_info
-from ._errors import LogicError, failure, left_out, translate
+from ._errors import LogicError, failure, translate
 
 __all__ = [
     "Context",
@@ -67,7 +68,9 @@ class Described:
 
     @classmethod
     def _from_handle(cls, handle: int, retain: bool) -> Any:
-        left_out(f"{cls.__name__}.from_int_ptr", "a way to adopt one of another library's")()
+        left_out(
+            f"pyopencl.{cls.__name__}.from_int_ptr", "a way to adopt one of another library's"
+        )()
 
 
 _by_handle: weakref.WeakValueDictionary[tuple[Any, int], Described] = weakref.WeakValueDictionary()

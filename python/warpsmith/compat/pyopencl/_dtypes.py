@@ -27,14 +27,7 @@ def get_or_register_dtype(
     return registry.get_or_register(names, dtype)
 
 
-def register_dtype(dtype: DTypeLike, c_names: str | Iterable[str], alias_ok: bool = False) -> None:
-    if not alias_ok and np.dtype(dtype) in registry.names:
-        raise RuntimeError(f"{np.dtype(dtype)} is registered as {registry.name_of(dtype)} already")
-    registry.get_or_register(c_names, dtype)
-
-
-def dtype_to_ctype(dtype: DTypeLike | None) -> str:
-    return registry.name_of(dtype)
+register_dtype, dtype_to_ctype = registry.register, registry.name_of
 
 
 class Argument:

@@ -1,8 +1,7 @@
 """PyOpenCL's exceptions, and which of them stands for each of Warpsmith's."""
 
 import builtins
-from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import warpsmith as ws
 
@@ -80,15 +79,3 @@ def translate(error: BaseException, routine: str = "clEnqueueNDRangeKernel") -> 
     if isinstance(error, builtins.MemoryError):
         return failure(routine, "MEM_OBJECT_ALLOCATION_FAILURE", error, MemoryError)
     return failure(routine, "OUT_OF_RESOURCES", error) if isinstance(error, ws.Error) else error
-
-
-def left_out(name: str, feature: str) -> Callable[..., NoReturn]:
-    def refuse(*arguments: Any, **keywords: Any) -> NoReturn:
-        raise NotImplementedError(f"pyopencl.{name}: Warpsmith does not have {feature}")
-
-    return refuse
-
-
-def left_out_class(name: str, feature: str) -> Any:
-    """Programs can still name it, as in isinstance."""
-    return type(name.rpartition(".")[2], (), {"__init__": left_out(name, feature)})

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import _adapters
-from ._buffers import host_bytes
+from .._transfers import host_bytes
 from ._devices import Context
 from ._enums import channel_order, channel_type
 from ._errors import failure

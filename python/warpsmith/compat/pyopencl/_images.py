@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 import warpsmith as ws
 
 from ... import _adapters
-from ._buffers import Buffer, MemoryObject, host_bytes, host_view
+from .._transfers import host_bytes
+from ._buffers import Buffer, MemoryObject, host_view
 from ._devices import Context, Described
 from ._enums import (
     addressing_mode,

@@ -13,6 +13,7 @@ import numpy as np
 import warpsmith as ws
 
 from ... import _adapters
+from .._left_out import left_out
 from ._devices import Context, Described, Device
 from ._dtypes import Argument, has_offset
 from ._enums import (
@@ -22,7 +23,7 @@ from ._enums import (
     kernel_info,
     kernel_work_group_info,
 )
-from ._errors import failure, left_out, translate
+from ._errors import failure, translate
 from ._events import Event, WaitList
 from ._queues import CommandQueue, command
 
@@ -224,7 +225,7 @@ class Kernel(_adapters.Enqueuer, Described):
 
         capture_kernel_call(self, output_file, *arguments, **keywords)
 
-    get_sub_group_info = left_out("Kernel.get_sub_group_info", "the calls of OpenCL 2.1")
+    get_sub_group_info = left_out("pyopencl.Kernel.get_sub_group_info", "the calls of OpenCL 2.1")
 
 
 class _KernelWithOffsets(Kernel):

@@ -10,7 +10,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ._buffers import Buffer, MemoryObject, host_bytes, host_view
+from .._array import span
+from .._transfers import host_bytes
+from ._buffers import Buffer, MemoryObject, host_view
 from ._enums import command_type, map_flags
 from ._errors import LogicError, failure
 from ._events import Event, WaitList
@@ -95,13 +97,6 @@ class MemoryMap:
                 self.release()
 
 
-def _span(shape: Any, dtype: DTypeLike, strides: _Numbers | None) -> int:
-    extents, size = np.atleast_1d(shape).tolist(), np.dtype(dtype).itemsize
-    if strides is None or 0 in extents:
-        return int(np.prod(extents)) * size
-    return int(size + sum(s * (n - 1) for n, s in zip(extents, strides, strict=True)))
-
-
 def enqueue_map_buffer(
     queue: CommandQueue,
     buf: Buffer,
@@ -114,7 +109,9 @@ def enqueue_map_buffer(
     wait_for: WaitList = None,
     is_blocking: bool = True,
 ) -> tuple[NDArray[Any], Event]:
-    size = _span(shape, dtype, strides)
+    size = span(
+        tuple(np.atleast_1d(shape).tolist()), np.dtype(dtype), order if strides is None else strides
+    )
     buf._range("clEnqueueMapBuffer", offset, size)
     if buf.hostbuf is None or not host_bytes(buf.hostbuf).flags.writeable:
         host = np.empty(size, np.uint8)

@@ -33,17 +33,11 @@ class ImmediateAllocator(AllocatorBase):
 
 
 class PooledBuffer(Buffer):
-    _pool: MemoryPool | None = None
-    _asked = 0
+    _release: weakref.finalize[Any, Any]
 
     def release(self) -> None:
         super().release()
-        self.__del__()
-
-    def __del__(self) -> None:
-        pool, self._pool = self._pool, None
-        if pool:
-            pool._give_back(self._asked)
+        self._release()
 
     def bind_to_queue(self, queue: CommandQueue) -> None:
         """Warpsmith orders the reuse of memory by itself."""
@@ -63,16 +57,11 @@ class MemoryPool(Accounts):
         return self.alloc_size(self.bin_number(size))
 
     def allocate(self, size: int) -> Any:
-        size = operator.index(size)
-        plain = self._allocator(size)
-        if plain is None:
-            return None
-        self._take(size)
-        return self._lend(plain, size)
-
-    def _lend(self, plain: Buffer, size: int) -> Buffer:
-        block = PooledBuffer._over(plain.context, plain._native)
-        block._pool, block._asked = self, size
+        block = self._allocator(size := operator.index(size))
+        if block is not None and not isinstance(block, SVMAllocation):
+            block = PooledBuffer._over(block.context, block._native)
+        if block is not None:
+            vars(block)["_release"] = self._lend(block, size)
         return block
 
     __call__ = allocate
@@ -83,9 +72,7 @@ class MemoryPool(Accounts):
 
 
 class SVMPool(MemoryPool):
-    def _lend(self, plain: Buffer, size: int) -> Buffer:
-        weakref.finalize(plain, self._give_back, size)
-        return plain
+    pass
 
 
 PooledSVM = SVMAllocation

@@ -11,9 +11,10 @@ from typing import Any, Self
 import warpsmith as ws
 
 from ... import _adapters
+from .._left_out import left_out
 from ._devices import Context, Described, Device
 from ._enums import program_binary_type, program_build_info, program_info
-from ._errors import CompilerWarning, failure, left_out, translate
+from ._errors import CompilerWarning, failure, translate
 from ._kernels import Kernel
 from ._source import split_options, with_headers
 from .tools import is_spirv
@@ -59,7 +60,7 @@ class Program(Described):
             self._type, self._units = json.loads(bytes(binaries[0])[len(_BINARY) :])
             source, self._options = self._units[0] if len(self._units) == 1 else ("", [])
         if is_spirv(source):
-            left_out("Program", "SPIR-V")()
+            left_out("pyopencl.Program", "SPIR-V")()
         self.source: str = source.decode() if isinstance(source, bytes) else source
 
     def _take_source(self, options: Any, headers: dict[str, str] | None = None) -> None:

@@ -58,19 +58,3 @@ def queue_for(arguments: Iterable[Any], queue: CommandQueue | None) -> CommandQu
     if not arrays:
         raise TypeError("the call needs an Array among its arguments, or a queue")
     return next(filter(None, (array.queue for array in arrays)), None) or arrays[0]._queue_or()
-
-
-def indices_for(
-    arguments: Iterable[Any], range: slice | None, slice: slice | None
-) -> tuple[int, int, int] | None:
-    """A range counts as it says, and a slice as it would in the first array."""
-    if range is None and slice is None:
-        return None
-    if range is not None and slice is not None:
-        raise TypeError("pass range or slice, not both")
-    first = first_array(arguments)
-    size = 0 if first is None else first.size
-    if slice is not None:
-        return slice.indices(size)
-    assert range is not None
-    return range.start or 0, size if range.stop is None else range.stop, range.step or 1

@@ -14,10 +14,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ... import _adapters
-from ._buffers import Buffer, host_bytes, host_view
+from .._left_out import left_out
+from .._transfers import count_bytes, host_bytes
+from ._buffers import Buffer, host_view
 from ._devices import Context, all_devices
 from ._enums import command_type, map_flags, svm_mem_flags
-from ._errors import failure, left_out
+from ._errors import failure
 from ._events import Event, WaitList
 from ._queues import CommandQueue, command, enqueue_marker
 from ._transfers import enqueue_fill_buffer
@@ -64,7 +66,7 @@ class SVMPointer(Buffer):
     def _wrap(self, context: Context, host: NDArray[np.uint8]) -> None:
         device = context.devices[0]
         if not device.svm_capabilities:
-            left_out(type(self).__name__, f"shared virtual memory on {device.name}")()
+            left_out(f"pyopencl.{type(self).__name__}", f"shared virtual memory on {device.name}")()
         if not host.flags.writeable:
             raise failure("clSVMAlloc", "INVALID_VALUE", "the memory is read-only")
         self.context, self.buf = context, host
@@ -188,10 +190,7 @@ def svm_empty(
     queue: CommandQueue | None = None,
 ) -> NDArray[Any]:
     """The array's base is its allocation."""
-    like = np.broadcast_to(np.empty((), dtype), shape)
-    if like.dtype.hasobject:
-        raise TypeError(f"shared memory cannot hold Python objects, as {like.dtype} does")
-    memory = SVMAllocation(ctx, like.nbytes, alignment or 0, flags, queue)
+    memory = SVMAllocation(ctx, count_bytes(shape, dtype), alignment or 0, flags, queue)
     view = host_view(memory.buf, shape, dtype, order)
     vars(memory)["__array_interface__"] = view.__array_interface__ | {"descr": view.dtype}
     return np.asarray(memory)

@@ -11,7 +11,8 @@ import numpy as np
 import warpsmith as ws
 
 from ... import _adapters
-from ._buffers import Buffer, MemoryObject, host_bytes, host_view
+from .._transfers import host_bytes
+from ._buffers import Buffer, MemoryObject, host_view
 from ._enums import command_type
 from ._errors import failure
 from ._events import Event, NannyEvent, WaitList

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from .._snippets import around, indices_for
 from ._devices import Context
 from ._dtypes import Argument as Argument
 from ._dtypes import Arguments, DtypedArgument, declarations
@@ -18,7 +19,7 @@ from ._kernels import Kernel
 from ._loops import *  # noqa: F403
 from ._loops import get_elwise_kernel_and_types
 from ._queues import CommandQueue, command
-from ._snippets import Snippet, indices_for, queue_for
+from ._snippets import Snippet, queue_for
 from ._templates import KernelTemplateBase, Pairs, Renderer
 from .tools import context_dependent_memoize as context_dependent_memoize
 from .tools import dtype_to_c_struct as dtype_to_c_struct
@@ -37,7 +38,6 @@ class ElementwiseKernel:
         loop_prep: str = "",
         after_loop: str = "",
     ) -> None:
-        """A work-item does one element, so loop_prep and after_loop run around each."""
         self.context, self.arguments, self.operation, self.name = (
             context,
             arguments,
@@ -46,8 +46,7 @@ class ElementwiseKernel:
         )
         self.options = options
         self.kwargs = {"preamble": preamble, "loop_prep": loop_prep, "after_loop": after_loop}
-        if loop_prep or after_loop:
-            operation = f"{loop_prep}; do {{ {operation}\n; }} while (0); {after_loop}"
+        operation = around(operation, loop_prep, after_loop)
         self._snippet = Snippet(declarations(arguments), operation, name, options, preamble)
 
     def get_kernel(self, use_range: bool) -> tuple[Kernel, list[DtypedArgument]]:

@@ -9,12 +9,13 @@ from numpy.typing import DTypeLike
 
 from .._reducers import extreme, operands
 from .._reducers import get_minmax_neutral as get_minmax_neutral
+from .._snippets import indices_for
 from ._array import Allocator, Array
 from ._devices import Context
 from ._dtypes import Arguments, declarations, dtype_to_ctype
 from ._events import WaitList
 from ._queues import CommandQueue, command
-from ._snippets import Snippet, first_array, indices_for, queue_for
+from ._snippets import Snippet, first_array, queue_for
 from ._templates import KernelTemplateBase, Pairs, Renderer
 from .tools import context_dependent_memoize as context_dependent_memoize
 

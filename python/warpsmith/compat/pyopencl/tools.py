@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from .._left_out import left_out
 from .._types import TypeNameNotKnown
 from ._devices import Context, Device, Platform, _match, get_platforms
 from ._dtypes import (
@@ -22,7 +23,6 @@ from ._dtypes import (
     parse_c_arg,
     register_dtype,
 )
-from ._errors import left_out
 from ._pools import (
     AllocatorBase,
     DeferredAllocator,
@@ -80,7 +80,7 @@ _T = TypeVar("_T")
 _caches: list[Any] = []
 
 get_gl_sharing_context_properties = left_out(
-    "tools.get_gl_sharing_context_properties", "OpenGL interop"
+    "pyopencl.tools.get_gl_sharing_context_properties", "OpenGL interop"
 )
 
 

@@ -6,6 +6,8 @@ import numpy as np
 
 import warpsmith as ws
 
+from .... import _core
+
 __all__ = [
     "PinnedMemoryPointer",
     "PinnedMemoryPool",
@@ -30,7 +32,7 @@ def alloc_pinned_memory(size: int) -> PinnedMemoryPointer:
 
 
 class PinnedMemoryPool:
-    """It holds no blocks: pinned memory goes back to Warpsmith with its last array."""
+    """Each stands for the current device's one pool of pinned memory."""
 
     def __init__(self, allocator: object = None) -> None:
         pass
@@ -39,10 +41,10 @@ class PinnedMemoryPool:
         return alloc_pinned_memory(size)
 
     def n_free_blocks(self) -> int:
-        return 0
+        return _core.held_pinned_blocks(None)
 
     def free_all_blocks(self) -> None:
-        pass
+        ws.default_device().trim()
 
 
 def set_pinned_memory_allocator(allocator: object = None) -> None:
