@@ -55,8 +55,14 @@ if(WARPSMITH_PYTHON OR SKBUILD)
     set(tagged WITH_SOABI)  # the tag is that of the Python that builds
   endif()
   find_package(Python 3.11 REQUIRED COMPONENTS ${interpreter} Development.Module)
+  find_program(Python_EXECUTABLE python3 REQUIRED)  # a cross-build has found none yet
+  file(GLOB stubs CONFIGURE_DEPENDS python/warpsmith/_core.pyi python/warpsmith/_stubs/*.pyi)
+  add_custom_command(OUTPUT docstrings.inc DEPENDS ${stubs} cmake/docstrings.py VERBATIM
+    COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/cmake/docstrings.py docstrings.inc ${stubs})
   file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS python/src/*.c)
-  Python_add_library(_core MODULE ${tagged} ${extension_sources})
+  Python_add_library(_core MODULE ${tagged} ${extension_sources} docstrings.inc)
+  set_source_files_properties(python/src/base/docstrings.c PROPERTIES
+    INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR})
   target_include_directories(_core PRIVATE python/src src)
   target_compile_options(_core PRIVATE -fvisibility=hidden -Wno-unused-parameter)
   target_link_libraries(_core PRIVATE warpsmith_static)

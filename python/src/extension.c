@@ -1,4 +1,5 @@
 // The module itself: its parts, and the functions that belong to no type.
+#include "base/docstrings.h"
 #include "compat/compat.h"
 #include "core.h"
 #include "interop/borrow.h"
@@ -58,7 +59,7 @@ PyMODINIT_FUNC PyInit__core(void) {
       reduce_init(module) && reduction_init(module) && schedule_init(module) &&
       records_init(module) && random_init(module) && products_init(module) &&
       sorting_init(module) && indexing_init(module) && scans_init(module) && borrow_init(module) &&
-      compat_init(module) && scipy_init() &&
+      compat_init(module) && scipy_init() && docstrings_init(module) &&
       PyModule_AddStringConstant(module, "version", ws_version()) == 0)
     return module;
   Py_XDECREF(module);

@@ -7,8 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._base.host import Flags
+from ._basics import methods as _methods
+from ._elementwise import composed as _composed
 from ._index.flat import flatiter
 from ._interop.memory import Memory
+from ._reduce import statistics as _statistics
+from ._shape import manipulation as _manipulation
 from ._stubs.indexing import *
 from ._stubs.kernels import *
 from ._stubs.namespace import *
@@ -20,6 +24,7 @@ from ._stubs.runtime import *
 from ._stubs.scans import *
 from ._stubs.schedule import *
 from ._stubs.sorting import *
+from ._stubs.special import *
 
 # These aliases exist only for type checkers.
 Number: TypeAlias = complex | np.number[Any] | np.bool_
@@ -34,69 +39,158 @@ version: str
 
 @final
 class Array:
+    """An n-dimensional array whose elements live on one device.
+
+    Make one with asarray, zeros, arange and the like. `Array(shape, dtype)` is the same as empty.
+    It has NumPy's operators, indexing and methods. Operations return before the device has done
+    them, and reading a value waits for the result.
+
+    Unlike NumPy's array, it cannot be subclassed, and its shape cannot be set. Where NumPy gives a
+    scalar, as for `x[0]` or `x.sum()`, this gives an Array of no dimensions.
+
+    >>> x = ws.asarray([[1, 2], [3, 4]])
+    >>> (x.T * 10).get()
+    array([[10, 30],
+           [20, 40]])
+    """
     def __new__(
         cls, shape: Shape, dtype: _DType = None, *, order: Order = None, device: DeviceLike = None
     ) -> Self: ...
     def __class_getitem__(cls, item: Any, /) -> Any: ...
     @property
-    def base(self) -> Array | None: ...
+    def base(self) -> Array | None:
+        """The array that this is a view of, or None if it owns its memory."""
     @property
-    def data(self) -> Memory: ...
+    def data(self) -> Memory:
+        """The array's memory: an object with `ptr`, `nbytes`, `device` and `tobytes()`.
+
+        Unlike NumPy's, it is not a Python buffer. Reading `ptr` stops work on the array from being
+        deferred, and raises TypeError on an OpenCL device, whose memory has no address.
+        """
     @property
-    def flat(self) -> flatiter: ...
+    def flat(self) -> flatiter:
+        """The elements in row-major order, to index, assign to or loop over."""
     @flat.setter
     def flat(self, values: ArrayLike) -> None: ...
     def argpartition(
-        self, kth: Any, axis: int | None = -1, kind: str = ..., order: None = None
-    ) -> Array: ...
-    def partition(self, kth: Any, axis: int = -1, kind: str = ..., order: None = None) -> None: ...
-    def byteswap(self, inplace: bool = False) -> Array: ...
-    def choose(self, choices: Any, out: Array | None = None, mode: str = "raise") -> Array: ...
+        self, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+    ) -> Array:
+        """The positions that would partition the array around rank `kth`. See
+        warpsmith.argpartition.
+        """
+    def partition(
+        self, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None
+    ) -> None:
+        """Partition the array in place along `axis`, so that rank `kth` is in its sorted place.
+
+        No element before it is greater, and none after it is less. `kind` has no effect. Unlike
+        NumPy's, it does not take `order`.
+        """
+    def byteswap(self, inplace: bool = False) -> Array:
+        """The array with each number's bytes reversed.
+
+        With `inplace`, it changes the array itself.
+        """
+    def choose(self, choices: Any, out: Array | None = None, mode: str = "raise") -> Array:
+        """For each element, that of the array in `choices` which it numbers.
+
+        See warpsmith.choose.
+        """
     def compress(
         self, condition: ArrayLike, axis: int | None = None, out: Array | None = None
-    ) -> Array: ...
-    def put(self, indices: ArrayLike, values: ArrayLike, /, mode: str = "raise") -> None: ...
-    def setflags(self, write: bool | None = None) -> None: ...
-    def dump(self, file: Any) -> None: ...
-    def dumps(self) -> bytes: ...
-    def tofile(self, fid: Any, sep: str = "", format: str = "%s") -> None: ...
+    ) -> Array:
+        """The slices along `axis` for which `condition` is true. See warpsmith.compress."""
+    def put(self, indices: ArrayLike, values: ArrayLike, /, mode: str = "raise") -> None:
+        """Assign `values` to the row-major positions `indices`. See warpsmith.put."""
+    setflags = _methods.setflags
+    def dump(self, /, file: Any) -> None:
+        """Write the array's pickle to `file`, a path or a binary file object."""
+    def dumps(self) -> bytes:
+        """The array's pickle, as bytes. It holds the values and the name of the device."""
+    def tofile(self, fid: Any, /, sep: str = "", format: str = "%s") -> None:
+        """Download the elements and write them, in row-major order, to the path or file `fid`.
+
+        They are written as raw bytes. With a separator `sep`, they are text, each in the given
+        `format`.
+        """
     @property
-    def shape(self) -> tuple[int, ...]: ...
+    def shape(self) -> tuple[int, ...]:
+        """The length of each axis. Unlike NumPy's, it cannot be set: use reshape."""
     @property
-    def strides(self) -> tuple[int, ...]: ...
+    def strides(self) -> tuple[int, ...]:
+        """For each axis, the distance in bytes from one element to the next."""
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]: ...
     @property
-    def ndim(self) -> int: ...
+    def ndim(self) -> int:
+        """The number of axes."""
     @property
-    def size(self) -> int: ...
+    def size(self) -> int:
+        """The number of elements."""
     @property
-    def dtype(self) -> np.dtype[Any]: ...
+    def dtype(self) -> np.dtype[Any]:
+        """The type of the elements, as a NumPy dtype."""
     @property
-    def device(self) -> Device: ...
+    def device(self) -> Device:
+        """The Device that holds the elements."""
     @property
-    def itemsize(self) -> int: ...
+    def itemsize(self) -> int:
+        """The size of one element, in bytes."""
     @property
-    def nbytes(self) -> int: ...
+    def nbytes(self) -> int:
+        """The size of all elements, in bytes."""
     @property
-    def T(self) -> Array: ...
+    def T(self) -> Array:
+        """A view with the axes reversed."""
     @property
-    def mT(self) -> Array: ...
+    def mT(self) -> Array:
+        """A view with the last two axes swapped."""
     @property
-    def real(self) -> Array: ...
+    def real(self) -> Array:
+        """A view of the real parts. It can be assigned to."""
     @real.setter
     def real(self, value: Operand) -> None: ...
     @property
-    def imag(self) -> Array: ...
+    def imag(self) -> Array:
+        """The imaginary parts. For a complex array it is a view, and can be assigned to."""
     @imag.setter
     def imag(self, value: Operand) -> None: ...
     @property
-    def flags(self) -> Flags: ...
-    def get(self, *, out: NDArray[Any] | None = None) -> NDArray[Any]: ...
-    def set(self, host: ArrayLike, /) -> None: ...
-    def item(self, *position: SupportsIndex | tuple[SupportsIndex, ...]) -> Any: ...
-    def fill(self, value: Operand | np.void, /) -> None: ...
-    def copy(self, order: Order = None) -> Array: ...
+    def flags(self) -> Flags:
+        """The layout and permissions: `c_contiguous`, `f_contiguous`, `owndata` and `writeable`.
+
+        NumPy's keys work too, as in `x.flags["C_CONTIGUOUS"]`. Only `writeable` can be set.
+        """
+    def get(self, *, out: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Download the elements into a new row-major NumPy array, and wait for them.
+
+        With `out`, a NumPy array of the same shape and dtype, it fills and returns that instead.
+
+        >>> ws.arange(3).get()
+        array([0, 1, 2])
+        """
+    def set(self, host: ArrayLike, /) -> None:
+        """Upload `host`, a NumPy array, a list or a number, into this array.
+
+        The data is broadcast to the array's shape. It is converted within its kind, as from float64
+        to float32, or to a higher kind. Any other conversion raises TypeError, and an integer that
+        does not fit raises OverflowError. `host` may be changed as soon as the call returns.
+
+        >>> x = ws.zeros((2, 2), ws.int32)
+        >>> x.set([1, 2])
+        >>> x.tolist()
+        [[1, 2], [1, 2]]
+        """
+    def item(self, *position: SupportsIndex | tuple[SupportsIndex, ...]) -> Any:
+        """Download one element as a Python number, and wait for it.
+
+        `position` is an index for each axis, or one row-major position. Without it, the array must
+        have exactly one element.
+        """
+    def fill(self, value: Operand | np.void, /) -> None:
+        """Set every element to `value`, a number or a record."""
+    def copy(self, order: Order = None) -> Array:
+        """A contiguous copy on the same device. `order` is "C" (the default), "F", "A" or "K"."""
     def astype(
         self,
         dtype: DTypeLike,
@@ -106,49 +200,96 @@ class Array:
         copy: bool = True,
         *,
         device: DeviceLike = None,
-    ) -> Array: ...
-    def to_device(self, device: DeviceLike, /, *, stream: Stream | None = None) -> Array: ...
-    def view(self, dtype: _DType = None) -> Array: ...
-    def reshape(self, *shape: Shape, order: Order = None, copy: bool | None = None) -> Array: ...
-    def transpose(self, *axes: Shape | None) -> Array: ...
-    def set_async(self, host: NDArray[Any], /) -> None: ...
-    def get_async(self, out: NDArray[Any], /) -> NDArray[Any]: ...
-    def tolist(self) -> Any: ...
-    def tobytes(self, order: Order = "C") -> bytes: ...
-    def ravel(self, order: Order = None) -> Array: ...
-    def flatten(self, order: Order = None) -> Array: ...
-    def squeeze(self, axis: Shape | None = None) -> Array: ...
-    def swapaxes(self, axis1: int, axis2: int) -> Array: ...
-    def diagonal(self, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array: ...
-    def trace(
-        self,
-        offset: int = 0,
-        axis1: int = 0,
-        axis2: int = 1,
-        dtype: _DType = None,
-        out: Array | None = None,
-    ) -> Array: ...
-    def clip(
-        self, min: Operand | None = None, max: Operand | None = None, out: Array | None = None
-    ) -> Array: ...
-    def round(self, decimals: int = 0, out: Array | None = None) -> Array: ...
-    def conj(self) -> Array: ...
-    def conjugate(self) -> Array: ...
-    def dot(self, b: Array | complex, /, out: Array | None = None) -> Array: ...
+    ) -> Array:
+        """The values converted to `dtype`, and with `device`, moved there.
+
+        `casting` names the conversions that are allowed, as in NumPy. With `copy=False`, an array
+        that needs no change is returned itself. `subok` has no effect.
+
+        Unlike NumPy's, the result is row-major unless `order` says otherwise. What NaN or a float
+        out of range becomes as an integer depends on the device.
+        """
+    def to_device(self, device: DeviceLike, /, *, stream: Stream | None = None) -> Array:
+        """The values on `device`: a copy, or the array itself if it is there already.
+
+        The copy passes through the host. With `stream`, the work goes to that Stream.
+
+        >>> ws.arange(3).to_device("cpu").device
+        Device('cpu')
+        """
+    def view(self, dtype: _DType = None) -> Array:
+        """A view of the same bytes as `dtype`, which defaults to the array's own.
+
+        A dtype of another size changes the length of the last axis, which must be contiguous.
+        """
+    def reshape(self, *shape: Shape, order: Order = None, copy: bool | None = None) -> Array:
+        """The same elements in another `shape`: a view if the strides allow it, and otherwise a
+        copy.
+
+        One length may be -1, and is then worked out. `order` is the order in which elements are
+        read and placed. `copy=True` always copies, and `copy=False` raises ValueError if a copy is
+        needed.
+        """
+    def transpose(self, *axes: Shape | None) -> Array:
+        """A view with the axes in the order `axes`, or by default reversed."""
+    def set_async(self, host: NDArray[Any], /) -> None:
+        """Queue an upload from `host`, and return without waiting for it.
+
+        `host` comes from pinned_empty, and has this array's shape and dtype. Leave it unchanged
+        until you have waited for the stream.
+
+        >>> host, x = ws.pinned_empty(3, ws.int32), ws.empty(3, ws.int32)
+        >>> host[:] = 7
+        >>> x.set_async(host)
+        >>> x.tolist()
+        [7, 7, 7]
+        """
+    def get_async(self, out: NDArray[Any], /) -> NDArray[Any]:
+        """Queue a download into `out`, and return `out` without waiting.
+
+        `out` comes from pinned_empty, and has this array's shape and dtype. Read it only after you
+        have waited for the stream.
+
+        >>> host = ws.arange(3).get_async(ws.pinned_empty(3, ws.int64))
+        >>> ws.synchronize()
+        >>> host.tolist()
+        [0, 1, 2]
+        """
+    tolist = _methods.tolist
+    tobytes = _methods.tobytes
+    ravel = _manipulation.ravel
+    flatten = _manipulation.flatten
+    squeeze = _manipulation.squeeze
+    swapaxes = _manipulation.swapaxes
+    diagonal = _manipulation.diagonal
+    trace = _statistics.trace
+    clip = _composed.clip
+    round = _composed.round
+    conj = _methods.conj
+    conjugate = _methods.conj
+    def dot(self, b: Array | complex, out: Array | None = None) -> Array:
+        """The product of this array and `b`, written to `out` if that is given.
+
+        See warpsmith.dot.
+        """
     def cumsum(
         self, axis: SupportsIndex | None = None, dtype: _DType = None, out: Array | None = None
-    ) -> Array: ...
+    ) -> Array:
+        """The running sum along `axis`, or over all elements. See warpsmith.cumsum."""
     def cumprod(
         self, axis: SupportsIndex | None = None, dtype: _DType = None, out: Array | None = None
-    ) -> Array: ...
+    ) -> Array:
+        """The running product along `axis`, or over all elements. See warpsmith.cumprod."""
     def take(
         self,
         indices: Any,
         axis: SupportsIndex | None = None,
         out: Array | None = None,
         mode: str = "raise",
-    ) -> Array: ...
-    def repeat(self, repeats: Any, axis: SupportsIndex | None = None) -> Array: ...
+    ) -> Array:
+        """The slices at the positions `indices` along `axis`. See warpsmith.take."""
+    def repeat(self, repeats: Any, axis: SupportsIndex | None = None) -> Array:
+        """Each slice along `axis`, repeated `repeats` times. See warpsmith.repeat."""
     def sort(
         self,
         /,
@@ -158,7 +299,8 @@ class Array:
         *,
         descending: bool = False,
         stable: bool | None = True,
-    ) -> None: ...
+    ) -> None:
+        """Sort the array in place along `axis`. The arguments are those of warpsmith.sort."""
     def argsort(
         self,
         /,
@@ -168,15 +310,23 @@ class Array:
         *,
         descending: bool = False,
         stable: bool | None = True,
-    ) -> Array: ...
+    ) -> Array:
+        """The positions that would sort the array along `axis`. See warpsmith.argsort."""
     def searchsorted(
         self,
         x2: Operand | Sequence[Number],
         /,
         side: Literal["left", "right"] = "left",
         sorter: Array | None = None,
-    ) -> Array: ...
-    def nonzero(self) -> tuple[Array, ...]: ...
+    ) -> Array:
+        """Where each element of `x2` would go in this ascending array.
+
+        See warpsmith.searchsorted.
+        """
+    def nonzero(self) -> tuple[Array, ...]:
+        """The indices of the elements that are not zero, as an array for each axis. See
+        warpsmith.nonzero.
+        """
     def sum(
         self,
         axis: Shape | None = None,
@@ -185,7 +335,8 @@ class Array:
         keepdims: bool = False,
         initial: Operand | None = None,
         where: Array | bool = True,
-    ) -> Array: ...
+    ) -> Array:
+        """The sum over `axis`, or over all elements. See warpsmith.sum."""
     def prod(
         self,
         axis: Shape | None = None,
@@ -194,7 +345,8 @@ class Array:
         keepdims: bool = False,
         initial: Operand | None = None,
         where: Array | bool = True,
-    ) -> Array: ...
+    ) -> Array:
+        """The product over `axis`, or over all elements. See warpsmith.prod."""
     def min(
         self,
         axis: Shape | None = None,
@@ -202,7 +354,8 @@ class Array:
         keepdims: bool = False,
         initial: Operand | None = None,
         where: Array | bool = True,
-    ) -> Array: ...
+    ) -> Array:
+        """The least element over `axis`, or over all elements. See warpsmith.min."""
     def max(
         self,
         axis: Shape | None = None,
@@ -210,13 +363,16 @@ class Array:
         keepdims: bool = False,
         initial: Operand | None = None,
         where: Array | bool = True,
-    ) -> Array: ...
+    ) -> Array:
+        """The greatest element over `axis`, or over all elements. See warpsmith.max."""
     def argmin(
         self, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
-    ) -> Array: ...
+    ) -> Array:
+        """The index of the first least element along `axis`. See warpsmith.argmin."""
     def argmax(
         self, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
-    ) -> Array: ...
+    ) -> Array:
+        """The index of the first greatest element along `axis`. See warpsmith.argmax."""
     def any(
         self,
         axis: Shape | None = None,
@@ -224,7 +380,8 @@ class Array:
         keepdims: bool = False,
         *,
         where: Array | bool = True,
-    ) -> Array: ...
+    ) -> Array:
+        """Whether any element over `axis` is true. See warpsmith.any."""
     def all(
         self,
         axis: Shape | None = None,
@@ -232,7 +389,8 @@ class Array:
         keepdims: bool = False,
         *,
         where: Array | bool = True,
-    ) -> Array: ...
+    ) -> Array:
+        """Whether every element over `axis` is true. See warpsmith.all."""
     def mean(
         self,
         axis: Shape | None = None,
@@ -241,7 +399,8 @@ class Array:
         keepdims: bool = False,
         *,
         where: Array | bool = True,
-    ) -> Array: ...
+    ) -> Array:
+        """The mean over `axis`, or over all elements. See warpsmith.mean."""
     def var(
         self,
         axis: Shape | None = None,
@@ -253,7 +412,8 @@ class Array:
         where: Array | bool = True,
         mean: Operand | None = None,
         correction: float | None = None,
-    ) -> Array: ...
+    ) -> Array:
+        """The variance over `axis`, or over all elements. See warpsmith.var."""
     def std(
         self,
         axis: Shape | None = None,
@@ -265,7 +425,8 @@ class Array:
         where: Array | bool = True,
         mean: Operand | None = None,
         correction: float | None = None,
-    ) -> Array: ...
+    ) -> Array:
+        """The standard deviation over `axis`, or over all elements. See warpsmith.std."""
     def __array__(self, dtype: _DType = None, copy: bool | None = None) -> NDArray[Any]: ...
     def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType: ...
     def __array_ufunc__(
@@ -350,22 +511,44 @@ class Array:
 
 @final
 class Function:
+    """The type of the elementwise functions, such as add and sin. It is also named ufunc.
+
+    They have the arguments and methods of NumPy's ufuncs. New ones cannot be made: write an
+    Elementwise snippet.
+    """
+
     __name__: str
     @property
-    def nin(self) -> int: ...
+    def nin(self) -> int:
+        """The number of inputs."""
     @property
-    def nout(self) -> int: ...
+    def nout(self) -> int:
+        """The number of outputs, which is 1."""
     @property
-    def identity(self) -> Any: ...
-    def at(self, x: Array, indices: Any, b: ArrayLike | None = None, /) -> None: ...
+    def identity(self) -> Any:
+        """The result of reduce over no elements, or None if there is none."""
+    def at(self, x: Array, indices: Any, b: ArrayLike | None = None, /) -> None:
+        """Update `x` in place at `indices`, once for each time that a position occurs.
+
+        `b` is the second input of a function that has two. `add.at(x, [0, 0], 1)` adds 2 to `x[0]`.
+
+        It waits for the device, to check the positions. Unlike NumPy's, on a GPU it applies the
+        updates of floats in an order that varies, so the last bits may too.
+        """
     def reduceat(
         self,
-        x: ArrayLike,
+        array: ArrayLike,
         indices: ArrayLike,
         axis: int = 0,
         dtype: _DType = None,
         out: Array | None = None,
-    ) -> Array: ...
+    ) -> Array:
+        """Reduce the slices of `array` along `axis` that start at `indices` and end at the next
+        index.
+
+        `dtype` is the type to compute in, and `out` receives the result. It waits for the device.
+        Terms are grouped otherwise than in NumPy, so the last bits may differ.
+        """
     def __call__(
         self,
         *inputs: Operand,
@@ -373,24 +556,61 @@ class Function:
         where: Operand = True,
         casting: str = "same_kind",
         dtype: _DType = None,
-    ) -> Array: ...
+    ) -> Array:
+        """The inputs are arrays, numbers or host data. They broadcast, and promote as in NumPy 2.
+        `out` is an array on the device that receives the result, and `where` is a mask of the
+        elements to write. `dtype` is the type to compute in, and `casting` names the conversions
+        that are allowed.
+
+        Unlike NumPy's, it gives no warning for overflow or an invalid value, and the last bits of a
+        transcendental function may differ.
+        """
     def reduce(
         self,
-        x: Array,
+        array: ArrayLike,
         axis: Shape | None = 0,
         dtype: _DType = None,
         out: Array | None = None,
         keepdims: bool = False,
         initial: Operand | None = None,
         where: Any = True,
-    ) -> Array: ...
+    ) -> Array:
+        """Combine the elements of `array` over `axis` with this function. `add.reduce` is a sum.
+
+        `axis=None` means all axes. `dtype`, `out`, `keepdims`, `initial` and `where` are as for
+        sum. A function whose order matters, such as subtract, takes a step for each element along
+        the axis, which is slow.
+        """
     def accumulate(
-        self, x: Array, axis: int = 0, dtype: _DType = None, out: Array | None = None
-    ) -> Array: ...
-    def outer(self, a: Array, b: Array, /, **options: Any) -> Array: ...
+        self, array: ArrayLike, axis: int = 0, dtype: _DType = None, out: Array | None = None
+    ) -> Array:
+        """The running results of this function along `axis` of `array`. `add.accumulate` is a
+        running sum.
+
+        `dtype` is the type to compute in, and `out` receives the result.
+        """
+    def outer(self, a: Array, b: Array, /, **options: Any) -> Array:
+        """Apply the function to every pair of an element of `a` and one of `b`.
+
+        The result has shape `a.shape + b.shape`. The `options` are those of a plain call.
+        """
 
 @final
 class Elementwise:
+    """An elementwise function of your own, written as C code that computes one element.
+
+    It runs on every device and any strides, broadcasts its inputs, and fuses with the operations
+    around it. It is compiled at its first call.
+
+    `inputs` and `outputs` list parameters, such as "T x, float32 limit". A type is a dtype's name,
+    or a capital letter, which stands for the dtype that its arguments promote to. `body` assigns
+    the outputs. `preamble` holds helper functions and macros, `name` appears in traces and errors,
+    and `types` gives names to record dtypes.
+
+    >>> floor = ws.Elementwise("T x, T least", "T y", "y = x < least ? least : x")
+    >>> floor(ws.arange(4), 2).tolist()
+    [2, 2, 2, 3]
+    """
     def __new__(
         cls,
         inputs: str,
@@ -403,9 +623,19 @@ class Elementwise:
     ) -> Self: ...
     def __call__(
         self, *inputs: Operand | np.void, out: Array | tuple[Array | None, ...] | None = None
-    ) -> Any: ...
+    ) -> Any:
+        """Compute the outputs for `inputs`, which are arrays or numbers. Several come as a tuple.
 
-def result_type(*operands: Operand | DTypeLike) -> np.dtype[Any]: ...
+        `out` is an array, or a tuple with an array or None for each output. In the body, an output
+        starts as the element of `out`, or as zero.
+        """
+
+def result_type(*operands: Operand | DTypeLike) -> np.dtype[Any]:
+    """The dtype that `operands` promote to. They are arrays, dtypes or numbers.
+
+    As in NumPy 2, a Python number does not widen an array's dtype of the same kind.
+    """
+
 def broadcast_to(x: Array, shape: Shape, /) -> Array: ...
 def load(path: _Path, device: DeviceLike, /) -> Array: ...
 def save(path: _Path, x: Array, /) -> None: ...

@@ -100,12 +100,8 @@ static PyObject* get_async(PyObject* self, PyObject* out) {
 
 bool transfers_init(PyObject* module) {
   static PyMethodDef methods[] = {
-      METHOD("set_async", set_async, METH_O,
-             "set_async($self, host, /)\n--\n\nQueue an upload from a pinned array. Leave that "
-             "unchanged until the stream has been waited for."),
-      METHOD("get_async", get_async, METH_O,
-             "get_async($self, out, /)\n--\n\nQueue a download into a pinned array, which is "
-             "returned. Read it once the stream has been waited for."),
+      METHOD("set_async", set_async, METH_O, NULL),
+      METHOD("get_async", get_async, METH_O, NULL),
       {0},
   };
   static PyMethodDef functions[] = {

@@ -1,4 +1,5 @@
 // A function object for each built-in elementwise operation, and result_type.
+#include "base/docstrings.h"
 #include "namespace.h"
 
 enum { MAX_ARITY = 4 };
@@ -7,7 +8,7 @@ typedef struct function_object_t {
   PyObject ob_base;
   vectorcallfunc call;
   ws_op_t op;
-  PyObject* doc;
+  const char* doc;
 } function_object_t;
 
 // Our function for each of NumPy's ufuncs that has been met. warpsmith._interop.dispatch fills it
@@ -93,8 +94,14 @@ static PyObject* get_arity(PyObject* self, void* unused) {
 }
 
 static PyObject* get_doc(PyObject* self, void* unused) {
-  PyObject* doc = ((function_object_t*)self)->doc;
-  return Py_NewRef(doc ? doc : Py_None);
+  const char* doc = ((function_object_t*)self)->doc;
+  if (!doc) Py_RETURN_NONE;
+  PyObject* signature = call_ufunc_method("signature", self, NULL, 0, NULL);
+  if (!signature) return NULL;
+  PyObject* text = PyUnicode_FromFormat("%s%S\n\n%s\n\n%s", ws_op_name(op_of(self)), signature, doc,
+                                        without_signature(find_docstring("Function", "__call__")));
+  Py_DECREF(signature);
+  return text;
 }
 
 // `name` is that of a method of Ufunc.
@@ -118,19 +125,18 @@ static PyGetSetDef properties[] = {{"__name__", get_name, .doc = NULL},
                                    {"__signature__", get_described, .closure = "signature"},
                                    {"identity", get_described, .closure = "identity"},
                                    {"nout", get_described, .closure = "nout"},
-                                   {"nin", get_arity, .doc = "The number of inputs."},
+                                   {"nin", get_arity, .doc = NULL},
                                    {0}};
 
 enum { VECTORCALL = METH_FASTCALL | METH_KEYWORDS };
 
-static PyMethodDef methods[] = {
-    METHOD("reduce", ufunc_reduce, VECTORCALL, "Combine the elements along an axis."),
-    METHOD("accumulate", ufunc_accumulate, VECTORCALL, "The running results along an axis."),
-    METHOD("outer", ufunc_outer, VECTORCALL, "Apply to every pair of two arrays' elements."),
-    METHOD("at", ufunc_at, VECTORCALL, "Apply in place at positions, which may repeat."),
-    METHOD("reduceat", ufunc_reduceat, VECTORCALL, "Reduce the slices that start at positions."),
-    METHOD("__reduce__", function_reduce, METH_NOARGS, NULL),
-    {0}};
+static PyMethodDef methods[] = {METHOD("reduce", ufunc_reduce, VECTORCALL, NULL),
+                                METHOD("accumulate", ufunc_accumulate, VECTORCALL, NULL),
+                                METHOD("outer", ufunc_outer, VECTORCALL, NULL),
+                                METHOD("at", ufunc_at, VECTORCALL, NULL),
+                                METHOD("reduceat", ufunc_reduceat, VECTORCALL, NULL),
+                                METHOD("__reduce__", function_reduce, METH_NOARGS, NULL),
+                                {0}};
 
 static PyTypeObject function_type = {
     TYPE_HEAD("_core.Function", function_object_t),
@@ -184,21 +190,12 @@ static PyObject* result_type(PyObject* module, PyObject* arguments) {
   return result;
 }
 
-static PyObject* documented(PyObject* module, PyObject* arguments) {
-  PyObject *name, *doc;
-  PyObject* function =
-      PyArg_ParseTuple(arguments, "UU", &name, &doc) ? PyObject_GetAttr(module, name) : NULL;
-  if (function && Py_IS_TYPE(function, &function_type))
-    Py_XSETREF(((function_object_t*)function)->doc, Py_NewRef(doc));
-  return function;
+void document_function(PyObject* object, const char* text) {
+  if (Py_IS_TYPE(object, &function_type)) ((function_object_t*)object)->doc = text;
 }
 
 bool functions_init(PyObject* module) {
-  static PyMethodDef functions[] = {METHOD("documented", documented, METH_VARARGS, NULL),
-                                    METHOD("result_type", result_type, METH_VARARGS,
-                                           "result_type(*arrays_and_dtypes)\n--\n\n"
-                                           "The dtype that arrays, dtypes and numbers promote to."),
-                                    {0}};
+  static PyMethodDef functions[] = {METHOD("result_type", result_type, METH_VARARGS, NULL), {0}};
   bool is_ready = (functions_by_ufunc = PyDict_New()) &&
                   PyModule_AddObjectRef(module, "functions_by_ufunc", functions_by_ufunc) == 0 &&
                   PyModule_AddType(module, &function_type) == 0 &&

@@ -115,11 +115,6 @@ static void elementwise_dealloc(PyObject* self) {
 
 static PyTypeObject elementwise_type = {
     TYPE_HEAD("Elementwise", elementwise_object_t),
-    .tp_doc =
-        "Elementwise(inputs, outputs, body, *, preamble=None, name=None, types=None)\n--\n\n"
-        "A snippet of C that runs for each element, on every device and any strides:\n\n"
-        "    clip = Elementwise('T x, float32 t', 'T y', 'y = x < t ? 0 : x')\n    clip(x, 0.5, "
-        "out=y)",
     .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL,
     .tp_new = elementwise_new,
     .tp_dealloc = elementwise_dealloc,

@@ -165,34 +165,20 @@ static PyObject* combine_at(PyObject* module, PyObject* arguments) {
   return none_if_ok(ws_combine_at(op, array_of(array), array_of(positions), array_of(values)));
 }
 
-#define SHARED_ENTRIES(first, nonzero_flags)                                          \
-  METHOD("take", take, METH_FASTCALL | METH_KEYWORDS,                                 \
-         "take(" first                                                                \
-         ", /, indices, axis=None, out=None, mode='raise')\n--\n\n"                   \
-         "The slices at some positions along an axis. Only the mode 'raise' waits."), \
-      METHOD("repeat", repeat, METH_FASTCALL | METH_KEYWORDS,                         \
-             "repeat(" first                                                          \
-             ", /, repeats, axis=None)\n--\n\n"                                       \
-             "Each slice along an axis, as many times as its count says."),           \
-      METHOD("nonzero", nonzero, nonzero_flags,                                       \
-             "nonzero(" first                                                         \
-             ", /)\n--\n\nFor each axis, where the elements that are not zero lie.")
+#define SHARED_ENTRIES(nonzero_flags)                                \
+  METHOD("take", take, METH_FASTCALL | METH_KEYWORDS, NULL),         \
+      METHOD("repeat", repeat, METH_FASTCALL | METH_KEYWORDS, NULL), \
+      METHOD("nonzero", nonzero, nonzero_flags, NULL)
 
 bool indexing_init(PyObject* module) {
   static PyMethodDef functions[] = {
-      SHARED_ENTRIES("x", METH_O),
-      METHOD("take_along_axis", take_along_axis, METH_VARARGS | METH_KEYWORDS,
-             "take_along_axis(x, /, indices, axis=-1, *, mode='raise')\n--\n\n"
-             "The elements at each line's own positions along an axis."),
-      METHOD("put_along_axis", put_along_axis, METH_VARARGS | METH_KEYWORDS,
-             "put_along_axis(x, /, indices, values, axis=-1, *, mode='raise')\n--\n\n"
-             "Assign to each line's own positions along an axis."),
+      SHARED_ENTRIES(METH_O),
+      METHOD("take_along_axis", take_along_axis, METH_VARARGS | METH_KEYWORDS, NULL),
+      METHOD("put_along_axis", put_along_axis, METH_VARARGS | METH_KEYWORDS, NULL),
       METHOD("combine_at", combine_at, METH_VARARGS, NULL),
-      METHOD("flatnonzero", flatnonzero, METH_O,
-             "flatnonzero(x, /)\n--\n\nThe row-major positions of the elements that are not zero."),
-      METHOD("argwhere", argwhere, METH_O,
-             "argwhere(x, /)\n--\n\nA row of indices for each element that is not zero."),
+      METHOD("flatnonzero", flatnonzero, METH_O, NULL),
+      METHOD("argwhere", argwhere, METH_O, NULL),
       {0}};
-  static PyMethodDef methods[] = {SHARED_ENTRIES("$self", METH_NOARGS), {0}};
+  static PyMethodDef methods[] = {SHARED_ENTRIES(METH_NOARGS), {0}};
   return add_functions_and_methods(module, functions, methods);
 }

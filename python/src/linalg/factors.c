@@ -85,9 +85,7 @@ static PyObject* lapack_library(PyObject* module, PyObject* arguments, PyObject*
 
 bool factors_init(PyObject* module) {
   static PyMethodDef functions[] = {
-      METHOD("lapack_library", lapack_library, METH_VARARGS | METH_KEYWORDS,
-             "lapack_library(device=None)\n--\n\n"
-             "The file of the library that takes a device's large factorisations, or None."),
+      METHOD("lapack_library", lapack_library, METH_VARARGS | METH_KEYWORDS, NULL),
       FUNCTIONS(ENTRY){0}};
   return PyModule_AddFunctions(module, functions) == 0;
 }

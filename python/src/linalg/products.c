@@ -149,22 +149,16 @@ RUN(vdot)
 
 #define NAMES(...) \
   { __VA_ARGS__ }
-#define FUNCTIONS(X)                                                                              \
-  X(matmul, 3, NAMES("", "", "out", "dtype", "allow_tf32"),                                       \
-    "x1, x2, /, out=None, *, dtype=None, allow_tf32=False",                                       \
-    "The matrix product of the last two axes. The others broadcast.")                             \
-  X(vecdot, 3, NAMES("", "", "out", "axis"), "x1, x2, /, out=None, *, axis=-1",                   \
-    "The sum of conj(x1) * x2 along an axis. The others broadcast.")                              \
-  X(tensordot, 3, NAMES("a", "b", "axes"), "a, b, axes=2",                                        \
-    "The sum of products over pairs of axes: those listed, or the last of a and the first of b.") \
-  X(dot, 3, NAMES("a", "b", "out"), "a, b, out=None",                                             \
-    "The sum of products over the last axis of a and the last but one of b.")                     \
-  X(inner, 2, NAMES("", ""), "a, b, /", "The sum of products over the last axis of each.")        \
-  X(outer, 3, NAMES("a", "b", "out"), "a, b, out=None",                                           \
-    "The matrix of each element of a times each element of b.")                                   \
-  X(vdot, 2, NAMES("", ""), "a, b, /", "The sum of conj(a) * b over all elements.")
+#define FUNCTIONS(X)                                        \
+  X(matmul, 3, NAMES("", "", "out", "dtype", "allow_tf32")) \
+  X(vecdot, 3, NAMES("", "", "out", "axis"))                \
+  X(tensordot, 3, NAMES("a", "b", "axes"))                  \
+  X(dot, 3, NAMES("a", "b", "out"))                         \
+  X(inner, 2, NAMES("", ""))                                \
+  X(outer, 3, NAMES("a", "b", "out"))                       \
+  X(vdot, 2, NAMES("", ""))
 
-#define DEFINE(name, positional, names, parameters, doc)                                        \
+#define DEFINE(name, positional, names)                                                         \
   static PyObject* product_##name(PyObject* self, PyObject* const* arguments, Py_ssize_t count, \
                                   PyObject* keywords) {                                         \
     static const function_t function = {#name, positional, names, run_##name};                  \
@@ -204,9 +198,8 @@ static PyObject* blas_library(PyObject* module, PyObject* arguments, PyObject* k
   return path ? PyUnicode_DecodeFSDefault(path) : Py_NewRef(Py_None);
 }
 
-#define ENTRY(name, positional, names, parameters, doc)        \
-  METHOD(#name, product_##name, METH_FASTCALL | METH_KEYWORDS, \
-         #name "(" parameters ")\n--\n\n" doc),
+#define ENTRY(name, positional, names) \
+  METHOD(#name, product_##name, METH_FASTCALL | METH_KEYWORDS, NULL),
 
 static PyObject* reflected_matmul(PyObject* self, PyObject* other) {
   return array_matmul(other, self);
@@ -214,13 +207,10 @@ static PyObject* reflected_matmul(PyObject* self, PyObject* other) {
 
 bool products_init(PyObject* module) {
   static PyMethodDef functions[] = {
-      METHOD("blas_library", blas_library, METH_VARARGS | METH_KEYWORDS,
-             "blas_library(device=None)\n--\n\n"
-             "The file of the library that takes a device's large matrix products, or None."),
+      METHOD("blas_library", blas_library, METH_VARARGS | METH_KEYWORDS, NULL),
       FUNCTIONS(ENTRY){0}};
   static PyMethodDef methods[] = {
-      METHOD("dot", product_dot, METH_FASTCALL | METH_KEYWORDS,
-             "dot($self, /, b, out=None)\n--\n\nThe same as dot(self, b)."),
+      METHOD("dot", product_dot, METH_FASTCALL | METH_KEYWORDS, NULL),
       METHOD("__matmul__", array_matmul, METH_O, "__matmul__($self, other, /)\n--\n\n"),
       METHOD("__rmatmul__", reflected_matmul, METH_O, "__rmatmul__($self, other, /)\n--\n\n"),
       METHOD("__imatmul__", array_inplace_matmul, METH_O, "__imatmul__($self, other, /)\n--\n\n"),

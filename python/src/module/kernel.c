@@ -147,9 +147,9 @@ static PyObject* get_fact(PyObject* self, void* member) {
   memcpy(&fact, (char*)&info + *(const size_t*)member, sizeof fact);
   return fact < 0 ? Py_NewRef(Py_None) : PyLong_FromLongLong(fact);
 }
-#define FACT(member, text)                                                                         \
-  {                                                                                                \
-#member, get_fact, .doc = (text), .closure = (size_t[]) { offsetof(ws_kernel_info_t, member) } \
+#define FACT(member)                                                                             \
+  {                                                                                              \
+#member, get_fact, .doc = NULL, .closure = (size_t[]) { offsetof(ws_kernel_info_t, member) } \
   }
 
 static PyObject* kernel_occupancy(PyObject* self, PyObject* arguments, PyObject* keywords) {
@@ -177,9 +177,6 @@ static PyObject* kernel_block_for(PyObject* self, PyObject* size) {
 
 PyTypeObject kernel_type = {
     TYPE_HEAD("Kernel", kernel_object_t),
-    .tp_doc =
-        "A module's kernel. Launch it with kernel(*arguments, size=, block=None, shared=0), or "
-        "with grid= and block=.",
     .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL,
     .tp_dealloc = kernel_dealloc,
     .tp_call = PyVectorcall_Call,
@@ -187,23 +184,18 @@ PyTypeObject kernel_type = {
     .tp_repr = kernel_repr,
     .tp_getset =
         (PyGetSetDef[]){
-            {"name", get_name, .doc = "Its name in the source."},
-            {"signature", get_signature, .doc = "Its name and parameters, as text."},
-            FACT(max_threads, "The most threads in a block."),
-            FACT(registers, "The registers of a thread, or None if the device does not tell."),
-            FACT(shared_bytes, "The shared or local memory that it declares."),
-            FACT(private_bytes,
-                 "A thread's arrays and spills, or None if the device does not tell."),
+            {"name", get_name, .doc = NULL},
+            {"signature", get_signature, .doc = NULL},
+            FACT(max_threads),
+            FACT(registers),
+            FACT(shared_bytes),
+            FACT(private_bytes),
             {0},
         },
     .tp_methods =
         (PyMethodDef[]){
-            METHOD("occupancy", kernel_occupancy, METH_VARARGS | METH_KEYWORDS,
-                   "occupancy($self, block, shared=0)\n--\n\nThe fraction of a multiprocessor's "
-                   "warps that such blocks fill. None except on a cuda device."),
-            METHOD("block_for", kernel_block_for, METH_O,
-                   "block_for($self, size, /)\n--\n\nThe block that a launch with that size gets "
-                   "by default."),
+            METHOD("occupancy", kernel_occupancy, METH_VARARGS | METH_KEYWORDS, NULL),
+            METHOD("block_for", kernel_block_for, METH_O, NULL),
             METHOD("__reduce__", kernel_reduce, METH_NOARGS, NULL),
             {0},
         },
@@ -321,26 +313,19 @@ static PyObject* module_symbol(PyObject* self, PyObject* arguments, PyObject* ke
 
 PyTypeObject module_type = {
     TYPE_HEAD("Module", module_object_t),
-    .tp_doc =
-        "Module(source, *, options=None, defines=None, device=None, name=None)\n--\n\n"
-        "Compiled CUDA or OpenCL C source, or PTX or a cubin. module['name'] is one of its "
-        "kernels.",
     .tp_new = module_new,
     .tp_dealloc = module_dealloc,
     .tp_as_mapping = &(PyMappingMethods){.mp_subscript = module_subscript},
     .tp_getset =
         (PyGetSetDef[]){
-            {"device", get_device, .doc = "The device that it was compiled for."},
-            {"kernel_names", get_kernel_names, .doc = "Those that were compiled with it."},
-            {"binary", get_binary,
-             .doc = "The cubin or PTX that a cuda device loaded; None for others."},
+            {"device", get_device, .doc = NULL},
+            {"kernel_names", get_kernel_names, .doc = NULL},
+            {"binary", get_binary, .doc = NULL},
             {0},
         },
     .tp_methods =
         (PyMethodDef[]){
-            METHOD("symbol", module_symbol, METH_VARARGS | METH_KEYWORDS,
-                   "symbol($self, name, dtype=None)\n--\n\nAn array over a __constant__ or "
-                   "__device__ variable: as it is declared, or flat if a dtype is given."),
+            METHOD("symbol", module_symbol, METH_VARARGS | METH_KEYWORDS, NULL),
             RECIPE_METHOD,
             {0},
         },
@@ -368,9 +353,6 @@ static void strided_dealloc(PyObject* self) {
 
 static PyTypeObject strided_type = {
     TYPE_HEAD("strided", marked_object_t),
-    .tp_doc =
-        "strided(view, /)\n--\n\nPasses a view to a kernel that handles its strides. The pointer "
-        "is to its first element.",
     .tp_new = strided_new,
     .tp_dealloc = strided_dealloc,
 };
@@ -385,9 +367,6 @@ static PyObject* local_memory_new(PyTypeObject* type, PyObject* arguments, PyObj
 
 static PyTypeObject local_memory_type = {
     TYPE_HEAD("LocalMemory", marked_object_t),
-    .tp_doc =
-        "LocalMemory(nbytes)\n--\n\nFills an OpenCL kernel's local pointer with that many bytes "
-        "for each work-group.",
     .tp_new = local_memory_new,
 };
 

@@ -119,27 +119,21 @@ static PyObject* texture_repr(PyObject* self) {
 
 PyTypeObject texture_type = {
     TYPE_HEAD("Texture", texture_object_t),
-    .tp_doc =
-        "Texture(array, *, channels=None, filter='nearest', address='clamp', normalized=False, "
-        "scaled=False)\n--\n\nA read-only copy of an array that kernels sample. With channels "
-        "above "
-        "1, the array's last axis is the channel.",
     .tp_new = texture_new,
     .tp_dealloc = texture_dealloc,
     .tp_repr = texture_repr,
     .tp_methods =
         (PyMethodDef[]){
-            METHOD("set", texture_set, METH_O,
-                   "set($self, array, /)\n--\n\nReplaces the content with that of a like array."),
-            METHOD("to_array", texture_to_array, METH_NOARGS, "A new Array of the content."),
+            METHOD("set", texture_set, METH_O, NULL),
+            METHOD("to_array", texture_to_array, METH_NOARGS, NULL),
             {0},
         },
     .tp_getset =
         (PyGetSetDef[]){
-            {"device", get_device, .doc = "The device that holds it."},
-            {"dtype", get_dtype, .doc = "That of the array that it was made from."},
-            {"channels", get_channels, .doc = "The numbers in a texel: 1, 2 or 4."},
-            {"size", get_size, .doc = "Its extents, in x, y, z order."},
+            {"device", get_device, .doc = NULL},
+            {"dtype", get_dtype, .doc = NULL},
+            {"channels", get_channels, .doc = NULL},
+            {"size", get_size, .doc = NULL},
             {0},
         },
 };

@@ -120,25 +120,16 @@ static PyObject* draw(const signature_t* signature, PyObject* self, PyObject* co
       2, {                                                                                       \
     0, 0                                                                                         \
   }
-#define PLAIN_TEXT "size=None, dtype=None, out=None, *, device=None"
-#define OPTIONS_TEXT "size=None, *, dtype=None, out=None, device=None"
 
-#define DRAWS(X)                                                                             \
-  X(random, PLAIN(UNIFORM), PLAIN_TEXT, "Uniform numbers from 0 up to, but never, 1.")       \
-  X(standard_normal, PLAIN(NORMAL), PLAIN_TEXT, "Normal numbers of mean 0 and deviation 1.") \
-  X(standard_exponential, PLAIN(EXPONENTIAL), PLAIN_TEXT, "Exponential numbers of mean 1.")  \
-  X(uniform, TWO(UNIFORM, "low", "high"), "low=0.0, high=1.0, " OPTIONS_TEXT,                \
-    "Uniform numbers from low up to, but never, high.")                                      \
-  X(normal, TWO(NORMAL, "loc", "scale"), "loc=0.0, scale=1.0, " OPTIONS_TEXT,                \
-    "Normal numbers of mean loc and standard deviation scale.")                              \
-  X(exponential, ONE(EXPONENTIAL, "scale"), "scale=1.0, " OPTIONS_TEXT,                      \
-    "Exponential numbers of mean scale.")                                                    \
-  X(poisson, ONE(POISSON, "lam"), "lam=1.0, " OPTIONS_TEXT, "Poisson counts of mean lam.")   \
-  X(integers, BOUNDS,                                                                        \
-    "low, high=None, size=None, dtype=None, endpoint=False, *, out=None, device=None",       \
-    "Equally likely integers from low up to high, or from 0 up to low.")
+#define DRAWS(X)                                                                   \
+  X(random, PLAIN(UNIFORM))                                                        \
+  X(standard_normal, PLAIN(NORMAL))                                                \
+  X(standard_exponential, PLAIN(EXPONENTIAL))                                      \
+  X(uniform, TWO(UNIFORM, "low", "high"))                                          \
+  X(normal, TWO(NORMAL, "loc", "scale")) X(exponential, ONE(EXPONENTIAL, "scale")) \
+      X(poisson, ONE(POISSON, "lam")) X(integers, BOUNDS)
 
-#define DEFINE(name, members, parameters, doc)                                                    \
+#define DEFINE(name, members)                                                                     \
   static PyObject* generator_##name(PyObject* self, PyObject* const* arguments, Py_ssize_t count, \
                                     PyObject* keywords) {                                         \
     static const signature_t signature = {#name, members};                                        \
@@ -281,35 +272,25 @@ static int set_position(PyObject* self, PyObject* value, void* unused) {
              : -1;
 }
 
-#define ENTRY(name, members, parameters, doc)                    \
-  METHOD(#name, generator_##name, METH_FASTCALL | METH_KEYWORDS, \
-         #name "($self, /, " parameters ")\n--\n\n" doc),
+#define ENTRY(name, members) METHOD(#name, generator_##name, METH_FASTCALL | METH_KEYWORDS, NULL),
 
 static PyMethodDef methods[] = {
-    METHOD("key", generator_key, METH_VARARGS | METH_KEYWORDS,
-           "key($self, /, size=None, *, device=None)\n--\n\n"
-           "Random uint64, for ws_random_start in a kernel or snippet."),
-    METHOD("permutation", generator_permutation, METH_VARARGS | METH_KEYWORDS,
-           "permutation($self, /, x, axis=0, *, device=None)\n--\n\n"
-           "The integers below x, or a copy of the array x along an axis, in a random order."),
-    METHOD("shuffle", generator_shuffle, METH_VARARGS | METH_KEYWORDS,
-           "shuffle($self, /, x, axis=0)\n--\n\nPuts an array in a random order along an axis."),
+    METHOD("key", generator_key, METH_VARARGS | METH_KEYWORDS, NULL),
+    METHOD("permutation", generator_permutation, METH_VARARGS | METH_KEYWORDS, NULL),
+    METHOD("shuffle", generator_shuffle, METH_VARARGS | METH_KEYWORDS, NULL),
     METHOD("__reduce__", generator_reduce, METH_NOARGS, NULL),
     DRAWS(ENTRY){0},
 };
 
 static PyGetSetDef properties[] = {
-    {"seed", get_seed, NULL, "Philox's 64-bit key.", NULL},
-    {"device", get_device, NULL, "Where it draws, or None for the current device.", NULL},
-    {"position", get_position, set_position, "How many draws have been made.", NULL},
+    {"seed", get_seed, NULL, .doc = NULL},
+    {"device", get_device, NULL, .doc = NULL},
+    {"position", get_position, set_position, .doc = NULL},
     {0},
 };
 
 static PyTypeObject generator_type = {
     TYPE_HEAD("random.Generator", generator_object_t),
-    .tp_doc =
-        "Generator(seed, position=0, device=None)\n--\n\n"
-        "Random arrays from Philox4x32-10. default_rng makes one from any seed.",
     .tp_new = generator_new,
     .tp_dealloc = generator_dealloc,
     .tp_repr = generator_repr,

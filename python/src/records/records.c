@@ -167,9 +167,7 @@ static PyObject* array_reduce(PyObject* self, PyObject* protocol) {
 
 bool records_init(PyObject* module) {
   static PyMethodDef functions[] = {
-      METHOD("c_declaration", c_declaration, METH_VARARGS | METH_KEYWORDS,
-             "c_declaration(dtype, name)\n--\n\nSource that declares the type name with exactly a "
-             "record's layout, in CUDA and OpenCL C."),
+      METHOD("c_declaration", c_declaration, METH_VARARGS | METH_KEYWORDS, NULL),
       {0},
   };
   static PyMethodDef reduce = METHOD("__reduce_ex__", array_reduce, METH_O, NULL);

@@ -33,14 +33,6 @@ static const signature_t spread = {
     .where = 5,
     .mean = 6,
     .correction = 7};
-#define TEXT_plain "axis=None, out=None, keepdims=False"
-#define TEXT_truth TEXT_plain ", *, where=True"
-#define TEXT_extreme TEXT_plain ", initial=None, where=True"
-#define TEXT_total "axis=None, dtype=None, out=None, keepdims=False, initial=None, where=True"
-#define TEXT_average "axis=None, dtype=None, out=None, keepdims=False, *, where=True"
-#define TEXT_spread                                                                     \
-  "axis=None, dtype=None, out=None, ddof=0, keepdims=False, *, where=True, mean=None, " \
-  "correction=None"
 
 bool parse_reduce_options(PyObject* axis, PyObject* keepdims, PyObject* out, integers_t* axes,
                           ws_reduce_desc_t* out_desc) {
@@ -130,31 +122,30 @@ static PyObject* reduce(ws_reduce_op_t op, const char* name, const signature_t* 
   return ok(ws_reduce_into(op, array_of(self), &desc, array_of(out))) ? Py_NewRef(out) : NULL;
 }
 
-#define METHODS(X)                                                                          \
-  X(sum, SUM, total, "The sum over the axes.")                                              \
-  X(prod, PROD, total, "The product over the axes.")                                        \
-  X(min, MIN, extreme, "The least element over the axes, or NaN if there is one.")          \
-  X(max, MAX, extreme, "The greatest element over the axes, or NaN if there is one.")       \
-  X(argmin, ARGMIN, plain, "The index of the first least element, or of the first NaN.")    \
-  X(argmax, ARGMAX, plain, "The index of the first greatest element, or of the first NaN.") \
-  X(any, ANY, truth, "Whether any element over the axes is true.")                          \
-  X(all, ALL, truth, "Whether every element over the axes is true.")                        \
-  X(mean, MEAN, average, "The mean over the axes.")                                         \
-  X(var, VAR, spread, "The variance over the axes.")                                        \
-  X(std, STD, spread, "The standard deviation over the axes.")
-#define FUNCTIONS(X) \
-  METHODS(X) X(count_nonzero, COUNT_NONZERO, plain, "How many elements over the axes are not zero.")
+#define METHODS(X)         \
+  X(sum, SUM, total)       \
+  X(prod, PROD, total)     \
+  X(min, MIN, extreme)     \
+  X(max, MAX, extreme)     \
+  X(argmin, ARGMIN, plain) \
+  X(argmax, ARGMAX, plain) \
+  X(any, ANY, truth)       \
+  X(all, ALL, truth)       \
+  X(mean, MEAN, average)   \
+  X(var, VAR, spread)      \
+  X(std, STD, spread)
+#define FUNCTIONS(X) METHODS(X) X(count_nonzero, COUNT_NONZERO, plain)
 
-#define SKIPPING(X)                                                                         \
-  X(nansum, SUM, total, "The sum, with NaN as 0.")                                          \
-  X(nanprod, PROD, total, "The product, with NaN as 1.")                                    \
-  X(nanmin, MIN, extreme, "The least element that is not NaN, or NaN if there is none.")    \
-  X(nanmax, MAX, extreme, "The greatest element that is not NaN, or NaN if there is none.") \
-  X(nanargmin, ARGMIN, plain, "As argmin, but passing over NaNs. It waits for the device.") \
-  X(nanargmax, ARGMAX, plain, "As argmax, but passing over NaNs. It waits for the device.") \
-  X(nanmean, MEAN, average, "The mean of the elements that are not NaN.")                   \
-  X(nanvar, VAR, spread, "The variance of the elements that are not NaN.")                  \
-  X(nanstd, STD, spread, "The standard deviation of the elements that are not NaN.")
+#define SKIPPING(X)           \
+  X(nansum, SUM, total)       \
+  X(nanprod, PROD, total)     \
+  X(nanmin, MIN, extreme)     \
+  X(nanmax, MAX, extreme)     \
+  X(nanargmin, ARGMIN, plain) \
+  X(nanargmax, ARGMAX, plain) \
+  X(nanmean, MEAN, average)   \
+  X(nanvar, VAR, spread)      \
+  X(nanstd, STD, spread)
 
 #define DEFINE(name, op, signature, skips_nan)                                                 \
   static PyObject* reduce_##name(PyObject* self, PyObject* const* arguments, Py_ssize_t count, \
@@ -162,19 +153,16 @@ static PyObject* reduce(ws_reduce_op_t op, const char* name, const signature_t* 
     return reduce(WS_REDUCE_##op, #name, &(signature), skips_nan, self, arguments, count,      \
                   keywords);                                                                   \
   }
-#define DEFINE_PLAIN(name, op, signature, doc) DEFINE(name, op, signature, false)
-#define DEFINE_SKIPPING(name, op, signature, doc) DEFINE(name, op, signature, true)
+#define DEFINE_PLAIN(name, op, signature) DEFINE(name, op, signature, false)
+#define DEFINE_SKIPPING(name, op, signature) DEFINE(name, op, signature, true)
 FUNCTIONS(DEFINE_PLAIN)
 SKIPPING(DEFINE_SKIPPING)
 
-#define ENTRY(name, first, parameters, doc)                   \
-  METHOD(#name, reduce_##name, METH_FASTCALL | METH_KEYWORDS, \
-         #name "(" first ", /, " parameters ")\n--\n\n" doc),
-#define FUNCTION_ENTRY(name, op, signature, doc) ENTRY(name, "x", TEXT_##signature, doc)
-#define METHOD_ENTRY(name, op, signature, doc) ENTRY(name, "$self", TEXT_##signature, doc)
+#define ENTRY(name, op, signature) \
+  METHOD(#name, reduce_##name, METH_FASTCALL | METH_KEYWORDS, NULL),
 
 bool reduce_init(PyObject* module) {
-  static PyMethodDef functions[] = {FUNCTIONS(FUNCTION_ENTRY) SKIPPING(FUNCTION_ENTRY){0}};
-  static PyMethodDef methods[] = {METHODS(METHOD_ENTRY){0}};
+  static PyMethodDef functions[] = {FUNCTIONS(ENTRY) SKIPPING(ENTRY){0}};
+  static PyMethodDef methods[] = {METHODS(ENTRY){0}};
   return add_functions_and_methods(module, functions, methods);
 }

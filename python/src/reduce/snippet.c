@@ -63,11 +63,6 @@ static void reduction_dealloc(PyObject* self) {
 
 static PyTypeObject reduction_type = {
     TYPE_HEAD("Reduction", reduction_object_t),
-    .tp_doc =
-        "Reduction(inputs, output, map, combine, identity, *, preamble=None, name=None)\n--\n\n"
-        "A reduction from expressions in C. combine must be associative and commutative.\n\n"
-        "    dot = Reduction('T x, T y', 'T s', map='x * y', combine='a + b', identity='0')\n"
-        "    dot(x, y, axis=1)",
     .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL,
     .tp_new = reduction_new,
     .tp_dealloc = reduction_dealloc,

@@ -121,21 +121,19 @@ static PyObject* device_reduce(PyObject* self, PyObject* unused) {
 }
 
 static PyGetSetDef properties[] = {
-    {"kind", get_kind, .doc = "'cuda', 'opencl' or 'cpu'."},
-    {"name", get_name, .doc = "The product's name."},
-    {"is_gpu", get_is_gpu, .doc = "Whether it is a GPU."},
-    {"attributes", get_attributes, .doc = "A dict of all that the driver reports."},
-    {"memory_limit", get_memory_limit, set_memory_limit,
-     .doc = "The most bytes of used plus cached memory, or None."},
+    {"kind", get_kind, .doc = NULL},
+    {"name", get_name, .doc = NULL},
+    {"is_gpu", get_is_gpu, .doc = NULL},
+    {"attributes", get_attributes, .doc = NULL},
+    {"memory_limit", get_memory_limit, set_memory_limit, .doc = NULL},
     {0},
 };
 
 static PyMethodDef methods[] = {
-    METHOD("memory", device_memory, METH_NOARGS,
-           "The bytes that are used, cached, and there in total."),
-    METHOD("supports", device_supports, METH_O, "Whether the device has a dtype."),
-    METHOD("trim", device_trim, METH_NOARGS, "Hand cached memory back to the driver."),
-    METHOD("synchronize", device_synchronize, METH_NOARGS, "Wait for all work on the device."),
+    METHOD("memory", device_memory, METH_NOARGS, NULL),
+    METHOD("supports", device_supports, METH_O, NULL),
+    METHOD("trim", device_trim, METH_NOARGS, NULL),
+    METHOD("synchronize", device_synchronize, METH_NOARGS, NULL),
     METHOD("__enter__", device_enter, METH_NOARGS, NULL),
     METHOD("__exit__", device_exit, METH_VARARGS, NULL),
     METHOD("__reduce__", device_reduce, METH_NOARGS, NULL),
@@ -144,9 +142,6 @@ static PyMethodDef methods[] = {
 
 static PyTypeObject device_type = {
     TYPE_HEAD("Device", device_object_t),
-    .tp_doc =
-        "Device(id=None, /)\n--\n\nA device: 'cuda', 'cuda:1', 'opencl' or 'cpu'. In a with "
-        "statement, it is the thread's default.",
     .tp_new = device_new,
     .tp_str = device_str,
     .tp_repr = device_repr,
@@ -204,12 +199,9 @@ static PyObject* set_limit(PyObject* module, PyObject* arguments) {
 
 bool devices_init(PyObject* module) {
   static PyMethodDef functions[] = {
-      METHOD("devices", list_devices, METH_NOARGS,
-             "Every usable device. The cpu is always among them."),
-      METHOD("default_device", default_device, METH_NOARGS,
-             "The device of the enclosing with statement, else WARPSMITH_DEVICE, a CUDA GPU, an "
-             "OpenCL GPU, the CPU."),
-      METHOD("synchronize", synchronize, METH_NOARGS, "Wait for all work on every device."),
+      METHOD("devices", list_devices, METH_NOARGS, NULL),
+      METHOD("default_device", default_device, METH_NOARGS, NULL),
+      METHOD("synchronize", synchronize, METH_NOARGS, NULL),
       METHOD("available_memory", available_memory, METH_O, NULL),
       METHOD("get_limit", get_limit, METH_VARARGS, NULL),
       METHOD("set_limit", set_limit, METH_VARARGS, NULL),

@@ -75,21 +75,14 @@ bool wait_for_event(ws_stream_t* stream, PyObject* object) {
 
 static PyTypeObject event_type = {
     TYPE_HEAD("Event", event_object_t),
-    .tp_doc =
-        "Event()\n--\n\nA place in a stream, to wait for or to time. Until it is recorded, it "
-        "counts as done.",
     .tp_new = event_new,
     .tp_dealloc = event_dealloc,
-    .tp_getset =
-        (PyGetSetDef[]){{"done", get_done, .doc = "Whether it has happened. Does not wait."}, {0}},
+    .tp_getset = (PyGetSetDef[]){{"done", get_done, .doc = NULL}, {0}},
     .tp_methods =
         (PyMethodDef[]){
-            METHOD("record", event_record, METH_VARARGS | METH_KEYWORDS,
-                   "record($self, /, stream=None)\n--\n\nPlace it after the work that the stream, "
-                   "by default the current one, holds now. Returns the event."),
-            METHOD("synchronize", event_synchronize, METH_NOARGS, "Wait until it has happened."),
-            METHOD("seconds_since", event_seconds_since, METH_O,
-                   "Wait for both events, and give the time between them by the device's clock."),
+            METHOD("record", event_record, METH_VARARGS | METH_KEYWORDS, NULL),
+            METHOD("synchronize", event_synchronize, METH_NOARGS, NULL),
+            METHOD("seconds_since", event_seconds_since, METH_O, NULL),
             {0},
         },
 };
@@ -136,11 +129,8 @@ static PyObject* get_seconds(PyObject* self, void* unused) {
 
 static PyTypeObject timer_type = {
     TYPE_HEAD("Timer", timer_object_t),
-    .tp_doc = "What timer() gives.",
     .tp_dealloc = timer_dealloc,
-    .tp_getset =
-        (PyGetSetDef[]){
-            {"seconds", get_seconds, .doc = "The time that the work took. Reading it waits."}, {0}},
+    .tp_getset = (PyGetSetDef[]){{"seconds", get_seconds, .doc = NULL}, {0}},
     .tp_methods =
         (PyMethodDef[]){
             METHOD("__enter__", timer_enter, METH_NOARGS, NULL),
@@ -161,9 +151,7 @@ static PyObject* make_timer(PyObject* module, PyObject* arguments, PyObject* key
 
 bool events_init(PyObject* module) {
   static PyMethodDef functions[] = {
-      METHOD("timer", make_timer, METH_VARARGS | METH_KEYWORDS,
-             "timer(device=None)\n--\n\nIn a with statement, times the work inside by the device's "
-             "clock."),
+      METHOD("timer", make_timer, METH_VARARGS | METH_KEYWORDS, NULL),
       {0},
   };
   return PyModule_AddType(module, &event_type) == 0 && PyModule_AddType(module, &timer_type) == 0 &&

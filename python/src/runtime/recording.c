@@ -55,13 +55,11 @@ static PyObject* get_length(PyObject* self, void* unused) {
 
 static PyTypeObject recording_type = {
     TYPE_HEAD("Recording", recording_object_t),
-    .tp_doc = "What record() gives: a device's work, and all the memory that it touches.",
     .tp_dealloc = recording_dealloc,
     .tp_getset = (PyGetSetDef[]){{"_length", get_length, .doc = NULL}, {0}},
     .tp_methods =
         (PyMethodDef[]){
-            METHOD("replay", recording_replay, METH_VARARGS | METH_KEYWORDS,
-                   "replay($self, /, times=1)\n--\n\nQueue the work on the current stream."),
+            METHOD("replay", recording_replay, METH_VARARGS | METH_KEYWORDS, NULL),
             METHOD("__enter__", recording_enter, METH_NOARGS, NULL),
             METHOD("__exit__", recording_exit, METH_VARARGS, NULL),
             {0},
@@ -74,9 +72,7 @@ static PyObject* record(PyObject* module, PyObject* unused) {
 
 bool recordings_init(PyObject* module) {
   static PyMethodDef functions[] = {
-      METHOD("record", record, METH_NOARGS,
-             "record()\n--\n\nIn a with statement, captures this thread's work instead of running "
-             "it."),
+      METHOD("record", record, METH_NOARGS, NULL),
       {0},
   };
   return PyModule_AddType(module, &recording_type) == 0 &&

@@ -103,26 +103,18 @@ static PyObject* stream_wait(PyObject* self, PyObject* other) {
 
 static PyTypeObject stream_type = {
     TYPE_HEAD("Stream", stream_object_t),
-    .tp_doc =
-        "Stream(device=None)\n--\n\nA queue of work. In a with statement, its device is the "
-        "default, and work there goes to it.",
     .tp_new = stream_new,
     .tp_dealloc = stream_dealloc,
-    .tp_getset =
-        (PyGetSetDef[]){
-            {"device", get_device, .doc = "The device that it queues work for."},
-            {"done", get_done, .doc = "Whether all of its work is done. Does not wait."},
-            {"handle", get_handle,
-             .doc = "The driver's own CUstream or cl_command_queue; 0 on the cpu."},
-            {0}},
+    .tp_getset = (PyGetSetDef[]){{"device", get_device, .doc = NULL},
+                                 {"done", get_done, .doc = NULL},
+                                 {"handle", get_handle, .doc = NULL},
+                                 {0}},
     .tp_methods =
         (PyMethodDef[]){
-            METHOD("synchronize", stream_synchronize, METH_NOARGS, "Wait for the stream's work."),
+            METHOD("synchronize", stream_synchronize, METH_NOARGS, NULL),
             METHOD("from_handle", stream_from_handle, METH_VARARGS | METH_KEYWORDS | METH_CLASS,
-                   "from_handle($type, handle, /, device=None)\n--\n\nA stream over another "
-                   "library's CUstream, which must outlive it."),
-            METHOD("wait", stream_wait, METH_O,
-                   "Make later work wait for an event, or for all that another stream holds now."),
+                   NULL),
+            METHOD("wait", stream_wait, METH_O, NULL),
             METHOD("__enter__", stream_enter, METH_NOARGS, NULL),
             METHOD("__exit__", stream_exit, METH_VARARGS, NULL),
             {0},

@@ -108,12 +108,6 @@ static void scan_dealloc(PyObject* self) {
 
 static PyTypeObject scan_type = {
     TYPE_HEAD("Scan", scan_object_t),
-    .tp_doc =
-        "Scan(inputs, output, map, combine, identity, *, preamble=None, name=None)\n--\n\n"
-        "A scan from expressions in C. combine takes the earlier a and the later b, and must be\n"
-        "associative. segments is true where the scan starts anew.\n\n"
-        "    run = Scan('T x', 'T y', map='x', combine='a + b', identity='0')\n"
-        "    run(x, axis=0, exclusive=True, segments=starts)",
     .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL,
     .tp_new = scan_new,
     .tp_dealloc = scan_dealloc,
@@ -122,25 +116,12 @@ static PyTypeObject scan_type = {
     .tp_methods = (PyMethodDef[]){RECIPE_METHOD, {0}},
 };
 
-#define STANDARD(name, total)                                                        \
-  METHOD(#name, name, METH_FASTCALL | METH_KEYWORDS,                                 \
-         #name                                                                       \
-         "(x, /, *, axis=None, dtype=None, out=None, include_initial=False)\n--\n\n" \
-         "The running " total " along an axis.")
-#define FAMILIAR(name, first, total)                           \
-  METHOD(#name, name, METH_FASTCALL | METH_KEYWORDS,           \
-         #name "(" first                                       \
-               ", /, axis=None, dtype=None, out=None)\n--\n\n" \
-               "The running " total " along an axis, or over all elements.")
+#define ENTRY(name) METHOD(#name, name, METH_FASTCALL | METH_KEYWORDS, NULL)
 
 bool scans_init(PyObject* module) {
-  static PyMethodDef functions[] = {STANDARD(cumulative_sum, "sum"),
-                                    STANDARD(cumulative_prod, "product"),
-                                    FAMILIAR(cumsum, "x", "sum"),
-                                    FAMILIAR(cumprod, "x", "product"),
-                                    {0}};
-  static PyMethodDef methods[] = {
-      FAMILIAR(cumsum, "$self", "sum"), FAMILIAR(cumprod, "$self", "product"), {0}};
+  static PyMethodDef functions[] = {
+      ENTRY(cumulative_sum), ENTRY(cumulative_prod), ENTRY(cumsum), ENTRY(cumprod), {0}};
+  static PyMethodDef methods[] = {ENTRY(cumsum), ENTRY(cumprod), {0}};
   return add_functions_and_methods(module, functions, methods) &&
          PyModule_AddType(module, &scan_type) == 0;
 }

@@ -105,22 +105,18 @@ static PyTypeObject fused_type = {
     .tp_descr_get = fused_get,
     .tp_repr = fused_repr,
     .tp_getset = (PyGetSetDef[]){{"__dict__", PyObject_GenericGetDict, .doc = NULL}, {0}},
-    .tp_methods = (PyMethodDef[]){METHOD("count_steps", count_steps, METH_VARARGS | METH_KEYWORDS,
-                                         "How many kernels and reductions a call with these "
-                                         "arguments takes. No array changes."),
-                                  METHOD("__reduce__", fused_reduce, METH_NOARGS, NULL),
-                                  {0}},
+    .tp_methods =
+        (PyMethodDef[]){METHOD("count_steps", count_steps, METH_VARARGS | METH_KEYWORDS, NULL),
+                        METHOD("__reduce__", fused_reduce, METH_NOARGS, NULL),
+                        {0}},
 };
 
 bool schedule_init(PyObject* module) {
-  static PyMethodDef functions[] = {
-      METHOD("evaluate", evaluate, METH_FASTCALL,
-             "evaluate(*arrays)\n--\n\nStart the work for these arrays now, without waiting; with "
-             "none, all that is pending."),
-      METHOD("eager_begin", eager_begin, METH_NOARGS, NULL),
-      METHOD("eager_end", eager_end, METH_NOARGS, NULL),
-      METHOD("step_count", step_count, METH_NOARGS, NULL),
-      {0}};
+  static PyMethodDef functions[] = {METHOD("evaluate", evaluate, METH_FASTCALL, NULL),
+                                    METHOD("eager_begin", eager_begin, METH_NOARGS, NULL),
+                                    METHOD("eager_end", eager_end, METH_NOARGS, NULL),
+                                    METHOD("step_count", step_count, METH_NOARGS, NULL),
+                                    {0}};
   return PyModule_AddType(module, &fused_type) == 0 &&
          PyModule_AddFunctions(module, functions) == 0;
 }

@@ -136,28 +136,14 @@ static PyObject* histogram(PyObject* module, PyObject* arguments, PyObject* keyw
 }
 
 #define FLAGS (METH_VARARGS | METH_KEYWORDS)
-#define SEARCH_DOC                             \
-  ", x2, /, side='left', sorter=None)\n--\n\n" \
-  "The positions at which x2 would go into an ascending array."
 
 bool searching_init(PyObject* module) {
-  static PyMethodDef functions[] = {
-      METHOD("searchsorted", searchsorted, FLAGS, "searchsorted(x1" SEARCH_DOC),
-      METHOD("isin", isin, FLAGS,
-             "isin(x1, x2, /, assume_unique=False, invert=False, *, kind=None)\n--\n\n"
-             "Whether each element of x1 equals one of x2."),
-      METHOD("unique", unique, FLAGS,
-             "unique(x, /, return_index=False, return_inverse=False, return_counts=False, "
-             "axis=None, *, equal_nan=True, sorted=True)\n--\n\n"
-             "The distinct elements, or slices along an axis, ascending."),
-      METHOD("bincount", bincount, FLAGS,
-             "bincount(x, /, weights=None, minlength=0)\n--\n\n"
-             "How often each integer from 0 occurs, or the sum of its weights."),
-      METHOD("histogram", histogram, FLAGS,
-             "histogram(x, /, bins=10, range=None, density=None, weights=None)\n--\n\n"
-             "How many elements fall in each bin, and the bins' edges."),
-      {0}};
-  static PyMethodDef methods[] = {
-      METHOD("searchsorted", searchsorted_method, FLAGS, "searchsorted($self" SEARCH_DOC), {0}};
+  static PyMethodDef functions[] = {METHOD("searchsorted", searchsorted, FLAGS, NULL),
+                                    METHOD("isin", isin, FLAGS, NULL),
+                                    METHOD("unique", unique, FLAGS, NULL),
+                                    METHOD("bincount", bincount, FLAGS, NULL),
+                                    METHOD("histogram", histogram, FLAGS, NULL),
+                                    {0}};
+  static PyMethodDef methods[] = {METHOD("searchsorted", searchsorted_method, FLAGS, NULL), {0}};
   return add_functions_and_methods(module, functions, methods);
 }

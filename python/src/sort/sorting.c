@@ -184,25 +184,17 @@ static PyObject* partition(PyObject* module, PyObject* arguments) {
 }
 
 #define FLAGS (METH_VARARGS | METH_KEYWORDS)
-#define OPTIONS ", /, axis=-1, kind=None, order=None, *, descending=False, stable=True)\n--\n\n"
-#define ARGSORT_DOC "The positions that sort the array along an axis. The sort is stable."
 
 bool sorting_init(PyObject* module) {
-  static PyMethodDef functions[] = {
-      METHOD("sort", sort, FLAGS, "sort(x" OPTIONS "A sorted copy. The sort is stable."),
-      METHOD("argsort", argsort, FLAGS, "argsort(x" OPTIONS ARGSORT_DOC),
-      METHOD("sort_by_key", sort_by_key, FLAGS,
-             "sort_by_key(keys, /, *payloads, descending=False)\n--\n\n"
-             "The sorted keys, then each payload with its first axis in their order."),
-      METHOD("select_ranks", select_ranks, METH_VARARGS, NULL),
-      METHOD("partition", partition, METH_VARARGS, NULL),
-      METHOD("lexsort", lexsort, FLAGS,
-             "lexsort(keys, axis=-1, *, descending=False)\n--\n\n"
-             "The positions that sort by the last key, and where that ties, by earlier ones."),
-      {0}};
-  static PyMethodDef methods[] = {
-      METHOD("sort", sort_method, FLAGS, "sort($self" OPTIONS "Sort the array in place."),
-      METHOD("argsort", argsort_method, FLAGS, "argsort($self" OPTIONS ARGSORT_DOC),
-      {0}};
+  static PyMethodDef functions[] = {METHOD("sort", sort, FLAGS, NULL),
+                                    METHOD("argsort", argsort, FLAGS, NULL),
+                                    METHOD("sort_by_key", sort_by_key, FLAGS, NULL),
+                                    METHOD("select_ranks", select_ranks, METH_VARARGS, NULL),
+                                    METHOD("partition", partition, METH_VARARGS, NULL),
+                                    METHOD("lexsort", lexsort, FLAGS, NULL),
+                                    {0}};
+  static PyMethodDef methods[] = {METHOD("sort", sort_method, FLAGS, NULL),
+                                  METHOD("argsort", argsort_method, FLAGS, NULL),
+                                  {0}};
   return add_functions_and_methods(module, functions, methods) && searching_init(module);
 }

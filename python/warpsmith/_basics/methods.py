@@ -56,17 +56,17 @@ def item_at(x: Array, position: Any) -> Any:
 
 
 def tolist(self: Array, /) -> Any:
-    """Download into nested lists of Python numbers."""
+    """Download the elements into nested lists of Python numbers."""
     return self.get().tolist()
 
 
 def tobytes(self: Array, /, order: Any = "C") -> bytes:
-    """Download the elements' bytes."""
+    """Download the elements' bytes, in the given `order`: "C", "F" or "A"."""
     return self.get().tobytes("F" if order_letter(self, order) == "F" else "C")
 
 
 def conj(self: Array, /) -> Array:
-    """The complex conjugates. A real array is its own."""
+    """The complex conjugates. For a real array, it is the array itself."""
     return _core.conj(self) if self.dtype.kind == "c" else self
 
 
@@ -77,25 +77,30 @@ def round_number(self: Array, ndigits: int | None = None, /) -> Any:
     return round(self.item(), ndigits)
 
 
-def _later(module: str, name: str, doc: str) -> Any:
-    """A method whose module is imported when it is first called."""
+def _later(name: str, module: str, function_name: str | None = None) -> Any:
+    """A method whose module is imported when it is first called. Its docstring is the stub's."""
 
     def method(self: Array, /, *arguments: Any, **options: Any) -> Any:
-        function = getattr(importlib.import_module(f"warpsmith.{module}"), name)
+        function = getattr(importlib.import_module(f"warpsmith.{module}"), function_name or name)
         return function(self, *arguments, **options)
 
-    method.__name__, method.__doc__ = name, doc
+    signature, _, method.__doc__ = _core.docstring("Array", name).rpartition("\n--\n\n")
+    method.__name__, method.__qualname__ = name, f"Array.{name}"
+    vars(method)["__text_signature__"] = signature.removeprefix(name)
     return method
 
 
 def setflags(self: Array, /, write: bool | None = None) -> None:
-    """Allow or forbid writing through this array and its later views."""
+    """Allow or forbid writing through this array and its later views, as `write` says.
+
+    Unlike NumPy's, it does not take `align` or `uic`.
+    """
     if write is not None:
         _core.set_writable(self, write)
 
 
 def install() -> None:
-    flat = _later("_index.flat", "flatiter", "The elements in row-major order, to read and assign.")
+    flat = _later("flat", "_index.flat", "flatiter")
     _core.extend_array(
         {
             "__array_function__": array_function,
@@ -105,18 +110,18 @@ def install() -> None:
             "__dlpack__": _dlpack.export,
             "__dlpack_device__": _dlpack.describe_device,
             "__round__": round_number,
-            "argpartition": _later("_sort.selection", "argpartition", "See the function."),
-            "byteswap": _later("_elementwise.bits", "byteswap", "Reverse each number's bytes."),
-            "choose": _later("_index.editing", "choose", "See the function."),
-            "compress": _later("_index.editing", "compress_method", "See the function."),
-            "data": property(_later("_interop.memory", "Memory", "Where the elements lie.")),
-            "dump": _later("_basics.files", "dump", "Pickle into a file."),
-            "dumps": _later("_basics.files", "dumps", "The array's pickle."),
+            "argpartition": _later("argpartition", "_sort.selection"),
+            "byteswap": _later("byteswap", "_elementwise.bits"),
+            "choose": _later("choose", "_index.editing"),
+            "compress": _later("compress", "_index.editing", "compress_method"),
+            "data": property(_later("data", "_interop.memory", "Memory")),
+            "dump": _later("dump", "_basics.files"),
+            "dumps": _later("dumps", "_basics.files"),
             "flat": property(flat, lambda self, values: flat(self).__setitem__(..., values)),
-            "partition": _later("_sort.selection", "partition_in_place", "Partition in place."),
-            "put": _later("_index.editing", "put", "See the function."),
+            "partition": _later("partition", "_sort.selection", "partition_in_place"),
+            "put": _later("put", "_index.editing"),
             "setflags": setflags,
-            "tofile": _later("_basics.files", "tofile", "Write the bare elements, or text."),
+            "tofile": _later("tofile", "_basics.files"),
             "clip": _elementwise.clip,
             "conj": conj,
             "conjugate": conj,

@@ -1,89 +1,123 @@
 """The functions that are rows of the library's table of operations, with NumPy's other names.
 
-Each broadcasts and promotes as NumPy's does, and takes out=, where=, dtype= and casting=.
+Their docstrings are in _stubs/namespace.pyi.
 """
 
-from .._core import documented as _row
+from .._core import (
+    abs,
+    acos,
+    acosh,
+    add,
+    asin,
+    asinh,
+    atan,
+    atan2,
+    atanh,
+    bitwise_and,
+    bitwise_count,
+    bitwise_invert,
+    bitwise_left_shift,
+    bitwise_or,
+    bitwise_right_shift,
+    bitwise_xor,
+    cbrt,
+    ceil,
+    conj,
+    copysign,
+    cos,
+    cosh,
+    deg2rad,
+    divide,
+    equal,
+    exp,
+    exp2,
+    expm1,
+    fabs,
+    float_power,
+    floor,
+    floor_divide,
+    fmax,
+    fmin,
+    fmod,
+    gcd,
+    greater,
+    greater_equal,
+    heaviside,
+    hypot,
+    i0,
+    isfinite,
+    isinf,
+    isnan,
+    lcm,
+    ldexp,
+    less,
+    less_equal,
+    log,
+    log1p,
+    log2,
+    log10,
+    logaddexp,
+    logaddexp2,
+    logical_and,
+    logical_not,
+    logical_or,
+    logical_xor,
+    maximum,
+    minimum,
+    multiply,
+    negative,
+    nextafter,
+    not_equal,
+    positive,
+    pow,
+    rad2deg,
+    reciprocal,
+    remainder,
+    rint,
+    sign,
+    signbit,
+    sin,
+    sinc,
+    sinh,
+    sqrt,
+    square,
+    subtract,
+    tan,
+    tanh,
+    trunc,
+    where,
+)
+from .._core import abs as absolute
+from .._core import acos as arccos
+from .._core import acosh as arccosh
+from .._core import asin as arcsin
+from .._core import asinh as arcsinh
+from .._core import atan as arctan
+from .._core import atan2 as arctan2
+from .._core import atanh as arctanh
+from .._core import bitwise_invert as bitwise_not
+from .._core import bitwise_invert as invert
+from .._core import bitwise_left_shift as left_shift
+from .._core import bitwise_right_shift as right_shift
+from .._core import conj as conjugate
+from .._core import deg2rad as radians
+from .._core import divide as true_divide
+from .._core import pow as power
+from .._core import rad2deg as degrees
+from .._core import remainder as mod
+from .._core import trunc as fix
 
-abs = absolute = _row("abs", "The absolute value; of a complex number, its magnitude.")
-acos = arccos = _row("acos", "The inverse cosine, in radians.")
-acosh = arccosh = _row("acosh", "The inverse hyperbolic cosine.")
-add = _row("add", "x1 + x2.")
-asin = arcsin = _row("asin", "The inverse sine, in radians.")
-asinh = arcsinh = _row("asinh", "The inverse hyperbolic sine.")
-atan = arctan = _row("atan", "The inverse tangent, in radians.")
-atan2 = arctan2 = _row("atan2", "The angle of the point (x2, x1), in radians.")
-atanh = arctanh = _row("atanh", "The inverse hyperbolic tangent.")
-bitwise_and = _row("bitwise_and", "x1 & x2.")
-bitwise_count = _row("bitwise_count", "How many bits of abs(x) are set.")
-bitwise_invert = invert = bitwise_not = _row("bitwise_invert", "~x.")
-bitwise_left_shift = left_shift = _row("bitwise_left_shift", "x1 << x2.")
-bitwise_or = _row("bitwise_or", "x1 | x2.")
-bitwise_right_shift = right_shift = _row("bitwise_right_shift", "x1 >> x2.")
-bitwise_xor = _row("bitwise_xor", "x1 ^ x2.")
-cbrt = _row("cbrt", "The cube root.")
-ceil = _row("ceil", "The least whole number that is not below x.")
-conj = conjugate = _row("conj", "The complex conjugate.")
-copysign = _row("copysign", "The magnitude of x1 with the sign of x2.")
-cos = _row("cos", "The cosine of an angle in radians.")
-cosh = _row("cosh", "The hyperbolic cosine.")
-deg2rad = radians = _row("deg2rad", "Degrees as radians.")
-divide = true_divide = _row("divide", "x1 / x2.")
-equal = _row("equal", "x1 == x2.")
-exp = _row("exp", "e to the power x.")
-exp2 = _row("exp2", "2 to the power x.")
-expm1 = _row("expm1", "exp(x) - 1, accurate near zero.")
-fabs = _row("fabs", "The absolute value, as a float.")
-float_power = _row("float_power", "x1 ** x2, in float64 or complex128.")
-floor = _row("floor", "The greatest whole number that is not above x.")
-floor_divide = _row("floor_divide", "x1 // x2.")
-fmax = _row("fmax", "The greater of two, passing over a NaN.")
-fmin = _row("fmin", "The lesser of two, passing over a NaN.")
-fmod = _row("fmod", "The remainder, with the sign of x1.")
-gcd = _row("gcd", "The greatest common divisor.")
-greater = _row("greater", "x1 > x2.")
-greater_equal = _row("greater_equal", "x1 >= x2.")
-heaviside = _row("heaviside", "0 below zero, 1 above, and x2 at zero.")
-hypot = _row("hypot", "sqrt(x1**2 + x2**2), without overflow on the way.")
-i0 = _row("i0", "The modified Bessel function of the first kind and order 0.")
-isfinite = _row("isfinite", "Whether x is neither infinite nor NaN.")
-isinf = _row("isinf", "Whether x is infinite.")
-isnan = _row("isnan", "Whether x is NaN.")
-lcm = _row("lcm", "The least common multiple.")
-ldexp = _row("ldexp", "x1 * 2**x2, for an integer x2.")
-less = _row("less", "x1 < x2.")
-less_equal = _row("less_equal", "x1 <= x2.")
-log = _row("log", "The natural logarithm.")
-log10 = _row("log10", "The logarithm to base 10.")
-log1p = _row("log1p", "log(1 + x), accurate near zero.")
-log2 = _row("log2", "The logarithm to base 2.")
-logaddexp = _row("logaddexp", "log(exp(x1) + exp(x2)), without overflow.")
-logaddexp2 = _row("logaddexp2", "log2(2**x1 + 2**x2), without overflow.")
-logical_and = _row("logical_and", "Whether both are true.")
-logical_not = _row("logical_not", "Whether x is false.")
-logical_or = _row("logical_or", "Whether either is true.")
-logical_xor = _row("logical_xor", "Whether exactly one is true.")
-maximum = _row("maximum", "The greater of two, or NaN if either is.")
-minimum = _row("minimum", "The lesser of two, or NaN if either is.")
-multiply = _row("multiply", "x1 * x2.")
-negative = _row("negative", "-x.")
-nextafter = _row("nextafter", "The float that follows x1 in the direction of x2.")
-not_equal = _row("not_equal", "x1 != x2.")
-positive = _row("positive", "+x.")
-pow = power = _row("pow", "x1 ** x2.")
-rad2deg = degrees = _row("rad2deg", "Radians as degrees.")
-reciprocal = _row("reciprocal", "1 / x, in the dtype of x.")
-remainder = mod = _row("remainder", "x1 % x2, with the sign of x2.")
-rint = _row("rint", "The nearest whole number; a half goes to the even one.")
-sign = _row("sign", "-1, 0 or 1; of a complex number, x / abs(x).")
-signbit = _row("signbit", "Whether the sign bit is set.")
-sin = _row("sin", "The sine of an angle in radians.")
-sinc = _row("sinc", "sin(pi * x) / (pi * x).")
-sinh = _row("sinh", "The hyperbolic sine.")
-sqrt = _row("sqrt", "The square root.")
-square = _row("square", "x * x.")
-subtract = _row("subtract", "x1 - x2.")
-tan = _row("tan", "The tangent of an angle in radians.")
-tanh = _row("tanh", "The hyperbolic tangent.")
-trunc = fix = _row("trunc", "The whole part, rounded toward zero.")
-where = _row("where", "x1 where the condition holds, and x2 elsewhere.")
+__all__ = [
+    "abs", "absolute", "acos", "acosh", "add", "arccos", "arccosh", "arcsin", "arcsinh", "arctan",
+    "arctan2", "arctanh", "asin", "asinh", "atan", "atan2", "atanh", "bitwise_and",
+    "bitwise_count", "bitwise_invert", "bitwise_left_shift", "bitwise_not", "bitwise_or",
+    "bitwise_right_shift", "bitwise_xor", "cbrt", "ceil", "conj", "conjugate", "copysign", "cos",
+    "cosh", "deg2rad", "degrees", "divide", "equal", "exp", "exp2", "expm1", "fabs", "fix",
+    "float_power", "floor", "floor_divide", "fmax", "fmin", "fmod", "gcd", "greater",
+    "greater_equal", "heaviside", "hypot", "i0", "invert", "isfinite", "isinf", "isnan", "lcm",
+    "ldexp", "left_shift", "less", "less_equal", "log", "log1p", "log2", "log10", "logaddexp",
+    "logaddexp2", "logical_and", "logical_not", "logical_or", "logical_xor", "maximum", "minimum",
+    "mod", "multiply", "negative", "nextafter", "not_equal", "positive", "pow", "power", "rad2deg",
+    "radians", "reciprocal", "remainder", "right_shift", "rint", "sign", "signbit", "sin", "sinc",
+    "sinh", "sqrt", "square", "subtract", "tan", "tanh", "true_divide", "trunc", "where",
+]  # fmt: skip

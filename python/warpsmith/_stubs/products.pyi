@@ -3,7 +3,16 @@ from typing import SupportsIndex
 
 from .._core import Array, DeviceLike, Operand, Shape, _DType
 
-def blas_library(device: DeviceLike = None) -> str | None: ...
+def blas_library(device: DeviceLike = None) -> str | None:
+    """The file of the BLAS library that computes large matrix products on `device`, or None.
+
+    Without one, Warpsmith's own kernels compute them. `device` defaults to the current one.
+
+    >>> library = ws.blas_library("cpu")
+    >>> library is None or isinstance(library, str)
+    True
+    """
+
 def matmul(
     x1: Array,
     x2: Array,
@@ -12,20 +21,60 @@ def matmul(
     *,
     dtype: _DType = None,
     allow_tf32: bool = False,
-) -> Array: ...
-def vecdot(
-    x1: Array, x2: Array, /, out: Array | None = None, *, axis: SupportsIndex = -1
-) -> Array: ...
-def tensordot(a: Operand, b: Operand, axes: SupportsIndex | Sequence[Shape] = 2) -> Array: ...
-def dot(a: Operand, b: Operand, out: Array | None = None) -> Array: ...
-def inner(a: Operand, b: Operand, /) -> Array: ...
-def outer(a: Operand, b: Operand, out: Array | None = None) -> Array: ...
-def vdot(a: Operand, b: Operand, /) -> Array: ...
+) -> Array:
+    """The matrix product of the last two axes of `x1` and `x2`, as `x1 @ x2`. Other axes broadcast.
+
+    A vector is a row on the left, and a column on the right. `dtype` is the type to compute in, and
+    `out` receives the result. `allow_tf32` lets cuBLAS round float32 operands to 10 bits of
+    fraction, which is faster.
+
+    Unlike NumPy's, it takes no other options of a ufunc.
+    """
+
+def vecdot(x1: Array, x2: Array, /, out: Array | None = None, *, axis: SupportsIndex = -1) -> Array:
+    """The sum of `conj(x1) * x2` along `axis`. The other axes broadcast, and `out` receives the
+    result.
+
+    Unlike NumPy's, it takes no other options of a ufunc.
+    """
+
+def tensordot(a: Operand, b: Operand, axes: SupportsIndex | Sequence[Shape] = 2) -> Array:
+    """The sum of products of `a` and `b` over some of their axes.
+
+    `axes` is a count, for the last axes of `a` and the first of `b`, or a list of axes for each.
+    The result has the other axes of `a`, and then those of `b`.
+    """
+
+def dot(a: Operand, b: Operand, out: Array | None = None) -> Array:
+    """The sum of products over the last axis of `a` and the last but one of `b`, or its only one.
+
+    For matrices this is matmul, and with a number it is multiply. The result has the other axes of
+    `a`, and then those of `b`. `out` receives it.
+    """
+
+def inner(a: Operand, b: Operand, /) -> Array:
+    """The sum of products over the last axis of both `a` and `b`, with no conjugation."""
+
+def outer(a: Operand, b: Operand, out: Array | None = None) -> Array:
+    """The matrix of each element of `a` times each of `b`, both flattened. `out` receives it."""
+
+def vdot(a: Operand, b: Operand, /) -> Array:
+    """The sum of `conj(a) * b`, with both flattened."""
+
 def fft_axis(
     array: Array, axis: int, length: int, kind: int, is_inverse: bool, norm: int, /
 ) -> Array: ...
 def fft_clear_plans(device: DeviceLike, /) -> None: ...
-def lapack_library(device: DeviceLike = None) -> str | None: ...
+def lapack_library(device: DeviceLike = None) -> str | None:
+    """The file of the library that computes large factorisations on `device`, or None.
+
+    `device` defaults to the current one.
+
+    >>> library = ws.lapack_library("cpu")
+    >>> library is None or isinstance(library, str)
+    True
+    """
+
 def linalg_solve(a: Array, b: Array, /) -> tuple[Array]: ...
 def linalg_solve_triangular(
     a: Array, b: Array, is_upper: bool, is_unit: bool, /

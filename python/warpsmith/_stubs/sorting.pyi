@@ -12,7 +12,15 @@ def sort(
     *,
     descending: bool = False,
     stable: bool | None = True,
-) -> Array: ...
+) -> Array:
+    """A copy of `x`, sorted along `axis`. With `axis=None`, `x` is flattened first.
+
+    NaN is the greatest value, so `descending` puts it first. Every sort is stable, so `kind` and
+    `stable` have no effect.
+
+    Unlike NumPy's, it does not sort records or take `order`: use sort_by_key or lexsort.
+    """
+
 def argsort(
     x: Array,
     /,
@@ -22,7 +30,12 @@ def argsort(
     *,
     descending: bool = False,
     stable: bool | None = True,
-) -> Array: ...
+) -> Array:
+    """The int64 positions that would sort `x` along `axis`. The arguments are those of sort.
+
+    Equal elements keep their order, also with `descending`.
+    """
+
 def sort_by_key(
     keys: Array, /, *payloads: Array, descending: bool = False
 ) -> tuple[Array, ...]: ...
@@ -37,7 +50,15 @@ def searchsorted(
     /,
     side: Literal["left", "right"] = "left",
     sorter: Array | None = None,
-) -> Array: ...
+) -> Array:
+    """Where each element of `x2` would go in the ascending array `x1`, as int64 positions.
+
+    Among equal elements, `side` chooses the first place ("left") or the last ("right"). `sorter`
+    holds the positions that sort `x1`, if it is not sorted; it makes the call wait for the device.
+
+    Unlike in NumPy, a Python number takes the precision of `x1`.
+    """
+
 def isin(
     x1: Operand | Sequence[Number],
     x2: Operand | Sequence[Number],
@@ -46,7 +67,13 @@ def isin(
     invert: bool = False,
     *,
     kind: Literal["sort", "table"] | None = None,
-) -> Array: ...
+) -> Array:
+    """Whether each element of `x1` equals one of `x2`, or with `invert`, none. NaN equals nothing.
+
+    `assume_unique` and `kind` have no effect. Unlike in NumPy, a Python number takes the array's
+    precision.
+    """
+
 @overload
 def unique(
     x: Array,
@@ -58,7 +85,16 @@ def unique(
     *,
     equal_nan: bool = True,
     sorted: bool = True,
-) -> Array: ...
+) -> Array:
+    """The distinct elements of `x`, ascending, or with `axis`, its distinct slices.
+
+    The flags add results, in a tuple: `return_index` where each first occurs, `return_inverse`
+    which one each element of `x` is, and `return_counts` how often each occurs. With `equal_nan`,
+    all NaNs are one element. The result is always sorted, whatever `sorted` says.
+
+    It waits for the device to learn the result's size, so it cannot be recorded.
+    """
+
 @overload
 def unique(
     x: Array,
@@ -71,7 +107,13 @@ def unique(
     equal_nan: bool = True,
     sorted: bool = True,
 ) -> tuple[Array, ...]: ...
-def bincount(x: Array, /, weights: Array | None = None, minlength: SupportsIndex = 0) -> Array: ...
+def bincount(x: Array, /, weights: Array | None = None, minlength: SupportsIndex = 0) -> Array:
+    """How often each integer from 0 up occurs in the vector `x`, or with `weights`, their sums.
+
+    The result has at least `minlength` elements. It waits for the device to learn its size. On a
+    GPU, weights are added in an order that varies, and so may the last bits.
+    """
+
 def histogram(
     x: Array,
     /,

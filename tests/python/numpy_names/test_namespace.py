@@ -15,6 +15,7 @@ NOT_TAKEN = {
     "clip": {"a_min", "a_max"},  # they are also taken by position, as min and max
     "einsum_path": {"einsum_call"},  # NumPy's own, and not documented
     "load": {"fix_imports", "encoding", "max_header_size"},
+    "ndarray": {"buffer", "offset", "strides", "order"},  # it takes order by name only
     "setflags": {"align", "uic"},
     "standard_exponential": {"method", "out"},
 }
