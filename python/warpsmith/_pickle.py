@@ -111,7 +111,14 @@ def _is_row_major(array: _core.Array) -> bool:
 
 
 def unpickle_array(version: int, /, *state: Any) -> _core.Array:
-    """What pickle calls to rebuild an Array. It reads the pickles of every earlier release."""
+    """Rebuild an Array from the `state` that its pickle holds, in the format `version`.
+
+    Pickle calls it for you. It reads the pickles of every earlier release.
+
+    >>> import pickle
+    >>> pickle.loads(pickle.dumps(ws.arange(3))).tolist()
+    [0, 1, 2]
+    """
     _check_version(version, "the array")
     description, shape, order, device, data = state
     host = np.frombuffer(data, _rebuild(description)).reshape(shape, order=order)
@@ -126,7 +133,14 @@ def module_recipe(
 
 
 def unpickle_module(version: int, /, *state: Any) -> _core.Module:
-    """What pickle calls to rebuild a Module. It reads the pickles of every earlier release."""
+    """Compile a Module again from the `state` that its pickle holds, in the format `version`.
+
+    Pickle calls it for you. It reads the pickles of every earlier release.
+
+    >>> import pickle
+    >>> pickle.loads(pickle.dumps(ws.Module("__global__ void k() {}"))).kernel_names
+    ['k']
+    """
     _check_version(version, "the module")
     source, options, defines, name, device = state
     found = _find_device(device, "a module")

@@ -43,14 +43,24 @@ sizeof.register(ws.Array, lambda x: x.nbytes)
 
 
 def dask_setup(worker: object) -> None:
-    """What Dask calls in a worker that preloads this module."""
+    """Make all arrays that reach this `worker` arrive on its default device.
+
+    Dask calls it in a worker that is started with `--preload warpsmith.dask`.
+    """
     _pickle.home = ws.default_device()
 
 
 def local_cluster(devices: Sequence[DeviceLike] | None = None, **worker_options: Any) -> Any:
-    """A cluster on this machine's loopback, with a worker process for each device.
+    """A Dask cluster on this machine's loopback, with a worker process for each of `devices`.
 
-    By default those are the default device and all of its kind. Options go to Dask's Nanny.
+    By default those are the default device and all others of its kind. The `worker_options` go to
+    Dask's Nanny.
+
+    >>> import distributed, warpsmith.dask
+    >>> with warpsmith.dask.local_cluster(["cpu"]) as cluster:
+    ...     with distributed.Client(cluster) as client:
+    ...         print(client.submit(ws.default_device).result())
+    cpu
     """
     from distributed import Nanny, Scheduler, SpecCluster
 

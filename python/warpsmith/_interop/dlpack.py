@@ -78,7 +78,12 @@ def _is_reachable(x: Any) -> bool:
 
 
 def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = None) -> Array:
-    """An array over another library's memory. It is a copy only if need be, or if asked."""
+    """An array over the memory of `x`, an array of any library that supports DLPack.
+
+    Writes on either side are seen on the other. With `device`, an array that is elsewhere is copied
+    there. `copy=True` always copies, and `copy=False` raises BufferError if a copy is needed. An
+    array over JAX's memory is read-only.
+    """
     if not hasattr(x, "__dlpack__"):
         raise AttributeError(f"{type(x).__name__} has no __dlpack__; upload it with asarray")
     if isinstance(x, _core.Array):

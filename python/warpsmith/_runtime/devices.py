@@ -68,7 +68,16 @@ class CacheInfo(NamedTuple):
 
 
 def cache_info() -> CacheInfo:
-    """What the compile cache has done in this process."""
+    """What the compile cache has done in this process, as a named tuple.
+
+    `compiles` counts the programs that were compiled, and `disk_hits` those that were loaded from
+    the disk instead. `path` is the cache's folder.
+
+    >>> before = ws.cache_info()
+    >>> module = ws.Module("__global__ void k() {}")
+    >>> ws.cache_info().compiles - before.compiles <= 1
+    True
+    """
     return CacheInfo(*_core.cache_info())
 
 
@@ -79,7 +88,15 @@ def pinned_empty(
     order: Literal["C", "F"] = "C",
     device: DeviceLike = None,
 ) -> NDArray[Any]:
-    """A NumPy array in page-locked memory, which the device copies from and to by itself."""
+    """An uninitialised NumPy array in page-locked memory, which `device` can copy by itself.
+
+    `shape`, `dtype` and `order` are as for empty. Transfers from and to such an array are faster,
+    and Array.set_async and Array.get_async need one. Making one is slow, so reuse it.
+
+    >>> host = ws.pinned_empty(3, ws.int64)
+    >>> ws.arange(3).get(out=host)
+    array([0, 1, 2])
+    """
     # A broadcast view has NumPy check the shape and count the bytes, and takes no memory.
     like = np.broadcast_to(np.empty((), dtype), shape)
     if like.dtype.hasobject:

@@ -51,7 +51,17 @@ def _writable(path: _Path) -> str:
 
 
 class Trace:
-    """What trace() gives. Read it after its with statement."""
+    """A log of the kernels, copies and compiles in a with statement. trace() makes one.
+
+    At the statement's end, it writes a timeline to `path`, if there is one, and prints a table to
+    stderr unless `quiet`. Read it after that.
+
+    >>> x = ws.ones(1000, ws.float32)
+    >>> with ws.trace(quiet=True) as trace:
+    ...     host = (x * x + 1).get()
+    >>> sum(entry.kind == "kernel" for entry in trace.entries)
+    1
+    """
 
     def __init__(self, path: _Path | None = None, *, quiet: bool = False) -> None:
         self._path = None if path is None else _writable(path)
@@ -88,16 +98,20 @@ class Trace:
 
     @property
     def entries(self) -> list[TraceEntry]:
-        """All that happened, in the order of its starts."""
+        """A named tuple for each kernel, copy, compile and load, in the order of their starts.
+
+        Its fields are `kind`, `name`, `device`, `stream`, `thread`, `start`, `seconds`, `bytes`,
+        `grid` and `block`. Times are in seconds since the trace started.
+        """
         return [TraceEntry(*entry) for entry in self._started().entries()]
 
     @property
     def table(self) -> str:
-        """The time by name, longest first."""
+        """A table, as text, of the calls and time of each kernel and kind of copy, longest first."""
         return self._started().table()
 
     def save(self, path: _Path) -> None:
-        """Write Chrome's trace format, which Perfetto opens."""
+        """Write the timeline to `path` in Chrome's trace format, which Perfetto opens."""
         self._started().save(path)
 
 

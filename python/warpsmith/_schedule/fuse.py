@@ -27,9 +27,17 @@ def _renamed(function: FunctionType, name: str) -> FunctionType:
 
 
 def fuse(function: Callable[_P, _R], /) -> _core.Fused[_P, _R]:
-    """Make a function issue its work, fused, when it returns.
+    """A decorator that makes `function` issue its work, fused, as soon as it returns.
 
-    It runs as ordinary Python in every call. Plain code fuses too, once its results are needed.
+    Plain code fuses without it, once its results are needed. The function still runs as ordinary
+    Python in every call. Its new method `count_steps` takes the same arguments, and says how many
+    kernels and reductions a call takes.
+
+    >>> @ws.fuse
+    ... def step(x, velocity):
+    ...     x += 0.5 * velocity
+    >>> step.count_steps(ws.zeros(8), ws.ones(8))
+    1
     """
     if not callable(function):
         raise TypeError(f"fuse needs a function, not {type(function).__name__}")
@@ -49,7 +57,13 @@ def count_steps(fused: Callable[..., object], arguments: Any, keywords: Any) -> 
 
 @contextlib.contextmanager
 def eager() -> Iterator[None]:
-    """Inside the with statement, this thread issues each call at once."""
+    """In a with statement, this thread issues each call at once, so nothing is deferred or fused.
+
+    WARPSMITH_EAGER=1 does the same for a whole program.
+
+    >>> with ws.eager():
+    ...     y = ws.arange(3) * 2 + 1  # three kernels
+    """
     _core.eager_begin()
     try:
         yield

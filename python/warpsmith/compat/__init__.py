@@ -9,10 +9,17 @@ __all__ = ["install"]
 
 
 def install(*packages: str) -> None:
-    """Make `pycuda`, `pyopencl` and `cupy`, or those that are named, import as the replacements.
+    """Make `pycuda`, `pyopencl` and `cupy`, or the named `packages`, import as the replacements.
 
-    It holds for this process, and for the Python processes that it starts. Unless it is named,
-    a CuPy that is imported already stays.
+    It holds for this process, and for the Python processes that it starts. Call it before those
+    packages are imported, or it raises RuntimeError. If CuPy is imported already and is not named,
+    it stays as it is.
+
+    >>> import warpsmith.compat
+    >>> warpsmith.compat.install("cupy")
+    >>> import cupy
+    >>> cupy.arange(3).get()
+    array([0, 1, 2])
     """
     for name in packages:
         if name not in PACKAGES:
