@@ -1,6 +1,7 @@
 # make demo    build, and run the threshold example on the best device
 # make test    build, and run every test on every device that is present
 # make bench   measure; BENCH="--device cpu --rows add" chooses
+# make docs    the manual, with its reference, as a site in build/site
 # make lint    the formatters, linters and type checker
 #
 # These install what they need into .venv. With PYTHON=python3, they use that interpreter's
@@ -30,7 +31,7 @@ ifndef WARPSMITH_TEST_FULL
 TEST_ENV += POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable POCL_WORK_GROUP_SPECIALIZATION=0
 endif
 
-.PHONY: build demo test test-full test-float32 test-soak test-install sanitize fuzz bench lint format clean \
+.PHONY: build demo test test-full test-float32 test-soak test-install sanitize fuzz bench docs lint format clean \
 	wheel-windows test-windows test-arm build-macos
 
 build: $(TOOLS)
@@ -104,6 +105,9 @@ fuzz:
 
 bench: build
 	WARPSMITH_BUILD=$(abspath $(BUILD)) $(PYTHON) -m bench $(BENCH)
+
+docs: build
+	PYTHONPATH=$(CURDIR):$$PYTHONPATH $(PYTHON) -m mkdocs build --site-dir $(abspath $(BUILD))/site
 
 lint: build
 	@clang-format --dry-run --Werror $(C_FILES)

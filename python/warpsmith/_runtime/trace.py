@@ -107,7 +107,7 @@ class Trace:
 
     @property
     def table(self) -> str:
-        """A table, as text, of the calls and time of each kernel and kind of copy, longest first."""
+        """A table, as text, of the calls and time of each kernel and copy, longest first."""
         return self._started().table()
 
     def save(self, path: _Path) -> None:

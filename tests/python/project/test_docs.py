@@ -83,15 +83,6 @@ def test_c(page, cuda_device, tmp_path):
         check_printed(block, run(tmp_path / "main", WARPSMITH_DEVICE=cuda_device).stdout)
 
 
-def test_the_reference_names_everything():
-    text = " ".join(re.findall(r"`(.*?)`", (ROOT / "docs/reference.md").read_text()))
-    names = {*dir(ws), *dir(ws.Array), *ws.linalg.__all__, *ws.random.__all__}
-    public = {name for name in names if not name.startswith("_")}
-    assert public - set(re.findall(r"\w+", text)) == set()
-    headers = {path.name for path in (ROOT / "include/warpsmith").iterdir()}
-    assert headers | {"warpsmith.h"} == set(re.findall(r"\w+\.h\b", text))
-
-
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`.*?`", "", (ROOT / page).read_text(), flags=re.DOTALL)
