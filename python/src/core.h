@@ -95,7 +95,17 @@ extern PyNumberMethods array_number_methods;
 extern PyMappingMethods array_mapping_methods;
 extern PySequenceMethods array_sequence_methods;
 
-static inline bool is_array(PyObject* object) { return Py_IS_TYPE(object, &array_type); }
+// What calling the class Array calls. It is NULL until that is first needed.
+extern PyObject* array_constructor;
+
+// Whether its class is derived from Array. All such classes are made at run time.
+static inline bool is_derived_array(PyObject* object) {
+  return PyType_HasFeature(Py_TYPE(object), Py_TPFLAGS_HEAPTYPE) &&
+         PyType_IsSubtype(Py_TYPE(object), &array_type);
+}
+static inline bool is_array(PyObject* object) {
+  return Py_IS_TYPE(object, &array_type) || is_derived_array(object);
+}
 static inline ws_array_t* array_of(PyObject* object) { return ((array_object_t*)object)->array; }
 
 // 1 for an Array or a number, 0 for anything else, and -1 on an error.
@@ -124,6 +134,13 @@ static inline PyObject* made_result(ws_status_t status, ws_array_t* const* array
 }
 
 static inline bool is_value(PyObject* array) { return ((array_object_t*)array)->is_value; }
+// Takes over a new array, or NULL, and gives its elements as an instance of `type`, whose
+// __array_finalize__ has been shown `model`.
+PyObject* as_instance(PyObject* array, PyTypeObject* type, PyObject* model);
+// Takes over a new array, or NULL, and gives it the class of `model` if that is a derived one.
+static inline PyObject* in_class_of(PyObject* array, PyObject* model) {
+  return is_derived_array(model) ? as_instance(array, Py_TYPE(model), model) : array;
+}
 // For a view of `source`. That of a value is a copy, so that nothing reaches the value through it.
 PyObject* made_view(PyObject* source, ws_status_t status, ws_array_t* const* view);
 // For the same elements in another form, which are a value if `source` is one.

@@ -37,7 +37,6 @@ _Path: TypeAlias = str | os.PathLike[str]
 
 version: str
 
-@final
 class Array:
     """An n-dimensional array whose elements live on one device.
 
@@ -217,10 +216,11 @@ class Array:
         >>> ws.arange(3).to_device("cpu").device
         Device('cpu')
         """
-    def view(self, dtype: _DType = None) -> Array:
+    def view(self, dtype: _DType = None, type: Any = None) -> Array:
         """A view of the same bytes as `dtype`, which defaults to the array's own.
 
         A dtype of another size changes the length of the last axis, which must be contiguous.
+        `type` is the view's class: Array, or one derived from it.
         """
     def reshape(self, *shape: Shape, order: Order = None, copy: bool | None = None) -> Array:
         """The same elements in another `shape`: a view if the strides allow it, and otherwise a

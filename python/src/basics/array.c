@@ -3,17 +3,12 @@
 #include "namespace.h"
 #include "records/records.h"
 
-typedef struct based_object_t {
-  array_object_t array;
-  PyObject* base;  // the Array that this is a view of, which itself has none; or NULL
-} based_object_t;
-
-static PyObject** base_of(PyObject* self) { return &((based_object_t*)self)->base; }
+PyObject* array_constructor;
 
 PyObject* with_base(PyObject* result, PyObject* source) {
   if (result && !is_value(result) && ws_array_same_memory(array_of(result), array_of(source)))
     *base_of(result) = Py_NewRef(*base_of(source) ? *base_of(source) : source);
-  return result;
+  return result && is_value(result) ? result : in_class_of(result, source);
 }
 
 PyObject* upload_if_host(PyObject* object, PyObject* like) {
@@ -70,8 +65,16 @@ static void array_dealloc(PyObject* self) {
   if (((array_object_t*)self)->weak_references) PyObject_ClearWeakRefs(self);
   ws_array_release(array_of(self));
   Py_XDECREF(*base_of(self));
-  PyObject_Free(self);
+  Py_TYPE(self)->tp_free(self);
 }
+
+// Only instances of derived classes are known to the collector, which calls this for them.
+static int array_traverse(PyObject* self, visitproc visit, void* arg) {
+  Py_VISIT(*base_of(self));
+  return 0;
+}
+
+static PyObject* array_finalize(PyObject* self, PyObject* model) { Py_RETURN_NONE; }
 
 static PyObject* get_shape(PyObject* self, void* unused) {
   return from_integers(ws_array_ndim(array_of(self)), ws_array_shape(array_of(self)));
@@ -181,10 +184,12 @@ static PyObject* array_reshape(PyObject* self, PyObject* arguments, PyObject* ke
 }
 
 static PyObject* array_view(PyObject* self, PyObject* arguments, PyObject* keywords) {
-  PyObject* dtype = NULL;
-  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|O:view", KEYWORDS("dtype"), &dtype))
+  PyObject *dtype = NULL, *type = Py_None;
+  if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "|OO:view", KEYWORDS("dtype", "type"),
+                                   &dtype, &type))
     return NULL;
-  return view_as(self, dtype);
+  if (type != Py_None) return view_as_class(self, dtype, type);
+  return dtype && is_array_class(dtype) ? view_as_class(self, NULL, dtype) : view_as(self, dtype);
 }
 
 PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_mode_t copy) {
@@ -198,7 +203,7 @@ PyObject* convert_array(PyObject* source, const ws_array_desc_t* desc, ws_copy_m
 static PyObject* array_astype(PyObject* self, PyObject* arguments, PyObject* keywords) {
   ws_array_desc_t desc = {.struct_size = sizeof desc};
   PyObject *order = Py_None, *casting = NULL;
-  int copy = true, keeps_subclass;  // there are no subclasses
+  int copy = true, keeps_subclass;  // it always does
   if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|OUpp$O&:astype",
                                    KEYWORDS("dtype", "order", "casting", "subok", "copy", "device"),
                                    parse_dtype, &desc.dtype, &order, &casting, &keeps_subclass,
@@ -365,6 +370,7 @@ static PyMethodDef methods[] = {
     METHOD("transpose", array_transpose, METH_VARARGS, NULL),
     METHOD("__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, NULL),
     METHOD("__array__", array_to_numpy, WITH_KEYWORDS, NULL),
+    METHOD("__array_finalize__", array_finalize, METH_O, NULL),
     METHOD("__array_ufunc__", array_ufunc, METH_FASTCALL | METH_KEYWORDS, NULL),
     METHOD("__contains__", array_has, METH_O, NULL),
     METHOD("__complex__", array_complex, METH_NOARGS, NULL),
@@ -379,17 +385,20 @@ static PyObject* array_iterate(PyObject* self) {
 }
 
 static PyObject* array_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
-  PyObject* creation = PyImport_ImportModule("warpsmith._basics.creation");
-  PyObject* make = creation ? PyObject_GetAttrString(creation, "new_array") : NULL;
-  PyObject* result = make ? PyObject_Call(make, arguments, keywords) : NULL;
-  Py_XDECREF(creation);
-  Py_XDECREF(make);
-  return result;
+  if (!array_constructor) {
+    PyObject* creation = PyImport_ImportModule("warpsmith._basics.creation");
+    array_constructor = creation ? PyObject_GetAttrString(creation, "new_array") : NULL;
+    Py_XDECREF(creation);
+    if (!array_constructor) return NULL;
+  }
+  return as_instance(PyObject_Call(array_constructor, arguments, keywords), type, Py_None);
 }
 
 PyTypeObject array_type = {
     TYPE_HEAD("Array", based_object_t),
+    .tp_flags = Py_TPFLAGS_BASETYPE,
     .tp_new = array_new,
+    .tp_traverse = array_traverse,
     .tp_dealloc = array_dealloc,
     .tp_hash = array_hash,
     .tp_repr = array_repr,

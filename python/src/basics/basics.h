@@ -4,6 +4,21 @@
 
 #include "core.h"
 
+typedef struct based_object_t {
+  array_object_t array;
+  PyObject* base;  // the Array that this is a view of, which itself has none; or NULL
+} based_object_t;
+
+static inline PyObject** base_of(PyObject* self) { return &((based_object_t*)self)->base; }
+
+// Whether it is the class Array, or one derived from it.
+static inline bool is_array_class(PyObject* object) {
+  return PyType_Check(object) && PyType_IsSubtype((PyTypeObject*)object, &array_type);
+}
+
+// A view that is an instance of `type`. A NULL dtype keeps the array's own.
+PyObject* view_as_class(PyObject* self, PyObject* dtype, PyObject* type);
+
 bool hosted_init(PyObject* module);
 
 // Passes on `result`, which may be NULL. If it is a view of `source`, it gains its base.

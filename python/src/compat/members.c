@@ -3,16 +3,8 @@
 
 #include "compat/compat.h"
 
-static PyObject* array_constructor;
-
-static PyObject* construct_array(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
-  return PyObject_Call(array_constructor, arguments, keywords);
-}
-
 static PyObject* construct_arrays_with(PyObject* module, PyObject* function) {
   Py_XSETREF(array_constructor, Py_NewRef(function));
-  array_type.tp_new = construct_array;
-  array_type.tp_flags &= ~Py_TPFLAGS_DISALLOW_INSTANTIATION;
   Py_RETURN_NONE;
 }
 

@@ -78,6 +78,8 @@ static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_
   PyObject* result =
       parse_operands(arity, arguments, out, inputs, &keep) ? apply(op, inputs, out) : NULL;
   Py_XDECREF(keep);
+  for (size_t i = 0; !out && i < arity; i++)
+    if (is_derived_array(arguments[i])) return in_class_of(result, arguments[i]);
   return result;
 }
 

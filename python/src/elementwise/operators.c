@@ -13,22 +13,25 @@ static PyObject* update_value(ws_op_t op, const ws_value_t* inputs, PyObject* va
   return ok(ws_array_set_writable(array, is_writable)) && is_done ? Py_NewRef(value) : NULL;
 }
 
-static PyObject* apply_binary(ws_op_t op, const ws_value_t* inputs, PyObject* updated) {
+static PyObject* apply_binary(ws_op_t op, const ws_value_t* inputs, PyObject* left, PyObject* right,
+                              bool in_place) {
   ws_array_t* result;
-  if (!updated) return made_result(ws_op_apply(op, 2, inputs, &result), &result);
-  if (is_value(updated)) return update_value(op, inputs, updated);
-  return ok(ws_op_apply_into(op, 2, inputs, array_of(updated))) ? Py_NewRef(updated) : NULL;
+  if (!in_place)
+    return in_class_of(made_result(ws_op_apply(op, 2, inputs, &result), &result),
+                       is_derived_array(left) ? left : right);
+  if (is_value(left)) return update_value(op, inputs, left);
+  return ok(ws_op_apply_into(op, 2, inputs, array_of(left))) ? Py_NewRef(left) : NULL;
 }
 
 static PyObject* binary(ws_op_t op, PyObject* left, PyObject* right, bool in_place) {
   ws_value_t inputs[2];
   int found = try_operand(left, &inputs[0]);
   if (found > 0) found = try_operand(right, &inputs[1]);
-  if (found) return found < 0 ? NULL : apply_binary(op, inputs, in_place ? left : NULL);
+  if (found) return found < 0 ? NULL : apply_binary(op, inputs, left, right, in_place);
   if (!is_host_data(left) && !is_host_data(right)) return Py_NewRef(Py_NotImplemented);
   PyObject *keep = NULL, *result = NULL;
   if (parse_operands(2, (PyObject*[]){left, right}, NULL, inputs, &keep))
-    result = apply_binary(op, inputs, in_place ? left : NULL);
+    result = apply_binary(op, inputs, left, right, in_place);
   Py_XDECREF(keep);
   return result;
 }
@@ -36,7 +39,7 @@ static PyObject* binary(ws_op_t op, PyObject* left, PyObject* right, bool in_pla
 static PyObject* unary(ws_op_t op, PyObject* self) {
   const ws_value_t input = ws_value_array(array_of(self));
   ws_array_t* result;
-  return made_result(ws_op_apply(op, 1, &input, &result), &result);
+  return in_class_of(made_result(ws_op_apply(op, 1, &input, &result), &result), self);
 }
 
 // clang-format off

@@ -111,7 +111,8 @@ static PyObject* get_item(PyObject* self, PyObject* key) {
   release_subscript(&subscript);
   if (!is_done) return NULL;
   const bool is_element = !ws_array_ndim(result) && !has_ellipsis(&subscript);
-  if (subscript.array_count) return is_element ? from_result(result) : from_array(result);
+  if (subscript.array_count)
+    return is_element ? from_result(result) : in_class_of(from_array(result), self);
   return is_element ? from_element(result) : made_view(self, WS_OK, &result);
 }
 
