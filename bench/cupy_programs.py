@@ -6,26 +6,34 @@ warpsmith run -m bench.cupy_programs
 
 import argparse
 import time
+from collections.abc import Callable
 
 import numpy as np
 
 from .compilers import prepare
 from .libraries import CuPy
-from .programs import PROGRAMS, Program
+from .programs import PROGRAMS, Program, State
+
+
+def best_time(run: Callable[[], tuple[float, State]], repeats: int) -> float:
+    return min(run()[0] for _ in range(repeats))
 
 
 def measure(cupy: CuPy, program: Program, scale: int, repeats: int) -> str:
-    run = prepare(cupy, program.step, program.count, program.unrolls)
-    start, seconds = program.start(scale), []
-    for _ in range(1 + repeats):  # the first compiles
-        given = [cupy.xp.asarray(x) for x in start]
+    steps = prepare(cupy, program.step, program.count, program.unrolls)
+    start = [cupy.xp.asarray(x) for x in program.start(scale)]
+
+    def run() -> tuple[float, State]:
+        given = [x.copy() for x in start]
         cupy.wait(given)
         began = time.perf_counter()
-        state = run(*given)
+        state = steps(*given)
         cupy.wait(state)
-        seconds.append(time.perf_counter() - began)
+        return time.perf_counter() - began, state
+
+    first, state = run()  # it compiles
     means = " ".join(f"{cupy.download(x).mean(dtype=np.float64):.4g}" for x in state[:3])
-    return f"{program.name:<20}{1e3 * seconds[0]:>12.1f}{1e3 * min(seconds):>12.3f}  {means}"
+    return f"{program.name:<20}{1e3 * first:>12.1f}{1e3 * best_time(run, repeats):>12.3f}  {means}"
 
 
 def main() -> None:
