@@ -11,9 +11,9 @@ from compat_support import PEER
 
 import warpsmith as ws
 
-cp, cupyx, profiler = (
+cp, cupyx, profiler, fft, fftpack = (
     importlib.import_module(f"{'' if PEER else 'warpsmith.compat.'}{name}")
-    for name in ("cupy", "cupyx", "cupyx.profiler")
+    for name in ("cupy", "cupyx", "cupyx.profiler", "cupyx.scipy.fft", "cupyx.scipy.fftpack")
 )
 
 

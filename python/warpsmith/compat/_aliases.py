@@ -14,16 +14,15 @@ PACKAGES = {"pycuda": ("pycuda",), "pyopencl": ("pyopencl",), "cupy": ("cupy", "
 # A folder for each, with its metadata and a module that calls `load`.
 SITE = Path(__file__).with_name("site")
 
-# Modules that are Warpsmith's own, with all that is below them.
-_OWN = {
-    f"cupy.{name}": f"warpsmith.{name}"
-    for name in ("exceptions", "fft", "lib", "linalg", "polynomial", "typing")
-} | {"cupyx.scipy": "warpsmith.scipy"}
-
 
 def _target(name: str) -> str:
-    head = ".".join(name.split(".")[:2])
-    return _OWN[head] + name.removeprefix(head) if head in _OWN else f"{__package__}.{name}"
+    return f"{__package__}.{name}"
+
+
+def _become(name: str) -> None:
+    sys.modules[name] = module = importlib.import_module(_target(name))
+    if name == "cupy":  # programs tell the results of get_array_module apart by this
+        module.__name__ = name
 
 
 class _Aliases(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -50,7 +49,7 @@ class _Aliases(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return spec
 
     def exec_module(self, module: ModuleType) -> None:
-        sys.modules[module.__name__] = importlib.import_module(_target(module.__name__))
+        _become(module.__name__)
 
 
 aliases = _Aliases()
@@ -59,4 +58,4 @@ aliases = _Aliases()
 def load(name: str) -> None:
     """Put a replacement in the place of the module of that name, which is being imported."""
     aliases.add(next(package for package, names in PACKAGES.items() if name in names))
-    sys.modules[name] = importlib.import_module(_target(name))
+    _become(name)

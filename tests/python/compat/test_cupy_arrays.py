@@ -5,8 +5,10 @@ import gc
 
 import numpy as np
 import pytest
+import scipy.fft
+import scipy.fftpack
 from compat_support import same, sample
-from cupy_support import anywhere, cp, cupyx, differs, profiler, with_cuda_source  # noqa: F401
+from cupy_support import anywhere, cp, cupyx, differs, fft, fftpack, profiler, with_cuda_source  # noqa: F401
 
 import warpsmith as ws
 
@@ -15,7 +17,7 @@ A = sample((3, 5))
 
 @differs("has arrays of its own")
 def test_the_names_are_warpsmiths():
-    assert (cp.ndarray, cp.sum, cp.linalg) == (ws.Array, ws.sum, ws.linalg)
+    assert (cp.ndarray, cp.sum, cp.linalg.svd) == (ws.Array, ws.sum, ws.linalg.svd)
     assert not hasattr(cp, "Module")
 
 
@@ -49,13 +51,19 @@ def test_warpsmiths_own_members_survive_the_import(anywhere):
     assert isinstance(x.data, cp.cuda.MemoryPointer)
     assert bytes(x.data) == x.data.tobytes() == A[1:].tobytes()
     assert x.data.nbytes == x.nbytes
-    made = ws.Array((2, 3), "int8", order="F", device="cpu")
+    assert x.data.device is x.device
+    assert x.data.obj is x
+    made = ws.Array((2, 3), "int8", None, 0, None, "F", device="cpu")
     assert (made.device.kind, made.strides) == ("cpu", (1, 2))
     for arguments, options in [((), {"buffer": b"abc"}), (("u1", b"abc"), {}), ((), {"offset": 1})]:
         with pytest.raises(TypeError, match="frombuffer"):
             ws.Array(3, *arguments, **options)
-    with pytest.raises(TypeError, match="takes no device"):
+    with pytest.raises(TypeError, match="device"):
         ws.Array(3, "u1", x.data, device="cpu")
+    assert not hasattr(ws.fft, "config")
+    assert not hasattr(ws.scipy.signal, "butter")
+    with pytest.raises(np.linalg.LinAlgError):
+        ws.linalg.inv(ws.zeros((2, 2), "f4"))
 
 
 def test_random_numbers_take_a_dtype(anywhere):
@@ -118,7 +126,9 @@ def test_devices(anywhere):
         assert cp.zeros(1, "f4").device == device == a.device
         assert cp.cuda.runtime.getDevice() == device.id
         assert 0 < device.mem_info[0] <= device.mem_info[1]
-        assert device.attributes["MultiProcessorCount"] > 0
+        count = cp.cuda.runtime.cudaDevAttrMultiProcessorCount
+        assert cp.cuda.runtime.deviceGetAttribute(count, device.id) > 0
+        assert a.device.attributes["WarpSize"] == device.attributes["WarpSize"] > 0
         assert cp.cuda.runtime.getDeviceProperties(device.id)["name"].decode()
     with pytest.raises(cp.cuda.runtime.CUDARuntimeError):
         cp.cuda.Device(cp.cuda.runtime.getDeviceCount()).use()
@@ -142,6 +152,7 @@ def test_the_pool_counts_and_limits(anywhere):
 def test_arrays_over_memory(with_cuda_source):
     a = cp.asarray(A)
     assert a[1].data.ptr == a.data.ptr + 20
+    assert cp.cuda.runtime.pointerGetAttributes(a.data.ptr).device == a.device.id
     memory = cp.cuda.UnownedMemory(a.data.ptr, a.nbytes, a)
     column = cp.ndarray(3, "f4", cp.cuda.MemoryPointer(memory, 4), strides=(20,))
     same(column, A[:, 1])
@@ -185,3 +196,75 @@ def test_what_is_left_out_says_so():
     with pytest.raises(NotImplementedError, match="NCCL"):
         cp.cuda.nccl.get_unique_id()
     assert not cp.cuda.nccl.available
+    with pytest.raises(NotImplementedError, match=r"cupyx\.scipy\.signal\.butter"):
+        cupyx.scipy.signal.butter(4, 0.5)
+    assert not isinstance(A, cupyx.scipy.sparse.dia_matrix)
+    assert not hasattr(cupyx.scipy.signal, "buttr")
+
+
+def test_a_class_derived_from_ndarray(anywhere):
+    class Measured(cp.ndarray):
+        def __array_finalize__(self, model):
+            self.unit = getattr(model, "unit", None)
+
+    x = cp.asarray(A).view(type=Measured)
+    x.unit = "m"
+    for made, expected in [(x[1:], A[1:]), (x.T, A.T), (x * 2, A * 2), (cp.negative(x), -A)]:
+        assert (type(made), made.unit) == (Measured, "m")
+        same(made, expected)
+    assert Measured((2,), "f4").unit is None
+    same(cp.ElementwiseKernel("T x", "T y", "y = x * x", "square")(x), A * A)
+
+
+def test_older_names_and_cupys_own_arguments(anywhere):
+    a = cp.asarray(A)
+    same(cp.argmax(a, 1, "i8", None, True), A.argmax(1, keepdims=True))
+    same(cp.reshape(a, newshape=(5, 3)), A.reshape(5, 3))
+    same(cp.unravel_index(cp.asarray([7]), dims=(3, 5))[1], np.int64([2]))
+    same(cp.product(a, axis=0), A.prod(0))
+    assert cp.allclose(a, a).item()
+    same(a.ptp(axis=0), np.ptp(A, 0))
+    same(cp.testing.shaped_arange((2, 2), cp, "c8"), np.complex64([[1, 2], [3, 4]]) * (1 + 1j))
+
+
+def test_a_random_state_can_be_made_the_shared_one(anywhere):
+    cp.random.set_random_state(cp.random.RandomState(5))
+    same(cp.random.rand(3, dtype="f4"), cp.random.RandomState(5).rand(3, dtype="f4").get())
+
+
+def test_a_singular_matrix_raises_only_if_asked(anywhere):
+    stack = cp.asarray(np.float32([[[4, 0], [0, 1]], [[1, 1], [1, 1]], [[1, 0], [0, 16]]]))
+    inverses = cp.linalg.inv(stack)
+    same(inverses[::2], np.linalg.inv(stack.get()[::2]))
+    assert not np.isfinite(inverses[1].get()).all()
+    assert not np.isfinite(cp.linalg.solve(stack[1], stack[0, 0]).get()).all()
+    with cupyx.errstate(linalg="raise"), pytest.raises(np.linalg.LinAlgError):
+        cp.linalg.cholesky(-stack[0])
+    assert cupyx.geterr()["linalg"] == "ignore"
+    with pytest.raises((np.linalg.LinAlgError, ValueError)):
+        cp.linalg.solve(stack[0], cp.ones((3, 1), "f4"))
+
+
+def test_transforms_take_plans(anywhere):
+    host = sample((3, 8), "c8")
+    z, expected = cp.asarray(host), np.fft.fft(host)
+    plan = fft.get_fft_plan(z, axes=1)
+    cp.testing.assert_allclose(fft.fft(z, plan=plan), expected, atol=1e-4)
+    cache = cp.fft.config.get_plan_cache()
+    cache.set_size(0)
+    assert cp.fft.config.get_plan_cache_size() == 0
+    cache.set_size(16)
+    with plan:
+        cp.testing.assert_allclose(cp.fft.fft(z), expected, atol=1e-4)
+    with pytest.raises(ValueError):
+        fft.get_fft_plan(z, (8,))
+    with scipy.fft.set_backend(fft):
+        assert isinstance(scipy.fft.fft(z), cp.ndarray)
+
+
+@pytest.mark.parametrize("n", [None, 8])
+def test_packed_real_transforms(anywhere, n):
+    host = sample((7, 2))
+    for name in "rfft", "irfft":
+        ours, theirs = getattr(fftpack, name), getattr(scipy.fftpack, name)
+        cp.testing.assert_allclose(ours(cp.asarray(host), n, 0), theirs(host, n, 0), atol=1e-4)

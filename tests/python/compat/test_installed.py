@@ -40,12 +40,15 @@ def test_code_runs_as_main_with_its_arguments():
     assert warpsmith_run("-c", code, "--a", "b").stdout == "__main__ 3 ['-c', '--a', 'b']\n"
 
 
-def test_cupys_modules_are_warpsmiths():
+def test_cupys_modules_have_warpsmiths_functions():
     code = """import warpsmith.scipy.ndimage as own, cupy, cupyx.scipy.ndimage
 from cupy.fft import fft
-assert cupyx.scipy.ndimage is own and fft is __import__("warpsmith").fft.fft
-print(cupyx.scipy.get_array_module(cupy.ones(1)).__name__)"""
-    assert warpsmith_run("-c", code).stdout == "warpsmith.scipy\n"
+from cupyx.jit import rawkernel
+from cupyx.scipy.sparse.linalg import cg
+assert cupyx.scipy.ndimage.label is own.label and fft is __import__("warpsmith").fft.fft
+assert cupyx.scipy.get_array_module(cupy.ones(1)) is cupyx.scipy
+print(cupy.get_array_module(cupy.ones(1)).__name__)"""
+    assert warpsmith_run("-c", code).stdout == "cupy\n"
 
 
 def test_the_metadata_has_the_versions():

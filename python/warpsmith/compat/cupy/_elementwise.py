@@ -69,7 +69,7 @@ class ElementwiseKernel:
             with stream:
                 return self(*args, size=size, block_size=block_size)
         values = list(map(_parameters.as_argument, args))
-        key = tuple(v.dtype if type(v) is ws.Array else (type(v),) for v in values)
+        key = tuple(v.dtype if isinstance(v, ws.Array) else (type(v),) for v in values)
         if key not in self._known:
             self._known[key] = self._prepare(values)
         types, snippet = self._known[key]

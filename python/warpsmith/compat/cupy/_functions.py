@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _core
+from ..._interop.dlpack import LEGACY_DEFAULT_STREAM
 from ._members import get
 from .cuda import Stream, is_available
 from .cuda.memory import MemoryPool
@@ -23,6 +24,8 @@ __all__ = [
     "asarray",
     "asnumpy",
     "clear_memo",
+    "fromDlpack",
+    "from_dlpack",
     "fuse",
     "get_array_module",
     "get_default_memory_pool",
@@ -76,6 +79,17 @@ def asnumpy(
         return np.asarray(a, order=order)
     out[...] = a
     return out
+
+
+def from_dlpack(array: Any, **options: Any) -> ws.Array:
+    """It also takes a capsule, as toDlpack gives."""
+    if type(array).__name__ != "PyCapsule":
+        return ws.from_dlpack(array, **options)
+    stream = LEGACY_DEFAULT_STREAM if ws.default_device().kind == "cuda" else 0
+    return ws.asarray(_core.from_capsule(array, stream), **options)
+
+
+fromDlpack = from_dlpack
 
 
 def is_on_device(value: object) -> bool:

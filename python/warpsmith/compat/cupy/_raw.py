@@ -13,8 +13,8 @@ import warpsmith as ws
 
 from ... import _adapters
 from .._attributes import function_attributes
+from .._left_out import refuse
 from .._nvcc import from_nvcc
-from ._left_out import refuse
 from .cuda.memory import ArrayPointer, MemoryPointer
 from .cuda.stream import Stream
 

@@ -9,7 +9,9 @@ from numpy.typing import DTypeLike
 
 import warpsmith as ws
 
-from ._numpy import shared_names
+from . import _modules
+
+__getattr__, __dir__ = _modules.completion(__name__)
 
 # For each function, how many arguments come before its dtype. rand and randn take a shape.
 _WITH_DTYPE = {
@@ -57,21 +59,45 @@ class RandomState:
     def __init__(self, seed: int | None = None, method: int | None = None) -> None:
         self._state: Any = ws.random.RandomState(seed)
 
+    def tomaxint(self, size: Any = None) -> ws.Array:
+        """Equally likely int64 from 0 on."""
+        drawn: ws.Array = self._state.generator.integers(0, 2**63 - 1, size, endpoint=True)
+        return drawn
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(f"a RandomState has no attribute '{name}'")
         return _adapted(self._state, name)
 
 
-XORWOW = MRG32k3a = Philox4x3210 = ws.random.Philox
+class Philox4x3210(ws.random.Philox):
+    """Warpsmith's Philox. `size` bounds nothing."""
+
+    def __init__(self, seed: Any = None, *, size: int = -1) -> None:
+        super().__init__(seed)
+
+
+XORWOW = MRG32k3a = Philox4x3210
 
 
 def get_random_state() -> RandomState:
     """The one that this module's functions draw from."""
     shared = RandomState.__new__(RandomState)
-    shared._state = ws.random
+    shared._state = ws.random._shared
     return shared
 
 
-for _name in shared_names(ws.random, np.random) - {"RandomState"}:
+def set_random_state(rs: RandomState) -> None:
+    """Make this module's functions draw from it."""
+    if not isinstance(rs, RandomState):
+        raise TypeError(f"rs must be a cupy.random.RandomState, not {type(rs).__name__}")
+    ws.random._shared.generator = rs._state.generator
+
+
+def reset_states() -> None:
+    """Start again, from the operating system's randomness."""
+    ws.random.seed()
+
+
+for _name in _modules.shared_names(ws.random, np.random) - {"RandomState"}:
     globals()[_name] = _adapted(ws.random, _name)

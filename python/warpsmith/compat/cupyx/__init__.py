@@ -1,7 +1,5 @@
 """CuPy's additions to NumPy."""
 
-import importlib as _importlib
-from types import ModuleType as _ModuleType
 from typing import Any as _Any
 
 import numpy as _np
@@ -9,11 +7,16 @@ from numpy.typing import DTypeLike as _DTypeLike
 from numpy.typing import NDArray as _NDArray
 
 import warpsmith as _ws
-from warpsmith import scipy as scipy
 
-from ..cupy._functions import is_on_device as _is_on_device
-from . import jit as jit
+from ... import _core
+from ..cupy import _modules
+from ..cupy._errors import errstate as errstate
+from ..cupy._errors import geterr as geterr
+from ..cupy._errors import seterr as seterr
 from . import profiler as profiler
+from . import scipy as scipy
+
+__getattr__, __dir__ = _modules.completion(__name__)
 
 
 def scatter_add(a: _ws.Array, slices: _Any, value: _Any) -> None:
@@ -65,9 +68,6 @@ def zeros_like_pinned(a: _Any, *arguments: _Any, **keywords: _Any) -> _NDArray[_
     return _cleared(empty_like_pinned(a, *arguments, **keywords))
 
 
-def _scipy_for(*args: _Any) -> _ModuleType:
-    """cupyx.scipy if an argument is on a device, and SciPy if none is."""
-    return scipy if any(map(_is_on_device, args)) else _importlib.import_module("scipy")
-
-
-vars(scipy)["get_array_module"] = _scipy_for
+def get_runtime_info(*, full: bool = True) -> str:
+    """What `warpsmith info` prints."""
+    return _core.info_report(False)

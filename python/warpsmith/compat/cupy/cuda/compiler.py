@@ -2,4 +2,7 @@
 
 from warpsmith import CompileError
 
-CompileException = CompileError
+from .. import _modules
+
+__getattr__, __dir__ = _modules.completion(__name__)
+CompileException = NVCCException = JitifyException = CompileError

@@ -2,20 +2,29 @@
 
 import itertools
 import operator
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import warpsmith as ws
 
 from .... import _core
 from ..._attributes import attributes_of
+from ..._left_out import refuse
+from .. import _modules
 from ._current import current
 
 __all__ = ["Device", "get_device_id", "is_available"]
+__getattr__, __dir__ = _modules.completion(__name__)
 
 _RUNTIME_NAMES = {
     "MultiprocessorCount": "MultiProcessorCount",
     "MaxThreadsPerMultiprocessor": "MaxThreadsPerMultiProcessor",
 }
+
+
+def runtime_name(attribute: str) -> str:
+    """What CUDA's runtime calls an attribute of the driver's."""
+    name = attribute.title().replace("_", "").replace("Maximum", "Max")
+    return _RUNTIME_NAMES.get(name, name)
 
 
 def number_of(device: ws.Device) -> int:
@@ -38,6 +47,10 @@ def count_devices() -> int:
 
 def get_device_id() -> int:
     return number_of(ws.default_device())
+
+
+def get_compute_capability() -> str:
+    return Device().compute_capability
 
 
 def is_available() -> bool:
@@ -85,8 +98,7 @@ class Device:
     @property
     def attributes(self) -> dict[str, int]:
         known = attributes_of(self._device).items()
-        named = {key.title().replace("_", ""): v for key, v in known if isinstance(v, int)}
-        return {_RUNTIME_NAMES.get(name, name): value for name, value in named.items()}
+        return {runtime_name(name): value for name, value in known if isinstance(value, int)}
 
     @property
     def compute_capability(self) -> str:
@@ -95,6 +107,18 @@ class Device:
     @property
     def pci_bus_id(self) -> str:
         return "{PciDomainId:04X}:{PciBusId:02X}:{PciDeviceId:02X}.0".format_map(self.attributes)
+
+    @classmethod
+    def from_pci_bus_id(cls, pci_bus_id: str) -> Self:
+        for device in map(cls, range(count_devices())):
+            if device.pci_bus_id.endswith(pci_bus_id.upper()):
+                return device
+        raise ws.DeviceUnavailable(f"no device has the PCI address {pci_bus_id}")
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.endswith("_handle"):
+            refuse(f"cupy.cuda.Device.{name}", "handles of NVIDIA's libraries to lend")
+        raise AttributeError(f"a Device has no attribute '{name}'")
 
     def __index__(self) -> int:
         return self.id

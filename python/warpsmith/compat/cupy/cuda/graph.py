@@ -5,6 +5,8 @@ from typing import Any
 
 import warpsmith as ws
 
+from ..._left_out import left_out
+
 
 class Graph:
     """What Stream.end_capture returns."""
@@ -18,3 +20,5 @@ class Graph:
 
     def upload(self, stream: Any = None) -> None:
         """Does nothing: the first launch prepares it."""
+
+    debug_dot_str = left_out("cupy.cuda.Graph.debug_dot_str", "drawings of graphs")

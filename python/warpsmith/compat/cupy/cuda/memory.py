@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,9 +13,11 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from .... import _adapters, _core
+from ...._interop import memory as _own
 from ...._interop.dlpack import LEGACY_DEFAULT_STREAM
+from ..._left_out import left_out, refuse
 from ..._transfers import download, host_at, upload
-from .._left_out import left_out, refuse
+from .. import _modules
 from .device import Device, number_of
 from .stream import Stream
 
@@ -34,6 +37,8 @@ __all__ = [
     "set_allocator",
     "using_allocator",
 ]
+
+__getattr__, __dir__ = _modules.completion(__name__)
 
 OutOfMemoryError = MemoryError
 ManagedMemory = left_out("cupy.cuda.ManagedMemory", "managed memory for arrays")
@@ -92,7 +97,19 @@ class UnownedMemory(BaseMemory):
 
 class MemoryPointer:
     def __init__(self, mem: BaseMemory, offset: int) -> None:
-        self.mem, self._offset = mem, offset
+        self._given = mem, offset
+
+    @functools.cached_property
+    def _place(self) -> tuple[BaseMemory, int]:
+        return self._given
+
+    @property
+    def mem(self) -> BaseMemory:
+        return self._place[0]
+
+    @property
+    def _offset(self) -> int:
+        return self._place[1]
 
     def _view(self, shape: Any, dtype: DTypeLike = np.uint8, strides: Any = "C") -> ws.Array:
         return _adapters.overlay(self.mem._bytes, self._offset, shape, dtype, strides)
@@ -106,7 +123,7 @@ class MemoryPointer:
         return self.mem.device_id
 
     @property
-    def device(self) -> Device:
+    def device(self) -> Any:
         return self.mem.device
 
     def __int__(self) -> int:
@@ -154,22 +171,21 @@ class MemoryPointer:
     copy_from_device_async, memset_async = copy_from_device, memset
 
 
-class ArrayPointer(MemoryPointer):
-    """An array's `data`. It keeps the members that it has where CuPy is not imported."""
+class ArrayPointer(MemoryPointer, _own.Memory):
+    """An array's `data`, which is still all that it is where CuPy is not imported."""
+
+    device: Any = None  # it hides the property, so that this is Warpsmith's own device
 
     def __init__(self, array: ws.Array) -> None:
+        _own.Memory.__init__(self, array)
+
+    @functools.cached_property
+    def _place(self) -> tuple[BaseMemory, int]:
         mem = BaseMemory()
-        mem._bytes, offset = _adapters.allocation_of(array)
-        if not array.size:
+        mem._bytes, offset = _adapters.allocation_of(self.obj)
+        if not self.obj.size:
             mem._bytes, offset = mem._bytes[:0], 0
-        super().__init__(mem, offset)
-        self.obj, self.nbytes = array, array.nbytes
-
-    def tobytes(self) -> bytes:
-        """Download the elements' bytes."""
-        return self.obj.tobytes()
-
-    __bytes__ = tobytes
+        return mem, offset
 
 
 def alloc(size: int) -> MemoryPointer:
@@ -209,6 +225,8 @@ class MemoryPool:
 
     def free_all_blocks(self, stream: Stream | None = None) -> None:
         ws.default_device().trim()
+
+    free_all_free = free_all_blocks
 
     def set_limit(self, size: int | None = None, fraction: float | None = None) -> None:
         """A limit of 0 is none."""

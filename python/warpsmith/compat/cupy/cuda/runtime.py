@@ -1,5 +1,6 @@
 """The common calls of CUDA's runtime."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,19 @@ import warpsmith as ws
 
 from .... import _adapters, _core
 from ..._attributes import attributes_of
+from ..._left_out import refuse
 from ..._transfers import host_at, view_at
-from .._left_out import refuse
-from .device import Device, count_devices, get_device_id
+from ...pycuda._enums import device_attribute
+from . import profiler
+from .device import Device, count_devices, get_device_id, runtime_name
 
 CUDARuntimeError = ws.Error
 is_hip = False
 memcpyHostToHost, memcpyHostToDevice, memcpyDeviceToHost, memcpyDeviceToDevice = range(4)
 memcpyDefault = 4
 streamCaptureModeGlobal, streamCaptureModeThreadLocal, streamCaptureModeRelaxed = range(3)
+memoryTypeUnregistered, memoryTypeHost, memoryTypeDevice, memoryTypeManaged = range(4)
+hostAllocDefault, hostAllocPortable, hostAllocMapped, hostAllocWriteCombined = 0, 1, 2, 4
 cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize = range(3)
 
 # The members of cudaDeviceProp whose names do not follow from the attributes'.
@@ -37,8 +42,13 @@ _PROPERTIES = {
 }
 
 _allocations: dict[int, ws.Array] = {}
+_host_allocations: dict[int, object] = {}
+
+_ATTRIBUTES = {getattr(device_attribute, name): name for name in device_attribute.names}
+globals().update({f"cudaDevAttr{runtime_name(name)}": int(n) for n, name in _ATTRIBUTES.items()})
 
 getDeviceCount, getDevice = count_devices, get_device_id
+profilerStart, profilerStop = profiler.start, profiler.stop
 
 
 def setDevice(device: int) -> None:
@@ -72,6 +82,17 @@ def getDeviceProperties(device: int) -> dict[str, Any]:
     }
 
 
+def deviceGetAttribute(attrib: int, device: int) -> int:
+    told = attributes_of(Device(device)._device)
+    if _ATTRIBUTES.get(attrib) not in told:
+        refuse(f"cupy.cuda.runtime.deviceGetAttribute({attrib})", "this attribute")
+    return int(told[_ATTRIBUTES[attrib]])
+
+
+def deviceGetPCIBusId(device: int) -> str:
+    return Device(device).pci_bus_id
+
+
 def deviceCanAccessPeer(device: int, peerDevice: int) -> int:
     own, peer = Device(device)._device, Device(peerDevice)._device
     return int(own.kind == "cuda" and _adapters.can_access_peer(own, peer))
@@ -94,6 +115,36 @@ def malloc(size: int) -> int:
 def free(ptr: int) -> None:
     if ptr and _allocations.pop(ptr, None) is None:
         raise CUDARuntimeError(f"{ptr:#x} is not an address that malloc has given")
+
+
+def mallocAsync(size: int, stream: int) -> int:
+    return malloc(size)
+
+
+def freeAsync(ptr: int, stream: int) -> None:
+    free(ptr)
+
+
+def hostAlloc(size: int, flags: int) -> int:
+    memory = ws.pinned_empty(max(size, 1), np.uint8)
+    _host_allocations[memory.ctypes.data] = memory
+    return memory.ctypes.data
+
+
+def freeHost(ptr: int) -> None:
+    if ptr and _host_allocations.pop(ptr, None) is None:
+        raise CUDARuntimeError(f"{ptr:#x} is not an address that hostAlloc has given")
+
+
+def pointerGetAttributes(ptr: int) -> SimpleNamespace:
+    """For a device's memory. On the cpu, that is the memory of arrays."""
+    device = ws.default_device()
+    if device.kind == "cuda":
+        device = _core.device_of_address(ptr)
+    elif not isinstance(_side(ptr, 1, None), ws.Array):
+        raise CUDARuntimeError(f"{ptr:#x} is not in an array's memory")
+    number = Device(device).id
+    return SimpleNamespace(device=number, devicePointer=ptr, hostPointer=0, type=memoryTypeDevice)
 
 
 def memset(ptr: int, value: int, size: int) -> None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 import warpsmith as ws
 
 from .... import _adapters
-from .._left_out import refuse
+from ..._left_out import refuse
 from ._current import current
 from .device import Device, number_of
 from .graph import Graph
@@ -37,6 +37,10 @@ class Event:
             self._event.synchronize()
 
     @property
+    def ptr(self) -> NoReturn:
+        refuse("cupy.cuda.Event.ptr", "handles of its events to lend")
+
+    @property
     def done(self) -> bool:
         return not self._event or self._event.done
 
@@ -54,6 +58,7 @@ class Stream:
     null: ClassVar[Stream]
     ptds: ClassVar[Stream]
     _capture: ws.Recording | None = None
+    _owner: object = None
 
     def __init__(
         self,
@@ -64,6 +69,18 @@ class Stream:
     ) -> None:
         self._stream = None if null or ptds else ws.Stream()
         self.is_non_blocking, self.priority = non_blocking, priority or 0
+
+    @classmethod
+    def from_external(cls, obj: Any) -> Stream:
+        """The stream of another library's object that has __cuda_stream__, which it keeps alive."""
+        described = obj.__cuda_stream__() if hasattr(obj, "__cuda_stream__") else None
+        if not isinstance(described, tuple) or len(described) != 2:
+            raise TypeError(f"{type(obj).__name__} has no __cuda_stream__ that gives two numbers")
+        if isinstance(obj, Stream):
+            return obj
+        stream = ExternalStream(described[1])
+        stream._owner = obj
+        return stream
 
     @property
     def device_id(self) -> int:

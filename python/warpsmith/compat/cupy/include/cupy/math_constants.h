@@ -1,0 +1,3 @@
+// CUDART_PI and its kin.
+#pragma once
+#include <math_constants.h>

@@ -1,5 +1,0 @@
-"""Left out."""
-
-from ..cupy._left_out import left_out_module
-
-__getattr__ = left_out_module("cupyx.distributed", "NCCL")
