@@ -197,7 +197,11 @@ static bool stands_in_way(const ws_list_t* list, const ws_buffer_t* buffer, ws_a
   return slot && (access != WS_ACCESS_READ || list->work.slots[slot].writes);
 }
 
-// Work that fails for want of memory is an error only for the buffers that it uses.
+// Work that fails so stays pending, and is an error only for the buffers that it uses.
+static bool is_held_back(ws_status_t status) {
+  return status == WS_ERROR_MEMORY || status == WS_ERROR_COMPILE;
+}
+
 static ws_status_t settle(ws_buffer_t* buffer, ws_access_t access, const ws_list_t* except,
                           bool insists) {
   for (ws_list_t* list = lists; list; list = list->next) {
@@ -207,7 +211,7 @@ static ws_status_t settle(ws_buffer_t* buffer, ws_access_t access, const ws_list
     WS_TRY(pace(list));
     lock(list);
     ws_status_t status = stands_in_way(list, buffer, access) ? run_all(list, insists) : WS_OK;
-    if (status == WS_ERROR_MEMORY && !stands_in_way(list, buffer, access)) status = WS_OK;
+    if (is_held_back(status) && !stands_in_way(list, buffer, access)) status = WS_OK;
     WS_TRY(unlock(list, status));
   }
   return WS_OK;
@@ -284,7 +288,7 @@ static ws_status_t make_way(ws_list_t* list, const ws_draft_t* draft, const ws_s
             suits(list, stream, recording) ? ws_work_find_cut(&list->work) : list->work.note_count,
             false);
   const bool is_clear = suits(list, stream, recording) && ws_work_has_room(&list->work, draft);
-  if (status == WS_ERROR_MEMORY) status = WS_OK;
+  if (is_held_back(status)) status = WS_OK;
   WS_TRY(unlock(list, status));
   return is_clear ? WS_OK : WS_DECLINED;
 }

@@ -4,6 +4,7 @@
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/stand_in.h"
 #include "runtime/device/device.h"
+#include "schedule/overwrite.h"
 
 // A step's views as planners take them.
 typedef struct bound_t {
@@ -41,17 +42,6 @@ static ws_status_t run_map_note(const ws_note_t* note, const ws_operand_t** oper
             note->output_count * sizeof(void*));
   return note->alone ? note->alone(operands, scalars)
                      : ws_elementwise_run(note->graph, operands, scalars);
-}
-
-static ws_status_t run_staged(ws_graph_t* graph, bound_t* bound) {
-  const ws_operand_t* output = bound->listed[graph->input_count];
-  ws_stand_in_t results;
-  WS_TRY(ws_stand_in_allocate(output, output->layout.dtype, WS_KEEP_ORDER, &results));
-  bound->listed[graph->input_count] = &results.operand;
-  ws_status_t status = ws_elementwise_run_directly(graph, bound->listed, bound->scalars);
-  if (!status) status = ws_elementwise_copy(output, &results.operand);
-  ws_stand_in_free(&results);
-  return status;
 }
 
 static ws_status_t run_items(const ws_note_t* leader, const ws_reduce_job_t* items,
@@ -114,7 +104,7 @@ ws_status_t ws_job_run(const ws_job_t* job, ws_buffer_t* const* buffers) {
   if (!is_alone) ws_job_gather_scalars(job, bound.scalars);
   if (step->kind == WS_RUN_ROWS) return ws_rows_run(graph, bound.listed, scalars);
   if (step->kind == WS_RUN_MAP)
-    return step->is_staged ? run_staged(graph, &bound)
+    return step->is_staged ? ws_overwrite(graph, bound.listed, scalars)
                            : ws_elementwise_run_directly(graph, bound.listed, scalars);
   if (leader->kind == WS_NOTE_MAP) return run_map_note(leader, bound.listed, scalars);
 

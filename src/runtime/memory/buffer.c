@@ -6,9 +6,23 @@
 #include "runtime/queue/pending.h"
 #include "runtime/replay/recording.h"
 
+// The addresses of these are the values of `visitor`.
+static _Thread_local char this_thread;
+static const char several_threads, moving;
+
+// Comes before any look at the storage, which after that never moves behind this thread's back.
+static ws_storage_t* visit(const ws_buffer_t* buffer) {
+  _Atomic(const char*)* visitor = &((ws_buffer_t*)buffer)->visitor;
+  for (const char* seen; (seen = *visitor) != &this_thread && seen != &several_threads;)
+    if (seen != &moving) atomic_compare_exchange_weak(visitor, &seen, &several_threads);
+  return buffer->storage;
+}
+
 static ws_buffer_t* create(ws_device_t* device, int64_t size) {
   ws_buffer_t* buffer = ws_malloc(sizeof *buffer);
-  if (buffer) *buffer = (ws_buffer_t){.references = 1, .device = device, .size = size};
+  if (buffer)
+    *buffer =
+        (ws_buffer_t){.references = 1, .device = device, .size = size, .visitor = &this_thread};
   return buffer;
 }
 
@@ -100,6 +114,7 @@ ws_status_t ws_storage_admit(ws_storage_t* storage, ws_access_t access) {
 }
 
 ws_status_t ws_buffer_access(ws_buffer_t* buffer, ws_access_t access, ws_storage_t** out_storage) {
+  visit(buffer);
   if (buffer->holders || ws_is_recording()) WS_TRY(ws_pending_settle(buffer, access));
   if (!buffer->storage) WS_TRY(attach(buffer, true));
   ws_storage_t* storage = buffer->storage;
@@ -120,7 +135,7 @@ ws_status_t ws_buffer_reach(ws_buffer_t* buffer, ws_access_t access, ws_memory_t
 }
 
 bool ws_buffer_can_wait(const ws_buffer_t* buffer) {
-  const ws_storage_t* storage = buffer->storage;
+  const ws_storage_t* storage = visit(buffer);
   return !storage || !(buffer->is_shared || storage->has_escaped ||
                        (storage->awaits_replay && !ws_is_recording()));
 }
@@ -132,12 +147,24 @@ void ws_buffer_discard(ws_buffer_t* buffer) {
 }
 
 bool ws_buffer_can_bequeath(const ws_buffer_t* buffer) {
-  const ws_storage_t* storage = buffer->storage;
+  const ws_storage_t* storage = visit(buffer);
   return storage && storage->references == 1 && !ws_is_recording();
 }
 
 void ws_buffer_bequeath(ws_buffer_t* buffer, ws_buffer_t* heir) {
   heir->storage = atomic_exchange(&buffer->storage, NULL);
+}
+
+bool ws_buffer_can_move(const ws_buffer_t* buffer) {
+  return buffer->visitor == &this_thread && !buffer->is_shared && ws_buffer_can_bequeath(buffer);
+}
+
+bool ws_buffer_move(ws_buffer_t* buffer, ws_buffer_t* temporary) {
+  const char* expected = &this_thread;
+  if (!atomic_compare_exchange_strong(&buffer->visitor, &expected, &moving)) return false;
+  temporary->storage = atomic_exchange(&buffer->storage, temporary->storage);
+  buffer->visitor = &this_thread;
+  return true;
 }
 
 ws_status_t ws_buffer_origin(ws_device_t* device, ws_buffer_t** out_buffer) {
@@ -151,7 +178,7 @@ ws_status_t ws_buffer_origin(ws_device_t* device, ws_buffer_t** out_buffer) {
 }
 
 bool ws_buffer_locate(const ws_buffer_t* buffer, uint64_t address, int64_t* out_offset) {
-  const ws_storage_t* storage = buffer->storage;
+  const ws_storage_t* storage = visit(buffer);
   if (!storage || !buffer->device->backend->has_addresses) return false;
   *out_offset = (int64_t)(address - storage->memory.address);
   return true;
@@ -159,7 +186,7 @@ bool ws_buffer_locate(const ws_buffer_t* buffer, uint64_t address, int64_t* out_
 
 bool ws_buffer_locate_other(const ws_buffer_t* buffer, const ws_buffer_t* other,
                             int64_t* out_offset) {
-  const ws_storage_t* storage = other->storage;
+  const ws_storage_t* storage = visit(other);
   return storage && other->device == buffer->device &&
          ws_buffer_locate(buffer, storage->memory.address, out_offset);
 }
@@ -178,7 +205,7 @@ ws_version_t ws_buffer_version(const ws_buffer_t* buffer) {
   if (buffer->device->backend->is_host || buffer->is_shared || buffer->writer || ws_is_recording())
     return (ws_version_t){0};
   ws_version_t version = {.stream = &never};
-  const ws_storage_t* storage = buffer->storage;
+  const ws_storage_t* storage = visit(buffer);
   ws_mutex_lock(&buffer->device->lock);
   if (storage && storage->use_count && storage->uses[0].wrote)
     version = (ws_version_t){storage->uses[0].stream, storage->uses[0].wrote};

@@ -25,6 +25,7 @@ typedef struct ws_buffer_t {
   _Atomic(ws_storage_t*) storage;  // NULL until it is needed
   atomic_bool is_shared;           // its memory is another's, or has escaped
   bool is_borrowed;                // its extent says nothing of the memory around it
+  _Atomic(const char*) visitor;    // stands for the one thread that has looked at its storage
 
   // These are src/schedule/'s.
   atomic_int holders;                 // lists of pending work that use it
@@ -80,6 +81,10 @@ void ws_buffer_discard(ws_buffer_t* buffer);
 bool ws_buffer_can_bequeath(const ws_buffer_t* buffer);
 // The heir has its size, and no storage.
 void ws_buffer_bequeath(ws_buffer_t* buffer, ws_buffer_t* heir);
+// Whether a live buffer might change its storage: no other thread or recording knows the old one.
+bool ws_buffer_can_move(const ws_buffer_t* buffer);
+// Exchanges its storage with that of a temporary of its size. False if it no longer can.
+bool ws_buffer_move(ws_buffer_t* buffer, ws_buffer_t* temporary);
 // A buffer at address 0, in which an element's address is its offset. It lasts as long as the
 // process.
 WS_MUST_CHECK ws_status_t ws_buffer_origin(ws_device_t* device, ws_buffer_t** out_buffer);

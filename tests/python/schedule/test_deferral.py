@@ -152,6 +152,48 @@ def test_numbers_as_exponents(device, dtype):
             assert_same(got, np.power(host, np.full_like(host, exponent)), 4)
 
 
+@pytest.mark.parametrize("shape", [(3_200_000,), (1500, 1500), (150, 160, 170)])
+def test_an_update_of_nearly_all_keeps_the_rest(device, shape):
+    def update(u):
+        inner, earlier = (slice(1, -1),) * u.ndim, (slice(None, -2),) * u.ndim
+        for _ in range(2):
+            u[inner] = u[inner] - u[earlier] * 0.5
+        u[...] = u[::-1] * 2
+
+    host = noise(*shape)
+    u = ws.asarray(host)
+    view = u[::7]
+    update(u)
+    update(host)
+    assert_same(u, host)
+    assert_same(view, host[::7])
+
+
+def test_a_replay_and_another_thread_see_an_update_in_place(device):
+    host = noise(9999)
+    x, y = ws.asarray(host), ws.asarray(host)
+    with ws.record() as recording:
+        x += 1
+
+    def write_first():
+        for _ in range(300):
+            with ws.eager():
+                y[0] += 1
+
+    thread = threading.Thread(target=write_first)
+    y[0] = 0
+    thread.start()
+    for _ in range(100):
+        y[1:] = y[:0:-1] * 1
+        ws.evaluate()
+    thread.join()
+    x[...] = x[::-1] * 2
+    recording.replay()
+    assert_same(x, host[::-1] * 2 + 1)
+    host[0] = 300
+    assert_same(y, host)
+
+
 def kernels(work):
     with ws.trace(quiet=True) as trace:
         work()
@@ -257,6 +299,32 @@ def test_a_result_that_cannot_be_stored_can_be_dropped(device, limit):
     del y
     ws.synchronize()
     np.testing.assert_allclose((x * 2).sum().item(), noise(1 << 20).sum() * 2, 1e-5)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the compiler is a shell script")
+def test_work_that_fails_to_compile_stops_nothing_else(tmp_path):
+    compiler, broken = tmp_path / "c++", tmp_path / "broken"
+    compiler.write_text(f'#!/bin/sh\ntest -e "{broken}" && exit 1\nexec c++ "$@"\n')
+    compiler.chmod(0o700)
+    script = f"""
+import pathlib, pytest
+x, broken = ws.asarray([1, 2, 3]), pathlib.Path({str(broken)!r})
+print(x + x)
+broken.touch()
+y = x * x
+for _ in range(2):
+    print(x + x)
+    with pytest.raises(ws.CompileError):
+        y.get()
+broken.unlink()
+print(y)"""
+    done = run_script(
+        script,
+        WARPSMITH_DEVICE="cpu",
+        WARPSMITH_CXX=compiler,
+        WARPSMITH_CACHE_DIR=tmp_path / "cache",
+    )
+    assert done.stdout == "[2 4 6]\n" * 3 + "[1 4 9]\n"
 
 
 def test_it_needs_no_more_memory_than_eager_calls(device, limit):
