@@ -258,9 +258,10 @@ WS_FUNCTION T cbrt(T x) {
 
 // ---- Circular functions ----
 
-// sin(|x| + turn * pi). A large float is a multiple of a large power of two, so the leading bits
-// of 1 / pi only add whole periods to it. Each range has the bits that remain.
-WS_FUNCTION double sine(float x, double turn) {
+// |x| * parts / pi + shift, as a whole number in the low bits of `high`, and the rest in `low`. A
+// large float is a multiple of a large power of two, so the leading bits of 1 / pi only add whole
+// periods to it. Each range has the bits that remain.
+WS_FUNCTION pair divide_by_pi(float x, double parts, double shift) {
   constexpr pair ranges[] = {{0x1.45f306dc9c883p-2, -0x1.6b01ec5417056p-56},
                              {0x1.727220a94fe14p-28, -0x1.505c1596447e5p-82},
                              {0x1.4a7f09d5f47d5p-55, -0x1.6447e493ad4cep-110},
@@ -270,15 +271,30 @@ WS_FUNCTION double sine(float x, double turn) {
   high = a < 0x1p51 ? high : ranges[1].high, low = a < 0x1p51 ? low : ranges[1].low;
   high = a < 0x1p77 ? high : ranges[2].high, low = a < 0x1p77 ? low : ranges[2].low;
   high = a < 0x1p103 ? high : ranges[3].high, low = a < 0x1p103 ? low : ranges[3].low;
-  const double sum = fma(a, high, turn) + rounder<double>;
-  const double angle = pi * fma(a, low, fma(a, high, turn - (sum - rounder<double>)));
-  const double result = angle * series<sin_term, 0, 7, 7>(-angle * angle);
-  return ws_bit_cast<double>(bits_of(result) ^ bits_of(sum) << 63);
+  const double scaled = a * parts, sum = fma(scaled, high, shift) + rounder<double>;
+  return {sum, fma(scaled, low, fma(scaled, high, shift - (sum - rounder<double>)))};
+}
+
+// sin(|x| + turn * pi).
+WS_FUNCTION double sine(float x, double turn) {
+  const auto [whole, rest] = divide_by_pi(x, 1, turn);
+  const double angle = pi * rest, result = angle * series<sin_term, 0, 7, 7>(-angle * angle);
+  return ws_bit_cast<double>(bits_of(result) ^ bits_of(whole) << 63);
 }
 
 WS_FUNCTION float sin(float x) { return (float)sine(x, 0) * copysign(1.0f, x); }
 WS_FUNCTION float cos(float x) { return (float)sine(x, 0.5); }
-WS_FUNCTION float tan(float x) { return (float)(sine(x, 0) / sine(x, 0.5)) * copysign(1.0f, x); }
+
+// Six terms of Lambert's continued fraction, from the nearest axis.
+WS_FUNCTION float tan(float x) {
+  const auto [whole, rest] = divide_by_pi(x, 2, 0);
+  const double angle = pi / 2 * rest, square = angle * angle;
+  const double rise = angle * fma(fma(square, 1.0 / 495, -4.0 / 33), square, 1.0),
+               run = fma(fma(fma(square, -1.0 / 10395, 2.0 / 99), square, -5.0 / 11), square, 1.0);
+  const bool is_steep = bits_of(whole) & 1;
+  return (float)(pick(is_steep, -run, rise) / pick(is_steep, rise, run)) * copysign(1.0f, x);
+}
+
 // A double's range needs a table.
 WS_FUNCTION double sin(double x) { return ::sin(x); }
 WS_FUNCTION double cos(double x) { return ::cos(x); }

@@ -199,7 +199,7 @@ static bool stands_in_way(const ws_list_t* list, const ws_buffer_t* buffer, ws_a
 
 // Work that fails so stays pending, and is an error only for the buffers that it uses.
 static bool is_held_back(ws_status_t status) {
-  return status == WS_ERROR_MEMORY || status == WS_ERROR_COMPILE;
+  return status == WS_ERROR_MEMORY || status == WS_ERROR_COMPILE || status == WS_ERROR_IO;
 }
 
 static ws_status_t settle(ws_buffer_t* buffer, ws_access_t access, const ws_list_t* except,
