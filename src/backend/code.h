@@ -18,6 +18,7 @@ typedef struct ws_source_t {
   // kernel, WS_BUILTIN_KERNEL, which is not described.
   bool is_builtin;
   bool has_user_code;  // is built in, but ends with text that expects all that a user's source has
+  bool is_exact;       // and yet is rounded as built-in arithmetic is
   bool is_checked;     // instrumented, to be launched by `launch_checked`
   ws_strings_t options;
   // For CUDA source: the kernels to describe. A plain name that is not declared is passed over.

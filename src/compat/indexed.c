@@ -78,6 +78,10 @@ void ws_indexed_release(ws_indexed_t* indexed) {
   free(indexed);
 }
 
+static void release_owner(ws_refcount_t* references) {
+  ws_indexed_release((ws_indexed_t*)references);
+}
+
 static ws_status_t find_variant(ws_indexed_t* indexed, const ws_indexed_form_t* form,
                                 variant_t** out_variant) {
   if ((*out_variant = ws_map_find(&indexed->variants, form, sizeof *form))) return WS_OK;
@@ -87,6 +91,8 @@ static ws_status_t find_variant(ws_indexed_t* indexed, const ws_indexed_form_t* 
   if (!status) {
     ws_snippet_label(&variant->snippet, indexed->source.desc.name);
     ws_indexed_build(&indexed->source, form, &variant->snippet, variant->graph);
+    variant->graph->owner = form->fuses ? &indexed->references : NULL;  // else it is not put off
+    variant->graph->release_owner = release_owner;
     status = variant->graph->status;
   }
   if (status) free_variant(variant);
@@ -243,12 +249,16 @@ static ws_status_t bind(const call_t* call, bool avoids_elements, binding_t* bin
   const ws_indexed_source_t* source = &call->indexed->source;
   binding->form = (ws_indexed_form_t){0};
   binding->count = 0;
+  bool fuses = source->is_plain && (!source->names_index || call->is_flat ||
+                                    ws_layout_is_contiguous(&call->whole, WS_ROW_MAJOR));
   for (size_t i = 0; i < source->desc.parameter_count; i++) {
     if (call->arrays[i])
       WS_TRY(bind_array(call, i, avoids_elements, binding));
     else if (source->parameters[i].is_pointer)
       binding->form.nulls |= UINT64_C(1) << i;
+    fuses &= !source->parameters[i].is_pointer || ws_set_has(binding->form.elements, i);
   }
+  binding->form.fuses = fuses;
   WS_TRY(find_variant(call->indexed, &binding->form, out_variant));
   if (ws_indexed_counts(source, &binding->form)) {
     // The range's start and step are applied by the text.

@@ -189,13 +189,21 @@ static void mark_numbers(const ws_dtype_t* dtype, bool* has_dtype) {
     mark_numbers(ws_dtype_field(dtype, i)->dtype, has_dtype);
 }
 
+// All snippets from the first on are verbatim, and have its preamble.
+static void emit_verbatim(const ws_graph_t* graph, const ws_node_t* first, ws_text_t* source) {
+  ws_text_append(source, first->snippet->preamble.data);
+  for (const ws_node_t* node = first; node < graph->nodes + graph->node_count; node++) {
+    if (!node->snippet) continue;
+    ws_emit_snippet_head(graph, (ws_node_id_t)(node - graph->nodes), source);
+    ws_text_printf(source, " { %s }\n", node->snippet->body.data);
+  }
+}
+
 void ws_emit_snippets(const ws_graph_t* graph, ws_text_t* source) {
   bool has_snippet = false, has_generator = false, has_dtype[WS_DTYPE_COUNT] = {false};
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-    if (node->snippet && node->snippet->is_verbatim) {  // then it is the only one
-      ws_text_append(source, node->snippet->preamble.data);
-      ws_emit_snippet_head(graph, (ws_node_id_t)(node - graph->nodes), source);
-      ws_text_printf(source, " { %s }\n", node->snippet->body.data);
+    if (node->snippet && node->snippet->is_verbatim) {
+      emit_verbatim(graph, node, source);
       return;
     }
     has_snippet |= node->kind == WS_NODE_SNIPPET;

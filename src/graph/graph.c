@@ -46,6 +46,13 @@ static bool mentions(const ws_snippet_t* snippet, const char* word) {
          strstr(ws_text_string(&snippet->preamble), word);
 }
 
+bool ws_text_names_integers(const char* text) {
+  static const char* const words[] = {"int", "long", "short", "char", "signed", "_t", "#"};
+  for (size_t i = 0; i < WS_COUNT_OF(words); i++)
+    if (strstr(text, words[i])) return true;
+  return false;
+}
+
 static void take_stock(ws_graph_t* graph, const ws_node_t* node) {
   graph->weight += weigh(node);
   graph->has_float64 |= node->dtype && node->dtype->has_float64;
@@ -53,9 +60,8 @@ static void take_stock(ws_graph_t* graph, const ws_node_t* node) {
   graph->has_integers |= node->dtype && ws_dtype_is_integer(node->dtype);
   const ws_snippet_t* snippet = node->snippet;
   if (!snippet) return;
-  static const char* const integers[] = {"int", "long", "short", "char", "signed", "_t", "#"};
-  for (size_t i = 0; i < sizeof integers / sizeof *integers; i++)
-    graph->has_integers |= mentions(snippet, integers[i]);
+  graph->has_integers |= ws_text_names_integers(ws_text_string(&snippet->body)) ||
+                         ws_text_names_integers(ws_text_string(&snippet->preamble));
   graph->snippet_divides |= mentions(snippet, "/") || mentions(snippet, "%");
   graph->snippet_count++;
   graph->is_solitary |= snippet->preamble.size || snippet->type_count || mentions(snippet, "#");

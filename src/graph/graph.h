@@ -65,8 +65,10 @@ typedef struct ws_graph_t {
   bool has_integers, snippet_divides;  // with both, a processor may trap
   bool is_solitary;  // its snippet defines names or macros, and so can share a kernel with no other
   bool has_effects;  // or prints
-  int weight;        // about how many simple instructions an element takes
-  uint64_t serial;   // never that of another graph
+  uint64_t
+      setting;  // snippets share a kernel only if this is the same: a hash of what precedes them
+  int weight;   // about how many simple instructions an element takes
+  uint64_t serial;  // never that of another graph
 
   // Where a user's object owns it: that object's count of references, and how to drop one.
   ws_refcount_t* owner;
@@ -108,6 +110,9 @@ ws_node_id_t ws_graph_apply_by(ws_graph_t* graph, ws_op_t op, const ws_dtype_t* 
 // Takes a node for each of the snippet's parameters, and replaces those of its outputs.
 void ws_graph_call(ws_graph_t* graph, const ws_snippet_t* snippet, ws_node_id_t* parameters);
 void ws_graph_output(ws_graph_t* graph, ws_node_id_t node);
+
+// Whether a user's text may compute with integers of its own.
+bool ws_text_names_integers(const char* text);
 
 enum { WS_MAX_SPLICED_NODES = 256 };
 // Adds the work of `part`, with the nodes given in place of its inputs and scalars. If it uses the

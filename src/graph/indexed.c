@@ -2,7 +2,10 @@
 // macros that the text uses.
 #include "graph/indexed.h"
 
+#include <string.h>
+
 #include "base/embedded.h"
+#include "base/hash.h"
 #include "base/token.h"
 
 typedef struct builder_t {
@@ -17,7 +20,8 @@ typedef struct builder_t {
 
 bool ws_indexed_counts(const ws_indexed_source_t* source, const ws_indexed_form_t* form) {
   // A reduction needs an operand, and x[i] stays as it is unless x is passed by element.
-  return source->names_index || !form->elements || source->subscripted & ~form->elements;
+  return !form->fuses &&
+         (source->names_index || !form->elements || source->subscripted & ~form->elements);
 }
 
 static int pass(builder_t* builder, ws_node_id_t node) {
@@ -74,6 +78,9 @@ static void declare_parameters(builder_t* builder) {
     has_own_n |= ws_token_is(ws_token_peek(desc->parameters[i].name), "n");
   }
   if (!has_own_n) ws_text_printf(builder->body, "%s n = ws_0; ", desc->index_type);
+  if (builder->form->fuses && builder->source->names_index)
+    ws_text_printf(builder->body, "%s i = ws_1 + ws_2 * ws_%d; ", desc->index_type,
+                   pass(builder, ws_graph_index(builder->graph)));
   if (!ws_indexed_counts(builder->source, builder->form)) return;
   const int moving = pass(builder, ws_graph_input(builder->graph, &ws_read_address));
   const int staying = pass(builder, ws_graph_input(builder->graph, &ws_read_address));
@@ -140,6 +147,7 @@ void ws_indexed_build(const ws_indexed_source_t* source, const ws_indexed_form_t
                       ws_snippet_t* snippet, ws_graph_t* graph) {
   builder_t builder = {source, form, graph, .body = &snippet->body};
   snippet->is_verbatim = true;
+  if (source->is_plain) ws_text_append(&snippet->preamble, "\n#pragma ws_exact");
   write_preamble(&source->desc, &snippet->preamble);
   ws_source_restart_lines(&snippet->preamble, "parameters");
   declare_parameters(&builder);
@@ -151,4 +159,8 @@ void ws_indexed_build(const ws_indexed_source_t* source, const ws_indexed_form_t
   ws_graph_call(graph, snippet, builder.nodes);
   for (int i = snippet->input_count; i < snippet->count; i++)
     ws_graph_output(graph, builder.nodes[i]);
+  // The graph has judged the text around the user's too.
+  graph->snippet_divides = ws_indexed_may_trap(source);
+  graph->is_solitary = strchr(source->desc.body, '#');
+  graph->setting = ws_hash(ws_text_string(&snippet->preamble), snippet->preamble.size) | 1;
 }

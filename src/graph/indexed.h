@@ -25,6 +25,8 @@ typedef struct ws_indexed_source_t {
   ws_parameter_set_t assigned;     // those whose x[i] the text appears to change
   ws_parameter_set_t subscripted;  // pointers that are ever named as x[i]
   bool names_index;                // other than in those
+  // Its statements only compute elements from elements, so a call may wait and share a kernel.
+  bool is_plain;
 } ws_indexed_source_t;
 
 // Fills in a zeroed source, which must be freed even on failure.
@@ -35,8 +37,11 @@ void ws_indexed_source_free(ws_indexed_source_t* source);
 // How one call's pointers are passed. The rest go by address.
 typedef struct ws_indexed_form_t {
   ws_parameter_set_t elements, nulls;
+  uint64_t fuses;  // none goes by address, and i follows from the row-major position
 } ws_indexed_form_t;
 
+// Whether the statements may divide integers.
+bool ws_indexed_may_trap(const ws_indexed_source_t* source);
 // Whether the graph has the two operands for i.
 bool ws_indexed_counts(const ws_indexed_source_t* source, const ws_indexed_form_t* form);
 

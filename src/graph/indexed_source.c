@@ -94,6 +94,61 @@ static void scan_preamble(ws_indexed_source_t* source) {
       source->by_element &= ~(UINT64_C(1) << i);
 }
 
+static bool mentions(const ws_indexed_source_t* source, const char* text) {
+  return strstr(source->desc.body, text) || strstr(source->desc.preamble, text);
+}
+
+// Whether a token that `starts` accepts is followed by one of the characters.
+static bool has_pair(const char* text, bool (*starts)(ws_token_t), const char* characters) {
+  for (ws_token_t token; (token = ws_token_next(&text)).length;) {
+    const ws_token_t next = ws_token_peek(text);
+    if (starts(token) && next.length && strchr(characters, *next.start)) return true;
+  }
+  return false;
+}
+
+static bool is_star(ws_token_t token) { return ws_token_is(token, "*"); }
+
+// A pointer can come from a cast, and from a parameter that has room for an address or a texture.
+static bool may_reach_memory(const ws_indexed_source_t* source) {
+  const ws_indexed_desc_t* desc = &source->desc;
+  const bool may_convert = has_pair(desc->body, ws_token_is_identifier, "(") ||
+                           ws_source_has_token(desc->preamble, "typedef");
+  for (size_t i = 0; i < desc->parameter_count; i++) {
+    const ws_indexed_parameter_t* parameter = &desc->parameters[i];
+    if (ws_dtype_is_record(parameter->dtype) || strchr(parameter->type, '*') ||
+        (ws_dtype_is_integer(parameter->dtype) && parameter->dtype->size == 8 && may_convert))
+      return true;
+  }
+  return has_pair(desc->body, is_star, ")>") || has_pair(desc->preamble, is_star, ")>");
+}
+
+// An option would reach the work that shares the kernel. A loop gains little from sharing one, and
+// would lose the fused multiply-add.
+static bool is_plain(const ws_indexed_source_t* source) {
+  const ws_indexed_desc_t* desc = &source->desc;
+  static const char* const words[] = {"for", "while", "goto", "volatile", "asm"};
+  for (size_t i = 0; i < WS_COUNT_OF(words); i++)
+    if (ws_source_has_token(desc->body, words[i]) || ws_source_has_token(desc->preamble, words[i]))
+      return false;
+  for (size_t i = 0; i < desc->option_count; i++)
+    if (!ws_string_starts_with(desc->options[i], "-I")) return false;
+  for (size_t i = 0; i < desc->parameter_count; i++)
+    if (desc->parameters[i].is_pointer && !ws_set_has(source->by_element, i)) return false;
+  return source->assigned && !source->result_carrier && !mentions(source, "atom") &&
+         !mentions(source, "trap") && !ws_source_has_token(desc->body, "static") &&
+         !may_reach_memory(source);
+}
+
+bool ws_indexed_may_trap(const ws_indexed_source_t* source) {
+  const ws_indexed_desc_t* desc = &source->desc;
+  bool has_integers = source->names_index || ws_source_has_token(desc->body, "n") ||
+                      ws_text_names_integers(desc->body) || strchr(desc->preamble, '(');
+  for (size_t i = 0; i < desc->parameter_count; i++)
+    has_integers |= ws_dtype_is_integer(source->carriers[i]);
+  return has_integers && (mentions(source, "/") || mentions(source, "%"));
+}
+
 static ws_status_t keep_parameters(ws_indexed_source_t* source, const ws_indexed_desc_t* desc) {
   if (desc->parameter_count > WS_MAX_INDEXED_PARAMETERS)
     return WS_FAIL(WS_ERROR_VALUE, "%s has %zu parameters, and the limit is %d", source->desc.name,
@@ -138,6 +193,7 @@ ws_status_t ws_indexed_source_init(ws_indexed_source_t* source, const ws_indexed
   scan_preamble(source);
   if (source->result_carrier) source->by_element &= ~source->assigned;  // it has no other outputs
   WS_TRY(ws_strings_status(&source->options));
+  source->is_plain = is_plain(source);
   return ws_strings_status(&source->strings);
 }
 

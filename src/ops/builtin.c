@@ -5,11 +5,12 @@
 #include "base/embedded.h"
 #include "runtime/compile/kernel_name.h"
 
-// Generated text says with two pragmas that it holds a user's code, and which options that needs.
+// Generated text says with pragmas that it holds a user's code, and how that is compiled.
 static ws_status_t create_builtin(ws_device_t* device, const char* text,
                                   ws_program_t** out_program) {
   static const char option[] = "\n#pragma ws_option ";
   ws_source_t source = {text, true, .has_user_code = strstr(text, "\n#pragma ws_user_code\n")};
+  source.is_exact = source.has_user_code && strstr(text, "\n#pragma ws_exact\n");
   for (const char* at = text; source.has_user_code && (at = strstr(at, option));) {
     at += strlen(option);
     ws_strings_add_span(&source.options, at, strcspn(at, "\n"));

@@ -142,7 +142,8 @@ static bool has_room(const planner_t* self, const ws_group_t* group, const ws_no
          (int64_t)sizeof(int64_t) * operands * (rank + 2) <= bytes &&
          group->parts + parts <= WS_MAX_GROUP_PARTS &&
          scalar_bytes + (parts > SPARE_PARTS) * SPARE_PARTS * 4 <= WS_MAX_SCALAR_BYTES &&
-         !(graph->snippet_count && group->snippets && (graph->is_solitary || group->is_solitary));
+         !(graph->snippet_count && group->snippets &&
+           (graph->is_solitary || group->is_solitary || graph->setting != group->setting));
 }
 
 // Returns the link of its first output, which is left to the caller.
@@ -156,6 +157,7 @@ static int add_part(planner_t* self, int index, int group_index, int rank, const
     if (graph->scalar_bytes) group->scalar_bytes += (graph->scalar_bytes + 7) & -8;
     group->snippets += graph->snippet_count;
     group->is_solitary |= graph->is_solitary;
+    group->setting |= graph->setting;
   }
   out->parts[out->part_count] =
       (ws_part_t){index, rank, group->first_part, out->link_count, is_root};

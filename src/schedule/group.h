@@ -41,8 +41,9 @@ typedef struct ws_group_t {
   const ws_note_t* leader;  // whose loop it has
   int first_part;
   int parts, roots, folds, operands, scalar_bytes, snippets;
-  int oldest;      // the first note that its roots' expressions follow from
-  uint64_t slots;  // a hash of the large ones that they read
+  int oldest;        // the first note that its roots' expressions follow from
+  uint64_t slots;    // a hash of the large ones that they read
+  uint64_t setting;  // of its snippets
   bool is_solitary;
   bool is_unread;            // nothing needs what it stores
   bool is_staged;            // its one root overlaps what it reads, and so writes to a temporary

@@ -176,8 +176,9 @@ static void list_options(int architecture, const ws_source_t* source, ws_strings
   }
   if (source->is_linked) ws_strings_add(options, "--relocatable-device-code=true");
   if (source->is_builtin) ws_strings_add_all(options, 2, (const char*[]){"-default-device", "-w"});
-  if (source->is_builtin && !source->has_user_code) {
+  if (source->is_builtin && (!source->has_user_code || source->is_exact))
     ws_strings_add(options, "--fmad=false");
+  if (source->is_builtin && !source->has_user_code) {
     if (100 * loaded.major + loaded.minor >= 1204) ws_strings_add(options, "--minimal");
   } else if (*loaded.headers) {
     // NVIDIA's packages for CUDA 12 keep the headers in three folders side by side.

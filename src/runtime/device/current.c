@@ -104,10 +104,12 @@ ws_status_t ws_stream_pop(ws_stream_t* stream) {
   WS_TRY(check_top(&streams, stream, "stream"));
   WS_TRY(ws_device_pop(stream->device));
   streams.depth--;
-  // Another library may be capturing its stream, or about to destroy it.
-  const ws_status_t status = stream->is_shared && stream->kind != WS_STREAM_LEGACY
-                                 ? ws_pending_issue(NULL, stream)
-                                 : WS_OK;
+  // Another library may be capturing its stream, or about to destroy it. Without chains it can do
+  // neither, and sees only work on shared memory, which never waits.
+  const ws_status_t status =
+      stream->is_shared && stream->kind != WS_STREAM_LEGACY && stream->device->backend->chain
+          ? ws_pending_issue(NULL, stream)
+          : WS_OK;
   ws_stream_release(stream);
   return status;
 }

@@ -81,6 +81,59 @@ def test_operators_fuse():
     assert ws.fuse(lambda: results.append(cumath.sqrt(x * x + y) - 1)).count_steps() == 1
 
 
+@differs("runs each operation apart")
+def test_elementwise_kernels_fuse():
+    make, x = load("elementwise").ElementwiseKernel, gpuarray.to_gpu(X)
+    scale = make("float a, float *x, float *z", "z[i] = a * x[i] / 2 + 1")
+    shift = make("float *z", "z[i] += i")
+    y, z, results = gpuarray.empty_like(x), gpuarray.empty_like(x), []
+
+    def work():
+        scale(3, x + 1, y)
+        scale(2, y, z)
+        shift(z)
+        results.append(z * z - x)
+
+    assert ws.fuse(work).count_steps() == 1
+    ws.fuse(work)()
+    expected = 3 * (X + 1) / 2 + 2 + np.arange(X.size, dtype=F4)
+    same(results[-1], expected * expected - X)
+    make("float *z", "z[i] += i")(z, range=slice(5, 1, -2))  # the pending call keeps the kernel
+    expected[[5, 3]] += [5, 3]
+    same(z, expected)
+
+
+@differs("runs each operation apart")
+def test_a_fused_elementwise_kernel_leaves_operators_rounded():
+    a, b = np.random.default_rng(1).random((2, 1000), F4)
+    x, y, z = gpuarray.to_gpu(a), gpuarray.to_gpu(b), gpuarray.empty(1000, F4)
+    add = load("elementwise").ElementwiseKernel(
+        "float *x, float *y, float *z", "z[i] = x[i] + y[i]"
+    )
+    ws.fuse(lambda: add(x * y, y, z))()
+    same(z, a * b + b)
+
+
+@pytest.mark.parametrize(
+    ("operation", "preamble"),
+    [
+        ("z[i] = ((float *)at)[i]", ""),
+        (
+            "z[i] = fetch(at, i)",
+            "typedef float *P; __device__ float fetch(long at, int k) { return P(at)[k]; }",
+        ),
+    ],
+)
+def test_an_elementwise_kernel_that_follows_an_address_runs_in_order(operation, preamble):
+    x, z = gpuarray.to_gpu(X), gpuarray.zeros(X.size, F4)
+    kernel = load("elementwise").ElementwiseKernel(
+        "float *z, long at", operation, preamble=preamble
+    )
+    kernel(z, x.ptr)
+    x.fill(0)
+    same(z, X)
+
+
 def test_managed_memory():
     if cuda.Context.get_device().name() != ws.Device("cpu").name:
         pytest.skip("managed memory is tested only on the cpu")

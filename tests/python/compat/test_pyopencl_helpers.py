@@ -62,12 +62,22 @@ def test_reduction_kernels(queue):
 
 
 @differs("runs each operation apart")
-def test_operators_fuse(queue):
-    own = cl.CommandQueue(queue.context)  # other tests take the handle of the common one
-    x, results = cla.to_device(own, X), []
-    work = ws.fuse(lambda: results.append(load("clmath").sqrt(x * x + x) - 1))
+def test_operators_and_kernels_fuse_on_a_queue_that_others_know(queue):
+    assert queue.int_ptr
+    x, z, results = cla.to_device(queue, X), cla.empty(queue, X.shape, F4), []
+    halve = load("elementwise").ElementwiseKernel(
+        queue.context, "float *x, float *z", "z[i] = x[i] / 2 + i"
+    )
+
+    @ws.fuse
+    def work():
+        halve(x * x, z)
+        results.append(load("clmath").floor(z) - 1)
+
     assert work.count_steps() == 1
-    assert own.int_ptr  # others may now queue work behind ours, which must be there by then
+    work()
+    same(results[-1], np.floor(X * X / 2 + np.arange(40, dtype=F4)) - 1)
+    assert z.data.int_ptr  # others may now queue work on z behind ours, which must be there by then
     assert work.count_steps() == 4
 
 
