@@ -4,6 +4,7 @@
 #define WARPSMITH_COMPAT_H
 
 #include "warpsmith/array.h"
+#include "warpsmith/stream.h"
 
 // ---- Pinned memory ----
 
@@ -12,6 +13,50 @@ WS_STATUS_API ws_pinned_allocate_as(ws_device_t* device, size_t size, bool is_wr
                                     void** out_data);
 // How many freed blocks the device's pool holds.
 WS_API size_t ws_pinned_held_blocks(ws_device_t* device);
+
+// ---- CUDA's memory that the host or another process shares ----
+
+enum { WS_IPC_HANDLE_BYTES = 64 };
+
+// An array of bytes in managed memory. These two take CUDA's CUmemAttach_flags.
+WS_STATUS_API ws_cuda_allocate_managed(ws_device_t* device, size_t size, unsigned flags,
+                                       ws_array_t** out_array);
+// Attaches the whole allocation, in the order of the current stream.
+WS_STATUS_API ws_cuda_attach_managed(ws_array_t* array, unsigned flags);
+
+// The driver's handle for the allocation that holds the address.
+WS_STATUS_API ws_cuda_export_memory(ws_device_t* device, uint64_t address, void* out_handle);
+// An array of the bytes of another process's allocation. It is closed with its last view.
+WS_STATUS_API ws_cuda_import_memory(ws_device_t* device, const void* handle, unsigned flags,
+                                    ws_array_t** out_array);
+
+// A CUevent that several processes record and wait for. A NULL handle makes a new one.
+WS_STATUS_API ws_cuda_open_event(ws_device_t* device, const void* handle, void** out_event);
+// The driver's handle for an event that this process made.
+WS_STATUS_API ws_cuda_export_event(ws_device_t* device, void* event, void* out_handle);
+// Records it on a stream, or makes the stream wait for its latest record.
+WS_STATUS_API ws_cuda_queue_event(ws_stream_t* stream, void* event, bool records);
+// Whether its latest record has happened.
+WS_STATUS_API ws_cuda_query_event(ws_device_t* device, void* event, bool* out_is_done);
+// Records and waits that are queued still happen.
+WS_API void ws_cuda_close_event(ws_device_t* device, void* event);
+
+// ---- cuRAND's numbers for Sobol's sequences ----
+
+enum { WS_SOBOL_DIMENSIONS = 20000 };
+
+// A curandDirectionVectorSet_t's vectors, or the scrambling constants, in words of 32 or 64 bits.
+// They last as long as the process. It gives NULL if cuRAND is not installed.
+WS_STATUS_API ws_curand_directions(int set, bool is_wide, const void** out_words);
+WS_STATUS_API ws_curand_scrambles(bool is_wide, const void** out_words);
+
+// ---- OpenCL's shared virtual memory ----
+
+// An array of bytes at `*out_address`, on a device that has OpenCL 2.0's cl_svm_mem_flags.
+WS_STATUS_API ws_opencl_allocate_shared(ws_device_t* device, size_t size, uint64_t flags,
+                                        void** out_address, ws_array_t** out_array);
+// Queues a map of bytes of that array, which lie at `address`, or with no cl_map_flags an unmap.
+WS_STATUS_API ws_opencl_map_shared(ws_array_t* array, void* address, uint64_t flags);
 
 // ---- Latches: work that waits on the host ----
 

@@ -1,4 +1,4 @@
-// cuRAND's pseudo-random generators for kernels, where the toolkit's header is not to be had. The
+// cuRAND's generators for kernels, where the toolkit's header is not to be had. The
 // states have the same layout and give the same bits. Poisson numbers are other ones.
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
@@ -288,6 +288,58 @@ WS_CURAND double2 curand_uniform2_double(curandStatePhilox4_32_10* state) {
   const double first = ws_curand_fine_uniform(state);
   return make_double2(first, ws_curand_fine_uniform(state));
 }
+
+// ---- Sobol's sequences. Each number takes one point, so that its dimension stays even. ----
+
+#define WS_CURAND_SOBOL(name, word, bits)                                                      \
+  typedef struct name {                                                                        \
+    word i, x, c, direction_vectors[bits];                                                     \
+  } name##_t;                                                                                  \
+  WS_CURAND void skipahead(word count, name* state) {                                          \
+    state->i += count;                                                                         \
+    state->x = state->c;                                                                       \
+    for (word gray = state->i ^ state->i >> 1, k = 0; gray; gray >>= 1, k++)                   \
+      if (gray & 1) state->x ^= state->direction_vectors[k];                                   \
+  }                                                                                            \
+  WS_CURAND void ws_curand_start(const word* directions, word c, word offset, name* state) {   \
+    *state = {0, 0, c};                                                                        \
+    for (int k = 0; k < (bits); k++) state->direction_vectors[k] = directions[k];              \
+    skipahead(offset, state);                                                                  \
+  }                                                                                            \
+  WS_CURAND word curand(name* state) {                                                         \
+    const word x = state->x;                                                                   \
+    skipahead(1, state);                                                                       \
+    return x;                                                                                  \
+  }                                                                                            \
+  WS_CURAND double curand_uniform_double(name* state) {                                        \
+    return (((ws_curand_u64)curand(state) << (64 - (bits)) >> 11) +                            \
+            ((bits) == 32 ? 1 << 20 : 0.5)) /                                                  \
+           9007199254740992.0;                                                                 \
+  }                                                                                            \
+  WS_CURAND float curand_uniform(name* state) { return curand_uniform_double(state); }         \
+  WS_CURAND double curand_normal_double(name* state) {                                         \
+    return normcdfinv(curand_uniform_double(state));                                           \
+  }                                                                                            \
+  WS_CURAND float curand_normal(name* state) { return curand_normal_double(state); }           \
+  WS_CURAND unsigned curand_poisson(name* state, double mean) {                                \
+    double k = fmax(floor(mean - 12 * sqrt(mean)), 0.0);                                       \
+    double p = mean > 0 ? exp(k * log(mean) - mean - lgamma(k + 1)) : 1;                       \
+    for (double u = curand_uniform_double(state) - p; u > 0 && p > 0; u -= p) p *= mean / ++k; \
+    return (unsigned)k;                                                                        \
+  }
+#define WS_CURAND_SOBOLS(word, bits)                                                               \
+  typedef word curandDirectionVectors##bits##_t[bits];                                             \
+  WS_CURAND_SOBOL(curandStateSobol##bits, word, bits)                                              \
+  WS_CURAND_SOBOL(curandStateScrambledSobol##bits, word, bits)                                     \
+  WS_CURAND void curand_init(const word* directions, word offset, curandStateSobol##bits* state) { \
+    ws_curand_start(directions, 0, offset, state);                                                 \
+  }                                                                                                \
+  WS_CURAND void curand_init(const word* directions, word c, word offset,                          \
+                             curandStateScrambledSobol##bits* state) {                             \
+    ws_curand_start(directions, c, offset, state);                                                 \
+  }
+WS_CURAND_SOBOLS(unsigned, 32)
+WS_CURAND_SOBOLS(ws_curand_u64, 64)
 }
 
 #endif

@@ -8,6 +8,7 @@
 #include "base/hooks.h"
 #include "runtime/memory/foreign.h"
 #include "runtime/queue/submit.h"
+#include "warpsmith/compat.h"
 #include "warpsmith/native.h"
 
 enum { PACK = 16 };  // the bytes that a built-in kernel may move at once
@@ -138,6 +139,74 @@ ws_status_t ws_opencl_wrap_host(ws_device_t* device, void* data, size_t size,
       (size_t)ws_round_up(offset + (int64_t)size, PACK), (char*)data - offset, &result);
   WS_TRY(ws_opencl_check(result, "clCreateBuffer"));
   return wrap(device, (loan_t){memory, release, context}, offset, (int64_t)size, out_array);
+}
+
+typedef struct shared_t {
+  void *context, *address;
+} shared_t;
+
+static void free_shared(void* context) {
+  shared_t* shared = context;
+  if (shared->address) ws_opencl.clSVMFree(shared->context, shared->address);
+  free(shared);
+}
+
+// OpenCL keeps a buffer that uses such an address in that very memory.
+static ws_status_t allocate_shared(shared_t* shared, size_t size, uint64_t flags,
+                                   void** out_memory) {
+  if (!shared->address) shared->address = ws_opencl.clSVMAlloc(shared->context, flags, size, 0);
+  if (!shared->address)
+    return WS_FAIL(WS_ERROR_MEMORY, "cannot allocate %zu bytes of shared virtual memory", size);
+  int result;
+  *out_memory =
+      ws_opencl.clCreateBuffer(shared->context, WS_CL_MEM_READ_WRITE | WS_CL_MEM_USE_HOST_PTR, size,
+                               shared->address, &result);
+  return ws_opencl_check(result, "clCreateBuffer");
+}
+
+ws_status_t ws_opencl_allocate_shared(ws_device_t* device, size_t size, uint64_t flags,
+                                      void** out_address, ws_array_t** out_array) {
+  WS_REQUIRE(size && size < INT64_MAX / 2 && out_address && out_array);
+  ws_opencl_target_t* target;
+  WS_TRY(find_target(device, true, &target));
+  if (!ws_opencl.clSVMAlloc)
+    return WS_FAIL(WS_ERROR_DRIVER, "the OpenCL loader is too old for shared virtual memory");
+  shared_t* shared = ws_malloc(sizeof *shared);
+  if (!shared) return WS_FAIL_HOST_MEMORY();
+  *shared = (shared_t){target->context, NULL};
+  const size_t capacity = (size_t)ws_round_up((int64_t)size, WS_BUFFER_ALIGNMENT);
+  void* memory = NULL;
+  ws_status_t status;
+  WS_WITH_ROOM(device, status, allocate_shared(shared, capacity, flags, &memory));
+  *out_address = shared->address;
+  if (!status)
+    status = wrap(device, (loan_t){memory, free_shared, shared}, 0, (int64_t)size, out_array);
+  if (status) free_shared(shared);
+  return status;
+}
+
+typedef struct map_t {
+  void* address;
+  size_t size;
+  uint64_t flags;
+} map_t;
+
+static ws_status_t map_shared(ws_target_t* target, void* queue, void* const* values) {
+  (void)target;
+  const map_t* map = values[1];
+  return map->flags ? WS_OPENCL(clEnqueueSVMMap, queue, false, map->flags, map->address, map->size,
+                                0, NULL, NULL)
+                    : WS_OPENCL(clEnqueueSVMUnmap, queue, map->address, 0, NULL, NULL);
+}
+
+ws_status_t ws_opencl_map_shared(ws_array_t* array, void* address, uint64_t flags) {
+  WS_REQUIRE(array && address && ws_opencl.clSVMAlloc);
+  ws_opencl_target_t* target;
+  WS_TRY(find_target(ws_array_device(array), true, &target));
+  const map_t map = {address, (size_t)ws_layout_bytes(&array->operand.layout), flags};
+  const ws_argument_t arguments[] = {ws_argument_write(array->operand.buffer, 0),
+                                     ws_argument_bytes(&map, sizeof map)};
+  return map.size ? ws_submit_call(ws_array_device(array), "map", map_shared, 2, arguments) : WS_OK;
 }
 
 static ws_status_t copy_async(ws_array_t* array, ws_direction_t direction, void* data) {

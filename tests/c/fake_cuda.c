@@ -7,6 +7,7 @@
 // FAKE_CUDA_OLD_GPUS is how many GPUs that no NVRTC compiles for come before the usable one.
 // FAKE_CUDA_ARCHITECTURE is that one's, such as 75, which decides its shared memory.
 // With FAKE_CUDA_LOGS, it prints each launch, and each event's record and wait, with the stream.
+// With FAKE_CUDA_SHARES, a folder, its memory can be shared between processes.
 #include "fake_cuda.h"
 
 #include <stdatomic.h>
@@ -104,15 +105,24 @@ int cuCtxSetCurrent(void* context) { return ANSWER(&current_context, context); }
 
 int cuMemAlloc_v2(uint64_t* address, size_t size) {
   TRY(fake_enter());
-  *address = (uintptr_t)calloc(size, 1);
+  *address = (uintptr_t)fake_allocate(size);
   fake_cuda_live += *address != 0;
   return *address ? SUCCESS : WS_CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 int cuMemFree_v2(uint64_t address) {
-  free(fake_pointer(address));
+  fake_free(fake_pointer(address));
   fake_cuda_live--;
   return SUCCESS;
+}
+
+int cuMemAllocManaged(uint64_t* address, size_t size, unsigned flags) {
+  TRY(enter_stream("manage", fake_pointer(flags)));
+  return flags == 1 || flags == 2 ? cuMemAlloc_v2(address, size) : INVALID_VALUE;
+}
+
+int cuStreamAttachMemAsync(void* stream, uint64_t address, size_t size, unsigned flags) {
+  return enter_stream("attach", stream);
 }
 
 int cuPointerGetAttribute(void* value, int attribute, uint64_t address) {

@@ -28,6 +28,9 @@ int fake_destroy(void);
 enum { DEFAULT_SHARED = 48 << 10 };
 int fake_most_shared(void);
 int fake_check_shared(const void* function, unsigned dynamic_bytes);
+// Device memory, which is zeroed.
+void* fake_allocate(size_t size);
+void fake_free(void* data);
 void* fake_pointer(uint64_t address);
 
 // For tests: each such call runs out of memory if this returns true.

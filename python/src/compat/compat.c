@@ -213,5 +213,5 @@ bool compat_init(PyObject* core) {
          PyModule_AddType(module, &holder_type) == 0 && compat_arrays_init(module) &&
          compat_indexed_init(module) && compat_enqueue_init(module) &&
          compat_launcher_init(module) && compat_members_init(module) &&
-         compat_native_init(module) && compat_opencl_init(module);
+         compat_native_init(module) && compat_opencl_init(module) && compat_sharing_init(module);
 }

@@ -57,5 +57,6 @@ bool compat_indexed_init(PyObject* module);
 bool compat_members_init(PyObject* module);
 bool compat_native_init(PyObject* module);
 bool compat_opencl_init(PyObject* module);
+bool compat_sharing_init(PyObject* module);
 
 #endif

@@ -44,12 +44,14 @@ def download(host: NDArray[Any], source: ws.Array, is_async: bool) -> None:
     source.get(out=host)
 
 
-def host_at(mem: Any, size: int) -> NDArray[np.uint8]:
-    """The host's bytes at an address, or at a ctypes pointer."""
+def host_at(mem: Any, size: int, owner: object = None) -> NDArray[np.uint8]:
+    """The host's bytes at an address, or at a ctypes pointer. They keep `owner` alive."""
     address = mem.value if isinstance(mem, ctypes.c_void_p) else int(mem)
     if size and not address:
         raise ValueError("the address on the host is null")
-    return np.frombuffer(memoryview((ctypes.c_char * size).from_address(address or 0)), np.uint8)
+    memory = (ctypes.c_char * size).from_address(address or 0)
+    vars(memory)["owner"] = owner
+    return np.frombuffer(memoryview(memory), np.uint8)
 
 
 def host_bytes(host: Any) -> NDArray[np.uint8]:

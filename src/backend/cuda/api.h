@@ -37,6 +37,11 @@ typedef struct ws_cuda_copy_node_t {
   size_t width, height, depth;
 } ws_cuda_copy_node_t;
 
+// CUipcMemHandle and CUipcEventHandle
+typedef struct ws_cuda_ipc_handle_t {
+  char bytes[64];
+} ws_cuda_ipc_handle_t;
+
 // clang-format off
 // Each: the result type, the symbol, whether it may be missing, and the parameters.
 #define WS_CUDA_FUNCTIONS(X) \
@@ -63,6 +68,14 @@ typedef struct ws_cuda_copy_node_t {
   X(int, cuMemFreeHost, false, (void*)) \
   X(int, cuMemHostRegister_v2, false, (void*, size_t, unsigned)) \
   X(int, cuMemHostUnregister, false, (void*)) \
+  X(int, cuMemAllocManaged, false, (uint64_t*, size_t, unsigned)) \
+  X(int, cuStreamAttachMemAsync, false, (void*, uint64_t, size_t, unsigned)) \
+  X(int, cuMemGetAddressRange_v2, true, (uint64_t*, size_t*, uint64_t)) \
+  X(int, cuIpcGetMemHandle, true, (ws_cuda_ipc_handle_t*, uint64_t)) \
+  X(int, cuIpcOpenMemHandle_v2, true, (uint64_t*, ws_cuda_ipc_handle_t, unsigned)) \
+  X(int, cuIpcCloseMemHandle, true, (uint64_t)) \
+  X(int, cuIpcGetEventHandle, true, (ws_cuda_ipc_handle_t*, void*)) \
+  X(int, cuIpcOpenEventHandle, true, (void**, ws_cuda_ipc_handle_t)) \
   X(int, cuMemsetD8Async, false, (uint64_t, unsigned char, size_t, void*)) \
   X(int, cuMemcpyHtoDAsync_v2, false, (uint64_t, const void*, size_t, void*)) \
   X(int, cuMemcpyDtoHAsync_v2, false, (void*, uint64_t, size_t, void*)) \
@@ -107,6 +120,7 @@ typedef struct ws_cuda_copy_node_t {
   X(CUDA_ERROR_LAUNCH_FAILED, 719) \
   X(CU_STREAM_NON_BLOCKING, 1) \
   X(CU_EVENT_DISABLE_TIMING, 2) \
+  X(CU_EVENT_INTERPROCESS, 4) \
   X(CU_MEMHOSTALLOC_WRITECOMBINED, 4) \
   X(CU_MEMHOSTREGISTER_PORTABLE, 1) \
   X(CU_MEMHOSTREGISTER_DEVICEMAP, 2) \

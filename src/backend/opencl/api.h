@@ -1,4 +1,5 @@
-// The entry points of OpenCL 1.2 that the library uses. The tests compare them with cl.h.
+// The entry points of OpenCL 1.2 that the library uses, and those of 2.0 for shared virtual memory.
+// The tests compare them with cl.h.
 #ifndef WS_BACKEND_OPENCL_API_H
 #define WS_BACKEND_OPENCL_API_H
 
@@ -38,6 +39,11 @@
   X(void*, clEnqueueMapBuffer, false, (void*, void*, unsigned, uint64_t, size_t, size_t, unsigned, \
                                        void* const*, void**, int*)) \
   X(int, clEnqueueUnmapMemObject, false, (void*, void*, void*, unsigned, void* const*, void**)) \
+  X(void*, clSVMAlloc, true, (void*, uint64_t, size_t, unsigned)) \
+  X(void, clSVMFree, true, (void*, void*)) \
+  X(int, clEnqueueSVMMap, true, (void*, unsigned, uint64_t, void*, size_t, unsigned, void* const*, \
+                                 void**)) \
+  X(int, clEnqueueSVMUnmap, true, (void*, void*, unsigned, void* const*, void**)) \
   WS_OPENCL_CODE_FUNCTIONS(X) \
   X(int, clSetKernelArg, false, (void*, unsigned, size_t, const void*)) \
   X(int, clEnqueueNDRangeKernel, false, (void*, void*, unsigned, const size_t*, const size_t*, \

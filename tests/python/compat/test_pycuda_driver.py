@@ -279,13 +279,6 @@ def test_device_data_and_characterize():
 
 
 @differs("has them")
-@pytest.mark.parametrize("name", ["mem_get_ipc_handle", "IPCMemoryHandle"])
-def test_what_is_left_out_says_so(name):
-    with pytest.raises(NotImplementedError, match=name):
-        getattr(cuda, name)(4)
-
-
-@differs("has them")
 @pytest.mark.parametrize("name", ["gl"])
 def test_modules_that_are_left_out_say_so(name):
     with pytest.raises(NotImplementedError, match=f"pycuda.{name}"):

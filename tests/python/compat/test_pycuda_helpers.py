@@ -6,7 +6,7 @@ from compat_support import same, sample
 from pycuda_support import compiler, context, cuda, differs, gpuarray, load, module  # noqa: F401
 
 import warpsmith as ws
-from support import need
+from support import need, run_script
 
 elementwise, reduction, curandom = map(load, ["elementwise", "reduction", "curandom"])
 X, Y, F4 = sample(300), sample(300, seed=1), np.dtype("f4")
@@ -156,6 +156,37 @@ def test_sobol_points_are_scipys(bits):
     np.testing.assert_allclose(generator.gen_uniform((6, 5), "f8").get(), expected[2:8], atol=1e-9)
     generator.call_skip_ahead(4)
     np.testing.assert_allclose(generator.gen_uniform((4, 5), "f8").get(), expected[12:], atol=1e-9)
+
+
+@differs("has a dimension for each thread")
+@pytest.mark.parametrize("name", ["Sobol32", "ScrambledSobol64"])
+def test_a_kernel_and_the_fills_share_sobols_states(name):
+    need("scipy.stats")
+    kind, which = getattr(curandom, f"{name}RandomNumberGenerator"), 101 if "32" in name else 104
+    directions = curandom.generate_direction_vectors(6, curandom.direction_vector_set(which))
+    expected, generator = kind(directions).gen_uniform((8, 6), "f8").get(), kind(directions)
+    source = f"""#include <curand_kernel.h>
+    extern "C" __global__ void draw({generator.state_type} *states, double *out) {{
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      for (int k = 0; k < 3; k++) out[6 * k + i] = curand_uniform_double(&states[i]);
+    }}"""
+    draw = compiler.SourceModule(source, no_extern_c=True).get_function("draw")
+    first, drawn = generator.gen_uniform((3, 6), "f8"), gpuarray.empty((3, 6), "f8")
+    shape = {"block": (generator.generators_per_block, 1, 1), "grid": (generator.block_count, 1)}
+    draw(generator.state, drawn, **shape)
+    parts = [part.get() for part in (first, drawn, generator.gen_uniform((2, 6), "f8"))]
+    np.testing.assert_allclose(np.vstack(parts), expected, atol=1e-9)
+
+
+@differs("needs cuRAND")
+def test_scipy_has_the_direction_numbers_without_curand():
+    need("scipy.stats")
+    script = """import warpsmith.compat.pycuda.curandom as c
+print(c.generate_direction_vectors(9).get().tolist())
+points = c.ScrambledSobol32RandomNumberGenerator(c.generate_direction_vectors(1, 102))
+assert sorted((points.gen_uniform(64, "f8").get() * 64).astype(int)) == list(range(64))"""
+    printed = run_script(script, WARPSMITH_CURAND="none", WARPSMITH_DEVICE="cpu").stdout
+    assert printed == f"{curandom.generate_direction_vectors(9).get().tolist()}\n"
 
 
 @differs("has a dimension for each thread")

@@ -109,8 +109,6 @@ h.compiler.SourceModule(h.Text()), h.compiler.compile(h.Text())
 h.test_the_portable_macros(), h.test_reduction_kernels()
 h.test_elementwise_kernels_that_a_library_launches()
 h.test_a_linear_combination_with_a_factor_on_the_device()
-managed = h.cuda.managed_zeros(10, "f4")
-h.module(h.TWICE).get_function("twice")(managed, block=(8, 1, 1))
 points = h.curandom.Sobol64RandomNumberGenerator(h.gpuarray.zeros((2, 64), "i8"))
 points.gen_normal(4, "f4"), points.gen_poisson(4, "u4", 3)
 

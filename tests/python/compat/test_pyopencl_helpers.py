@@ -83,6 +83,8 @@ def test_operators_and_kernels_fuse_on_a_queue_that_others_know(queue):
 
 @pytest.fixture
 def twice(queue):
+    if queue.device.type & cl.device_type.GPU:
+        pytest.skip("a GPU's driver may keep shared virtual memory in managed memory")
     if not load("characterize").has_fine_grain_buffer_svm(queue.device):
         pytest.skip("the device has no fine-grained shared memory")
     return cl.Program(queue.context, TWICE).build().twice
@@ -106,6 +108,22 @@ def test_maps_fills_and_copies_of_shared_memory(queue, twice):
     twice(queue, (40,), None, shared)
     cl.enqueue_copy(queue, host, shared)
     np.testing.assert_array_equal(host, 2 * (X + 3))
+
+
+def test_a_kernel_follows_pointers_that_the_host_wrote(queue, twice):
+    words = cl.csvm_empty(queue.context, 8, np.uint64)
+    shared = cl.SVM(words)
+    with shared.map_rw(queue) as mapped:
+        mapped[:] = [*(words.ctypes.data + 8 * np.arange(7, 3, -1)), 10, 20, 30, 40]
+    source = (
+        "kernel void k(global ulong *p) { int i = get_global_id(0); p[i] = *(global ulong *)p[i]; }"
+    )
+    cl.Program(queue.context, source).build().k(queue, (4,), None, shared)
+    with shared.map_ro(queue) as mapped:
+        assert mapped[:4].tolist() == [40, 30, 20, 10]
+    plain = np.zeros(8, np.uint64)
+    cl.enqueue_copy(queue, cl.SVM(plain), shared)
+    assert plain[:4].tolist() == [40, 30, 20, 10]
 
 
 def test_arrays_from_a_pool_of_shared_memory(queue, twice):

@@ -6,6 +6,7 @@ import atexit
 import contextlib
 import functools
 import threading
+import time
 from collections.abc import Callable
 from types import TracebackType
 from typing import Any, Self, cast
@@ -14,7 +15,6 @@ import warpsmith as ws
 
 from ... import _adapters, _core
 from .._attributes import attributes_of
-from .._left_out import left_out
 from ._enums import compute_mode, device_attribute, event_flags, func_cache, limit, shared_config
 from ._errors import LogicError, translate_for_driver
 
@@ -332,40 +332,66 @@ class Stream:
 
     def wait_for_event(self, evt: Event) -> None:
         with scope(self) as stream:
-            if evt._event:
+            if evt._shared:
+                evt._shared.queue(False)
+            elif evt._event:
                 stream.wait(evt._event)
 
 
 class Event:
+    _event: ws.Event | None = None
+    _shared: _adapters.SharedEvent | None = None  # in its place, if other processes may know it
+
     def __init__(self, flags: int = 0) -> None:
         if flags & event_flags.INTERPROCESS:
-            left_out("pycuda.driver.event_flags.INTERPROCESS", "sharing between processes")()
-        self._event: ws.Event | None = None
+            if not flags & event_flags.DISABLE_TIMING:
+                raise LogicError("an INTERPROCESS event also needs DISABLE_TIMING")
+            with scope() as stream:
+                self._shared = _adapters.SharedEvent(stream.device)
+
+    def ipc_handle(self) -> bytearray:
+        if not self._shared:
+            raise LogicError("only an event with the flag INTERPROCESS has a handle")
+        with scope():
+            return self._shared.export()
+
+    @staticmethod
+    def from_ipc_handle(handle: bytes | bytearray) -> Event:
+        event = Event()
+        with scope() as stream:
+            event._shared = _adapters.SharedEvent(stream.device, handle)
+        return event
 
     def record(self, stream: Stream | None = None) -> Self:
         with scope(stream) as own:
-            self._event = (self._event or ws.Event()).record(own)
+            if self._shared:
+                self._shared.queue(True)
+            else:
+                self._event = (self._event or ws.Event()).record(own)
         return self
 
     def synchronize(self) -> Self:
         with scope():
             if self._event:
                 self._event.synchronize()
+            while (
+                self._shared and not self._shared.query()
+            ):  # Ctrl-C could not end the driver's wait
+                time.sleep(5e-5)
         return self
 
     def query(self) -> bool:
         with scope():
-            return not self._event or self._event.done
+            return self._shared.query() if self._shared else not self._event or self._event.done
 
     def time_since(self, event: Event) -> float:
         """In milliseconds."""
         if not self._event or not event._event:
-            raise LogicError("an event has no time until it is recorded")
+            raise LogicError(
+                "an event has a time only once it is recorded, and without INTERPROCESS"
+            )
         with scope():
             return 1e3 * self._event.seconds_since(event._event)
 
     def time_till(self, event: Event) -> float:
         return event.time_since(self)
-
-    ipc_handle = left_out("pycuda.driver.Event.ipc_handle", "sharing between processes")
-    from_ipc_handle = left_out("pycuda.driver.Event.from_ipc_handle", "sharing between processes")

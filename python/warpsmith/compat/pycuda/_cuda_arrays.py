@@ -11,13 +11,12 @@ import warpsmith as ws
 
 from ... import _adapters
 from .._array import native
-from .._transfers import download, upload
+from .._transfers import download, host_bytes, upload
 from ._contexts import Context, Stream, scope
 from ._enums import array_format
 from ._errors import LogicError
 from ._memory import (
     device_view,
-    host_bytes,
     memcpy_dtod,
     memcpy_dtoh,
     memcpy_htod,

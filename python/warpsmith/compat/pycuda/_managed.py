@@ -1,9 +1,5 @@
-"""Managed memory: NumPy arrays that kernels take as pointers.
+"""Managed memory: NumPy arrays that kernels take as pointers."""
 
-On a GPU it is page-locked host memory, which the GPU reaches in place. It never migrates.
-"""
-
-import contextlib
 import weakref
 from typing import Any
 
@@ -15,7 +11,8 @@ import warpsmith as ws
 from ... import _adapters
 from .._transfers import count_bytes, host_at
 from ._contexts import Stream, scope
-from ._errors import translate
+from ._enums import mem_attach_flags
+from ._errors import LogicError, translate
 from ._host_memory import HostPointer, base_over, kin_of
 
 __all__ = [
@@ -29,8 +26,14 @@ __all__ = [
 
 
 class ManagedAllocation(HostPointer):
+    _memory: ws.Array
+
     def attach(self, mem_flags: int, stream: Stream | None = None) -> None:
-        """Does nothing: all streams and the host can always reach it."""
+        if mem_flags not in mem_attach_flags.values:
+            raise LogicError(f"{mem_flags} is none of mem_attach_flags")
+        with scope(stream, self._memory.device):
+            if self._memory.device.kind == "cuda":
+                _adapters.attach_managed(self._memory, mem_flags)
 
     def as_buffer(self, size: int, offset: int = 0) -> memoryview:
         return self.data[offset : offset + size]
@@ -52,28 +55,23 @@ def managed_address(value: NDArray[Any]) -> int | None:
     return value.ctypes.data if isinstance(base, ManagedAllocation) else None
 
 
-def _free(device: ws.Device, memory: object) -> None:
-    """A kernel knows the memory only by its address, so it must end first."""
-    _adapters.want_care(False)
-    with contextlib.suppress(ws.Error):
-        device.synchronize()
-
-
 def managed_empty(
     shape: Any, dtype: DTypeLike, order: Any = "C", mem_flags: int = 0
 ) -> NDArray[Any]:
     size = max(count_bytes(shape, dtype), 1)
+    if mem_flags not in (0, mem_attach_flags.GLOBAL, mem_attach_flags.HOST):
+        raise LogicError(f"mem_flags must be mem_attach_flags.GLOBAL or HOST, not {mem_flags}")
     with scope(translate=translate) as stream:
-        memory: Any
         if stream.device.kind == "cuda":
-            memory = host = ws.pinned_empty(size, np.uint8)
+            memory = _adapters.allocate_managed(
+                stream.device, size, mem_flags or mem_attach_flags.GLOBAL
+            )
         else:
             memory = ws.empty(size, np.uint8)
-            host = host_at(_adapters.address_of(memory), size)
-            stream.device.synchronize()  # earlier work may still use this block of the pool
-    base = base_over(ManagedAllocation, host)
+        base = base_over(ManagedAllocation, host_at(_adapters.address_of(memory), size, memory))
+    base._memory = memory
     _adapters.want_care(True)  # launches must look at their NumPy arrays
-    weakref.finalize(base, _free, stream.device, memory).atexit = False
+    weakref.finalize(base, _adapters.want_care, False).atexit = False
     return np.ndarray(shape, dtype, base, order=order)
 
 

@@ -13,10 +13,12 @@ import warpsmith as ws
 from ... import _adapters, _core
 from .._transfers import download, host_at, host_bytes, upload, view_at
 from ._contexts import Context, Stream, current_device, scope
+from ._enums import ipc_mem_flags
 from ._errors import LogicError
 
 __all__ = [
     "DeviceAllocation",
+    "IPCMemoryHandle",
     "PointerHolderBase",
     "from_device",
     "from_device_like",
@@ -25,6 +27,7 @@ __all__ = [
     "mem_alloc_pitch",
     "mem_get_address_range",
     "mem_get_info",
+    "mem_get_ipc_handle",
     "memcpy_dtod",
     "memcpy_dtod_async",
     "memcpy_dtoh",
@@ -76,6 +79,28 @@ class DeviceAllocation(_adapters.Holder, _Address):
 
     def __index__(self) -> int:
         return _adapters.address_of(self._native)
+
+
+class IPCMemoryHandle(DeviceAllocation):
+    """An allocation of another process, which must keep it for as long as this is open."""
+
+    def __init__(
+        self, ipc_handle: bytes | bytearray, flags: int = ipc_mem_flags.LAZY_ENABLE_PEER_ACCESS
+    ) -> None:
+        with scope() as stream:
+            super().__init__(_adapters.import_memory(stream.device, ipc_handle, flags))
+
+    def close(self) -> None:
+        """Waits for the device, so that the owner may free the memory afterwards."""
+        with scope(device=self._native.device) as stream:
+            stream.device.synchronize()
+        self.free()
+
+
+def mem_get_ipc_handle(devptr: Any) -> bytearray:
+    """The driver's own handle for the whole allocation, which any CUDA program can open."""
+    with scope() as stream:
+        return _adapters.export_memory(stream.device, mem_get_address_range(devptr)[0])
 
 
 class PointerHolderBase(_Address):

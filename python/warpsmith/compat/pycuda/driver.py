@@ -2,7 +2,6 @@
 
 # ruff: noqa: F403
 from .._accounts import bitlog2 as bitlog2
-from .._left_out import left_out as _left_out
 from ._contexts import *
 from ._contexts import get_version
 from ._cuda_arrays import *
@@ -21,8 +20,6 @@ from ._references import *
 
 CUDA_DEBUGGING = False
 get_curand_version = get_version
-mem_get_ipc_handle = _left_out("pycuda.driver.mem_get_ipc_handle", "sharing between processes")
-IPCMemoryHandle = _left_out("pycuda.driver.IPCMemoryHandle", "sharing between processes")
 
 
 def have_gl_ext() -> bool:

@@ -14,7 +14,14 @@ import warpsmith as ws
 
 from ... import _adapters
 from .._left_out import left_out
-from ._enums import context_info, context_properties, device_info, device_type, platform_info
+from ._enums import (
+    context_info,
+    context_properties,
+    device_info,
+    device_svm_capabilities,
+    device_type,
+    platform_info,
+)
 from ._errors import LogicError, failure, translate
 
 __all__ = [
@@ -137,13 +144,13 @@ class Device(Described):
 
     def __init__(self, native: ws.Device, platform: Platform) -> None:
         self._native, self.platform = native, platform
-        # Whatever the driver has, these are left out. Memory is shared only with a processor.
+        # Whatever the driver has, these are left out.
         told: dict[str, Any] = {
             **native.attributes,
             "built_in_kernels": "",
             "il_version": "",
-            **({"svm_capabilities": 0} if native.is_gpu else {}),
         }
+        told.pop("svm_capabilities", None)
         self._parts: dict[tuple[int, ...], list[Device]] = {}
         self.max_work_item_sizes = [told.pop(f"max_work_item_size_{axis}") for axis in "xyz"]
         self.queue_on_host_properties = told.get("queue_properties", 0)
@@ -153,7 +160,9 @@ class Device(Described):
     def svm_capabilities(self) -> int:
         if self._get_cl_version() < (2, 0):
             return 0
-        return ask_number("clGetDeviceInfo", self._handle(), device_info.SVM_CAPABILITIES)
+        told = ask_number("clGetDeviceInfo", self._handle(), device_info.SVM_CAPABILITIES)
+        # A GPU gets memory as a buffer, which for any but the driver's own is a copy.
+        return told & ~int(device_svm_capabilities.FINE_GRAIN_SYSTEM * self._native.is_gpu)
 
     def __getattr__(self, name: str) -> Any:
         if hasattr(device_info, name.upper()) and not name.startswith("_"):

@@ -1,11 +1,13 @@
-"""Shared virtual memory, on devices that work in the host's memory.
+"""Shared virtual memory.
 
-It is host memory with a buffer over it, so an address means the same on both sides.
+It is the driver's, with a buffer over it: so kernels, copies and arrays take it as any other.
 """
 
 from __future__ import annotations
 
+import contextlib
 import operator
+import sys
 import weakref
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -13,13 +15,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+import warpsmith as ws
+
 from ... import _adapters
-from .._left_out import left_out
-from .._transfers import count_bytes, host_bytes
+from .._transfers import count_bytes, host_at, host_bytes
 from ._buffers import Buffer, host_view
 from ._devices import Context, all_devices
-from ._enums import command_type, map_flags, svm_mem_flags
-from ._errors import failure
+from ._enums import command_type, device_svm_capabilities, map_flags, svm_mem_flags
+from ._errors import LogicError, failure, translate
 from ._events import Event, WaitList
 from ._queues import CommandQueue, command, enqueue_marker
 from ._transfers import enqueue_fill_buffer
@@ -40,15 +43,29 @@ __all__ = [
 ]
 
 _LEAST_ALIGNMENT = 128  # that of OpenCL's widest vector
+_NEEDS = {
+    "COARSE_GRAIN_BUFFER": 0,
+    "FINE_GRAIN_BUFFER": svm_mem_flags.SVM_FINE_GRAIN_BUFFER,
+    "ATOMICS": svm_mem_flags.SVM_ATOMICS,
+}
 _allocations: weakref.WeakValueDictionary[int, SVMAllocation] = weakref.WeakValueDictionary()
 
 
 class SVMMap:
     def __init__(self, svm: SVMPointer, array: Any, queue: CommandQueue, event: Event) -> None:
         self.svm, self.array, self.queue, self.event = svm, array, queue, event
+        self._is_mapped = True
 
     def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
-        return enqueue_marker(queue or self.queue, wait_for)
+        if not self._is_mapped:
+            raise failure("clEnqueueSVMUnmap", "INVALID_VALUE", "it is released already")
+        self._is_mapped = False
+        return self.svm._enqueue_map(queue or self.queue, 0, wait_for)
+
+    def __del__(self) -> None:
+        if self._is_mapped and not sys.is_finalizing():
+            with contextlib.suppress(LogicError):  # the memory has been released
+                self.release()
 
     def __enter__(self) -> Any:
         return self.array
@@ -58,20 +75,9 @@ class SVMMap:
 
 
 class SVMPointer(Buffer):
-    """Kernels, copies and arrays take it as the buffer that it is."""
-
     uses_svm_pointer = True
     buf: NDArray[np.uint8]
-
-    def _wrap(self, context: Context, host: NDArray[np.uint8]) -> None:
-        device = context.devices[0]
-        if not device.svm_capabilities:
-            left_out(f"pyopencl.{type(self).__name__}", f"shared virtual memory on {device.name}")()
-        if not host.flags.writeable:
-            raise failure("clSVMAlloc", "INVALID_VALUE", "the memory is read-only")
-        self.context, self.buf = context, host
-        room = host if host.size else np.empty(1, np.uint8)
-        self._native = _adapters.wrap_host(device._native, room)[: host.size]
+    _is_plain_host = False  # the driver knows nothing of it
 
     @property
     def svm_ptr(self) -> int:
@@ -79,6 +85,17 @@ class SVMPointer(Buffer):
 
     def _mapped(self, size: int | None) -> Any:
         return self.buf[:size]
+
+    def _enqueue_map(
+        self, queue: CommandQueue, flags: int, wait_for: WaitList, size: int | None = None
+    ) -> Event:
+        """Without flags, it unmaps."""
+        with command(
+            queue, wait_for, command_type.SVM_MAP if flags else command_type.SVM_UNMAP
+        ) as event:
+            if not self._is_plain_host:
+                _adapters.map_shared(self._native[:size], self.svm_ptr, flags)
+        return event
 
     def map(
         self,
@@ -88,7 +105,7 @@ class SVMPointer(Buffer):
         wait_for: WaitList = None,
         size: int | None = None,
     ) -> SVMMap:
-        event = enqueue_marker(queue, wait_for)
+        event = self._enqueue_map(queue, flags or map_flags.READ | map_flags.WRITE, wait_for, size)
         if is_blocking:
             event.wait()
         return SVMMap(self, self._mapped(size), queue, event)
@@ -125,9 +142,24 @@ class SVMAllocation(SVMPointer):
         if size < 0 or alignment < 0 or alignment & (alignment - 1):
             reason = f"there is no memory of {size} bytes that is aligned to {alignment}"
             raise failure("clSVMAlloc", "INVALID_VALUE", reason)
-        unit = max(alignment, _LEAST_ALIGNMENT)
-        room = np.empty(operator.index(size) + 2 * unit, np.uint8)
-        self._wrap(context, room[-room.ctypes.data % unit :][:size])
+        device, size = context.devices[0], operator.index(size)
+        grain = flags & (svm_mem_flags.SVM_FINE_GRAIN_BUFFER | svm_mem_flags.SVM_ATOMICS)
+        for name, flag in _NEEDS.items():
+            if flag & grain == flag and not device.svm_capabilities & getattr(
+                device_svm_capabilities, name
+            ):
+                reason = f"the svm_capabilities of {device.name} lack {name}"
+                raise failure("clSVMAlloc", "INVALID_VALUE", reason)
+        spare = alignment if alignment > _LEAST_ALIGNMENT else 0
+        try:  # Warpsmith's own kernels fill and read it, whatever a program's may do
+            memory, address = _adapters.allocate_shared(
+                device._native, max(size + spare, 1), grain | svm_mem_flags.READ_WRITE
+            )
+        except Exception as error:
+            raise translate(error, "clSVMAlloc") from None
+        start = -address % (spare or 1)
+        self.context, self._native = context, memory[start : start + size]
+        self.buf = host_at(address + start, size, memory)
         self.flags, self._queue = flags, queue
         _allocations[self.svm_ptr] = self
 
@@ -150,7 +182,7 @@ class SVMAllocation(SVMPointer):
 
 
 class SVM(SVMPointer):
-    """Marks host memory: a part of an allocation, or any that is contiguous and writeable."""
+    """Marks host memory: a part of an allocation, or any other, which a GPU can only copy."""
 
     def __init__(self, mem: Any) -> None:
         self.mem, self.buf = mem, host_bytes(mem)
@@ -159,8 +191,19 @@ class SVM(SVMPointer):
                 self.context = whole.context
                 self._native = whole._range("SVM", offset, self.buf.size)
                 return
-        devices = sorted(all_devices(), key=lambda device: not device.svm_capabilities)
-        self._wrap(Context(devices[:1]), self.buf)
+        self._is_plain_host = True
+        device = next((d for d in all_devices() if not d._native.is_gpu), None)
+        if device and self.buf.size and self.buf.flags.writeable:
+            self.context = Context([device])
+            self._native = _adapters.wrap_host(device._native, self.buf)
+
+    def _missing(self) -> ws.Array:
+        reason = "a kernel cannot work in this memory; allocate it with csvm_empty or fsvm_empty"
+        raise failure("clSetKernelArgSVMPointer", "INVALID_ARG_VALUE", reason)
+
+    @property
+    def size(self) -> int:
+        return self.buf.size
 
     def _mapped(self, size: int | None) -> Any:
         return self.mem
@@ -226,6 +269,6 @@ def enqueue_svm_memfill(
 def enqueue_svm_migrate_mem(
     queue: CommandQueue, svms: Iterable[SVMPointer], flags: int, wait_for: WaitList = None
 ) -> Event:
-    """The memory is already where both sides work."""
+    """A hint, which is left to the driver."""
     with command(queue, wait_for, command_type.SVM_MIGRATE_MEM) as event:
         return event

@@ -210,12 +210,16 @@ def enqueue_copy(
     is_blocking: bool = True,
     **options: Any,
 ) -> Event:
+    is_shared = any(getattr(memory, "uses_svm_pointer", False) for memory in (dest, src))
+    if getattr(src, "_is_plain_host", False) and isinstance(dest, Buffer):
+        src = src.buf
+    if getattr(dest, "_is_plain_host", False) and isinstance(src, Buffer):
+        dest = dest.buf
     kinds = _kind(dest), _kind(src)
     if kinds not in _COPIES:
         names = f"{type(src).__name__} to {type(dest).__name__}"
         raise TypeError(f"enqueue_copy needs a Buffer or an Image on one side, but got {names}")
     copy, kind = _COPIES[kinds]
-    is_shared = any(getattr(memory, "uses_svm_pointer", False) for memory in (dest, src))
     if is_shared and options.get("byte_count", 0) is None:
         del options["byte_count"]
     # The host reaches a buffer on whichever device it is.
