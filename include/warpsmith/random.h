@@ -14,6 +14,8 @@ WS_API void ws_generator_release(ws_generator_t* generator);
 
 // These accessors need a valid generator.
 WS_API uint64_t ws_generator_seed(const ws_generator_t* generator);
+// Later draws use this seed, from the same position. Those already recorded keep theirs.
+WS_API void ws_generator_set_seed(ws_generator_t* generator, uint64_t seed);
 // How many draws it has made, of any size but 0. A replay counts those that it repeats.
 WS_API uint64_t ws_generator_position(const ws_generator_t* generator);
 // The position must be below 2^48.

@@ -41,11 +41,13 @@ class Array:
     """An n-dimensional array whose elements live on one device.
 
     Make one with asarray, zeros, arange and the like. `Array(shape, dtype)` is the same as empty.
+    With a `buffer`, it lies over that memory at a byte `offset`, with any `strides`. A buffer on
+    the host is shared with the cpu device; another device gets a read-only copy.
+
     It has NumPy's operators, indexing and methods. Operations return before the device has done
     them, and reading a value waits for the result.
 
-    Unlike NumPy's array, it cannot be subclassed, and its shape cannot be set. Where NumPy gives a
-    scalar, as for `x[0]` or `x.sum()`, this gives an Array of no dimensions.
+    Where NumPy gives a scalar, as for `x[0]` or `x.sum()`, this gives an Array of no dimensions.
 
     >>> x = ws.asarray([[1, 2], [3, 4]])
     >>> (x.T * 10).get()
@@ -53,7 +55,15 @@ class Array:
            [20, 40]])
     """
     def __new__(
-        cls, shape: Shape, dtype: _DType = None, *, order: Order = None, device: DeviceLike = None
+        cls,
+        shape: Shape,
+        dtype: _DType = None,
+        buffer: Any = None,
+        offset: int = 0,
+        strides: Shape | None = None,
+        order: Order = None,
+        *,
+        device: DeviceLike = None,
     ) -> Self: ...
     def __class_getitem__(cls, item: Any, /) -> Any: ...
     @property
@@ -72,18 +82,26 @@ class Array:
     @flat.setter
     def flat(self, values: ArrayLike) -> None: ...
     def argpartition(
-        self, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+        self,
+        kth: Any,
+        axis: int | None = -1,
+        kind: str = "introselect",
+        order: str | Sequence[str] | None = None,
     ) -> Array:
         """The positions that would partition the array around rank `kth`. See
         warpsmith.argpartition.
         """
     def partition(
-        self, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None
+        self,
+        kth: Any,
+        axis: int = -1,
+        kind: str = "introselect",
+        order: str | Sequence[str] | None = None,
     ) -> None:
         """Partition the array in place along `axis`, so that rank `kth` is in its sorted place.
 
-        No element before it is greater, and none after it is less. `kind` has no effect. Unlike
-        NumPy's, it does not take `order`.
+        No element before it is greater, and none after it is less. `kind` has no effect.
+        Records are compared by their fields, first those named in `order`.
         """
     def byteswap(self, inplace: bool = False) -> Array:
         """The array with each number's bytes reversed.
@@ -114,7 +132,15 @@ class Array:
         """
     @property
     def shape(self) -> tuple[int, ...]:
-        """The length of each axis. Unlike NumPy's, it cannot be set: use reshape."""
+        """The length of each axis. Setting it raises ValueError if that would need a copy."""
+    @shape.setter
+    def shape(self, shape: Shape) -> None: ...
+    def resize(self, *new_shape: Shape, refcheck: bool = True) -> None:
+        """Change the shape and size in place, cutting the elements short or adding zeros.
+
+        Another size needs a contiguous array that is no view, and that has no views or other
+        names. With `refcheck=False` it may have them, and those views keep the old memory.
+        """
     @property
     def strides(self) -> tuple[int, ...]:
         """For each axis, the distance in bytes from one element to the next."""
@@ -295,7 +321,7 @@ class Array:
         /,
         axis: SupportsIndex = -1,
         kind: str | None = None,
-        order: None = None,
+        order: str | Sequence[str] | None = None,
         *,
         descending: bool = False,
         stable: bool | None = True,
@@ -306,7 +332,7 @@ class Array:
         /,
         axis: SupportsIndex | None = -1,
         kind: str | None = None,
-        order: None = None,
+        order: str | Sequence[str] | None = None,
         *,
         descending: bool = False,
         stable: bool | None = True,
@@ -314,12 +340,11 @@ class Array:
         """The positions that would sort the array along `axis`. See warpsmith.argsort."""
     def searchsorted(
         self,
-        x2: Operand | Sequence[Number],
-        /,
+        v: Operand | Sequence[Number],
         side: Literal["left", "right"] = "left",
         sorter: Array | None = None,
     ) -> Array:
-        """Where each element of `x2` would go in this ascending array.
+        """Where each element of `v` would go in this ascending array.
 
         See warpsmith.searchsorted.
         """

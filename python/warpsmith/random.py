@@ -2,16 +2,25 @@
 
 import numpy as _np
 
-from . import _core
 from ._base.lazy import missing as _missing
 from ._core import Generator
-from ._random import distributions as _distributions
-from ._random import sampling as _sampling
-from ._random import seeding as _seeding
 from ._random.legacy import RandomState
-from ._random.seeding import BitGenerator, Philox, SeedSequence, default_rng
+from ._random.seeding import (
+    MT19937,
+    PCG64,
+    PCG64DXSM,
+    SFC64,
+    BitGenerator,
+    Philox,
+    SeedSequence,
+    default_rng,
+)
 
 __all__ = [
+    "MT19937",
+    "PCG64",
+    "PCG64DXSM",
+    "SFC64",
     "BitGenerator",
     "Generator",
     "Philox",
@@ -28,6 +37,7 @@ __all__ = [
     "f",
     "gamma",
     "geometric",
+    "get_bit_generator",
     "get_state",
     "gumbel",
     "hypergeometric",
@@ -55,6 +65,7 @@ __all__ = [
     "rayleigh",
     "sample",
     "seed",
+    "set_bit_generator",
     "set_state",
     "shuffle",
     "standard_cauchy",
@@ -69,11 +80,6 @@ __all__ = [
     "weibull",
     "zipf",
 ]
-
-_core.extend_generator(
-    {name: getattr(home, name) for home in (_distributions, _sampling) for name in home.__all__}
-    | {"spawn": _seeding.spawn, "bit_generator": property(_seeding.bit_generator)}
-)
 
 # The module's functions draw from one state, as NumPy's do.
 _shared = RandomState()
@@ -126,6 +132,16 @@ wald = _shared.wald
 weibull = _shared.weibull
 zipf = _shared.zipf
 ranf = sample = random_sample
+
+
+def get_bit_generator() -> BitGenerator:
+    """The source of the bits that the module's functions draw."""
+    return _shared.generator.bit_generator
+
+
+def set_bit_generator(bitgen: BitGenerator) -> None:
+    """Make the module's functions draw from this source."""
+    _shared.generator = Generator(bitgen)
 
 
 def __getattr__(name: str) -> object:

@@ -26,7 +26,7 @@ PyObject* from_array(ws_array_t* array) {
   self->array = array;
   self->weak_references = NULL;
   self->is_value = false;
-  *base_of((PyObject*)self) = NULL;
+  *base_of((PyObject*)self) = *formers_of((PyObject*)self) = NULL;
   return (PyObject*)self;
 }
 
@@ -65,6 +65,7 @@ static void array_dealloc(PyObject* self) {
   if (((array_object_t*)self)->weak_references) PyObject_ClearWeakRefs(self);
   ws_array_release(array_of(self));
   Py_XDECREF(*base_of(self));
+  Py_XDECREF(*formers_of(self));
   Py_TYPE(self)->tp_free(self);
 }
 
@@ -78,11 +79,6 @@ static PyObject* array_finalize(PyObject* self, PyObject* model) { Py_RETURN_NON
 
 static PyObject* get_shape(PyObject* self, void* unused) {
   return from_integers(ws_array_ndim(array_of(self)), ws_array_shape(array_of(self)));
-}
-static int set_shape(PyObject* self, PyObject* value, void* unused) {
-  PyErr_SetString(PyExc_AttributeError,
-                  "an array's shape cannot be set; write x = x.reshape(shape)");
-  return -1;
 }
 static PyObject* get_strides(PyObject* self, void* unused) {
   return from_integers(ws_array_ndim(array_of(self)), ws_array_strides(array_of(self)));
@@ -338,7 +334,7 @@ static PyObject* array_repr(PyObject* self) { return call_host("represent", "(O)
 static PyObject* array_str(PyObject* self) { return call_host("show", "(O)", self); }
 
 static PyGetSetDef properties[] = {
-    {"shape", get_shape, set_shape, .doc = NULL},
+    {"shape", get_shape, array_set_shape, .doc = NULL},
     {"strides", get_strides, .doc = NULL},
     {"ndim", get_ndim, .doc = NULL},
     {"size", get_size, .doc = NULL},
@@ -368,6 +364,7 @@ static PyMethodDef methods[] = {
     METHOD("view", array_view, WITH_KEYWORDS, NULL),
     METHOD("reshape", array_reshape, WITH_KEYWORDS, NULL),
     METHOD("transpose", array_transpose, METH_VARARGS, NULL),
+    METHOD("resize", array_resize, METH_FASTCALL | METH_KEYWORDS, NULL),
     METHOD("__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, NULL),
     METHOD("__array__", array_to_numpy, WITH_KEYWORDS, NULL),
     METHOD("__array_finalize__", array_finalize, METH_O, NULL),
@@ -386,9 +383,9 @@ static PyObject* array_iterate(PyObject* self) {
 
 static PyObject* array_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   if (!array_constructor) {
-    PyObject* creation = PyImport_ImportModule("warpsmith._basics.creation");
-    array_constructor = creation ? PyObject_GetAttrString(creation, "new_array") : NULL;
-    Py_XDECREF(creation);
+    PyObject* buffers = PyImport_ImportModule("warpsmith._basics.buffers");
+    array_constructor = buffers ? PyObject_GetAttrString(buffers, "new_array") : NULL;
+    Py_XDECREF(buffers);
     if (!array_constructor) return NULL;
   }
   return as_instance(PyObject_Call(array_constructor, arguments, keywords), type, Py_None);

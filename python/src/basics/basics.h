@@ -7,9 +7,13 @@
 typedef struct based_object_t {
   array_object_t array;
   PyObject* base;  // the Array that this is a view of, which itself has none; or NULL
+  // NULL, or a dict with an Array for each layout that this has had. Another thread's call may
+  // still be using one of their handles.
+  PyObject* formers;
 } based_object_t;
 
 static inline PyObject** base_of(PyObject* self) { return &((based_object_t*)self)->base; }
+static inline PyObject** formers_of(PyObject* self) { return &((based_object_t*)self)->formers; }
 
 // Whether it is the class Array, or one derived from it.
 static inline bool is_array_class(PyObject* object) {
@@ -18,6 +22,10 @@ static inline bool is_array_class(PyObject* object) {
 
 // A view that is an instance of `type`. A NULL dtype keeps the array's own.
 PyObject* view_as_class(PyObject* self, PyObject* dtype, PyObject* type);
+
+int array_set_shape(PyObject* self, PyObject* value, void* unused);
+PyObject* array_resize(PyObject* self, PyObject* const* arguments, Py_ssize_t count,
+                       PyObject* keywords);
 
 bool hosted_init(PyObject* module);
 

@@ -91,8 +91,9 @@ static PyObject* put_along_axis(PyObject* module, PyObject* arguments, PyObject*
   axis_t axis = {-1, &axis.value};
   ws_bounds_t bounds;
   if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O!OO|O&$O:put_along_axis",
-                                   KEYWORDS("", "indices", "values", "axis", "mode"), &array_type,
-                                   &array, &indices, &values, parse_axis, &axis, &mode) ||
+                                   KEYWORDS("arr", "indices", "values", "axis", "mode"),
+                                   &array_type, &array, &indices, &values, parse_axis, &axis,
+                                   &mode) ||
       !parse_bounds(mode, &bounds) || !(positions = to_index_array(indices, array)))
     return NULL;
   ws_value_t source;

@@ -19,6 +19,7 @@ typedef struct signature_t {
   const char* names[MAX_NAMES + 1];
   int out, device, endpoint;  // counted from size; 0 where there is none
   double defaults[2];
+  int algorithm;  // the place of NumPy's `method`, counted likewise
 } signature_t;
 
 // NumPy's high may be 2**64, which no C integer holds. The integer before it is then the endpoint.
@@ -85,6 +86,11 @@ static PyObject* draw(const signature_t* signature, PyObject* self, PyObject* co
   PyObject *out = options[signature->out], *device = options[signature->device];
   PyObject* endpoint = signature->endpoint ? options[signature->endpoint] : NULL;
   const int has_endpoint = endpoint ? PyObject_IsTrue(endpoint) : 0;
+  PyObject* algorithm = signature->algorithm ? options[signature->algorithm] : NULL;
+  if (algorithm &&
+      !(PyUnicode_Check(algorithm) && (!PyUnicode_CompareWithASCIIString(algorithm, "zig") ||
+                                       !PyUnicode_CompareWithASCIIString(algorithm, "inv"))))
+    return PyErr_Format(PyExc_ValueError, "method must be 'zig' or 'inv', not %R", algorithm);
   if (out && !is_array(out))
     return PyErr_Format(PyExc_TypeError, "out must be a warpsmith.Array, not %s",
                         Py_TYPE(out)->tp_name);
@@ -109,25 +115,22 @@ static PyObject* draw(const signature_t* signature, PyObject* self, PyObject* co
 }
 
 #define OPTIONS "size", "dtype", "out", "device"
-#define PLAIN(law) \
-  WS_RANDOM_##law, 0, 3, {OPTIONS}, 2, 3, 0, { 0, 0 }
-#define ONE(law, name) \
-  WS_RANDOM_##law, 1, 2, {name, OPTIONS}, 2, 3, 0, { 1, 0 }
-#define TWO(law, first, second) \
-  WS_RANDOM_##law, 2, 3, {first, second, OPTIONS}, 2, 3, 0, { 0, 1 }
+#define PLAIN(law) WS_RANDOM_##law, 0, 3, {OPTIONS}, 2, 3, 0, {0, 0}, 0
+#define WITH_METHOD(law) \
+  WS_RANDOM_##law, 0, 4, {"size", "dtype", "method", "out", "device"}, 3, 4, 0, {0, 0}, 2
+#define ONE(law, name) WS_RANDOM_##law, 1, 2, {name, OPTIONS}, 2, 3, 0, {1, 0}, 0
+#define TWO(law, first, second) WS_RANDOM_##law, 2, 3, {first, second, OPTIONS}, 2, 3, 0, {0, 1}, 0
 #define BOUNDS                                                                                   \
   WS_RANDOM_INTEGERS, 2, 5, {"low", "high", "size", "dtype", "endpoint", "out", "device"}, 3, 4, \
-      2, {                                                                                       \
-    0, 0                                                                                         \
-  }
+      2, {0, 0}, 0
 
-#define DRAWS(X)                                                                   \
-  X(random, PLAIN(UNIFORM))                                                        \
-  X(standard_normal, PLAIN(NORMAL))                                                \
-  X(standard_exponential, PLAIN(EXPONENTIAL))                                      \
-  X(uniform, TWO(UNIFORM, "low", "high"))                                          \
-  X(normal, TWO(NORMAL, "loc", "scale")) X(exponential, ONE(EXPONENTIAL, "scale")) \
-      X(poisson, ONE(POISSON, "lam")) X(integers, BOUNDS)
+#define DRAWS(X)                                    \
+  X(random, PLAIN(UNIFORM))                         \
+  X(standard_normal, PLAIN(NORMAL))                 \
+  X(standard_exponential, WITH_METHOD(EXPONENTIAL)) \
+  X(uniform, TWO(UNIFORM, "low", "high"))           \
+  X(normal, TWO(NORMAL, "loc", "scale"))            \
+  X(exponential, ONE(EXPONENTIAL, "scale")) X(poisson, ONE(POISSON, "lam")) X(integers, BOUNDS)
 
 #define DEFINE(name, members)                                                                     \
   static PyObject* generator_##name(PyObject* self, PyObject* const* arguments, Py_ssize_t count, \
@@ -216,6 +219,13 @@ static int parse_natural(PyObject* object, void* out_number) {
 }
 
 static PyObject* generator_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
+  // A BitGenerator holds a generator, whose stream all that are made from it share.
+  PyObject* source = PyTuple_GET_SIZE(arguments) == 1 && !keywords ? PyTuple_GET_ITEM(arguments, 0)
+                     : !PyTuple_GET_SIZE(arguments) && keywords && PyDict_GET_SIZE(keywords) == 1
+                         ? PyDict_GetItemString(keywords, "bit_generator")
+                         : NULL;
+  if (source && !PyIndex_Check(source))
+    return call_package("warpsmith._random.seeding", "generator_of", &source, 1, NULL);
   uint64_t seed, position = 0;
   ws_device_t* device = NULL;
   if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O&|O&O&:Generator",
@@ -255,6 +265,14 @@ static PyObject* get_seed(PyObject* self, void* unused) {
   return PyLong_FromUnsignedLongLong(ws_generator_seed(object_of(self)->generator));
 }
 
+static int set_seed(PyObject* self, PyObject* value, void* unused) {
+  uint64_t seed;
+  if (!value) PyErr_SetString(PyExc_AttributeError, "a generator's seed cannot be deleted");
+  if (!value || !parse_natural(value, &seed)) return -1;
+  ws_generator_set_seed(object_of(self)->generator, seed);
+  return 0;
+}
+
 static PyObject* get_device(PyObject* self, void* unused) {
   return object_of(self)->device ? from_device(object_of(self)->device) : Py_NewRef(Py_None);
 }
@@ -283,7 +301,7 @@ static PyMethodDef methods[] = {
 };
 
 static PyGetSetDef properties[] = {
-    {"seed", get_seed, NULL, .doc = NULL},
+    {"seed", get_seed, set_seed, .doc = NULL},
     {"device", get_device, NULL, .doc = NULL},
     {"position", get_position, set_position, .doc = NULL},
     {0},

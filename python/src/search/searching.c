@@ -36,7 +36,7 @@ static PyObject* searchsorted_method(PyObject* self, PyObject* arguments, PyObje
   const char* side = "left";
   ws_array_t* sorter = NULL;
   if (!PyArg_ParseTupleAndKeywords(arguments, keywords, "O|sO&:searchsorted",
-                                   KEYWORDS("", "side", "sorter"), &values, &side,
+                                   KEYWORDS("v", "side", "sorter"), &values, &side,
                                    parse_optional_array, &sorter))
     return NULL;
   return search(self, values, side, sorter);

@@ -1,6 +1,9 @@
 // sort, argsort, sort_by_key and lexsort.
 #include "sort/sorting.h"
 
+#include "namespace.h"
+#include "records/records.h"
+
 int parse_device_array(PyObject* object, void* out_array) {
   if (is_array(object))
     *(ws_array_t**)out_array = array_of(object);
@@ -34,6 +37,7 @@ typedef struct options_t {
   bool flattens;
   int64_t axis;
   ws_sort_desc_t desc;
+  PyObject* order;  // borrowed
 } options_t;
 
 // Every sort is stable, so `kind` and `stable` are only checked.
@@ -51,16 +55,26 @@ static bool parse_options(const char* format, PyObject* arguments, PyObject* key
                  "kind must be 'quicksort', 'mergesort', 'heapsort' or 'stable', not '%s'", kind);
     return false;
   }
-  if (order != Py_None) {
-    PyErr_Format(PyExc_ValueError,
-                 "order=%R is not supported; sort records with sort_by_key(x[field], x), or by "
-                 "several fields with lexsort",
-                 order);
-    return false;
-  }
-  *out_options = (options_t){axis == Py_None, -1, WS_DESC(ws_sort_desc_t, .descending = descends)};
+  *out_options =
+      (options_t){axis == Py_None, -1, WS_DESC(ws_sort_desc_t, .descending = descends), order};
   if (axis && axis != Py_None) out_options->axis = PyNumber_AsSsize_t(axis, PyExc_OverflowError);
   return !PyErr_Occurred();
+}
+
+static bool is_by_fields(const ws_array_t* array, const options_t* options) {
+  return options->order != Py_None || holds_records(array);
+}
+
+static PyObject* sort_records(ws_array_t* array, const options_t* options, bool gives_indices) {
+  ws_array_retain(array);
+  PyObject* given = Py_BuildValue("NLOOO", from_array(array), (long long)options->axis,
+                                  options->order, options->desc.descending ? Py_True : Py_False,
+                                  gives_indices ? Py_True : Py_False);
+  PyObject* result = given ? call_package("warpsmith._sort.fields", "sort_records",
+                                          PySequence_Fast_ITEMS(given), 5, NULL)
+                           : NULL;
+  Py_XDECREF(given);
+  return result;
 }
 
 static PyObject* sort_copy(ws_array_t* array, PyObject* arguments, PyObject* keywords,
@@ -74,9 +88,11 @@ static PyObject* sort_copy(ws_array_t* array, PyObject* arguments, PyObject* key
       !ok(ws_array_reshape(array, 1, (int64_t[]){ws_array_size(array)}, WS_ROW_MAJOR,
                            WS_COPY_IF_NEEDED, &flat)))
     return NULL;
-  PyObject* made = made_array((gives_indices ? ws_argsort : ws_sort)(
-                                  flat ? flat : array, options.axis, &options.desc, &result),
-                              &result);
+  PyObject* made = is_by_fields(array, &options)
+                       ? sort_records(flat ? flat : array, &options, gives_indices)
+                       : made_array((gives_indices ? ws_argsort : ws_sort)(
+                                        flat ? flat : array, options.axis, &options.desc, &result),
+                                    &result);
   ws_array_release(flat);
   return made;
 }
@@ -111,7 +127,13 @@ static PyObject* sort_method(PyObject* self, PyObject* arguments, PyObject* keyw
   if (options.flattens)
     return PyErr_Format(PyExc_TypeError,
                         "a sort in place needs an integer axis; use sort(x, axis=None)");
-  return none_if_ok(ws_sort_in_place(array_of(self), options.axis, &options.desc));
+  if (!is_by_fields(array_of(self), &options))
+    return none_if_ok(ws_sort_in_place(array_of(self), options.axis, &options.desc));
+  PyObject* sorted = sort_records(array_of(self), &options, false);
+  const bool is_done =
+      sorted && ok(ws_array_assign(array_of(self), ws_value_array(array_of(sorted))));
+  Py_XDECREF(sorted);
+  return is_done ? Py_NewRef(Py_None) : NULL;
 }
 
 // The tuple's arrays, followed by room for as many more. Free it with PyMem_Free.

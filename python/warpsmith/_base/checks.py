@@ -71,7 +71,9 @@ def stored(result: Array, out: Array | None, casting: Any = "unsafe") -> Array:
     """The result, or `out` once the result is in it."""
     if out is None:
         return _core.as_result(result)
-    if checked(out).shape != result.shape:
+    if not isinstance(out, Array):
+        raise TypeError(f"out must be a warpsmith.Array, not {type(out).__name__}; use asarray")
+    if out.shape != result.shape:
         raise ValueError(f"out has shape {out.shape}, but the result has shape {result.shape}")
     out[...] = result.astype(out.dtype, casting=casting, copy=False)
     return out

@@ -30,7 +30,8 @@ class Flags:
     """What an array's strides allow. It takes NumPy's keys too, as in flags["C_CONTIGUOUS"]."""
 
     __slots__ = ("_array", "_values")
-    _KEYS = ("C_CONTIGUOUS", "F_CONTIGUOUS", "OWNDATA", "WRITEABLE")
+    _KEYS = ("C_CONTIGUOUS", "F_CONTIGUOUS", "OWNDATA", "WRITEABLE", "ALIGNED", "WRITEBACKIFCOPY")
+    aligned, writebackifcopy = True, False
 
     def __init__(self, array: Array, *values: bool) -> None:
         self._array, self._values = array, values
@@ -61,6 +62,10 @@ class Flags:
     @property
     def forc(self) -> bool:
         return self.c_contiguous or self.f_contiguous
+
+    @property
+    def fnc(self) -> bool:
+        return self.f_contiguous and not self.c_contiguous
 
     contiguous = c_contiguous
     fortran = f_contiguous

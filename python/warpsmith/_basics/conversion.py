@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import dtype_of
-from .._base.operands import as_array
+from .._base.operands import as_array, device_like
 from .._core import Array
 from .creation import asarray
 
@@ -69,7 +69,11 @@ _REQUIREMENTS |= {"ALIGNED": "A", "WRITEABLE": "W", "OWNDATA": "O", "ENSUREARRAY
 
 
 def require(
-    a: ArrayLike, dtype: DTypeLike | None = None, requirements: Iterable[str] | None = None
+    a: ArrayLike,
+    dtype: DTypeLike | None = None,
+    requirements: Iterable[str] | None = None,
+    *,
+    like: Array | None = None,
 ) -> Array:
     """The array with that dtype and those flags, copied only if need be."""
     is_name = isinstance(requirements, str) and requirements.upper() in _REQUIREMENTS
@@ -80,7 +84,7 @@ def require(
             f"requirements must be C or F, and any of A, W, O and E, not {requirements}"
         )
     order: Any = "F" if "F" in wanted else "C" if "C" in wanted else None
-    x = asarray(a, dtype, order)
+    x = asarray(a, dtype, order, like=like)
     lacks = any(flag in wanted and not x.flags[flag] for flag in "WO")
     return x.copy(order or "K") if lacks or ("A" in wanted and x.base is not None) else x
 
@@ -92,23 +96,35 @@ def frombuffer(
     offset: int = 0,
     *,
     device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """Upload the bytes of a buffer as a vector. It is a copy."""
-    return asarray(np.frombuffer(buffer, dtype, count, offset), device=device)
+    return asarray(np.frombuffer(buffer, dtype, count, offset), device=device_like(like, device))
 
 
 def fromiter(
-    iter: Iterable[Any], dtype: DTypeLike, count: int = -1, *, device: DeviceLike = None
+    iter: Iterable[Any],
+    dtype: DTypeLike,
+    count: int = -1,
+    *,
+    device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """Upload what an iterable yields."""
-    return asarray(np.fromiter(iter, dtype, count), device=device)
+    return asarray(np.fromiter(iter, dtype, count), device=device_like(like, device))
 
 
 def fromstring(
-    string: str, dtype: DTypeLike = float, count: int = -1, *, sep: str, device: DeviceLike = None
+    string: str,
+    dtype: DTypeLike = float,
+    count: int = -1,
+    *,
+    sep: str,
+    device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """Upload the numbers in a text."""
-    return asarray(np.fromstring(string, dtype, count, sep=sep), device=device)
+    return asarray(np.fromstring(string, dtype, count, sep=sep), device=device_like(like, device))
 
 
 def real_if_close(a: ArrayLike, tol: float = 100) -> Array:

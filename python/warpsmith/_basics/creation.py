@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import order_letter, widest_float
-from .._base.operands import as_array, as_arrays
+from .._base.operands import as_array, as_arrays, device_like
 from .._core import Array
 from .._interop.dlpack import CUDA, from_dlpack
 from .._interop.exchange import from_cuda_array_interface
@@ -58,36 +58,37 @@ def _stacked(obj: Any, dtype: DTypeLike | None, device: DeviceLike) -> Array:
 
 
 def asarray(
-    obj: Any,
-    /,
+    a: Any,
     dtype: DTypeLike | None = None,
     order: Order = None,
     *,
     device: DeviceLike = None,
+    like: Array | None = None,
     copy: bool | None = None,
 ) -> Array:
     """Upload host data of any strides, or convert an array. One that fits is returned itself."""
-    if isinstance(obj, Array):
-        fits = dtype is None or np.dtype(dtype) == obj.dtype
-        fits = fits and (device is None or _core.Device(device) is obj.device)
+    device = device_like(like, device)
+    if isinstance(a, Array):
+        fits = dtype is None or np.dtype(dtype) == a.dtype
+        fits = fits and (device is None or _core.Device(device) is a.device)
         if fits and not copy and order in (None, "A", "a"):
             order = "K"
-        return _core.convert(dtype, device, order, obj, copy)
-    if hasattr(type(obj), "__warpsmith_array__"):
-        return asarray(obj.__warpsmith_array__(), dtype, order, device=device, copy=copy)
-    if _is_on_a_gpu(obj):
-        return asarray(from_dlpack(obj), dtype, order, device=device, copy=copy)
-    if interface := getattr(obj, "__cuda_array_interface__", None):
-        shared = from_cuda_array_interface(obj, interface)
+        return _core.convert(dtype, device, order, a, copy)
+    if hasattr(type(a), "__warpsmith_array__"):
+        return asarray(a.__warpsmith_array__(), dtype, order, device=device, copy=copy)
+    if _is_on_a_gpu(a):
+        return asarray(from_dlpack(a), dtype, order, device=device, copy=copy)
+    if interface := getattr(a, "__cuda_array_interface__", None):
+        shared = from_cuda_array_interface(a, interface)
         return asarray(shared, dtype, order, device=device, copy=copy)
     if copy is False:
         raise ValueError("host data cannot reach a device without a copy")
-    if _leads_to_array(obj):
-        return asarray(_stacked(obj, dtype, device), order=order)
-    host = np.asarray(obj, dtype)
+    if _leads_to_array(a):
+        return asarray(_stacked(a, dtype, device), order=order)
+    host = np.asarray(a, dtype)
     if host.dtype != host.dtype.newbyteorder("="):  # isnative overlooks array members
         host = host.astype(host.dtype.newbyteorder("="))
-    is_default = dtype is None and not isinstance(obj, np.ndarray | np.generic)
+    is_default = dtype is None and not isinstance(a, np.ndarray | np.generic)
     if is_default and host.dtype.kind in "fc" and not _core.Device(device).supports(host.dtype):
         host = host.astype(np.float32 if host.dtype.kind == "f" else np.complex64)
     return _core.from_host(host.dtype, device, order, host)
@@ -109,69 +110,58 @@ def upload_beside(obj: Any, like: Array | None) -> Array:
 
 
 def array(
-    obj: Any,
-    /,
+    object: Any,
     dtype: DTypeLike | None = None,
     *,
     order: Order = None,
     device: DeviceLike = None,
+    like: Array | None = None,
     copy: bool | None = True,
     subok: bool = False,
     ndmin: int = 0,
+    ndmax: int | None = None,
 ) -> Array:
     """Like asarray, but it copies by default."""
-    result = asarray(obj, dtype, order, device=device, copy=copy)
+    result = asarray(object, dtype, order, device=device_like(like, device), copy=copy)
+    if ndmax is not None and max(result.ndim, ndmin) > ndmax:
+        raise ValueError(f"shape {result.shape} with ndmin={ndmin} exceeds ndmax={ndmax}")
     return result[(None,) * (ndmin - result.ndim)] if ndmin > result.ndim else result
 
 
 asanyarray = asarray
 
 
-def new_array(
-    shape: Shape,
-    dtype: DTypeLike | None = None,
-    buffer: Any = None,
-    offset: int = 0,
-    strides: Any = None,
-    order: Order = None,
-    *,
-    device: DeviceLike = None,
-) -> Array:
-    """What calling the class Array does."""
-    if buffer is not None or offset or strides is not None:
-        raise TypeError(
-            "an Array cannot be laid over a buffer; use frombuffer to upload one, from_dlpack to "
-            "share memory, or lib.stride_tricks.as_strided for other strides"
-        )
-    return empty(shape, dtype, order, device=device)
-
-
-def copy(x: ArrayLike, /, order: Order = None, subok: bool = False) -> Array:
+def copy(a: ArrayLike, order: Order = None, subok: bool = False) -> Array:
     """A contiguous copy."""
-    return asarray(x, order=order, copy=True)
+    return asarray(a, order=order, copy=True)
 
 
 def ascontiguousarray(
-    obj: Any, /, dtype: DTypeLike | None = None, *, device: DeviceLike = None
+    a: Any, dtype: DTypeLike | None = None, *, device: DeviceLike = None, like: Array | None = None
 ) -> Array:
     """A row-major contiguous array of at least one dimension, copied only if need be."""
-    result = asarray(obj, dtype, "C", device=device)
+    result = asarray(a, dtype, "C", device=device_like(like, device))
     return result if result.ndim else result.reshape(1)
 
 
 def asfortranarray(
-    obj: Any, /, dtype: DTypeLike | None = None, *, device: DeviceLike = None
+    a: Any, dtype: DTypeLike | None = None, *, device: DeviceLike = None, like: Array | None = None
 ) -> Array:
     """A column-major contiguous array of at least one dimension, copied only if need be."""
-    result = asarray(obj, dtype, "F", device=device)
+    result = asarray(a, dtype, "F", device=device_like(like, device))
     return result if result.ndim else result.reshape(1)
 
 
 def empty(
-    shape: Shape, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
+    shape: Shape,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """An array whose values are not set."""
-    return _core.empty(dtype, device, order, shape)
+    return _core.empty(dtype, device_like(like, device), order, shape)
 
 
 def full(
@@ -181,8 +171,10 @@ def full(
     order: Order = None,
     *,
     device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """An array of one value."""
+    device = device_like(like, device)
     is_tuple = isinstance(fill_value, tuple) and dtype is not None and np.dtype(dtype).names
     if is_tuple or isinstance(fill_value, np.void):  # a record
         result = _core.empty(dtype or getattr(fill_value, "dtype", None), device, order, shape)
@@ -194,17 +186,27 @@ def full(
 
 
 def zeros(
-    shape: Shape, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
+    shape: Shape,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """An array of zeros."""
-    return _core.full(dtype, device, order, shape, 0.0)
+    return _core.full(dtype, device_like(like, device), order, shape, 0.0)
 
 
 def ones(
-    shape: Shape, dtype: DTypeLike | None = None, order: Order = None, *, device: DeviceLike = None
+    shape: Shape,
+    dtype: DTypeLike | None = None,
+    order: Order = None,
+    *,
+    device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """An array of ones."""
-    return _core.full(dtype, device, order, shape, 1.0)
+    return _core.full(dtype, device_like(like, device), order, shape, 1.0)
 
 
 def empty_like(
@@ -225,8 +227,7 @@ def empty_like(
 
 
 def full_like(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     fill_value: Any,
     dtype: DTypeLike | None = None,
     order: Order = None,
@@ -236,7 +237,7 @@ def full_like(
     device: DeviceLike = None,
 ) -> Array:
     """Like empty_like, filled with one value."""
-    x = as_array(x)
+    x = as_array(a)
     dtype, device = x.dtype if dtype is None else dtype, device or x.device
     if shape is not None or order_letter(x, order) != "K":
         letter: Any = order_letter(x, order)
@@ -247,8 +248,7 @@ def full_like(
 
 
 def zeros_like(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     dtype: DTypeLike | None = None,
     order: Order = None,
     subok: bool = True,
@@ -257,12 +257,11 @@ def zeros_like(
     device: DeviceLike = None,
 ) -> Array:
     """Like empty_like, filled with zeros."""
-    return full_like(x, 0, dtype, order, shape=shape, device=device)
+    return full_like(a, 0, dtype, order, shape=shape, device=device)
 
 
 def ones_like(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     dtype: DTypeLike | None = None,
     order: Order = None,
     subok: bool = True,
@@ -271,7 +270,7 @@ def ones_like(
     device: DeviceLike = None,
 ) -> Array:
     """Like empty_like, filled with ones."""
-    return full_like(x, 1, dtype, order, shape=shape, device=device)
+    return full_like(a, 1, dtype, order, shape=shape, device=device)
 
 
 def _numbers(device: DeviceLike, *bounds: Any) -> tuple[Any, ...]:
@@ -290,8 +289,10 @@ def arange(
     dtype: DTypeLike | None = None,
     *,
     device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """Evenly spaced values from start, up to but without stop."""
+    device = device_like(like, device)
     if stop is None:
         start, stop = None, start
     if stop is None:
@@ -375,14 +376,17 @@ def eye(
     order: Order = None,
     *,
     device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """A matrix of N rows and M columns with ones on diagonal k."""
-    return _core.eye(dtype, device, order, (N, N if M is None else M), k)
+    return _core.eye(dtype, device_like(like, device), order, (N, N if M is None else M), k)
 
 
-def identity(n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = None) -> Array:
+def identity(
+    n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = None, like: Array | None = None
+) -> Array:
     """A square matrix with ones on its main diagonal."""
-    return eye(n, dtype=dtype, device=device)
+    return eye(n, dtype=dtype, device=device_like(like, device))
 
 
 def tri(
@@ -392,24 +396,30 @@ def tri(
     dtype: DTypeLike | None = None,
     *,
     device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """A matrix of N rows and M columns with ones on diagonal k and below it."""
-    return tril(_core.broadcast_to(ones((), dtype, device=device), (N, N if M is None else M)), k)
+    return tril(
+        _core.broadcast_to(
+            ones((), dtype, device=device_like(like, device)), (N, N if M is None else M)
+        ),
+        k,
+    )
 
 
-def tril(x: ArrayLike, /, k: int = 0) -> Array:
+def tril(m: ArrayLike, k: int = 0) -> Array:
     """A copy with zeros above diagonal k of each matrix."""
-    return _core.triangle(as_array(x), k, False)
+    return _core.triangle(as_array(m), k, False)
 
 
-def triu(x: ArrayLike, /, k: int = 0) -> Array:
+def triu(m: ArrayLike, k: int = 0) -> Array:
     """A copy with zeros below diagonal k of each matrix."""
-    return _core.triangle(as_array(x), k, True)
+    return _core.triangle(as_array(m), k, True)
 
 
-def diag(x: ArrayLike, /, k: int = 0) -> Array:
+def diag(v: ArrayLike, k: int = 0) -> Array:
     """A view of a matrix's diagonal k, or the matrix that has a vector there."""
-    x = as_array(x)
+    x = as_array(v)
     if x.ndim == 2:
         return diagonal(x, k)
     if x.ndim != 1:

@@ -166,16 +166,16 @@ def _named(type: DTypeLike | Array) -> np.dtype[Any]:
     return dtype_of(type) if isinstance(type, _core.Array) else np.dtype(type)
 
 
-def finfo(type: DTypeLike | Array, /) -> FloatInfo:
+def finfo(dtype: DTypeLike | Array) -> FloatInfo:
     """The limits of a floating dtype, as Python numbers."""
-    info = np.finfo(_named(type))
+    info = np.finfo(_named(dtype))
     values: list[Any] = [getattr(info, name) for name in FloatInfo._fields]
     return FloatInfo._make(v.item() if isinstance(v, np.generic) else v for v in values)
 
 
-def iinfo(type: DTypeLike | Array, /) -> np.iinfo[Any]:
+def iinfo(int_type: DTypeLike | Array) -> np.iinfo[Any]:
     """The limits of an integer dtype."""
-    return np.iinfo(_named(type))
+    return np.iinfo(_named(int_type))
 
 
 def can_cast(from_: DTypeLike | Array, to: DTypeLike, casting: Any = "safe") -> builtins.bool:
@@ -195,11 +195,11 @@ def isscalar(element: object) -> builtins.bool:
     return _core.is_value(element) or np.isscalar(element)
 
 
-def iscomplexobj(x: ArrayLike, /) -> builtins.bool:
+def iscomplexobj(x: ArrayLike) -> builtins.bool:
     """Whether the dtype is complex."""
     return dtype_of(x).kind == "c"
 
 
-def isrealobj(x: ArrayLike, /) -> builtins.bool:
+def isrealobj(x: ArrayLike) -> builtins.bool:
     """Whether the dtype is not complex."""
     return not iscomplexobj(x)

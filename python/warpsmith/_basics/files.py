@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from .. import _core
-from .._base.operands import as_array
+from .._base.operands import device_like
 from .._core import Array
+from .buffers import can_share, over_host
 from .conversion import on_host
 from .creation import asarray
 
@@ -74,15 +75,21 @@ def _replacing(file: Any, suffix: str = "") -> Iterator[Any]:
         raise
 
 
+def _uploaded_if_numbers(found: Any, device: DeviceLike) -> Any:
+    """Text, dates and objects, which no device holds, stay as NumPy read them."""
+    is_numbers = isinstance(found, np.ndarray) and found.dtype.kind not in "OSUTMm"
+    return asarray(found, device=device) if is_numbers else found
+
+
 class NpzFile(Mapping[str, Array]):
-    """The arrays of a .npz file by name. Each look-up reads and uploads one."""
+    """The arrays of a .npz file by name. A look-up reads one, and uploads it if it can."""
 
     def __init__(self, archive: Any, device: DeviceLike) -> None:
         self._archive, self._device = archive, _core.Device(device)
         self.files: list[str] = archive.files
 
-    def __getitem__(self, name: str) -> Array:
-        return asarray(self._archive[name], device=self._device)
+    def __getitem__(self, name: str) -> Any:
+        return _uploaded_if_numbers(self._archive[name], self._device)
 
     def __contains__(self, name: object) -> bool:
         return name in self._archive
@@ -117,26 +124,54 @@ def _is_archive(path: Any) -> bool:
     return True
 
 
+def _mapped(host: np.memmap[Any, Any], device: DeviceLike) -> Array:
+    if host.mode == "c" and not can_share(host, device):
+        return asarray(host, device=device)
+    if host.mode == "r+" and not can_share(host, device):
+        raise ValueError(
+            f"mmap_mode='r+' needs the cpu device and numbers in native byte order, not "
+            f"{_core.Device(device)} and {host.dtype}; load the file, and later save it"
+        )
+    return over_host(host, device)
+
+
 def load(
-    file: Any, mmap_mode: None = None, allow_pickle: bool = False, *, device: DeviceLike = None
+    file: Any,
+    mmap_mode: Any = None,
+    allow_pickle: bool = False,
+    fix_imports: bool = True,
+    encoding: Any = "ASCII",
+    *,
+    max_header_size: int | None = None,
+    device: DeviceLike = None,
 ) -> Any:
-    """Read a .npy file as an array, or a .npz file as a mapping of them. It never unpickles."""
-    if mmap_mode is not None:
-        raise ValueError("a device cannot map a file; map it with NumPy, and upload slices")
-    if _is_path(file) and not _is_archive(file):
+    """Read a .npy file as an array, or a .npz file as a mapping of them.
+
+    On the cpu device, `mmap_mode` maps the file. On another, "r" uploads a read-only copy, "c" a
+    writable one, and "r+" is refused. With `allow_pickle`, NumPy unpickles objects, which runs code
+    from the file; they stay on the host. `fix_imports` and `encoding` are pickle's options.
+    """
+    if mmap_mode in ("w+", "write"):
+        raise ValueError(f"mmap_mode={mmap_mode!r} would erase the file; use 'r+' to change it")
+    is_plain = mmap_mode is None and not allow_pickle and max_header_size is None
+    if _is_path(file) and not _is_archive(file) and is_plain:
         return _core.load(file, device)
-    found = np.load(file)
-    return (
-        asarray(found, device=device) if isinstance(found, np.ndarray) else NpzFile(found, device)
-    )
+    limit = {} if max_header_size is None else {"max_header_size": max_header_size}
+    found = np.load(file, mmap_mode, allow_pickle, fix_imports, encoding, **limit)
+    if isinstance(found, np.memmap):
+        return _mapped(found, device)
+    if isinstance(found, np.lib.npyio.NpzFile):
+        return NpzFile(found, device)
+    return _uploaded_if_numbers(found, device) if allow_pickle else asarray(found, device=device)
 
 
 def save(file: Any, arr: ArrayLike, allow_pickle: bool = True) -> None:
     """Write a .npy file. As in NumPy, a path that lacks the suffix gains it."""
-    if _is_path(file):
-        _core.save(_with_suffix(file, ".npy"), as_array(arr))
-    else:
-        np.save(file, on_host(arr), allow_pickle)
+    if _is_path(file) and isinstance(arr, Array):
+        _core.save(_with_suffix(file, ".npy"), arr)
+        return
+    with _replacing(file, ".npy") as target:
+        np.save(target, on_host(arr), allow_pickle)
 
 
 def _save_all(write: Any, file: Any, args: Any, named: dict[str, Any], allow_pickle: bool) -> None:
@@ -178,14 +213,26 @@ def _uploaded(found: Any, device: DeviceLike) -> Any:
     )
 
 
-def loadtxt(fname: Any, *arguments: Any, device: DeviceLike = None, **options: Any) -> Any:
+def loadtxt(
+    fname: Any,
+    *arguments: Any,
+    device: DeviceLike = None,
+    like: Array | None = None,
+    **options: Any,
+) -> Any:
     """Read a table of numbers, with the options of NumPy's loadtxt."""
-    return _uploaded(np.loadtxt(fname, *arguments, **options), device)
+    return _uploaded(np.loadtxt(fname, *arguments, **options), device_like(like, device))
 
 
-def genfromtxt(fname: Any, *arguments: Any, device: DeviceLike = None, **options: Any) -> Any:
+def genfromtxt(
+    fname: Any,
+    *arguments: Any,
+    device: DeviceLike = None,
+    like: Array | None = None,
+    **options: Any,
+) -> Any:
     """Read a table that may have gaps, with the options of NumPy's genfromtxt."""
-    return _uploaded(np.genfromtxt(fname, *arguments, **options), device)
+    return _uploaded(np.genfromtxt(fname, *arguments, **options), device_like(like, device))
 
 
 def fromfile(
@@ -196,9 +243,10 @@ def fromfile(
     offset: int = 0,
     *,
     device: DeviceLike = None,
+    like: Array | None = None,
 ) -> Array:
     """Read bare elements, or with a separator their text, as a vector."""
-    return asarray(np.fromfile(file, dtype, count, sep, offset), device=device)
+    return asarray(np.fromfile(file, dtype, count, sep, offset), device=device_like(like, device))
 
 
 def tofile(self: Array, fid: Any, /, sep: str = "", format: str = "%s") -> None:

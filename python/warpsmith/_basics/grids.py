@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import widest_float
-from .._base.operands import as_array, as_arrays, first_array
+from .._base.operands import as_array, as_arrays, device_like, first_array
 from .._shape.joining import concat, stack
 from .._shape.manipulation import broadcast_arrays, moveaxis
 from .creation import arange, array, as_operands, asarray, diag, empty, linspace, meshgrid
@@ -111,10 +111,11 @@ def fromfunction(
     *,
     dtype: DTypeLike = float,
     device: DeviceLike = None,
+    like: Array | None = None,
     **kwargs: Any,
 ) -> Any:
     """Call the function once, with an array of indices for each axis."""
-    return function(*indices(shape, dtype, device=device), **kwargs)
+    return function(*indices(shape, dtype, device=device_like(like, device)), **kwargs)
 
 
 def geomspace(

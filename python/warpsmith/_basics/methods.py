@@ -90,11 +90,16 @@ def _later(name: str, module: str, function_name: str | None = None) -> Any:
     return method
 
 
-def setflags(self: Array, /, write: bool | None = None) -> None:
+def setflags(
+    self: Array, /, write: bool | None = None, align: bool | None = None, uic: bool | None = None
+) -> None:
     """Allow or forbid writing through this array and its later views, as `write` says.
 
-    Unlike NumPy's, it does not take `align` or `uic`.
+    An array always counts as aligned and is never a copy to write back, so `align` can only be
+    true and `uic` only false.
     """
+    if uic or not (align is None or align):
+        raise ValueError(f"cannot set align={align} and uic={uic}: only write can change")
     if write is not None:
         _core.set_writable(self, write)
 

@@ -29,25 +29,23 @@ def _nan_as(x: ArrayLike, value: int) -> Array:
 
 
 def nancumsum(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     axis: int | None = None,
     dtype: DTypeLike | None = None,
     out: Array | None = None,
 ) -> Array:
     """The running sums, with NaN as 0."""
-    return _nan_as(x, 0).cumsum(axis, dtype, out)
+    return _nan_as(a, 0).cumsum(axis, dtype, out)
 
 
 def nancumprod(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     axis: int | None = None,
     dtype: DTypeLike | None = None,
     out: Array | None = None,
 ) -> Array:
     """The running products, with NaN as 1."""
-    return _nan_as(x, 1).cumprod(axis, dtype, out)
+    return _nan_as(a, 1).cumprod(axis, dtype, out)
 
 
 def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0) -> Array:
@@ -66,7 +64,6 @@ def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0)
 def cross(
     a: ArrayLike,
     b: ArrayLike,
-    /,
     axisa: int = -1,
     axisb: int = -1,
     axisc: int = -1,

@@ -34,8 +34,7 @@ def _extremes(dtype: np.dtype[Any]) -> tuple[Any, Any]:
 
 
 def clip(
-    x: Operand,
-    /,
+    a: Operand,
     min: Operand | None = None,
     max: Operand | None = None,
     out: Array | None = None,
@@ -47,7 +46,7 @@ def clip(
     """Limit the values to a range. They keep their dtype, unless a bound is of a higher kind."""
     if (min is not None and a_min is not None) or (max is not None and a_max is not None):
         raise TypeError("a_min and a_max mean the same as min and max; give only one of each")
-    x, low, high = as_operands(x, a_min if min is None else min, a_max if max is None else max)
+    x, low, high = as_operands(a, a_min if min is None else min, a_max if max is None else max)
     given = (getattr(each, "dtype", each) for each in (x, low, high) if each is not None)
     common = _core.result_type(*given)
     least, greatest = _extremes(common)
@@ -58,24 +57,24 @@ def clip(
     return _core.clip(x, low, high, out=out, **options)
 
 
-def round(x: Operand, /, decimals: int = 0, out: Array | None = None) -> Array:
+def round(a: Operand, decimals: int = 0, out: Array | None = None) -> Array:
     """Round to a number of decimal places, and a half to the even neighbour."""
-    (x,) = as_operands(x)
-    dtype = dtype_of(x)
+    (a,) = as_operands(a)
+    dtype = dtype_of(a)
     if not decimals or (decimals > 0 and dtype.kind in "iu"):
-        return _core.round(x, out=out)
+        return _core.round(a, out=out)
     places = builtins.abs(operator.index(decimals))
     if dtype.kind in "iu":
         step = 10 ** builtins.min(places, 20)
-        return _core.round_to_multiple(x, step if step <= np.iinfo(dtype).max else 0, out=out)
+        return _core.round_to_multiple(a, step if step <= np.iinfo(dtype).max else 0, out=out)
     scale = float(f"1e{places}")
     factors = (scale, 1.0) if decimals > 0 else (1.0, scale)
     if dtype == np.float16 and scale > float(np.finfo(dtype).max):
-        wide = _core.round_scaled(_core.cast(x, np.float32(0)), *factors)
+        wide = _core.round_scaled(_core.cast(a, np.float32(0)), *factors)
         return _core.cast(wide, dtype.type(0), out=out)
     if dtype.kind in "fc":
-        return _core.round_scaled(x, *factors, out=out)
-    return _core.cast(_core.round_scaled(x, *factors), dtype.type(0), out=out)
+        return _core.round_scaled(a, *factors, out=out)
+    return _core.cast(_core.round_scaled(a, *factors), dtype.type(0), out=out)
 
 
 around = round
@@ -83,7 +82,6 @@ around = round
 
 def nan_to_num(
     x: ArrayLike,
-    /,
     copy: bool = True,
     nan: float = 0.0,
     posinf: float | None = None,
@@ -114,17 +112,17 @@ def isclose(
     return close | ((a != a) & (b != b)) if equal_nan else close
 
 
-def real(x: Operand, /) -> Array:
+def real(val: Operand) -> Array:
     """The real parts: of an array, a view."""
-    return x.real if isinstance(x, Array) else _core.real(x)
+    return val.real if isinstance(val, Array) else _core.real(val)
 
 
-def imag(x: Operand, /) -> Array:
+def imag(val: Operand) -> Array:
     """The imaginary parts: of an array, a view."""
-    return x.imag if isinstance(x, Array) else _core.imag(x)
+    return val.imag if isinstance(val, Array) else _core.imag(val)
 
 
-def angle(z: Operand, /, deg: bool = False) -> Array:
+def angle(z: Operand, deg: bool = False) -> Array:
     """The argument of complex numbers, in radians or degrees."""
     result = _core.atan2(imag(z), real(z)) if dtype_of(z).kind == "c" else _core.atan2(0, z)
     return _core.rad2deg(result) if deg else result
@@ -136,22 +134,22 @@ def _real_only(name: str, x: Operand) -> Operand:
     return x
 
 
-def isposinf(x: Operand, /, out: Array | None = None) -> Array:
+def isposinf(x: Operand, out: Array | None = None) -> Array:
     """Whether each element is positive infinity."""
     return _core.equal(_real_only("isposinf", x), np.float16("inf"), out=out)
 
 
-def isneginf(x: Operand, /, out: Array | None = None) -> Array:
+def isneginf(x: Operand, out: Array | None = None) -> Array:
     """Whether each element is negative infinity."""
     return _core.equal(_real_only("isneginf", x), np.float16("-inf"), out=out)
 
 
-def isreal(x: Operand, /) -> Array:
+def isreal(x: Operand) -> Array:
     """Whether each element's imaginary part is zero."""
     return imag(x) == 0
 
 
-def iscomplex(x: Operand, /) -> Array:
+def iscomplex(x: Operand) -> Array:
     """Whether each element's imaginary part is not zero."""
     return imag(x) != 0
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _core
-from .._base.checks import axis_index, axis_indices, checked, stored
+from .._base.checks import axis_index, axis_indices, checked, order_letter, stored
 from .._base.operands import as_array, as_arrays, first_array
 from .._basics.creation import arange, as_operands, asarray, empty, ones, zeros
 from .._shape.joining import concat, stack
@@ -101,7 +101,7 @@ def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
     return compress(condition.reshape(-1), arr)
 
 
-def choose(a: ArrayLike, /, choices: Any, out: Array | None = None, mode: str = "raise") -> Array:
+def choose(a: ArrayLike, choices: Any, out: Array | None = None, mode: str = "raise") -> Array:
     """For each element of a, that of the choice which it numbers."""
     if not len(choices):
         raise ValueError("there is nothing to choose from")
@@ -198,6 +198,24 @@ def resize(a: ArrayLike, new_shape: Any) -> Array:
     if not x.size:
         return zeros(shape, x.dtype, device=x.device)
     return _cycled(x, math.prod(shape)).reshape(shape, copy=True)
+
+
+def resized(x: Array, shape: Any, is_held: bool) -> Array:
+    """What x.resize(shape) turns x into."""
+    if not x.flags.forc or _core.is_value(x):
+        raise ValueError("resize in place needs a contiguous array; use the function resize")
+    shape = x.shape if shape is None else _core.broadcast_shapes(shape)
+    order: Any = order_letter(x, "A")
+    if math.prod(shape) == x.size:
+        return x.reshape(shape, order=order)
+    if x.base is not None or is_held or not x.flags.writeable:
+        raise ValueError(
+            "cannot resize an array that is read-only, is a view, or has views or other names; "
+            "use the function resize, or give refcheck=False"
+        )
+    flat = zeros(math.prod(shape), x.dtype, device=x.device)
+    flat[: x.size] = x.ravel(order)[: flat.size]
+    return flat.reshape(shape, order=order)
 
 
 def trim_zeros(filt: ArrayLike, trim: str = "fb", axis: Shape | None = None) -> Array:

@@ -5,7 +5,6 @@ Where we have none, NumPy raises TypeError. It never downloads the array and com
 
 from __future__ import annotations
 
-import inspect
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 # These come here only for their argument like=, whose device they take.
 _TAKE_LIKE = {"arange", "array", "asarray", "ascontiguousarray", "asfortranarray", "empty", "eye"}
 _TAKE_LIKE |= {"asanyarray", "full", "identity", "ones", "tri", "zeros", "frombuffer", "fromfile"}
-_TAKE_LIKE |= {"fromfunction", "fromiter", "fromstring", "genfromtxt", "loadtxt"}
+_TAKE_LIKE |= {"fromfunction", "fromiter", "fromstring", "genfromtxt", "loadtxt", "require"}
 
 
 def _missing(name: str) -> TypeError:
@@ -63,8 +62,6 @@ def array_function(
         ours = getattr(ours, part, None) if function.__module__.startswith("numpy") else None
     if not callable(ours):
         raise _missing(f"{function.__module__}.{name}")
-    if not arguments and (first := next(iter(inspect.signature(function).parameters))) in options:
-        arguments, options = (options[first],), {k: v for k, v in options.items() if k != first}
     if name in _TAKE_LIKE:
-        options = {"device": array.device, **options}
+        options = {"like": array, **options}
     return ours(*arguments, **options)

@@ -9,7 +9,7 @@ from numpy.linalg import LinAlgError
 
 from .. import _core
 from .._base.checks import stored
-from .operands import arrays
+from . import operands
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -19,27 +19,21 @@ if TYPE_CHECKING:
 
 def outer(x1: Any, x2: Any, /) -> Array:
     """The matrix of each element of one vector times each element of another."""
-    a, b = arrays(x1, x2)
+    a, b = operands.arrays(x1, x2)
     if a.ndim != 1 or b.ndim != 1:
         raise ValueError(f"linalg.outer needs two vectors, not shapes {a.shape} and {b.shape}")
     return _core.outer(a, b)
 
 
-def matvec(x1: Any, x2: Any, /, out: Array | None = None) -> Array:
+def matvec(a: Array, b: Array, /) -> Array:
     """Each matrix of x1 times each vector of x2. The other axes broadcast."""
-    a, b = arrays(x1, x2)
-    if a.ndim < 2 or b.ndim < 1:
-        raise ValueError(f"matvec needs matrices and vectors, not shapes {a.shape} and {b.shape}")
-    return stored((a @ b[..., None])[..., 0], out, "same_kind")
+    return (a @ b[..., None])[..., 0]
 
 
-def vecmat(x1: Any, x2: Any, /, out: Array | None = None) -> Array:
+def vecmat(a: Array, b: Array, /) -> Array:
     """The conjugate of each vector of x1 times each matrix of x2. The other axes broadcast."""
-    a, b = arrays(x1, x2)
-    if a.ndim < 1 or b.ndim < 2:
-        raise ValueError(f"vecmat needs vectors and matrices, not shapes {a.shape} and {b.shape}")
     rows = (a.conj() if a.dtype.kind == "c" else a)[..., None, :]
-    return stored((rows @ b)[..., 0, :], out, "same_kind")
+    return (rows @ b)[..., 0, :]
 
 
 def _in_best_order(chain: list[Array]) -> Array:
@@ -63,9 +57,9 @@ def _in_best_order(chain: list[Array]) -> Array:
     return product(0, len(chain))
 
 
-def multi_dot(operands: Sequence[Any], /, *, out: Array | None = None) -> Array:
+def multi_dot(arrays: Sequence[Any], *, out: Array | None = None) -> Array:
     """The product of a chain of matrices, in the cheapest order. Its ends may be vectors."""
-    chain = arrays(*operands)
+    chain = operands.arrays(*arrays)
     if len(chain) < 2:
         raise ValueError(f"multi_dot needs at least two arrays, not {len(chain)}")
     if len(chain) == 2:

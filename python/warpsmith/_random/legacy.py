@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING, Any
 
+from .. import _core
 from .._core import Generator
+from . import distributions, sampling, seeding
 from .seeding import default_rng, read_state
 
 if TYPE_CHECKING:
     from .._core import Array, DeviceLike, Shape
 
 
+_core.extend_generator(
+    {name: getattr(home, name) for home in (distributions, sampling) for name in home.__all__}
+    | {"spawn": seeding.spawn, "bit_generator": property(seeding.bit_generator)}
+)
+
+
 def _forwarded(name: str) -> Any:
+    @functools.wraps(getattr(Generator, name), ("__doc__",), ())
     def method(self: RandomState, /, *arguments: Any, **options: Any) -> Any:
         return getattr(self.generator, name)(*arguments, **options)
 
     method.__name__, method.__qualname__ = name, f"RandomState.{name}"
-    method.__doc__ = f"See Generator.{name}."
     return method
 
 
@@ -66,6 +75,10 @@ class RandomState:
         """Equally likely integers from low to high inclusive, or from 1 to low."""
         low, high = (1, low) if high is None else (low, high)
         return self.generator.integers(low, high, size, endpoint=True)
+
+    def tomaxint(self, size: Shape | None = None) -> Array:
+        """Equally likely integers from 0 to the greatest int64."""
+        return self.generator.integers(2**63, size=size)
 
     beta = _forwarded("beta")
     binomial = _forwarded("binomial")

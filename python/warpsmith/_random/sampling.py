@@ -75,15 +75,25 @@ def _chances(given: Any, count: int, device: Device) -> Array:
     return asarray(p, wide, device=device)
 
 
-def _distinct(rng: Generator, count: int, wanted: int, device: Device) -> Array:
-    """So many different integers below count, in a random order."""
+def _distinct(rng: Generator, count: int, wanted: int, shuffles: bool, device: Device) -> Array:
+    """So many different integers below count. Their order is random if it `shuffles`."""
     if count <= max(64 * wanted, 1 << 16):
-        return rng.permutation(count, device=device)[:wanted].copy()
+        if shuffles:
+            return rng.permutation(count, device=device)[:wanted].copy()
+        return _core.partition(rng.key(count, device=device), wanted - 1, True)[:wanted].copy()
     while True:  # repeats are rare, so this seldom takes a second pass
         drawn = rng.integers(count, size=wanted + wanted // 16 + 8, device=device)
         firsts = _core.unique(drawn, True)[1]
         if firsts.size >= wanted:
             return drawn.take(_core.sort(firsts)[:wanted])
+
+
+def _items(given: Any, device: Device) -> Any:
+    """An Array, or a NumPy array of what no device holds."""
+    first = given[0] if isinstance(given, list | tuple) and given else given
+    if not isinstance(first, _core.Array) and np.asarray(first).dtype.kind in "OSUTMm":
+        return np.asarray(given)
+    return asarray(given, device=device)
 
 
 def choice(
@@ -97,10 +107,14 @@ def choice(
     shuffle: bool = True,
     *,
     device: DeviceLike = None,
-) -> Array:
-    """Slices of an array along an axis, or integers below a number, with equal chances or p."""
+) -> Any:
+    """Slices of an array along an axis, or integers below a number, with equal chances or p.
+
+    Without `replace` no item comes twice, and then `shuffle=False` saves putting them in a random
+    order. Text and other objects cannot be on a device: they are picked from on the host.
+    """
     place, shape = device_of(rng, device, a, p), _shape(size)
-    items = asarray(a, device=place) if np.iterable(a) else None
+    items = _items(a, place) if np.iterable(a) else None
     count = operator.index(a) if items is None else items.shape[axis_index(axis, items.ndim)]  # type: ignore[arg-type]
     wanted = math.prod(shape)
     if wanted and (count < 1 or (count < wanted and not replace)):
@@ -114,7 +128,7 @@ def choice(
         picks = (
             rng.integers(count, size=shape, device=place)
             if replace
-            else _distinct(rng, count, wanted, place)
+            else _distinct(rng, count, wanted, shuffle, place)
         )
     elif replace:
         # Only possible items take part, since rounding can leave a step in the sums at any place.
@@ -128,6 +142,8 @@ def choice(
         arrivals = rng.standard_exponential(count, chances.dtype, device=place) / chances
         picks = arrivals.argsort()[:wanted].copy()
     picks = _core.as_result(picks.reshape(shape))
+    if isinstance(items, np.ndarray):
+        return items.take(picks.get(), axis)
     return picks if items is None else items.take(picks, axis, mode="clip")
 
 

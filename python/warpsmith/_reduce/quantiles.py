@@ -174,20 +174,18 @@ def _real(x: ArrayLike) -> Array:
 
 
 def median(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> Array:
     """The middle one of the elements, or the mean of the middle two."""
-    return stored(_quantiles(as_array(x), 0.5, 1, axis, "midpoint", keepdims, False), out)
+    return stored(_quantiles(as_array(a), 0.5, 1, axis, "midpoint", keepdims, False), out)
 
 
 def quantile(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     q: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
@@ -198,12 +196,11 @@ def quantile(
     weights: ArrayLike | None = None,
 ) -> Array:
     """The values below which lie the fractions q of the elements."""
-    return stored(_quantiles(_real(x), q, 1, axis, method, keepdims, False, weights), out)
+    return stored(_quantiles(_real(a), q, 1, axis, method, keepdims, False, weights), out)
 
 
 def percentile(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     q: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
@@ -214,24 +211,22 @@ def percentile(
     weights: ArrayLike | None = None,
 ) -> Array:
     """The values below which lie the percentages q of the elements."""
-    return stored(_quantiles(_real(x), q, 100, axis, method, keepdims, False, weights), out)
+    return stored(_quantiles(_real(a), q, 100, axis, method, keepdims, False, weights), out)
 
 
 def nanmedian(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> Array:
     """The middle one of the elements that are not NaN, or the mean of the middle two."""
-    return stored(_quantiles(as_array(x), 0.5, 1, axis, "midpoint", keepdims, True), out)
+    return stored(_quantiles(as_array(a), 0.5, 1, axis, "midpoint", keepdims, True), out)
 
 
 def nanquantile(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     q: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
@@ -242,12 +237,11 @@ def nanquantile(
     weights: ArrayLike | None = None,
 ) -> Array:
     """The values below which lie the fractions q of the elements that are not NaN."""
-    return stored(_quantiles(_real(x), q, 1, axis, method, keepdims, True, weights), out)
+    return stored(_quantiles(_real(a), q, 1, axis, method, keepdims, True, weights), out)
 
 
 def nanpercentile(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     q: ArrayLike,
     axis: Shape | None = None,
     out: Array | None = None,
@@ -258,4 +252,4 @@ def nanpercentile(
     weights: ArrayLike | None = None,
 ) -> Array:
     """The values below which lie the percentages q of the elements that are not NaN."""
-    return stored(_quantiles(_real(x), q, 100, axis, method, keepdims, True, weights), out)
+    return stored(_quantiles(_real(a), q, 100, axis, method, keepdims, True, weights), out)

@@ -38,18 +38,17 @@ nanvar = hosted(_core.nanvar)
 
 
 def ptp(
-    x: ArrayLike, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    a: ArrayLike, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
     """The greatest element less the least."""
-    x = as_array(x)
+    x = as_array(a)
     return _core.subtract(
         amax(x, axis, keepdims=keepdims), amin(x, axis, keepdims=keepdims), out=out
     )
 
 
 def average(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     axis: Shape | None = None,
     weights: ArrayLike | None = None,
     returned: bool = False,
@@ -58,15 +57,15 @@ def average(
 ) -> Any:
     """The weighted mean, and if `returned` the sum of the weights too."""
     if weights is None:
-        x = as_array(x)
-        mean = _core.mean(x, axis, keepdims=keepdims)
-        total: Operand = x.size / max(mean.size, 1)
+        a = as_array(a)
+        mean = _core.mean(a, axis, keepdims=keepdims)
+        total: Operand = a.size / max(mean.size, 1)
     else:
-        x, weights = as_arrays(x, weights)
-        weights = along_axes(weights, x.shape, axis)
-        dtype = _core.result_type(x, weights, x if x.dtype.kind in "fc" else np.float64)
+        a, weights = as_arrays(a, weights)
+        weights = along_axes(weights, a.shape, axis)
+        dtype = _core.result_type(a, weights, a if a.dtype.kind in "fc" else np.float64)
         total = weights.sum(axis, roomy(dtype), keepdims=keepdims)
-        mean = (x * weights.astype(roomy(dtype), copy=False)).sum(axis, keepdims=keepdims) / total
+        mean = (a * weights.astype(roomy(dtype), copy=False)).sum(axis, keepdims=keepdims) / total
         mean = mean.astype(dtype, copy=False)
     if not returned:
         return mean
@@ -86,8 +85,7 @@ def along_axes(weights: Array, shape: tuple[int, ...], axis: Shape | None) -> Ar
 
 
 def trace(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     offset: int = 0,
     axis1: int = 0,
     axis2: int = 1,
@@ -95,19 +93,18 @@ def trace(
     out: Array | None = None,
 ) -> Array:
     """The sum along a diagonal."""
-    return diagonal(x, offset, axis1, axis2).sum(-1, dtype, out)
+    return diagonal(a, offset, axis1, axis2).sum(-1, dtype, out)
 
 
 def diff(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     n: int = 1,
     axis: int = -1,
     prepend: Any = None,
     append: Any = None,
 ) -> Array:
     """The differences of neighbours, taken n times, after adding elements at either end."""
-    x = as_array(x)
+    x = as_array(a)
     if n and x.ndim and (prepend is not None or append is not None):
         shape = list(x.shape)
         shape[axis_index(axis, x.ndim)] = 1
@@ -129,18 +126,20 @@ def allclose(
     return bool(isclose(a, b, rtol, atol, equal_nan).all())
 
 
-def array_equal(a: Operand, b: Operand, /, equal_nan: bool = False) -> bool:
+def array_equal(a1: Operand, a2: Operand, equal_nan: bool = False) -> bool:
     """Whether the shapes and all elements are equal. It waits for the device."""
-    a, b = as_operands(a, b)
-    if getattr(a, "shape", ()) != getattr(b, "shape", ()):
+    a1, a2 = as_operands(a1, a2)
+    if getattr(a1, "shape", ()) != getattr(a2, "shape", ()):
         return False
-    equal = _core.equal(a, b)
-    return bool((equal | ((a != a) & (b != b)) if equal_nan else equal).all())
+    equal = _core.equal(a1, a2)
+    return bool((equal | ((a1 != a1) & (a2 != a2)) if equal_nan else equal).all())
 
 
-def array_equiv(a: ArrayLike, b: ArrayLike, /) -> bool:
+def array_equiv(a1: ArrayLike, a2: ArrayLike) -> bool:
     """Whether the two broadcast, and all elements are then equal. It waits for the device."""
-    a, b = as_arrays(a, b)
-    if any(m != n and 1 not in (m, n) for m, n in zip(a.shape[::-1], b.shape[::-1], strict=False)):
+    a1, a2 = as_arrays(a1, a2)
+    if any(
+        m != n and 1 not in (m, n) for m, n in zip(a1.shape[::-1], a2.shape[::-1], strict=False)
+    ):
         return False
-    return bool((a == b).all())
+    return bool((a1 == a2).all())

@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 def trace(path: str | os.PathLike[str] | None = None, *, quiet: bool = False) -> Trace: ...
 @overload
 def trace(
-    x: Array | NDArray[Any] | list[Any],
-    /,
+    a: Array | NDArray[Any] | list[Any],
     offset: int = 0,
     axis1: int = 0,
     axis2: int = 1,
@@ -28,11 +27,12 @@ def trace(
     out: Array | None = None,
 ) -> Array: ...
 def trace(*arguments: Any, **options: Any) -> Any:
-    """trace(x, offset=0, axis1=0, axis2=1, dtype=None, out=None) is the sum along a diagonal.
+    """trace(a, offset=0, axis1=0, axis2=1, dtype=None, out=None) is the sum along a diagonal.
 
     trace(path=None, *, quiet=False), in a with statement, times every compile, copy and kernel. At
     its end it writes the file, if one is named, and prints a table to stderr unless quiet.
     """
-    if arguments and not isinstance(arguments[0], str | bytes | os.PathLike | None):
+    first = arguments[0] if arguments else options.get("a")
+    if not isinstance(first, str | bytes | os.PathLike | None):
         return _diagonal_sum(*arguments, **options)
     return _timeline(*arguments, **options)

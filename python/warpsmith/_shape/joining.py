@@ -65,7 +65,6 @@ concatenate = concat
 
 def stack(
     arrays: Iterable[ArrayLike],
-    /,
     axis: int = 0,
     out: Array | None = None,
     *,
@@ -77,33 +76,33 @@ def stack(
 
 
 def vstack(
-    arrays: Iterable[ArrayLike], /, *, dtype: DTypeLike | None = None, casting: Any = "same_kind"
+    tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting: Any = "same_kind"
 ) -> Array:
     """Join along the first axis. A vector is a row."""
-    return concat(map(atleast_2d, as_arrays(*arrays)), dtype=dtype, casting=casting)
+    return concat(map(atleast_2d, as_arrays(*tup)), dtype=dtype, casting=casting)
 
 
 def hstack(
-    arrays: Iterable[ArrayLike], /, *, dtype: DTypeLike | None = None, casting: Any = "same_kind"
+    tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting: Any = "same_kind"
 ) -> Array:
     """Join along the second axis, or vectors along their only one."""
-    parts = [atleast_1d(x) for x in as_arrays(*arrays)]
+    parts = [atleast_1d(x) for x in as_arrays(*tup)]
     return concat(parts, int(any(x.ndim > 1 for x in parts)), dtype=dtype, casting=casting)
 
 
-def dstack(arrays: Iterable[ArrayLike], /) -> Array:
+def dstack(tup: Iterable[ArrayLike]) -> Array:
     """Join along the third axis."""
-    return concat(map(atleast_3d, as_arrays(*arrays)), 2)
+    return concat(map(atleast_3d, as_arrays(*tup)), 2)
 
 
-def column_stack(arrays: Iterable[ArrayLike], /) -> Array:
+def column_stack(tup: Iterable[ArrayLike]) -> Array:
     """Join along the second axis. A vector is a column."""
-    return concat([x.reshape(x.size, 1) if x.ndim < 2 else x for x in as_arrays(*arrays)], 1)
+    return concat([x.reshape(x.size, 1) if x.ndim < 2 else x for x in as_arrays(*tup)], 1)
 
 
-def append(x: ArrayLike, /, values: Any, axis: int | None = None) -> Array:
-    """concat of x and an array or a number."""
-    return concat((x, values), axis)
+def append(arr: ArrayLike, values: Any, axis: int | None = None) -> Array:
+    """concat of `arr` and an array or a number."""
+    return concat((arr, values), axis)
 
 
 def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
@@ -112,10 +111,10 @@ def unstack(x: ArrayLike, /, *, axis: int = 0) -> tuple[Array, ...]:
 
 
 def array_split(
-    x: ArrayLike, /, indices_or_sections: int | Sequence[int], axis: int = 0
+    ary: ArrayLike, indices_or_sections: int | Sequence[int], axis: int = 0
 ) -> list[Array]:
     """Views of the parts between positions along an axis, or of so many nearly equal parts."""
-    x = as_array(x)
+    x = as_array(ary)
     axis = axis_index(axis, x.ndim)
     cuts = np.asarray(indices_or_sections)
     if cuts.ndim:
@@ -129,26 +128,26 @@ def array_split(
     return [x[(*before, slice(*ends))] for ends in itertools.pairwise(bounds)]
 
 
-def split(x: ArrayLike, /, indices_or_sections: int | Sequence[int], axis: int = 0) -> list[Array]:
+def split(ary: ArrayLike, indices_or_sections: int | Sequence[int], axis: int = 0) -> list[Array]:
     """Like array_split, but a number of sections must divide the axis."""
-    x = as_array(x)
+    x = as_array(ary)
     parts = array_split(x, indices_or_sections, axis)
     if not np.asarray(indices_or_sections).ndim and x.shape[axis] % len(parts):
         raise ValueError(f"axis {axis} of shape {x.shape} does not split into {len(parts)} equally")
     return parts
 
 
-def vsplit(x: ArrayLike, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
+def vsplit(ary: ArrayLike, indices_or_sections: int | Sequence[int]) -> list[Array]:
     """split along the first axis."""
-    return split(x, indices_or_sections, 0)
+    return split(ary, indices_or_sections, 0)
 
 
-def hsplit(x: ArrayLike, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
+def hsplit(ary: ArrayLike, indices_or_sections: int | Sequence[int]) -> list[Array]:
     """split along the second axis, or a vector along its only one."""
-    x = as_array(x)
+    x = as_array(ary)
     return split(x, indices_or_sections, int(x.ndim > 1))
 
 
-def dsplit(x: ArrayLike, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
+def dsplit(ary: ArrayLike, indices_or_sections: int | Sequence[int]) -> list[Array]:
     """split along the third axis."""
-    return split(x, indices_or_sections, 2)
+    return split(ary, indices_or_sections, 2)

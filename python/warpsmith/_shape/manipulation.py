@@ -26,20 +26,20 @@ __all__ = [
 ]  # fmt: skip
 
 
-def shape(x: ArrayLike, /) -> tuple[int, ...]:
+def shape(a: ArrayLike) -> tuple[int, ...]:
     """The extent of each axis."""
-    return as_array(x).shape if isinstance(x, _core.Array | list | tuple) else np.shape(x)
+    return as_array(a).shape if isinstance(a, _core.Array | list | tuple) else np.shape(a)
 
 
-def ndim(x: ArrayLike, /) -> int:
+def ndim(a: ArrayLike) -> int:
     """The number of axes."""
-    return len(shape(x))
+    return len(shape(a))
 
 
-def size(x: ArrayLike, /, axis: Shape | None = None) -> int:
+def size(a: ArrayLike, axis: Shape | None = None) -> int:
     """The number of elements, in all or along some axes."""
-    extents = shape(x)
-    return math.prod(extents[a] for a in axis_indices(axis, len(extents)))
+    extents = shape(a)
+    return math.prod(extents[own] for own in axis_indices(axis, len(extents)))
 
 
 def shares_memory(a: object, b: object, /, max_work: int | None = None) -> bool:
@@ -65,9 +65,9 @@ def _flat(x: Array, order: Any, copy: bool) -> Array:
     return x.reshape(-1, order=order, copy=copy or not is_packed)
 
 
-def ravel(x: ArrayLike, /, order: Order = None) -> Array:
+def ravel(a: ArrayLike, order: Order = None) -> Array:
     """The elements along one contiguous axis: a view if possible, else a copy."""
-    return _flat(as_array(x), order, False)
+    return _flat(as_array(a), order, False)
 
 
 def flatten(x: Array, /, order: Order = None) -> Array:
@@ -75,9 +75,9 @@ def flatten(x: Array, /, order: Order = None) -> Array:
     return _flat(x, order, True)
 
 
-def permute_dims(x: ArrayLike, /, axes: Shape | None = None) -> Array:
+def permute_dims(a: ArrayLike, axes: Shape | None = None) -> Array:
     """A view with the axes permuted, or by default reversed."""
-    return as_array(x).transpose(axes)
+    return as_array(a).transpose(axes)
 
 
 transpose = permute_dims
@@ -88,28 +88,28 @@ def matrix_transpose(x: ArrayLike, /) -> Array:
     return as_array(x).mT
 
 
-def moveaxis(x: ArrayLike, /, source: Shape, destination: Shape) -> Array:
+def moveaxis(a: ArrayLike, source: Shape, destination: Shape) -> Array:
     """A view with some axes in new places, and the others in their old order."""
-    return _core.move_axes(as_array(x), source, destination)
+    return _core.move_axes(as_array(a), source, destination)
 
 
-def swapaxes(x: ArrayLike, /, axis1: int, axis2: int) -> Array:
+def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> Array:
     """A view with two axes swapped."""
-    x = as_array(x)
+    x = as_array(a)
     axes = list(range(x.ndim))
     first, second = axis_index(axis1, x.ndim), axis_index(axis2, x.ndim)
     axes[first], axes[second] = second, first
     return x.transpose(axes)
 
 
-def expand_dims(x: ArrayLike, /, axis: Shape = 0) -> Array:
+def expand_dims(a: ArrayLike, axis: Shape = 0) -> Array:
     """A view with new axes of extent 1, at these positions of the result."""
-    return _core.expand_dims(as_array(x), axis)
+    return _core.expand_dims(as_array(a), axis)
 
 
-def squeeze(x: ArrayLike, /, axis: Shape | None = None) -> Array:
+def squeeze(a: ArrayLike, axis: Shape | None = None) -> Array:
     """A view without these axes of extent 1, or by default without all such."""
-    return _core.squeeze(as_array(x), axis)
+    return _core.squeeze(as_array(a), axis)
 
 
 def _at_least(arrays: tuple[ArrayLike, ...], *new_axes: Shape) -> Any:
@@ -141,9 +141,9 @@ def broadcast_shapes(*shapes: Shape) -> tuple[int, ...]:
     return _core.broadcast_shapes(*shapes)
 
 
-def broadcast_to(x: ArrayLike, /, shape: Shape, subok: bool = False) -> Array:
-    """A read-only view that repeats x to fill the shape."""
-    return _core.broadcast_to(as_array(x), shape)
+def broadcast_to(array: ArrayLike, shape: Shape, subok: bool = False) -> Array:
+    """A read-only view that repeats `array` to fill the shape."""
+    return _core.broadcast_to(as_array(array), shape)
 
 
 def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[Array, ...]:
@@ -153,59 +153,59 @@ def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[Array, ..
     return tuple(x if x.shape == common else broadcast_to(x, common) for x in given)
 
 
-def flip(x: ArrayLike, /, axis: Shape | None = None) -> Array:
+def flip(m: ArrayLike, axis: Shape | None = None) -> Array:
     """A view with the elements reversed along these axes, or by default along all."""
-    return _core.flip(as_array(x), axis)
+    return _core.flip(as_array(m), axis)
 
 
-def flipud(x: ArrayLike, /) -> Array:
+def flipud(m: ArrayLike) -> Array:
     """flip along the first axis."""
-    return flip(x, 0)
+    return flip(m, 0)
 
 
-def fliplr(x: ArrayLike, /) -> Array:
+def fliplr(m: ArrayLike) -> Array:
     """flip along the second axis."""
-    return flip(x, 1)
+    return flip(m, 1)
 
 
-def rot90(x: ArrayLike, /, k: int = 1, axes: tuple[int, int] = (0, 1)) -> Array:
+def rot90(m: ArrayLike, k: int = 1, axes: tuple[int, int] = (0, 1)) -> Array:
     """A view turned by k right angles, from the first of the axes towards the second."""
-    x, (first, second) = as_array(x), axes
-    upside_down = flip(x, axes)
+    m, (first, second) = as_array(m), axes
+    upside_down = flip(m, axes)
     if k % 2:
-        return swapaxes(flip(x, second if k % 4 == 1 else first), first, second)
-    return upside_down if k % 4 else x[...]
+        return swapaxes(flip(m, second if k % 4 == 1 else first), first, second)
+    return upside_down if k % 4 else m[...]
 
 
-def diagonal(x: ArrayLike, /, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
+def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
     """A read-only view in which two axes give way to a last one, along their diagonal."""
-    view = _core.diagonal(as_array(x), offset, axis1, axis2)
+    view = _core.diagonal(as_array(a), offset, axis1, axis2)
     return broadcast_to(view, view.shape)
 
 
-def fill_diagonal(x: Array, /, val: ArrayLike, wrap: bool = False) -> None:
+def fill_diagonal(a: Array, val: ArrayLike, wrap: bool = False) -> None:
     """Set the main diagonal in place. With `wrap`, it starts again below a tall matrix's square."""
-    if checked(x).ndim < 2 or (x.ndim > 2 and len(set(x.shape)) > 1):
-        raise ValueError(f"fill_diagonal needs a matrix or equal axes, not shape {x.shape}")
-    if wrap and x.ndim == 2 and x.shape[0] > x.shape[1] + 1:
-        x.flat[:: x.shape[1] + 1] = val
+    if checked(a).ndim < 2 or (a.ndim > 2 and len(set(a.shape)) > 1):
+        raise ValueError(f"fill_diagonal needs a matrix or equal axes, not shape {a.shape}")
+    if wrap and a.ndim == 2 and a.shape[0] > a.shape[1] + 1:
+        a.flat[:: a.shape[1] + 1] = val
         return
-    while x.ndim > 1:
-        x = _core.diagonal(x, 0, 0, 1)
+    while a.ndim > 1:
+        a = _core.diagonal(a, 0, 0, 1)
     if ndim(val):
-        x.flat[:] = val
+        a.flat[:] = val
     else:
-        x[...] = val
+        a[...] = val
 
 
-def roll(x: ArrayLike, /, shift: Shape, axis: Shape | None = None) -> Array:
+def roll(a: ArrayLike, shift: Shape, axis: Shape | None = None) -> Array:
     """Shift the elements along axes, or by default in row-major order, round from end to start."""
-    return _core.roll(as_array(x), shift, axis)
+    return _core.roll(as_array(a), shift, axis)
 
 
-def tile(x: ArrayLike, /, reps: Shape) -> Array:
+def tile(A: ArrayLike, reps: Shape) -> Array:
     """Repeat the whole array along each axis."""
-    return _core.tile(as_array(x), reps)
+    return _core.tile(as_array(A), reps)
 
 
 def copyto(dst: Array, src: Any, casting: Any = "same_kind", where: Any = True) -> None:

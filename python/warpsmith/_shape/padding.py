@@ -82,10 +82,10 @@ def _by_function(x: Array, widths: Any, function: Callable[..., Any], options: A
 
 
 def pad(
-    x: ArrayLike, /, pad_width: Any, mode: str | Callable[..., Any] = "constant", **options: Any
+    array: ArrayLike, pad_width: Any, mode: str | Callable[..., Any] = "constant", **options: Any
 ) -> Array:
     """Add elements before and after each axis. Widths and options broadcast to (ndim, 2)."""
-    x = as_array(x)
+    x = as_array(array)
     widths = _widths(pad_width, x.ndim)
     if callable(mode):
         return _by_function(x, widths, mode, options)

@@ -56,21 +56,21 @@ class UniqueInverseResult(NamedTuple):
     inverse_indices: Array
 
 
-def unique_all(x: Array, /) -> UniqueAllResult:
+def unique_all(x: Array) -> UniqueAllResult:
     """The distinct elements, where each first occurs, which one each of x is, and their counts."""
     return UniqueAllResult(*unique(x, True, True, True, equal_nan=False))
 
 
-def unique_counts(x: Array, /) -> UniqueCountsResult:
+def unique_counts(x: Array) -> UniqueCountsResult:
     """The distinct elements, ascending, and how often each occurs. No two NaNs are equal."""
     return UniqueCountsResult(*unique(x, return_counts=True, equal_nan=False))
 
 
-def unique_inverse(x: Array, /) -> UniqueInverseResult:
+def unique_inverse(x: Array) -> UniqueInverseResult:
     """The distinct elements, ascending, and which one each of x is. No two NaNs are equal."""
     return UniqueInverseResult(*unique(x, return_inverse=True, equal_nan=False))
 
 
-def unique_values(x: Array, /) -> Array:
+def unique_values(x: Array) -> Array:
     """The distinct elements, ascending. No two NaNs are equal."""
     return unique(x, equal_nan=False)

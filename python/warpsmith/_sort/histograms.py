@@ -87,15 +87,14 @@ def _count_by_rule(x: Array, rule: str, given: Any, weights: object) -> int:
 
 
 def histogram(
-    x: ArrayLike,
-    /,
+    a: ArrayLike,
     bins: Any = 10,
     range: Any = None,
     density: bool | None = None,
     weights: ArrayLike | None = None,
 ) -> tuple[Array, Array]:
     """How many elements fall in each bin, and the edges. `bins` is a number, edges or a rule."""
-    x = as_array(x, first_array((bins, weights)))
+    x = as_array(a, first_array((bins, weights)))
     if isinstance(bins, str):
         bins = _count_by_rule(x, bins, range, weights)
     weights = None if weights is None else as_array(weights, x)

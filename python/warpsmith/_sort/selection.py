@@ -20,7 +20,7 @@ __all__ = ["argpartition", "partition", "sort_complex"]
 
 
 def _partitioned(
-    x: Array, kth: Any, axis: int | None, kind: str, order: None, gives_positions: bool
+    x: Array, kth: Any, axis: int | None, kind: str, order: Any, gives_positions: bool
 ) -> Array:
     if kind != "introselect":
         raise ValueError(f"kind must be 'introselect', not {kind!r}")
@@ -30,7 +30,7 @@ def _partitioned(
     length = x.size if axis is None else x.shape[axis_index(axis, x.ndim)]
     if x.size and not ((-length <= ranks) & (ranks < length)).all():
         raise ValueError(f"kth={kth} is out of bounds for {length} elements")
-    if ranks.size != 1 or not x.size or order is not None:
+    if ranks.size != 1 or not x.size or order is not None or x.dtype.names:
         return (_core.argsort if gives_positions else _core.sort)(x, axis, None, order)
     if axis is None:
         return _core.partition(x.reshape(-1), ranks.item() % length, gives_positions)
@@ -39,14 +39,14 @@ def _partitioned(
 
 
 def partition(
-    a: ArrayLike, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+    a: ArrayLike, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
 ) -> Array:
     """A copy with the element of rank kth in its place, none greater before and none less after."""
     return _partitioned(as_array(a), kth, axis, kind, order, False)
 
 
 def argpartition(
-    a: ArrayLike, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None
+    a: ArrayLike, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
 ) -> Array:
     """The positions from which the elements of a partition come."""
     x = as_array(a)
@@ -54,7 +54,7 @@ def argpartition(
 
 
 def partition_in_place(
-    self: Array, /, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None
+    self: Array, /, kth: Any, axis: int = -1, kind: str = "introselect", order: Any = None
 ) -> None:
     self[...] = _partitioned(self, kth, axis_index(axis, self.ndim), kind, order, False)
 

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
-from .._core import Array, DeviceLike, Operand, Shape, _DType
+from .._core import Array, DeviceLike, Operand, Order, Shape, _DType
 
 def blas_library(device: DeviceLike = None) -> str | None:
     """The file of the BLAS library that computes large matrix products on `device`, or None.
@@ -19,7 +19,14 @@ def matmul(
     /,
     out: Array | None = None,
     *,
+    axes: Sequence[Shape] | None = None,
+    axis: SupportsIndex | None = None,
+    keepdims: bool = False,
+    casting: str = "same_kind",
+    order: Order = "K",
     dtype: _DType = None,
+    subok: bool = True,
+    signature: Any = None,
     allow_tf32: bool = False,
 ) -> Array:
     """The matrix product of the last two axes of `x1` and `x2`, as `x1 @ x2`. Other axes broadcast.
@@ -28,14 +35,29 @@ def matmul(
     `out` receives the result. `allow_tf32` lets cuBLAS round float32 operands to 10 bits of
     fraction, which is faster.
 
-    Unlike NumPy's, it takes no other options of a ufunc.
+    `axes`, `casting`, `order` and `signature` are those of NumPy's generalised ufuncs.
     """
 
-def vecdot(x1: Array, x2: Array, /, out: Array | None = None, *, axis: SupportsIndex = -1) -> Array:
+def vecdot(
+    x1: Array,
+    x2: Array,
+    /,
+    out: Array | None = None,
+    *,
+    axes: Sequence[Shape] | None = None,
+    axis: SupportsIndex | None = -1,
+    keepdims: bool = False,
+    casting: str = "same_kind",
+    order: Order = "K",
+    dtype: _DType = None,
+    subok: bool = True,
+    signature: Any = None,
+) -> Array:
     """The sum of `conj(x1) * x2` along `axis`. The other axes broadcast, and `out` receives the
     result.
 
-    Unlike NumPy's, it takes no other options of a ufunc.
+    `axes`, `keepdims`, `casting`, `order`, `dtype` and `signature` are those of NumPy's generalised
+    ufuncs.
     """
 
 def tensordot(a: Operand, b: Operand, axes: SupportsIndex | Sequence[Shape] = 2) -> Array:

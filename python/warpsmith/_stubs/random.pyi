@@ -10,6 +10,8 @@ class Generator:
     Its whole state is two 64-bit integers: `seed`, and `position`, which counts its draws. It draws
     on `device`, or by default on the current one. It can be pickled, and shared among threads.
 
+    Given a bit generator in place of a seed, it draws from that one's stream.
+
     The algorithm is Philox4x32-10, so the numbers are not NumPy's for the same seed. Each call
     takes one position whatever its size, so two draws of 10 are not one draw of 20.
 
@@ -20,13 +22,15 @@ class Generator:
     True
     """
     def __new__(
-        cls, seed: SupportsIndex, position: SupportsIndex = 0, device: DeviceLike = None
+        cls,
+        seed: SupportsIndex | seeding.BitGenerator,
+        position: SupportsIndex = 0,
+        device: DeviceLike = None,
     ) -> Self: ...
     position: int
     """How many draws have been made. Set it to go back or ahead."""
-    @property
-    def seed(self) -> int:
-        """The 64-bit seed, which is Philox's key."""
+    seed: int
+    """The 64-bit seed, which is Philox's key. It can be set."""
     @property
     def device(self) -> Device | None:
         """The Device that it draws on, or None for the current one."""
@@ -63,11 +67,12 @@ class Generator:
         /,
         size: Shape | None = None,
         dtype: _DType = None,
+        method: str = "zig",
         out: Array | None = None,
         *,
         device: DeviceLike = None,
     ) -> Array:
-        """Exponential numbers of mean 1. Unlike NumPy's, it does not take `method`.
+        """Exponential numbers of mean 1. The methods "zig" and "inv" give the same ones.
 
         `size` is the shape, and `dtype` is float64 (the default), float32 or float16. `out`
         receives the numbers, and `device` is where they are drawn.

@@ -39,8 +39,7 @@ class Reduction:
         """
 
 def sum(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -48,7 +47,7 @@ def sum(
     initial: Operand | None = None,
     where: Array | bool = True,
 ) -> Array:
-    """The sum of `x` over `axis`: one axis, a tuple of them, or by default all.
+    """The sum of `a` over `axis`: one axis, a tuple of them, or by default all.
 
     `dtype` is the type that elements are converted to first. Bools and small integers are summed as
     64-bit integers. `out` receives the result, and `keepdims` keeps the reduced axes with length 1.
@@ -59,8 +58,7 @@ def sum(
     """
 
 def prod(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -68,87 +66,82 @@ def prod(
     initial: Operand | None = None,
     where: Array | bool = True,
 ) -> Array:
-    """The product of `x` over `axis`: one axis, a tuple of them, or by default all.
+    """The product of `a` over `axis`: one axis, a tuple of them, or by default all.
 
     `dtype`, `out`, `keepdims`, `initial` and `where` are as for sum.
     """
 
 def min(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     out: Array | None = None,
     keepdims: bool = False,
     initial: Operand | None = None,
     where: Array | bool = True,
 ) -> Array:
-    """The least element of `x` over `axis`, or NaN if there is a NaN.
+    """The least element of `a` over `axis`, or NaN if there is a NaN.
 
     `axis`, `out`, `keepdims`, `initial` and `where` are as for sum. Without `initial`, an empty
     axis or a mask raises ValueError.
     """
 
 def max(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     out: Array | None = None,
     keepdims: bool = False,
     initial: Operand | None = None,
     where: Array | bool = True,
 ) -> Array:
-    """The greatest element of `x` over `axis`, or NaN if there is a NaN.
+    """The greatest element of `a` over `axis`, or NaN if there is a NaN.
 
     `axis`, `out`, `keepdims`, `initial` and `where` are as for sum. Without `initial`, an empty
     axis or a mask raises ValueError.
     """
 
 def argmin(
-    x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
+    a: Array, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
-    """The int64 index of the first least element of `x` along `axis`, or of the first NaN.
+    """The int64 index of the first least element of `a` along `axis`, or of the first NaN.
 
     By default it is a row-major position among all elements. `out` and `keepdims` are as for sum.
     """
 
 def argmax(
-    x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
+    a: Array, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
-    """The int64 index of the first greatest element of `x` along `axis`, or of the first NaN.
+    """The int64 index of the first greatest element of `a` along `axis`, or of the first NaN.
 
     By default it is a row-major position among all elements. `out` and `keepdims` are as for sum.
     """
 
 def any(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     out: Array | None = None,
     keepdims: bool = False,
     *,
     where: Array | bool = True,
 ) -> Array:
-    """Whether any element of `x` over `axis` is true.
+    """Whether any element of `a` over `axis` is true.
 
     `out`, `keepdims` and `where` are as for sum.
     """
 
 def all(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     out: Array | None = None,
     keepdims: bool = False,
     *,
     where: Array | bool = True,
 ) -> Array:
-    """Whether every element of `x` over `axis` is true. `out`, `keepdims` and `where` are as for
+    """Whether every element of `a` over `axis` is true. `out`, `keepdims` and `where` are as for
     sum.
     """
 
 def mean(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -156,15 +149,14 @@ def mean(
     *,
     where: Array | bool = True,
 ) -> Array:
-    """The mean of `x` over `axis`. It is float64 for bools and integers.
+    """The mean of `a` over `axis`. It is float64 for bools and integers.
 
     `axis`, `dtype`, `out`, `keepdims` and `where` are as for sum. The mean of nothing is NaN,
     without NumPy's warning.
     """
 
 def var(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -175,7 +167,7 @@ def var(
     mean: Operand | None = None,
     correction: float | None = None,
 ) -> Array:
-    """The variance of `x` over `axis`: the squared deviations summed, over their count less
+    """The variance of `a` over `axis`: the squared deviations summed, over their count less
     `ddof`.
 
     `correction` is another name for `ddof`. `mean` is a mean that you already have, computed with
@@ -184,8 +176,7 @@ def var(
     """
 
 def std(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -196,19 +187,18 @@ def std(
     mean: Operand | None = None,
     correction: float | None = None,
 ) -> Array:
-    """The standard deviation of `x` over `axis`: the square root of var, with its arguments."""
+    """The standard deviation of `a` over `axis`: the square root of var, with its arguments."""
 
 def count_nonzero(
-    x: Array, /, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
+    a: Array, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
-    """How many elements of `x` over `axis` are not zero, as int64. `keepdims` is as for sum.
+    """How many elements of `a` over `axis` are not zero, as int64. `keepdims` is as for sum.
 
     Unlike NumPy's, it takes `out`, and a count over all axes is an Array of no dimensions.
     """
 
 def nansum(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -216,11 +206,10 @@ def nansum(
     initial: Operand | None = None,
     where: Array | bool = True,
 ) -> Array:
-    """The sum of `x` over `axis`, with each NaN taken as 0. The arguments are those of sum."""
+    """The sum of `a` over `axis`, with each NaN taken as 0. The arguments are those of sum."""
 
 def nanprod(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -228,57 +217,54 @@ def nanprod(
     initial: Operand | None = None,
     where: Array | bool = True,
 ) -> Array:
-    """The product of `x` over `axis`, with each NaN taken as 1. The arguments are those of prod."""
+    """The product of `a` over `axis`, with each NaN taken as 1. The arguments are those of prod."""
 
 def nanmin(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     out: Array | None = None,
     keepdims: bool = False,
     initial: Operand | None = None,
     where: Array | bool = True,
 ) -> Array:
-    """The least element of `x` over `axis` that is not NaN. The arguments are those of min.
+    """The least element of `a` over `axis` that is not NaN. The arguments are those of min.
 
     A slice of nothing but NaNs gives NaN, without NumPy's warning.
     """
 
 def nanmax(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     out: Array | None = None,
     keepdims: bool = False,
     initial: Operand | None = None,
     where: Array | bool = True,
 ) -> Array:
-    """The greatest element of `x` over `axis` that is not NaN. The arguments are those of max.
+    """The greatest element of `a` over `axis` that is not NaN. The arguments are those of max.
 
     A slice of nothing but NaNs gives NaN, without NumPy's warning.
     """
 
 def nanargmin(
-    x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
+    a: Array, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
-    """The index of the first least element of `x` that is not NaN. The arguments are those of
+    """The index of the first least element of `a` that is not NaN. The arguments are those of
     argmin.
 
     It waits for the device, to raise ValueError for a slice of nothing but NaNs.
     """
 
 def nanargmax(
-    x: Array, /, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
+    a: Array, axis: SupportsIndex | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
-    """The index of the first greatest element of `x` that is not NaN. The arguments are those of
+    """The index of the first greatest element of `a` that is not NaN. The arguments are those of
     argmax.
 
     It waits for the device, to raise ValueError for a slice of nothing but NaNs.
     """
 
 def nanmean(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -286,14 +272,13 @@ def nanmean(
     *,
     where: Array | bool = True,
 ) -> Array:
-    """The mean of the elements of `x` that are not NaN. The arguments are those of mean.
+    """The mean of the elements of `a` that are not NaN. The arguments are those of mean.
 
     A slice of nothing but NaNs gives NaN, without NumPy's warning.
     """
 
 def nanvar(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -304,14 +289,13 @@ def nanvar(
     mean: Operand | None = None,
     correction: float | None = None,
 ) -> Array:
-    """The variance of the elements of `x` that are not NaN. The arguments are those of var.
+    """The variance of the elements of `a` that are not NaN. The arguments are those of var.
 
     A slice of nothing but NaNs gives NaN, without NumPy's warning.
     """
 
 def nanstd(
-    x: Array,
-    /,
+    a: Array,
     axis: Shape | None = None,
     dtype: _DType = None,
     out: Array | None = None,
@@ -322,7 +306,7 @@ def nanstd(
     mean: Operand | None = None,
     correction: float | None = None,
 ) -> Array:
-    """The standard deviation of the elements of `x` that are not NaN. The arguments are those of
+    """The standard deviation of the elements of `a` that are not NaN. The arguments are those of
     std.
 
     A slice of nothing but NaNs gives NaN, without NumPy's warning.

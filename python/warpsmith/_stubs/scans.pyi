@@ -56,9 +56,9 @@ def cumulative_sum(
     """
 
 def cumsum(
-    x: Array, /, axis: SupportsIndex | None = None, dtype: _DType = None, out: Array | None = None
+    a: Array, axis: SupportsIndex | None = None, dtype: _DType = None, out: Array | None = None
 ) -> Array:
-    """The running sum of `x` along `axis`, or by default over all elements in row-major order.
+    """The running sum of `a` along `axis`, or by default over all elements in row-major order.
 
     `dtype` is the type that elements are converted to first. Bools and small integers are summed as
     64-bit integers. `out` receives the result.
@@ -82,9 +82,9 @@ def cumulative_prod(
     """
 
 def cumprod(
-    x: Array, /, axis: SupportsIndex | None = None, dtype: _DType = None, out: Array | None = None
+    a: Array, axis: SupportsIndex | None = None, dtype: _DType = None, out: Array | None = None
 ) -> Array:
-    """The running product of `x` along `axis`, or by default over all elements in row-major order.
+    """The running product of `a` along `axis`, or by default over all elements in row-major order.
 
     `dtype` and `out` are as for cumsum. Floats are multiplied in blocks, so they round otherwise
     than NumPy's.

@@ -4,34 +4,32 @@ from typing import Literal, SupportsIndex, overload
 from .._core import Array, Number, Operand
 
 def sort(
-    x: Array,
-    /,
+    a: Array,
     axis: SupportsIndex | None = -1,
     kind: str | None = None,
-    order: None = None,
+    order: str | Sequence[str] | None = None,
     *,
     descending: bool = False,
     stable: bool | None = True,
 ) -> Array:
-    """A copy of `x`, sorted along `axis`. With `axis=None`, `x` is flattened first.
+    """A copy of `a`, sorted along `axis`. With `axis=None`, `a` is flattened first.
 
     NaN is the greatest value, so `descending` puts it first. Every sort is stable, so `kind` and
     `stable` have no effect.
 
-    Unlike NumPy's, it does not sort records or take `order`: use sort_by_key or lexsort.
+    Records are compared by their fields, first those named in `order`.
     """
 
 def argsort(
-    x: Array,
-    /,
+    a: Array,
     axis: SupportsIndex | None = -1,
     kind: str | None = None,
-    order: None = None,
+    order: str | Sequence[str] | None = None,
     *,
     descending: bool = False,
     stable: bool | None = True,
 ) -> Array:
-    """The int64 positions that would sort `x` along `axis`. The arguments are those of sort.
+    """The int64 positions that would sort `a` along `axis`. The arguments are those of sort.
 
     Equal elements keep their order, also with `descending`.
     """
@@ -45,39 +43,36 @@ def lexsort(
     keys: Iterable[Array], axis: SupportsIndex = -1, *, descending: bool = False
 ) -> Array: ...
 def searchsorted(
-    x1: Array,
-    x2: Operand | Sequence[Number],
-    /,
+    a: Array,
+    v: Operand | Sequence[Number],
     side: Literal["left", "right"] = "left",
     sorter: Array | None = None,
 ) -> Array:
-    """Where each element of `x2` would go in the ascending array `x1`, as int64 positions.
+    """Where each element of `v` would go in the ascending array `a`, as int64 positions.
 
     Among equal elements, `side` chooses the first place ("left") or the last ("right"). `sorter`
-    holds the positions that sort `x1`, if it is not sorted; it makes the call wait for the device.
+    holds the positions that sort `a`, if it is not sorted; it makes the call wait for the device.
 
-    Unlike in NumPy, a Python number takes the precision of `x1`.
+    Unlike in NumPy, a Python number takes the precision of `a`.
     """
 
 def isin(
-    x1: Operand | Sequence[Number],
-    x2: Operand | Sequence[Number],
-    /,
+    element: Operand | Sequence[Number],
+    test_elements: Operand | Sequence[Number],
     assume_unique: bool = False,
     invert: bool = False,
     *,
     kind: Literal["sort", "table"] | None = None,
 ) -> Array:
-    """Whether each element of `x1` equals one of `x2`, or with `invert`, none. NaN equals nothing.
+    """Whether each item of `element` equals one of `test_elements`, or with `invert`, none.
 
-    `assume_unique` and `kind` have no effect. Unlike in NumPy, a Python number takes the array's
-    precision.
+    NaN equals nothing. `assume_unique` and `kind` have no effect. Unlike in NumPy, a Python number
+    takes the array's precision.
     """
 
 @overload
 def unique(
-    x: Array,
-    /,
+    ar: Array,
     return_index: Literal[False] = False,
     return_inverse: Literal[False] = False,
     return_counts: Literal[False] = False,
@@ -86,10 +81,10 @@ def unique(
     equal_nan: bool = True,
     sorted: bool = True,
 ) -> Array:
-    """The distinct elements of `x`, ascending, or with `axis`, its distinct slices.
+    """The distinct elements of `ar`, ascending, or with `axis`, its distinct slices.
 
     The flags add results, in a tuple: `return_index` where each first occurs, `return_inverse`
-    which one each element of `x` is, and `return_counts` how often each occurs. With `equal_nan`,
+    which one each element of `ar` is, and `return_counts` how often each occurs. With `equal_nan`,
     all NaNs are one element. The result is always sorted, whatever `sorted` says.
 
     It waits for the device to learn the result's size, so it cannot be recorded.
@@ -97,8 +92,7 @@ def unique(
 
 @overload
 def unique(
-    x: Array,
-    /,
+    ar: Array,
     return_index: bool = False,
     return_inverse: bool = False,
     return_counts: bool = False,

@@ -33,6 +33,7 @@ void ws_generator_release(ws_generator_t* generator) {
 }
 
 uint64_t ws_generator_seed(const ws_generator_t* generator) { return generator->seed; }
+void ws_generator_set_seed(ws_generator_t* generator, uint64_t seed) { generator->seed = seed; }
 uint64_t ws_generator_position(const ws_generator_t* generator) {
   return generator->position->value;
 }

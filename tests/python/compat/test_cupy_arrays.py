@@ -56,7 +56,7 @@ def test_warpsmiths_own_members_survive_the_import(anywhere):
     made = ws.Array((2, 3), "int8", None, 0, None, "F", device="cpu")
     assert (made.device.kind, made.strides) == ("cpu", (1, 2))
     for arguments, options in [((), {"buffer": b"abc"}), (("u1", b"abc"), {}), ((), {"offset": 1})]:
-        with pytest.raises(TypeError, match="frombuffer"):
+        with pytest.raises(TypeError, match="too small"):
             ws.Array(3, *arguments, **options)
     with pytest.raises(TypeError, match="device"):
         ws.Array(3, "u1", x.data, device="cpu")

@@ -61,10 +61,10 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path):
     )
 
 
-def test_nothing_is_unpickled(tmp_path):
+def test_nothing_is_unpickled_unasked(tmp_path):
     np.savez(tmp_path / "a", np.array([None]))
     with (
-        ws.load(tmp_path / "a.npz", allow_pickle=True) as archive,
+        ws.load(tmp_path / "a.npz") as archive,
         pytest.raises(ValueError, match="pickle"),
     ):
         archive["arr_0"]

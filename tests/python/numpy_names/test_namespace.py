@@ -148,7 +148,7 @@ def test_refusals(device):
         (lambda: ws.partition(x, 6), ValueError, "out of bounds"),
         (lambda: ws.choose(x, [1, 2]), ValueError, "index 5"),
         (lambda: ws.pad(x, 1, "edge", end_values=1), ValueError, "does not take end_values"),
-        (lambda: ws.ndarray(3, buffer=b"abc"), TypeError, "frombuffer"),
+        (lambda: ws.ndarray(4, buffer=x), TypeError, "not all in a buffer"),
     ]:
         with pytest.raises(error, match=text):
             call()

@@ -182,7 +182,7 @@ def test_bad_input(device):
         (lambda: ws.sort(x[0, 0]), np.exceptions.AxisError, "-1"),
         (lambda: ws.sort(x, axis=1.0), TypeError, "float"),
         (lambda: ws.sort(x, kind="bogo"), ValueError, "bogo"),
-        (lambda: ws.sort(x, order="a"), ValueError, "lexsort"),
+        (lambda: ws.sort(x, order="a"), ValueError, "names fields"),
         (lambda: ws.argsort(["a"]), TypeError, "not supported"),
         (lambda: x.sort(None), TypeError, "integer axis"),
         (lambda: ws.broadcast_to(x, (2, 2, 3)).sort(), ValueError, "read-only"),

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _adapters
-from ..._basics.creation import new_array
+from ..._basics.buffers import new_array
 from .._array import order_of
 from .._left_out import left_out
 from .._transfers import download, upload
