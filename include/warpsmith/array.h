@@ -26,11 +26,13 @@ typedef struct ws_array_desc_t {
   ws_order_t order;
 } ws_array_desc_t;
 
+// These add and drop a reference. The last release frees it.
 WS_API void ws_array_retain(ws_array_t* array);
 WS_API void ws_array_release(ws_array_t* array);
 
 // ---- Properties. These accessors need a valid array. ----
 
+// As in NumPy. The shape and strides have an entry for each axis, and live as long as the array.
 WS_API ws_device_t* ws_array_device(const ws_array_t* array);
 WS_API const ws_dtype_t* ws_array_dtype(const ws_array_t* array);
 WS_API int ws_array_ndim(const ws_array_t* array);
@@ -47,6 +49,7 @@ WS_STATUS_API ws_array_set_writable(ws_array_t* array, bool is_writable);
 
 // ---- Creation ----
 
+// A new array whose elements are not set.
 WS_STATUS_API ws_array_empty(const ws_array_desc_t* desc, ws_array_t** out_array);
 // `value` is a number, or an array that broadcasts to the shape.
 WS_STATUS_API ws_array_full(const ws_array_desc_t* desc, ws_value_t value, ws_array_t** out_array);
@@ -64,9 +67,12 @@ WS_STATUS_API ws_array_eye(const ws_array_desc_t* desc, int64_t diagonal, ws_arr
 // ---- Transfers. Host data has the array's dtype and shape, and any strides; NULL strides mean
 // row-major. The host memory is the caller's again when the call returns. ----
 
+// A new array, as `desc` describes it, with a copy of the host's data.
 WS_STATUS_API ws_array_from_host(const ws_array_desc_t* desc, const void* data,
                                  const int64_t* strides, ws_array_t** out_array);
+// Uploads into an existing array.
 WS_STATUS_API ws_array_set(ws_array_t* array, const void* data, const int64_t* strides);
+// Downloads the array, and waits for that.
 WS_STATUS_API ws_array_get(const ws_array_t* array, void* data, const int64_t* strides);
 // Reads the element of an array of size 1.
 WS_STATUS_API ws_array_item(const ws_array_t* array, ws_value_t* out_value);
@@ -90,6 +96,7 @@ typedef struct ws_index_t {
   ws_array_t* array;  // NULL for the kinds above
 } ws_index_t;
 
+// These make the entries for x[position] and x[start:stop:step].
 WS_API ws_index_t ws_index_at(int64_t position);
 WS_API ws_index_t ws_index_slice(int64_t start, int64_t stop, int64_t step);
 
@@ -99,6 +106,7 @@ WS_STATUS_API ws_array_index(ws_array_t* array, size_t count, const ws_index_t* 
 // Axis i of the result is axis axes[i]. NULL axes reverse them all.
 WS_STATUS_API ws_array_transpose(ws_array_t* array, int count, const int64_t* axes,
                                  ws_array_t** out_array);
+// A read-only view that repeats the elements to fill `shape`.
 WS_STATUS_API ws_array_broadcast_to(ws_array_t* array, int ndim, const int64_t* shape,
                                     ws_array_t** out_array);
 // The same bytes as another dtype. One of another size rescales the last axis.

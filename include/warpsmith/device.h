@@ -17,6 +17,7 @@ WS_STATUS_API ws_device_find(const char* id, ws_device_t** out_device);
 // This thread's default device: the one pushed last, else WARPSMITH_DEVICE, else a CUDA GPU, an
 // OpenCL GPU, the CPU. Passing over a GPU that cannot be used gives one warning.
 WS_STATUS_API ws_device_current(ws_device_t** out_device);
+// Makes `device` this thread's default, until the matching pop.
 WS_STATUS_API ws_device_push(ws_device_t* device);
 // Fails unless `device` is what this thread pushed last.
 WS_STATUS_API ws_device_pop(ws_device_t* device);
@@ -52,6 +53,7 @@ WS_STATUS_API ws_device_memory(ws_device_t* device, ws_memory_info_t* out_info);
 // The bytes that the driver has left, after what all programs hold. Where it does not tell, the
 // total less what this process holds.
 WS_STATUS_API ws_device_available_memory(ws_device_t* device, uint64_t* out_bytes);
+// Bounds the used plus cached bytes. WS_NO_LIMIT lifts the bound.
 WS_STATUS_API ws_device_set_memory_limit(ws_device_t* device, uint64_t limit);
 // Hands cached memory back to the driver, with the tables of cached FFT plans.
 WS_STATUS_API ws_device_trim(ws_device_t* device);

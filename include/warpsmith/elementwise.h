@@ -29,9 +29,11 @@ typedef struct ws_elementwise_desc_t {
 // Checks the parameter lists. The body is compiled by the first call with each set of dtypes.
 WS_STATUS_API ws_elementwise_create(const ws_elementwise_desc_t* desc,
                                     ws_elementwise_t** out_function);
+// These add and drop a reference. The last release frees it.
 WS_API void ws_elementwise_retain(ws_elementwise_t* function);
 WS_API void ws_elementwise_release(ws_elementwise_t* function);
 
+// How many outputs it declares.
 WS_API size_t ws_elementwise_output_count(const ws_elementwise_t* function);
 
 // Each entry of `outputs` is an array to update, whose elements the body finds in that variable,

@@ -16,6 +16,7 @@ typedef int32_t ws_term_t;
 
 // The name is used in messages, and may be NULL.
 WS_STATUS_API ws_fusion_create(const char* name, ws_fusion_t** out_fusion);
+// These add and drop a reference. The last release frees it.
 WS_API void ws_fusion_retain(ws_fusion_t* fusion);
 WS_API void ws_fusion_release(ws_fusion_t* fusion);
 
@@ -43,6 +44,7 @@ WS_STATUS_API ws_fusion_assign(ws_fusion_t* fusion, ws_term_t destination, ws_te
 WS_STATUS_API ws_fusion_cast(ws_fusion_t* fusion, ws_term_t term, const ws_dtype_t* dtype,
                              ws_term_t* out_term);
 
+// The dtype and the number of axes that a term has.
 WS_STATUS_API ws_fusion_describe(const ws_fusion_t* fusion, ws_term_t term,
                                  const ws_dtype_t** out_dtype, int* out_ndim);
 

@@ -43,6 +43,7 @@ typedef struct ws_index_range_t {
 
 // Copies what it needs. The text is compiled by the calls that need it.
 WS_STATUS_API ws_indexed_create(const ws_indexed_desc_t* desc, ws_indexed_t** out_indexed);
+// These add and drop a reference. The last release frees it.
 WS_API void ws_indexed_retain(ws_indexed_t* indexed);
 WS_API void ws_indexed_release(ws_indexed_t* indexed);
 

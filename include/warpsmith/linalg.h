@@ -17,6 +17,7 @@ WS_STATUS_API ws_solve(ws_array_t* a, ws_array_t* b, ws_array_t** out_x);
 // The same with one triangle of a. With `is_unit`, its diagonal counts as ones.
 WS_STATUS_API ws_solve_triangular(ws_array_t* a, ws_array_t* b, bool is_upper, bool is_unit,
                                   ws_array_t** out_x);
+// The inverse of each matrix of a.
 WS_STATUS_API ws_inv(ws_array_t* a, ws_array_t** out_inverse);
 
 // These three accept singular matrices, and do not wait.

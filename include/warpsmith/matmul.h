@@ -28,6 +28,7 @@ WS_STATUS_API ws_blas_library(ws_device_t* device, const char** out_path);
 // The sum of conj(a) * b along `axis` of each. The other axes broadcast.
 WS_STATUS_API ws_vecdot(const ws_array_t* a, const ws_array_t* b, int64_t axis,
                         ws_array_t** out_array);
+// The same, into an array of the result's shape.
 WS_STATUS_API ws_vecdot_into(const ws_array_t* a, const ws_array_t* b, int64_t axis,
                              ws_array_t* destination);
 

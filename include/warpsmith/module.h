@@ -34,9 +34,11 @@ typedef struct ws_module_desc_t {
 // Compiles now. On WS_ERROR_COMPILE, ws_last_error() holds the compiler's log. Units that compile
 // but do not link give WS_ERROR_NOT_FOUND, with the linker's.
 WS_STATUS_API ws_module_create(const ws_module_desc_t* desc, ws_module_t** out_module);
+// These add and drop a reference. The last release frees it.
 WS_API void ws_module_retain(ws_module_t* module);
 WS_API void ws_module_release(ws_module_t* module);
 
+// The device that it was compiled for.
 WS_API ws_device_t* ws_module_device(const ws_module_t* module);
 // What a cuda device loaded, which lasts as long as the module. NULL for other devices.
 WS_API const void* ws_module_binary(const ws_module_t* module, size_t* out_size);
@@ -58,6 +60,7 @@ WS_STATUS_API ws_module_kernel_names(const ws_module_t* module, char** out_names
 // name ("filters::blur") or an overload ("f(float *)") is compiled when first asked for.
 WS_STATUS_API ws_module_kernel(ws_module_t* module, const char* name, ws_kernel_t** out_kernel);
 
+// Its name in the source.
 WS_API const char* ws_kernel_name(const ws_kernel_t* kernel);
 // Such as "scale(float *x, float factor)".
 WS_API const char* ws_kernel_signature(const ws_kernel_t* kernel);

@@ -8,7 +8,9 @@
 
 typedef struct ws_generator_t ws_generator_t;
 
+// A generator at position 0. It holds no device memory, and serves every device.
 WS_STATUS_API ws_generator_create(uint64_t seed, ws_generator_t** out_generator);
+// These add and drop a reference. The last release frees it.
 WS_API void ws_generator_retain(ws_generator_t* generator);
 WS_API void ws_generator_release(ws_generator_t* generator);
 

@@ -24,6 +24,7 @@ WS_API size_t ws_recording_length(const ws_recording_t* recording);
 // index out of range, is reported by the next wait for that stream.
 WS_STATUS_API ws_recording_replay(ws_recording_t* recording, int64_t times);
 
+// Adds a reference.
 WS_API void ws_recording_retain(ws_recording_t* recording);
 // Replays that are already queued still run.
 WS_API void ws_recording_release(ws_recording_t* recording);

@@ -60,6 +60,7 @@ typedef struct ws_reduction_desc_t {
 
 // Checks the parameter lists. The expressions are compiled by the calls that need them.
 WS_STATUS_API ws_reduction_create(const ws_reduction_desc_t* desc, ws_reduction_t** out_reduction);
+// These add and drop a reference. The last release frees it.
 WS_API void ws_reduction_retain(ws_reduction_t* reduction);
 WS_API void ws_reduction_release(ws_reduction_t* reduction);
 

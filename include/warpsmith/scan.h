@@ -54,6 +54,7 @@ typedef struct ws_scanner_desc_t {
 
 // Checks the parameter lists. The expressions are compiled by the calls that need them.
 WS_STATUS_API ws_scanner_create(const ws_scanner_desc_t* desc, ws_scanner_t** out_scanner);
+// These add and drop a reference. The last release frees it.
 WS_API void ws_scanner_retain(ws_scanner_t* scanner);
 WS_API void ws_scanner_release(ws_scanner_t* scanner);
 

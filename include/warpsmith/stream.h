@@ -18,12 +18,14 @@ typedef enum ws_stream_kind_t {
   WS_STREAM_LEGACY = 2,       // it is the legacy stream
 } ws_stream_kind_t;
 
+// Like ws_stream_create, for a stream of that kind.
 WS_STATUS_API ws_stream_create_kind(ws_device_t* device, ws_stream_kind_t kind,
                                     ws_stream_t** out_stream);
 // A stream over another library's CUstream, in the device's primary context. That must exist until
 // the last release, which waits for our work on it.
 WS_STATUS_API ws_stream_wrap(ws_device_t* device, void* handle, ws_stream_t** out_stream);
 
+// Adds a reference.
 WS_API void ws_stream_retain(ws_stream_t* stream);
 // Work that is already queued still runs.
 WS_API void ws_stream_release(ws_stream_t* stream);
@@ -31,6 +33,7 @@ WS_API void ws_stream_release(ws_stream_t* stream);
 // Where this thread's work on `device` goes now. The caller gets no reference.
 WS_STATUS_API ws_stream_get_current(ws_device_t* device, ws_stream_t** out_stream);
 
+// The device that it queues work for.
 WS_API ws_device_t* ws_stream_device(const ws_stream_t* stream);
 // The driver's own CUstream or cl_command_queue. NULL on the CPU.
 WS_API void* ws_stream_handle(ws_stream_t* stream);

@@ -33,6 +33,7 @@ typedef struct ws_texture_desc_t {
 // parameter and the sampler_t that follows it, if one does.
 WS_STATUS_API ws_texture_create(ws_array_t* array, const ws_texture_desc_t* desc,
                                 ws_texture_t** out_texture);
+// These add and drop a reference. The last release frees it.
 WS_API void ws_texture_retain(ws_texture_t* texture);
 WS_API void ws_texture_release(ws_texture_t* texture);
 

@@ -42,7 +42,9 @@ typedef struct ws_value_t {
   } as;
 } ws_value_t;
 
+// An array as a value. It is borrowed, not retained.
 WS_API ws_value_t ws_value_array(ws_array_t* array);
+// These make weak numbers, which take the type of the arrays beside them.
 WS_API ws_value_t ws_value_bool(bool value);
 WS_API ws_value_t ws_value_int(int64_t value);
 WS_API ws_value_t ws_value_uint(uint64_t value);
@@ -50,6 +52,7 @@ WS_API ws_value_t ws_value_float(double value);
 WS_API ws_value_t ws_value_complex(double real, double imag);
 // The number of type `dtype` that `element` points to.
 WS_API ws_value_t ws_value_typed(const ws_dtype_t* dtype, const void* element);
+// These make arguments for kernel launches; ws_value_kind_t says what each is for.
 WS_API ws_value_t ws_value_strided(ws_array_t* array);
 WS_API ws_value_t ws_value_bytes(const void* data, size_t size);
 WS_API ws_value_t ws_value_local_memory(size_t size);
