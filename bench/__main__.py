@@ -8,6 +8,7 @@ from pathlib import Path
 import warpsmith as ws
 
 from .libraries import PEERS
+from .progress import Progress
 from .report import Result, micros, print_cells, print_heading
 from .rows import FAMILY, Variant
 from .session import Session
@@ -46,7 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def results(arguments: argparse.Namespace) -> Iterator[Result]:
+def results(arguments: argparse.Namespace, progress: Progress) -> Iterator[Result]:
     def is_chosen(name: str) -> bool:
         return any(part in name for part in arguments.rows)
 
@@ -55,13 +56,15 @@ def results(arguments: argparse.Namespace) -> Iterator[Result]:
     for device in arguments.device or ws.devices():
         log2_size = arguments.log2_size or (28 if device.is_gpu else 24)
         print(f"\n{device}: {device.name}, 2^{log2_size} float32 or as many bytes\n")
+        progress.text = f"{device}: loading the peers"
         with device:
             session = Session(device, log2_size, NAMES if arguments.no_peers else arguments.without)
             if device.kind == "cuda":
                 limit = session.bandwidth
                 print(*(f"{n} {micros(getattr(limit, n))}" for n in ("copy", "read", "fill")), "\n")
             print_heading()
-            for name in arguments.suites:
+            for number, name in enumerate(arguments.suites, 1):
+                progress.text = f"{device}: {name}, suite {number} of {len(arguments.suites)}"
                 suite = importlib.import_module(f"{__package__}.suites.{name}")
                 yield from suite.results(session, is_chosen, variants, cuda_seconds)
         del session
@@ -70,10 +73,12 @@ def results(arguments: argparse.Namespace) -> Iterator[Result]:
 
 def main() -> int:
     arguments, done = parse_arguments(), []
-    for result in results(arguments):
-        done.append(result)
-        save(done, arguments.json)
-        print_cells(result.cells())
+    progress = Progress()
+    with progress.shown():
+        for result in results(arguments, progress):
+            done.append(result)
+            save(done, arguments.json)
+            print_cells(result.cells())
     missed = sum(not result.is_met for result in done)
     print(f"\n{missed} of {sum(bool(result.against) for result in done)} targets missed")
     return int(arguments.strict and missed > 0)

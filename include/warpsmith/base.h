@@ -75,6 +75,13 @@ WS_API const char* ws_last_error_path(void);
 // Frees text that the library handed out.
 WS_API void ws_string_free(char* text);
 
+// Work that can take long enough for a person to wonder.
+typedef enum ws_activity_t {
+  WS_ACTIVITY_COMPILE = 0,  // of a program that the cache lacks
+  WS_ACTIVITY_CHECK = 1,    // a launch in check mode, which may hold a compile
+} ws_activity_t;
+
+// The host program's functions that the library calls. Each may be NULL.
 typedef struct ws_hooks_t {
   size_t struct_size;
   // Called around anything that waits or compiles, with none of the library's locks held. An
@@ -87,6 +94,11 @@ typedef struct ws_hooks_t {
   // Asked some twenty times a second during a long wait for a device, on the thread that waits.
   // Returning true makes that call fail with WS_ERROR_INTERRUPTED. The device's work goes on.
   bool (*is_interrupted)(void);
+  // Called when an activity begins and when it ends; the library shows no progress itself. `kernel`
+  // names the kernel of a check, and is otherwise NULL. It runs on any thread, also on several at
+  // once, and perhaps under the library's locks: it must not call the library or wait for a thread
+  // that does.
+  void (*progress)(ws_activity_t activity, const char* kernel, bool has_ended);
 } ws_hooks_t;
 
 // Installs hooks for the whole process. Call it before other threads use the library.

@@ -53,6 +53,10 @@ ws_status_t ws_hooks_resume(void) {
   return status;
 }
 
+void ws_progress(ws_activity_t activity, const char* kernel, bool has_ended) {
+  if (installed.progress) installed.progress(activity, kernel, has_ended);
+}
+
 ws_status_t ws_warn(const char* message) {
   if (suspension.is_on) {
     if (!suspension.warning) suspension.warning = ws_string_copy(message);

@@ -10,10 +10,13 @@
 void ws_blocking_begin(void);
 void ws_blocking_end(void);
 
+// Reports the beginning or the end of an activity. Locks may be held.
+void ws_progress(ws_activity_t activity, const char* kernel, bool has_ended);
+
 // Call with no lock held.
 WS_MUST_CHECK ws_status_t ws_warn(const char* message);
 
-// Between these two, none of the host program's code runs on this thread, so a lock may be held: a
+// Between these two, no hook but `progress` runs on this thread, so a lock may be held: a
 // bracket that has begun ends only with the second, which also gives any warning. They do not nest.
 void ws_hooks_suspend(void);
 WS_MUST_CHECK ws_status_t ws_hooks_resume(void);

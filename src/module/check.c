@@ -155,6 +155,15 @@ static ws_status_t run_unchecked(ws_launch_t* launch) {
   return status ? status : ws_launch_submit(launch);
 }
 
+// Runs the check, and tells the host program about it. OpenCL C has no variant.
+static ws_status_t reported(ws_launch_t* launch, const ws_variant_t* variant) {
+  const char* name = launch->kernel->signature.name;
+  ws_progress(WS_ACTIVITY_CHECK, name, false);
+  const ws_status_t status = variant ? run_on_cpu(launch, variant) : ws_launch_with_guards(launch);
+  ws_progress(WS_ACTIVITY_CHECK, name, true);
+  return status;
+}
+
 ws_status_t ws_launch_checked(ws_launch_t* launch) {
   ws_kernel_t* kernel = launch->kernel;
   const ws_module_t* module = kernel->module;
@@ -163,7 +172,7 @@ ws_status_t ws_launch_checked(ws_launch_t* launch) {
     ws_error_set(ws_is_recording() ? "it is being recorded" : "it was loaded without its source");
     return run_unchecked(launch);
   }
-  if (!ws_module_is_cuda(module)) return ws_launch_with_guards(launch);
+  if (!ws_module_is_cuda(module)) return reported(launch, NULL);
   const ws_variant_t* variant;
   ws_status_t status = ws_kernel_variant(kernel, WS_VARIANT_CHECKED, &variant);
   if (status == WS_ERROR_COMPILE || status == WS_ERROR_DEVICE_UNAVAILABLE) {
@@ -171,7 +180,7 @@ ws_status_t ws_launch_checked(ws_launch_t* launch) {
     return run_unchecked(launch);
   }
   WS_TRY(status);
-  status = run_on_cpu(launch, variant);
+  status = reported(launch, variant);
   if (module->device->backend->is_host) return status;
   if (status == WS_ERROR_NOT_FOUND || status == WS_ERROR_MEMORY) return run_unchecked(launch);
   WS_TRY(status);

@@ -5,6 +5,7 @@
 
 #include "base/os/system.h"
 #include "base/os/thread.h"
+#include "base/progress.h"
 
 #define EXCEPTION_NAME(name, value, exception) [value] = (exception),
 static const char* const exception_names[] = {WS_STATUS_TABLE(EXCEPTION_NAME)};
@@ -67,9 +68,10 @@ bool errors_init(PyObject* module) {
   ws_process_at_fork(forget_other_threads);
   Py_AtExit(wait_for_threads);
   errors_module = PyImport_ImportModule("warpsmith._base.errors");
-  return errors_module && ok(ws_set_hooks(&WS_DESC(ws_hooks_t, .block_begin = release_gil,
-                                                   .block_end = reacquire_gil, .warn = warn,
-                                                   .is_interrupted = is_interrupted)));
+  return errors_module && ok(ws_set_hooks(&WS_DESC(
+                              ws_hooks_t, .block_begin = release_gil, .block_end = reacquire_gil,
+                              .warn = warn, .is_interrupted = is_interrupted,
+                              .progress = progress_init() ? show_progress : NULL)));
 }
 
 // OSError picks the subclass for the number, as it does for open().

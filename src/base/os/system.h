@@ -7,6 +7,9 @@
 // NULL if the variable is unset or empty.
 const char* ws_environment(const char* name);
 
+// Whether stderr is a terminal that takes escape sequences, and this process is in its foreground.
+bool ws_stderr_is_watched(void);
+
 // Monotonic.
 double ws_clock_seconds(void);
 // With zero, only offers the processor to another thread.

@@ -72,7 +72,9 @@ static ws_status_t compile(ws_device_t* device, const ws_source_t* source, ws_im
                            void** out_module) {
   compile_t job = {device, source, image, out_module};
   ws_status_t status;
+  ws_progress(WS_ACTIVITY_COMPILE, NULL, false);
   WS_WITH_ROOM(device, status, compile_afresh(&job));
+  ws_progress(WS_ACTIVITY_COMPILE, NULL, true);
   if (status) return status;
   ws_cache_count_compile();
   WS_TRY(ws_text_status(&image->binary));

@@ -10,6 +10,8 @@ const char* ws_environment(const char* name) {
   return value && *value ? value : NULL;
 }
 
+bool ws_stderr_is_watched(void) { return tcgetpgrp(STDERR_FILENO) == getpgrp(); }
+
 double ws_clock_seconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);

@@ -18,6 +18,12 @@ const char* ws_environment(const char* name) {
   return ws_intern(&value);
 }
 
+bool ws_stderr_is_watched(void) {
+  DWORD mode;
+  return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) &&
+         (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
 double ws_clock_seconds(void) {
   LARGE_INTEGER now, frequency;
   QueryPerformanceCounter(&now);
