@@ -55,9 +55,11 @@ def test_warpsmiths_own_members_survive_the_import(anywhere):
     assert x.data.obj is x
     made = ws.Array((2, 3), "int8", None, 0, None, "F", device="cpu")
     assert (made.device.kind, made.strides) == ("cpu", (1, 2))
-    for arguments, options in [((), {"buffer": b"abc"}), (("u1", b"abc"), {}), ((), {"offset": 1})]:
-        with pytest.raises(TypeError, match="too small"):
-            ws.Array(3, *arguments, **options)
+    assert (
+        ws.Array(2, "u1", b"abc", 1).tolist()
+        == ws.Array(2, "u1", buffer=b"bc").tolist()
+        == [98, 99]
+    )
     with pytest.raises(TypeError, match="device"):
         ws.Array(3, "u1", x.data, device="cpu")
     assert not hasattr(ws.fft, "config")
