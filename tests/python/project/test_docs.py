@@ -12,17 +12,9 @@ from support import BUILD, ROOT, blocks, need, run, run_python
 PAGES = ["README.md", *sorted(p.relative_to(ROOT).as_posix() for p in ROOT.glob("docs/**/*.md"))]
 
 # What a page's fragments take for granted.
-IMPORTS = "from pathlib import Path; import numpy as np, warpsmith as ws\n"
+IMPORTS = "import numpy as np, warpsmith as ws\n"
 GIVEN = {
-    "docs/files.md": "x = ws.ones(3)",
-    "docs/indexing.md": "x = ws.ones((3, 4, 2)); rows = columns = ws.arange(2); mask = x > 2\n"
-    "values = 5",
-    "docs/kernels.md": "x = ws.ones(8, ws.float32); source = '__global__ void k() {}'",
     "docs/products.md": "a = ws.ones((3, 3)); b = a + 1; g = ws.ones((2, 3, 4))",
-    "docs/reductions.md": "x = ws.ones((2, 2, 2)); y = ws.ones((2, 2))",
-    "docs/scans.md": "x = ws.arange(4.0); y = ws.empty(4); starts = x == 2",
-    "docs/sorting.md": "x = ws.arange(4.0); keys = labels = minor = major = ws.arange(4)\n"
-    "rows = ws.ones((4, 2))",
 }
 C_FRAGMENT = """
 #include <warpsmith.h>
@@ -70,7 +62,7 @@ def test_python(page, tmp_path):
 @pytest.mark.usefixtures("report")
 def test_python_that_needs_cuda(tmp_path):
     (block,) = [block for page in PAGES for block in blocks(page, "python") if ".cubin" in block]
-    run_in(tmp_path, f"{IMPORTS}{GIVEN['docs/kernels.md']}\n{block}", **FAKE)
+    run_in(tmp_path, f"{IMPORTS}{block}", **FAKE)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "c")])
