@@ -16,6 +16,7 @@
 #include "warpsmith/device.h"
 #include "warpsmith/dlpack.h"
 #include "warpsmith/dtype.h"
+#include "warpsmith/einsum.h"
 #include "warpsmith/elementwise.h"
 #include "warpsmith/event.h"
 #include "warpsmith/fft.h"

@@ -49,7 +49,7 @@ static PyObject* made_results(ws_status_t status, ws_array_t* const* results) {
   X(eig, "a, wants_vectors", ONE("p"), (a, r, p ? r + 1 : NULL))             \
   X(svd, "a, is_complete, wants_vectors", ONE("pp"), (a, p, q ? r : NULL, r + 1, q ? r + 2 : NULL))
 
-static int parse_array(PyObject* object, void* out_array) {
+int parse_array(PyObject* object, void* out_array) {
   if (is_array(object))
     *(ws_array_t**)out_array = array_of(object);
   else

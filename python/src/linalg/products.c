@@ -218,5 +218,5 @@ bool products_init(PyObject* module) {
   array_number_methods.nb_matrix_multiply = array_matmul;
   array_number_methods.nb_inplace_matrix_multiply = array_inplace_matmul;
   return add_functions_and_methods(module, functions, methods) && fft_init(module) &&
-         factors_init(module);
+         factors_init(module) && einsum_init(module);
 }

@@ -97,6 +97,10 @@ def lapack_library(device: DeviceLike = None) -> str | None:
     True
     """
 
+def linalg_einsum(subscripts: str, operands: tuple[Array, ...], path: bytes | None, /) -> Array: ...
+def linalg_einsum_path(
+    subscripts: str, operands: tuple[Array, ...], path: bytes | None, /
+) -> tuple[tuple[int, ...], str]: ...
 def linalg_solve(a: Array, b: Array, /) -> tuple[Array]: ...
 def linalg_solve_triangular(
     a: Array, b: Array, is_upper: bool, is_unit: bool, /

@@ -66,6 +66,20 @@ def test_options(device):
     assert_same(ws.vecmat(x, y), np.vecmat(a, b))
 
 
+def test_random_sums_of_many_operands():
+    """Planning is the same on every device. NumPy follows our path, and we follow NumPy's."""
+    rng = generator()
+    for count in [*range(1, 11)] * 3:
+        terms = ["".join(rng.choice([*EXTENTS], rng.integers(3))) for _ in range(count)]
+        output = [letter for letter in rng.permutation([*EXTENTS])[:2] if letter in "".join(terms)]
+        text = ",".join(terms) + "->" + "".join(output)
+        hosts = [operand([EXTENTS[letter] for letter in term], "int64") + 1 for term in terms]
+        inputs = [ws.asarray(host, device="cpu") for host in hosts]
+        expected = np.einsum(text, *hosts, optimize=ws.einsum_path(text, *inputs)[0])
+        for path in True, np.einsum_path(text, *hosts)[0]:
+            assert_same(ws.einsum(text, *inputs, optimize=path), np.asarray(expected))
+
+
 def test_a_diagonal_is_a_view(device):
     x = ws.zeros((3, 3), "float32")
     ws.einsum("ii->i", x)[:] = 1
@@ -80,9 +94,37 @@ def test_the_order_avoids_large_products(device):
 
 
 @pytest.mark.parametrize(
-    "subscripts", ["ij", "ijk,ij", "ij,ji", "ii,ij", "i1,ij", "ij,ij->ii", "ij,ij->k", "...,...->"]
+    "subscripts",
+    [
+        "ij",
+        "ijk,ij",
+        "ij,ji",
+        "ii,ij",
+        "i1,ij",
+        "ij,ij->ii",
+        "ij,ij->k",
+        "...,...->",
+        "ij-,ij",
+        "ij,ij->i,j",
+        "ij,ij->i->",
+        "......,ij",
+        "é,ij",
+        "i" * 99 + ",ij",
+    ],
 )
 def test_bad_subscripts(subscripts):
     x = ws.ones((2, 3), "float32")
     with pytest.raises(ValueError, match="einsum"):
         ws.einsum(subscripts, x, x)
+
+
+@pytest.mark.parametrize("steps", [[], [()], [(0, 0)], [(0, 2)], [(0,)], [(0, 1), (0, 1)]], ids=str)
+def test_bad_paths(steps):
+    x = ws.ones(3, "float32")
+    with pytest.raises(ValueError, match="does not join 2 operands"):
+        ws.einsum("i,i", x, x, optimize=["einsum_path", *steps])
+
+
+def test_too_many_operands():
+    with pytest.raises(ValueError, match="1 to 256 operands"):
+        ws.einsum("," * 256, *[ws.ones((), "float32")] * 257)
