@@ -24,6 +24,12 @@ def add_at(xp: Any, x: Any, positions: Any) -> Any:
     return sums
 
 
+def add_reduceat(xp: Any, x: Any, positions: Any) -> Any:
+    """Segments of 1 to 127 elements."""
+    starts = xp.cumsum(positions[: len(x) // 65] % 127 + 1)
+    return xp.add.reduceat(x, xp.minimum(starts, len(x) - 1))
+
+
 def choice(xp: Any, x: Any, positions: Any) -> Any:
     """Its mean, which every generator agrees on."""
     chances = x[:BINS].astype(np.float64)
@@ -34,6 +40,7 @@ ROWS: dict[str, Work] = {
     "median": lambda xp, x, _: xp.median(x),
     "partition": lambda xp, x, _: xp.partition(x, len(x) // 3)[len(x) // 3],
     "add.at": add_at,
+    "add.reduceat": add_reduceat,
     "histogram2d": lambda xp, x, _: xp.histogram2d(x, x[::-1], 64, [[0, 1], [0, 1]])[0],
     "choice with chances": choice,
     "convolve with 31 taps": lambda xp, x, _: xp.convolve(x, x[:31])[:: 1 << 10],

@@ -46,6 +46,12 @@ WS_STATUS_API ws_put_along_axis(ws_array_t* array, ws_array_t* positions, ws_val
 // updates varies.
 WS_STATUS_API ws_combine_at(ws_op_t op, ws_array_t* array, ws_array_t* positions,
                             ws_array_t* values);
+// NumPy's reduceat: for each of a vector of `starts`, the reduction along an axis from there up to
+// the next start or the end; or the element alone, if the next start is no later. `op` is one of
+// ws_combine_at's, and only add takes complex numbers. `dtype` is that of the arithmetic and the
+// result, and NULL means the array's. This waits for the device, to check the starts.
+WS_STATUS_API ws_reduce_at(ws_op_t op, ws_array_t* array, ws_array_t* starts, int64_t axis,
+                           const ws_dtype_t* dtype, ws_array_t** out_array);
 
 // `counts` is an integer, or an array of one for all or one for each position along the axis.
 WS_STATUS_API ws_repeat(ws_array_t* array, ws_value_t counts, const int64_t* axis,

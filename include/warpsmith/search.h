@@ -53,4 +53,16 @@ typedef struct ws_histogram_desc_t {
 WS_STATUS_API ws_histogram(ws_array_t* array, const ws_histogram_desc_t* desc,
                            ws_array_t** out_counts, ws_array_t** out_edges);
 
+typedef struct ws_histogramdd_desc_t {
+  size_t struct_size;
+  ws_array_t* weights;  // one for each point
+  bool is_even;         // a hint, for speed, that each axis's edges are about equally far apart
+} ws_histogramdd_desc_t;
+
+// The histogram of points, given as up to 32 vectors of coordinates, each with a vector of
+// ascending edges. The result has an axis for each: int64 counts, or the float64 sums of the
+// weights. Nothing waits, and the edges' order is not checked.
+WS_STATUS_API ws_histogramdd(size_t count, ws_array_t* const* coordinates, ws_array_t* const* edges,
+                             const ws_histogramdd_desc_t* desc, ws_array_t** out_sums);
+
 #endif

@@ -25,16 +25,18 @@ WS_STATUS_API ws_sort_by_key(const ws_array_t* keys, size_t count, ws_array_t* c
                              const ws_sort_desc_t* desc, ws_array_t** out_keys,
                              ws_array_t** out_payloads);
 
-// The elements that a sort along the last axis would put at `count` positions, which count from 0,
-// along the result's last axis. A few ranks of long rows are found without sorting, and then a zero
-// or a NaN may lose its sign.
+// The elements that a sort along the last axis would put at `count` ascending positions, which
+// count from 0, along the result's last axis. A few ranks of long rows are found without sorting,
+// and then a zero or a NaN may lose its sign.
 WS_STATUS_API ws_select_ranks(ws_array_t* array, size_t count, const int64_t* ranks,
                               ws_array_t** out_array);
-// A copy in which the element of a rank along the last axis is in its place, with none greater
-// before it and none less after. Short rows are sorted.
-WS_STATUS_API ws_partition(ws_array_t* array, int64_t rank, ws_array_t** out_array);
+// A copy in which the element of each such rank is in its place, with none greater before it and
+// none less after. Short rows are sorted.
+WS_STATUS_API ws_partition(ws_array_t* array, size_t count, const int64_t* ranks,
+                           ws_array_t** out_array);
 // The int64 positions from which those elements come.
-WS_STATUS_API ws_argpartition(ws_array_t* array, int64_t rank, ws_array_t** out_indices);
+WS_STATUS_API ws_argpartition(ws_array_t* array, size_t count, const int64_t* ranks,
+                              ws_array_t** out_indices);
 
 // As ws_argsort, by several keys of one shape. The last key decides, and earlier ones break ties.
 WS_STATUS_API ws_lexsort(size_t count, ws_array_t* const* keys, int64_t axis,

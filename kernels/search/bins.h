@@ -14,27 +14,51 @@ typedef ws_u64 ws_sum_t;
 
 // As task_t in src/ops/search/tally.c.
 typedef struct {
-  ws_i64 values_at, weights_at, edges_at, count, span, bins, copies;
+  ws_i64 weights_at, count, span, bins, copies;
+  struct {
+    ws_i64 values_at, step, edges_at, bins;
+  } axes[WS_RANK];
 } ws_task_t;
 
-#define WS_PARAMETERS                                                                       \
-  WS_GLOBAL const char *values, WS_GLOBAL const char *weights, WS_GLOBAL const char *edges, \
-      WS_GLOBAL char *sums, const ws_task_t task
+#define WS_AXIS_PARAMETERS(n) WS_GLOBAL const char *values##n, WS_GLOBAL const char *edges##n,
+#define WS_PARAMETERS         \
+  WS_AXES(WS_AXIS_PARAMETERS) \
+  WS_GLOBAL const char *weights, WS_GLOBAL char *sums, const ws_task_t task
 
-#define WS_VALUE_AT(i) ((WS_GLOBAL const WS_STORED*)(values + task.values_at))[i]
 #define WS_WEIGHT_AT(i) ((WS_GLOBAL const WS_WEIGHT*)(weights + task.weights_at))[i]
 
+// Those of one axis.
 typedef struct {
+  WS_GLOBAL const char* values;
+  ws_i64 step;
   WS_GLOBAL const WS_EDGE* edges;
   WS_POSITION count;
   WS_EDGE first, last, scale;
 } ws_bins_t;
 
-WS_FUNCTION ws_bins_t ws_bins_of(WS_GLOBAL const char* edges, const ws_task_t* task) {
-  ws_bins_t bins = {(WS_GLOBAL const WS_EDGE*)(edges + task->edges_at), (WS_POSITION)task->bins};
+WS_FUNCTION ws_bins_t ws_bins_of(WS_GLOBAL const char* values, WS_GLOBAL const char* edges,
+                                 const ws_task_t* task, int axis) {
+  ws_bins_t bins = {values + task->axes[axis].values_at,
+                    WS_RANK > 1 ? task->axes[axis].step : (ws_i64)sizeof(WS_STORED),
+                    (WS_GLOBAL const WS_EDGE*)(edges + task->axes[axis].edges_at),
+                    (WS_POSITION)task->axes[axis].bins};
   if (WS_BINNING != WS_BINS_OWN) bins.first = bins.edges[0], bins.last = bins.edges[bins.count];
   if (WS_BINNING == WS_BINS_EVEN) bins.scale = bins.count / (bins.last - bins.first);
   return bins;
+}
+
+#define WS_BINS_OF(n) ws_bins_of(values##n, edges##n, &task, n),
+
+typedef struct {
+  WS_STORED along[WS_RANK];
+} ws_point_t;
+
+WS_FUNCTION ws_point_t ws_point_at(const ws_bins_t* axes, ws_i64 i) {
+  ws_point_t point;
+  WS_UNROLL
+  for (int n = 0; n < WS_RANK; n++)
+    point.along[n] = *(WS_GLOBAL const WS_STORED*)(axes[n].values + i * axes[n].step);
+  return point;
 }
 
 // The number of bins for an element that is in none.
@@ -58,4 +82,17 @@ WS_FUNCTION WS_POSITION ws_bin_of(const ws_bins_t* bins, WS_STORED stored) {
 #endif
   return bin;
 #endif
+}
+
+// Whether the point is in a bin, whose row-major number `cell` then has.
+WS_FUNCTION bool ws_cell_of(const ws_bins_t* axes, ws_point_t point, WS_POSITION* cell) {
+  bool is_inside = true;
+  *cell = 0;
+  WS_UNROLL
+  for (int n = 0; n < WS_RANK; n++) {
+    const WS_POSITION bin = ws_bin_of(&axes[n], point.along[n]);
+    is_inside &= bin < axes[n].count;
+    *cell = *cell * axes[n].count + bin;
+  }
+  return is_inside;
 }

@@ -51,12 +51,12 @@ WS_FUNCTION void ws_add_global(__global ws_u64* sum, uint amount) {
 
 #endif
 
-#define WS_ITEMS 4
+#define WS_ITEMS (WS_RANK <= 4 ? 4 : 1)
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   WS_SHARED ws_part_t parts[WS_LOCAL_BYTES / sizeof(ws_part_t)];
-  const ws_bins_t bins = ws_bins_of(edges, &task);
-  const ws_u32 copies = (ws_u32)task.copies, used = copies * (ws_u32)bins.count;
+  const ws_bins_t axes[] = {WS_AXES(WS_BINS_OF)};
+  const ws_u32 copies = (ws_u32)task.copies, used = copies * (ws_u32)task.bins;
   const ws_u32 copy = ws_thread() & (copies - 1);
   for (ws_u32 i = ws_thread(); i < used; i += WS_THREADS) parts[i] = 0;
   ws_barrier();
@@ -64,18 +64,18 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   const ws_i64 start = ws_block() * task.span;
   const ws_u32 size = (ws_u32)(task.count - start < task.span ? task.count - start : task.span);
   for (ws_u32 first = ws_thread(); first < size; first += WS_ITEMS * WS_THREADS) {
-    WS_STORED stored[WS_ITEMS];
+    ws_point_t points[WS_ITEMS];
     ws_part_t amounts[WS_ITEMS];
     WS_UNROLL
     for (int k = 0; k < WS_ITEMS; k++) {
       const ws_u32 i = first + k * WS_THREADS < size ? first + k * WS_THREADS : first;
-      stored[k] = WS_VALUE_AT(start + i);
+      points[k] = ws_point_at(axes, start + i);
       amounts[k] = WS_WEIGHTED ? (ws_part_t)WS_WEIGHT_AT(start + i) : 1;
     }
     WS_UNROLL
     for (int k = 0; k < WS_ITEMS; k++) {
-      const WS_POSITION bin = ws_bin_of(&bins, stored[k]);
-      if (first + k * WS_THREADS >= size || bin == bins.count) continue;
+      WS_POSITION bin;
+      if (!ws_cell_of(axes, points[k], &bin) || first + k * WS_THREADS >= size) continue;
       if (copies)
         ws_add_local(&parts[(ws_u32)bin * copies + copy], amounts[k]);
       else

@@ -1,135 +1,123 @@
-// Divides each row into the elements below its pivot, those equal to it, and those above. The first
-// launch counts the first two kinds in each span. With WS_FINISHES, the second moves the elements,
-// or with WS_POSITIONS writes where they come from. No place depends on timing.
+// Divides each row into classes: the elements below its first pivot, those equal to it, those
+// between that and the next, and so on. WS_COUNT finds where each class would end in each span, and
+// WS_MOVE moves the elements, or with WS_POSITIONS writes where they come from. No place depends on
+// timing.
 
-// src/ops/sort/select.c writes this.
-typedef struct {
-  ws_i64 values_at, pivots_at, results_at;
-  ws_i64 length, span, spans;  // of a row
-} ws_task_t;
+#define WS_ENDS (2 * WS_SEARCHES)
+#define WS_CLASSES (WS_ENDS + 1)
+// The classes of a pivot that equals the one before it are empty.
+#define WS_IS_BELOW(key, p) ((key) < keys[p] || ((p) && (key) <= keys[(p) - ((p) > 0)]))
 
-#if WS_POSITIONS
-typedef ws_i64 ws_result_t;
-#define WS_RESULT(i) (start + (i))
-#else
-typedef ws_key_t ws_result_t;
-#define WS_RESULT(i) elements[i]
-#endif
-
-#define WS_PARAMETERS                                                                   \
-  WS_GLOBAL const char *values, WS_GLOBAL const char *pivots, WS_GLOBAL ws_u32 *counts, \
-      WS_GLOBAL char *results, const ws_task_t task
-#define WS_TILE (WS_ITEMS * WS_THREADS)
-
-// Three counts of 16 bits share a word.
-#define WS_ONE(side) ((ws_u64)1 << 16 * (side))
-#define WS_FIELD(word, side) ((int)((word) >> 16 * (side)) & 0xffff)
-
-WS_FUNCTION int ws_side_of(ws_key_t element, ws_key_t pivot) {
-  return (WS_KEY_OF(element) >= pivot) + (WS_KEY_OF(element) > pivot);
-}
-
-// `sums` becomes the block's totals of each thread's four numbers.
+// `sums` becomes the block's totals of each thread's numbers.
 WS_FUNCTION void ws_add_up(WS_LOCAL ws_u32* sums, const ws_u32* own) {
-  for (int i = ws_thread(); i < 4; i += WS_STEP) sums[i] = 0;
+  if (ws_thread() < WS_ENDS) sums[ws_thread()] = 0;
   ws_barrier();
   WS_UNROLL
-  for (int i = 0; i < 4; i++)
-    if (own[i]) ws_add_local(&sums[i], own[i]);
+  for (int i = 0; i < WS_ENDS; i++)
+    if (own[i]) ws_local_add(&sums[i], own[i]);
   ws_barrier();
 }
 
-WS_FUNCTION void ws_work(ws_i64 block, WS_LOCAL ws_u32* sums, WS_LOCAL ws_u64* scan,
-                         WS_LOCAL ws_u16* sources, WS_PARAMETERS) {
-  const ws_i64 row = block / task.spans, start = block % task.spans * task.span;
-  const int size = (int)(task.length - start < task.span ? task.length - start : task.span);
-  WS_GLOBAL const ws_key_t* elements =
-      (WS_GLOBAL const ws_key_t*)(values + task.values_at) + row * task.length + start;
-  const ws_key_t pivot = WS_KEY_OF(((WS_GLOBAL const ws_key_t*)(pivots + task.pivots_at))[row]);
-  ws_u32 own[4] = {0, 0, 0, 0};
-#if !WS_FINISHES
-  for (int i = ws_thread(); i < size; i += WS_STEP) {
-    own[0] += WS_KEY_OF(elements[i]) < pivot;
-    own[1] += WS_KEY_OF(elements[i]) == pivot;
-  }
-  ws_add_up(sums, own);
-  for (int i = ws_thread(); i < 2; i += WS_STEP) counts[2 * block + i] = sums[i];
+#if WS_POSITIONS
+typedef ws_u16 ws_staged_t;
 #else
-  for (ws_i64 other = row * task.spans + ws_thread(); other < (row + 1) * task.spans;
-       other += WS_STEP) {
-    own[0] += other < block ? counts[2 * other] : 0;
-    own[1] += other < block ? counts[2 * other + 1] : 0;
-    own[2] += counts[2 * other];
-    own[3] += counts[2 * other + 1];
+typedef ws_key_t ws_staged_t;
+#endif
+
+WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
+  WS_SHARED ws_u32 totals[WS_ENDS];
+  const ws_i64 row = ws_block() / (ws_u32)task.spans;
+  const ws_i64 start = (ws_block() - row * task.spans) * task.span;
+  const ws_u32 size = (ws_u32)(task.length - start < task.span ? task.length - start : task.span);
+  WS_GLOBAL const ws_key_t* elements = WS_ROW(row) + start;
+  WS_GLOBAL ws_u32* counts = (WS_GLOBAL ws_u32*)scratch;
+  ws_key_t keys[WS_SEARCHES], items[WS_ITEMS];
+  WS_UNROLL
+  for (int p = 0; p < WS_SEARCHES; p++) {
+    const ws_i64 at = row * task.count + (p < task.count ? p : 0);
+    keys[p] = WS_KEY_OF(((WS_GLOBAL const ws_key_t*)(pivots + task.pivots_at))[at]);
   }
-  ws_add_up(sums, own);
+  WS_UNROLL
+  for (int p = 1; p < WS_SEARCHES; p++) keys[p] = p < task.count ? keys[p] : keys[p - 1];
+  ws_u32 own[WS_ENDS] = {0};
+
+#if WS_STAGE == WS_COUNT
+  for (ws_u32 first = 0; first < size; first += WS_TILE) {
+    WS_LOAD_TILE(items, elements, first, size, WS_GREATEST)
+    WS_EACH_ITEM(k) {
+      const ws_key_t key = WS_KEY_OF(items[k]);
+      WS_UNROLL
+      for (int p = 0; p < WS_SEARCHES; p++) {
+        if (WS_IS_BELOW(key, p)) own[2 * p]++;
+        if (key <= keys[p]) own[2 * p + 1]++;
+      }
+    }
+  }
+  ws_add_up(totals, own);
+  if (ws_thread() < WS_ENDS)
+    counts[(ws_i64)ws_block() * WS_ENDS + ws_thread()] = min(totals[ws_thread()], size);
+#else
+  WS_SHARED ws_u32 earlier[WS_ENDS], sums[WS_SUMS];
+  WS_SHARED ws_u16 places[WS_CLASSES * WS_THREADS];  // in the tile, by class and then by thread
+  WS_SHARED ws_staged_t staged[WS_TILE];
+  ws_u32 before[WS_ENDS] = {0};
+  for (ws_i64 other = row * task.spans + ws_thread(); other < (row + 1) * task.spans;
+       other += WS_THREADS) {
+    WS_UNROLL
+    for (int i = 0; i < WS_ENDS; i++) {
+      own[i] += counts[other * WS_ENDS + i];
+      before[i] += other < ws_block() ? counts[other * WS_ENDS + i] : 0;
+    }
+  }
+  ws_add_up(totals, own);
+  ws_add_up(earlier, before);
+  ws_u32 next[WS_CLASSES];  // in the row
+  WS_UNROLL
+  for (int c = 0; c < WS_CLASSES; c++)
+    next[c] = (c < WS_ENDS ? earlier[c] : (ws_u32)start) + (c ? totals[c - 1] - earlier[c - 1] : 0);
   WS_GLOBAL ws_result_t* line =
       (WS_GLOBAL ws_result_t*)(results + task.results_at) + row * task.length;
-  ws_i64 below = sums[0], equal = (ws_i64)sums[2] + sums[1];
-  ws_i64 above = start + sums[2] + sums[3] - sums[0] - sums[1];
-#ifdef WS_CPU_KERNEL
-  for (int i = 0; i < size; i++) {
-    const int side = ws_side_of(elements[i], pivot);
-    line[(below & -(ws_i64)(side == 0)) | (equal & -(ws_i64)(side == 1)) |
-         (above & -(ws_i64)(side == 2))] = WS_RESULT(i);
-    below += side == 0;
-    equal += side == 1;
-    above += side == 2;
-  }
-#else
-  for (int tile = 0; tile < size; tile += WS_TILE) {
-    int sides[WS_ITEMS];  // 3 beyond the end
-    ws_u64 counted = 0;
+
+  for (ws_u32 first = 0; first < size; first += WS_TILE) {
+    WS_LOAD_TILE(items, elements, first, size, WS_GREATEST)
+    const ws_u32 filled = min(size - first, (ws_u32)WS_TILE);
+    ws_u32 slots[WS_ITEMS];
     WS_UNROLL
-    for (int k = 0; k < WS_ITEMS; k++) {
-      const int i = tile + k * WS_THREADS + ws_thread();
-      const int side = ws_side_of(elements[i < size ? i : 0], pivot);
-      sides[k] = i < size ? side : 3;
-      counted += WS_ONE(sides[k]);
-    }
-    ws_u64 at = counted;
-    for (int reach = 1; reach < WS_THREADS; reach *= 2) {
-      scan[ws_thread()] = at;
-      ws_barrier();
-      if (ws_thread() >= reach) at += scan[ws_thread() - reach];
-      ws_barrier();
-    }
-    scan[ws_thread()] = at;
-    ws_barrier();
-    const ws_u64 totals = scan[WS_THREADS - 1];
-    const int first = WS_FIELD(totals, 0), second = first + WS_FIELD(totals, 1),
-              end = second + WS_FIELD(totals, 2);
-    at += first * WS_ONE(1) + second * WS_ONE(2) - counted;
-    WS_UNROLL
-    for (int k = 0; k < WS_ITEMS; k++) {
-      if (sides[k] < 3) sources[WS_FIELD(at, sides[k])] = (ws_u16)(k * WS_THREADS + ws_thread());
-      at += WS_ONE(sides[k]);
+    for (int c = 0; c < WS_CLASSES; c++) places[c * WS_THREADS + ws_thread()] = 0;
+    WS_EACH_ITEM(k) {
+      const ws_key_t key = WS_KEY_OF(items[k]);
+      slots[k] = ws_thread();
+      WS_UNROLL
+      for (int p = 0; p < WS_SEARCHES; p++) {
+        if (!WS_IS_BELOW(key, p)) slots[k] += WS_THREADS;
+        if (key > keys[p]) slots[k] += WS_THREADS;
+      }
+      if (k * WS_THREADS + ws_thread() < filled) places[slots[k]]++;
     }
     ws_barrier();
-    for (int i = ws_thread(); i < end; i += WS_THREADS)
-      line[i < first    ? below + i
-           : i < second ? equal + i - first
-                        : above + i - second] = WS_RESULT(tile + sources[i]);
-    below += first;
-    equal += second - first;
-    above += end - second;
+    WS_LOCAL ws_u16* run = places + ws_thread() * WS_CLASSES;
+    ws_u32 sum = 0;
+    WS_UNROLL
+    for (int c = 0; c < WS_CLASSES; c++) sum += run[c];
+    sum += ws_sum_before(sum, sums);
+    WS_UNROLL
+    for (int c = WS_CLASSES - 1; c >= 0; c--) run[c] = (ws_u16)(sum -= run[c]);
+    ws_barrier();
+    WS_EACH_ITEM(k) {
+      const ws_u32 i = k * WS_THREADS + ws_thread();
+      if (i < filled) staged[places[slots[k]]++] = WS_POSITIONS ? (ws_staged_t)i : items[k];
+    }
+    ws_barrier();
+    ws_u32 from = 0;
+    WS_UNROLL
+    for (int c = 0; c < WS_CLASSES; c++) {
+      const ws_u32 end = places[c * WS_THREADS + WS_THREADS - 1];
+      for (ws_u32 i = ws_thread(); i < end - from; i += WS_THREADS)
+        line[next[c] + i] = (WS_POSITIONS ? start + first : 0) + staged[from + i];
+      next[c] += end - from;
+      from = end;
+    }
+    ws_barrier();
   }
 #endif
-#endif
 }
-
-#ifdef WS_CPU_KERNEL
-static void ws_partition(ws_i64 block, ws_i64 last, WS_PARAMETERS) {
-  ws_u32 sums[4];
-  for (; block < last; block++) ws_work(block, sums, 0, 0, values, pivots, counts, results, task);
-}
-
-WS_CPU_KERNEL(ws_partition)
-#else
-WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
-  WS_SHARED ws_u32 sums[4];
-  WS_SHARED ws_u64 scan[WS_THREADS];
-  WS_SHARED ws_u16 sources[WS_TILE];
-  ws_work(ws_block(), sums, scan, sources, values, pivots, counts, results, task);
-}
-#endif

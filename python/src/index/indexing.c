@@ -166,6 +166,21 @@ static PyObject* combine_at(PyObject* module, PyObject* arguments) {
   return none_if_ok(ws_combine_at(op, array_of(array), array_of(positions), array_of(values)));
 }
 
+static PyObject* reduce_at(PyObject* module, PyObject* arguments) {
+  const char* name;
+  PyObject *array, *starts;
+  long long axis;
+  const ws_dtype_t* dtype;
+  ws_op_t op;
+  ws_array_t* result;
+  if (!PyArg_ParseTuple(arguments, "sO!O!LO&", &name, &array_type, &array, &array_type, &starts,
+                        &axis, parse_dtype, &dtype) ||
+      !ok(ws_op_find(name, &op)))
+    return NULL;
+  return made_array(ws_reduce_at(op, array_of(array), array_of(starts), axis, dtype, &result),
+                    &result);
+}
+
 #define SHARED_ENTRIES(nonzero_flags)                                \
   METHOD("take", take, METH_FASTCALL | METH_KEYWORDS, NULL),         \
       METHOD("repeat", repeat, METH_FASTCALL | METH_KEYWORDS, NULL), \
@@ -177,6 +192,7 @@ bool indexing_init(PyObject* module) {
       METHOD("take_along_axis", take_along_axis, METH_VARARGS | METH_KEYWORDS, NULL),
       METHOD("put_along_axis", put_along_axis, METH_VARARGS | METH_KEYWORDS, NULL),
       METHOD("combine_at", combine_at, METH_VARARGS, NULL),
+      METHOD("reduce_at", reduce_at, METH_VARARGS, NULL),
       METHOD("flatnonzero", flatnonzero, METH_O, NULL),
       METHOD("argwhere", argwhere, METH_O, NULL),
       {0}};

@@ -95,6 +95,23 @@ static PyObject* bincount(PyObject* module, PyObject* arguments, PyObject* keywo
   return made_array(ws_bincount(array, weights, min_length, &counts), &counts);
 }
 
+// The tuple has the coordinates, and then their edges.
+static PyObject* histogramdd(PyObject* module, PyObject* arguments) {
+  PyObject* tuple;
+  int is_even;
+  ws_array_t *weights = NULL, **arrays, *sums;
+  if (!PyArg_ParseTuple(arguments, "O!O&p", &PyTuple_Type, &tuple, parse_optional_array, &weights,
+                        &is_even) ||
+      !(arrays = arrays_in(tuple)))
+    return NULL;
+  const size_t count = (size_t)PyTuple_GET_SIZE(tuple) / 2;
+  const ws_status_t status = ws_histogramdd(
+      count, arrays, arrays + count,
+      &WS_DESC(ws_histogramdd_desc_t, .weights = weights, .is_even = is_even), &sums);
+  PyMem_Free(arrays);
+  return made_array(status, &sums);
+}
+
 static bool parse_bins(PyObject* bins, ws_histogram_desc_t* desc) {
   if (is_array(bins) && ws_array_ndim(array_of(bins)))
     return parse_device_array(bins, &desc->edges);
@@ -143,6 +160,7 @@ bool searching_init(PyObject* module) {
                                     METHOD("unique", unique, FLAGS, NULL),
                                     METHOD("bincount", bincount, FLAGS, NULL),
                                     METHOD("histogram", histogram, FLAGS, NULL),
+                                    METHOD("histogramdd", histogramdd, METH_VARARGS, NULL),
                                     {0}};
   static PyMethodDef methods[] = {METHOD("searchsorted", searchsorted_method, FLAGS, NULL), {0}};
   return add_functions_and_methods(module, functions, methods);

@@ -137,7 +137,7 @@ static PyObject* sort_method(PyObject* self, PyObject* arguments, PyObject* keyw
 }
 
 // The tuple's arrays, followed by room for as many more. Free it with PyMem_Free.
-static ws_array_t** arrays_in(PyObject* tuple) {
+ws_array_t** arrays_in(PyObject* tuple) {
   const Py_ssize_t count = PyTuple_GET_SIZE(tuple);
   ws_array_t** arrays = PyMem_Calloc(2 * (size_t)count + 1, sizeof *arrays);
   if (!arrays) PyErr_NoMemory();
@@ -197,11 +197,13 @@ static PyObject* select_ranks(PyObject* module, PyObject* arguments) {
 
 static PyObject* partition(PyObject* module, PyObject* arguments) {
   ws_array_t *array, *result;
-  long long rank;
+  integers_t ranks;
   int gives_positions;
-  if (!PyArg_ParseTuple(arguments, "O&Lp", parse_device_array, &array, &rank, &gives_positions))
+  if (!PyArg_ParseTuple(arguments, "O&O&p", parse_device_array, &array, parse_integers, &ranks,
+                        &gives_positions))
     return NULL;
-  return made_array((gives_positions ? ws_argpartition : ws_partition)(array, rank, &result),
+  return made_array((gives_positions ? ws_argpartition : ws_partition)(array, (size_t)ranks.count,
+                                                                       ranks.items, &result),
                     &result);
 }
 

@@ -76,10 +76,10 @@ def _scanner(name: str, dtype: np.dtype[Any]) -> _core.Scan:
 def _scan(function: Function, x: Array, heads: Array | None) -> Array:
     """The running results of a reorderable function along the first axis, anew at each head."""
     name = function.__name__.replace("logical", "bitwise")
+    if name in _COMBINATIONS and x.dtype.kind != "c":
+        return _scanner(name, x.dtype)(x, axis=0)
     if heads is not None:
         heads = heads.reshape((len(x),) + (1,) * (x.ndim - 1))
-    if name in _COMBINATIONS and x.dtype.kind != "c":
-        return _scanner(name, x.dtype)(x, axis=0, segments=heads)
     x, reach = x.copy(), 1
     is_whole = (
         zeros((len(x),) + (1,) * (x.ndim - 1), bool, device=x.device)
@@ -163,8 +163,12 @@ def accumulate(function: Function, given: Any, axis: int, dtype: Any) -> Array:
 
 
 def reduceat(function: Function, given: Any, indices: Any, axis: int, dtype: Any) -> Array:
-    x = moveaxis(_prepared(function, given, dtype), axis, 0)
+    name, x = function.__name__.replace("logical", "bitwise"), as_array(given)
     starts = as_positions(indices, x).astype(np.int64, copy=False)
+    dtype = _prepared(function, _core.empty(x.dtype, x.device, None, 0), dtype).dtype
+    if name in _COMBINATIONS and (dtype.kind != "c" or name == "add"):
+        return _core.reduce_at(name, x, starts, axis, dtype)
+    x = moveaxis(x.astype(dtype, copy=False), axis, 0)
     if starts.ndim != 1:
         raise ValueError(f"reduceat needs a vector of positions, not shape {starts.shape}")
     if not starts.size:

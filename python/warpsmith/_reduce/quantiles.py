@@ -51,15 +51,18 @@ _BLENDS: dict[str, Any] = {
 }
 
 
-def _between(rows: Array, floor: Array, part: Array, dtype: np.dtype[Any]) -> Array:
-    """The values of sorted rows at the positions floor + part."""
-    low, high = (
-        _core.take_along_axis(rows, whole, mode="clip").astype(roomy(dtype), copy=False)
-        for whole in (floor, floor + (part > 0))
-    )
-    part, gap = part.astype(low.real.dtype), high - low
-    near = _core.where(part < 0.5, low + gap * part, high - gap * (1 - part))
-    near = _core.where((part == 0.5) & _core.isfinite(low + high), (low + high) / 2, near)
+def _between(low: Array, high: Array, part: Any, dtype: np.dtype[Any]) -> Array:
+    """The values that lie `part` of the way from low to high. It is an array or a float."""
+    low, high = (x.astype(roomy(dtype), copy=False) for x in (low, high))
+    gap = high - low
+    if isinstance(part, float):
+        part = float(low.real.dtype.type(part))
+        near = low + gap * part if part < 0.5 else high - gap * (1 - part)
+    else:
+        part = part.astype(low.real.dtype)
+        near = _core.where(part < 0.5, low + gap * part, high - gap * (1 - part))
+    total = low + high
+    near = _core.where(_core.isfinite(total) & (part == 0.5), total / 2, near)
     far = low * (1 - part) + high * part  # cannot overflow, and keeps an infinity
     values = _core.where(low == high, low, _core.where(_core.isfinite(gap), near, far))
     return values.astype(dtype, copy=False)
@@ -116,17 +119,26 @@ def _unweighted(
         floor, part = _locate(present, asarray(fractions, real, device=device), method)
     else:
         floor, part = _locate(length, fractions.astype(np.float64), method)
-        ranks = sorted({*floor.tolist(), *(floor + (part > 0)).tolist(), length - 1})
+        ranks = {*floor.tolist(), *(floor + (part > 0)).tolist()}
+        ranks = sorted(ranks | {length - 1} if rows.dtype.kind in "fc" else ranks)
         if len(ranks) <= _FEW_RANKS:
             rows, floor = _core.select_ranks(rows, ranks), np.searchsorted(ranks, floor)
         else:
             rows = _core.sort(rows)
-        floor, part = asarray(floor, device=device), asarray(part, real, device=device)
-        floor = _core.broadcast_to(floor, (*rows.shape[:-1], fractions.size))
-    if method in _PICKS:
-        values = _core.take_along_axis(rows, floor, mode="clip")
-    else:
-        values = _between(rows, floor, part, dtype)
+        if fractions.size == 1:
+            floor, part = int(floor[0]), float(part[0])
+        else:
+            floor, part = asarray(floor, device=device), asarray(part, real, device=device)
+            floor = _core.broadcast_to(floor, (*rows.shape[:-1], fractions.size))
+
+    def at(places: Array | int) -> Array:
+        if isinstance(places, int):
+            return rows[..., places : places + 1].copy()
+        return _core.take_along_axis(rows, places, mode="clip")
+
+    values = at(floor)
+    if method in _BLENDS:
+        values = _between(values, at(floor + (part > 0)), part, dtype)
     return values if skips_nan else _nan_if_any(values, rows[..., -1:])
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from .. import _core
 from .._base.checks import widest_float
 from .._base.operands import as_array, as_arrays, first_array
-from .._basics.creation import linspace, zeros
+from .._basics.creation import linspace
 from .._core import Array
 from .._reduce.quantiles import quantile
 from .._shape.joining import stack, unstack
@@ -115,8 +115,7 @@ def histogram_bin_edges(
     return histogram(a, bins, range, weights=weights)[1]
 
 
-def _bin_numbers(x: Array, bins: Any, given: Any) -> tuple[Array, Array]:
-    """Each element's bin, or -1 if it has none; and the edges."""
+def _edges(x: Array, bins: Any, given: Any) -> Array:
     if np.iterable(bins):
         edges = as_array(bins, x)
         if edges.ndim != 1 or not edges.size or (edges[1:] < edges[:-1]).any():
@@ -128,8 +127,7 @@ def _bin_numbers(x: Array, bins: Any, given: Any) -> tuple[Array, Array]:
         if given is None and x.size and x.dtype.kind == "f":
             ends = np.array(ends, x.dtype)
         edges = linspace(ends[0], ends[1], int(bins) + 1, device=x.device)
-    below = _core.minimum(edges.searchsorted(x, "right"), len(edges) - 1) - 1
-    return _core.where(x <= edges[-1], below, -1), edges
+    return edges
 
 
 def _histogram_of(
@@ -145,26 +143,20 @@ def _histogram_of(
             f"{count} coordinates need as many bins and ranges, not {len(bins)} and {len(ranges)}"
         )
     real = widest_float(like.device)
-    amounts = as_array(1 if weights is None else weights, like)
-    shapes = [x.shape for x in (*columns, *([] if weights is None else [amounts]))]
+    amounts = None if weights is None else as_array(weights, like)
+    shapes = [x.shape for x in (*columns, amounts) if x is not None]
     if like.ndim != 1 or len(set(shapes)) > 1:
         raise ValueError(
             f"coordinates and weights must be vectors of one length, not of shapes {shapes}"
         )
-    numbers, edges = zip(*map(_bin_numbers, columns, bins, ranges), strict=True)
-    shape = [len(each) - 1 for each in edges]
-    cells, is_outside = numbers[0], numbers[0] < 0
-    for number, extent in zip(numbers[1:], shape[1:], strict=True):
-        cells, is_outside = cells * extent + number, is_outside | (number < 0)
-    tally = real if weights is not None or like.size >= 2**32 else np.dtype(np.uint32)
-    sums = zeros(shape, tally, device=like.device)
-    _core.combine_at("add", sums, _core.where(is_outside, sums.size, cells), amounts)
-    sums = sums.astype(real, copy=False)
+    edges = list(map(_edges, columns, bins, ranges))
+    is_even = not any(map(np.iterable, bins))
+    sums = _core.histogramdd((*columns, *edges), amounts, is_even).astype(real, copy=False)
     if density:
         sums = sums / sums.sum()
         for axis, each in enumerate(edges):
             sums /= (each[1:] - each[:-1]).reshape((-1,) + (1,) * (count - 1 - axis))
-    return sums, list(edges)
+    return sums, edges
 
 
 def histogramdd(

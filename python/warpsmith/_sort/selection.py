@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 __all__ = ["argpartition", "partition", "sort_complex"]
 
+_MOST_RANKS = 16
+
 
 def _partitioned(
     x: Array, kth: Any, axis: int | None, kind: str, order: Any, gives_positions: bool
@@ -30,11 +32,12 @@ def _partitioned(
     length = x.size if axis is None else x.shape[axis_index(axis, x.ndim)]
     if x.size and not ((-length <= ranks) & (ranks < length)).all():
         raise ValueError(f"kth={kth} is out of bounds for {length} elements")
-    if ranks.size != 1 or not x.size or order is not None or x.dtype.names:
+    if not 0 < ranks.size <= _MOST_RANKS or not x.size or order is not None or x.dtype.names:
         return (_core.argsort if gives_positions else _core.sort)(x, axis, None, order)
+    ascending = sorted({rank % length for rank in ranks.ravel().tolist()})
     if axis is None:
-        return _core.partition(x.reshape(-1), ranks.item() % length, gives_positions)
-    rows = _core.partition(moveaxis(x, axis, -1), ranks.item() % length, gives_positions)
+        return _core.partition(x.reshape(-1), ascending, gives_positions)
+    rows = _core.partition(moveaxis(x, axis, -1), ascending, gives_positions)
     return moveaxis(rows, -1, axis).astype(rows.dtype, "C", copy=False)
 
 

@@ -1,4 +1,4 @@
-// bincount and histogram.
+// bincount and histograms.
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -43,10 +43,9 @@ static const ws_dtype_t* widest_float(const ws_array_t* array) {
   return ws_device_fit(ws_array_device(array), WS_FLOAT64);
 }
 
-// `job` has the bins; the operands are filled in here.
-static ws_array_t* tally(ws_steps_t* steps, ws_array_t* array, ws_array_t* weights,
-                         ws_tally_job_t job) {
-  job.values = ws_array_operand(ws_step_dense(steps, array, ws_array_dtype(array)));
+// `job` has the axes, the first of which is `array`'s.
+static ws_array_t* tally_points(ws_steps_t* steps, const ws_array_t* array, ws_array_t* weights,
+                                ws_tally_job_t job) {
   if (weights)
     job.weights = ws_array_operand(ws_step_dense(
         steps, weights, ws_array_dtype(weights) == WS_FLOAT32 ? WS_FLOAT32 : widest_float(array)));
@@ -59,6 +58,13 @@ static ws_array_t* tally(ws_steps_t* steps, ws_array_t* array, ws_array_t* weigh
   WS_STEP_DO(steps, ws_tally_run(&job, ws_array_operand(sums)));
   const ws_reduce_desc_t down = WS_DESC(ws_reduce_desc_t, .axis_count = 1, .axes = (int64_t[]){0});
   return has_rows ? WS_STEP(steps, ws_reduce, WS_REDUCE_SUM, sums, &down) : sums;
+}
+
+static ws_array_t* tally(ws_steps_t* steps, ws_array_t* array, ws_array_t* weights,
+                         const ws_array_t* edges, bool is_even, int64_t bins) {
+  const ws_array_t* values = ws_step_dense(steps, array, ws_array_dtype(array));
+  const ws_tally_axis_t axis = {ws_array_operand(values), ws_array_operand(edges), bins};
+  return tally_points(steps, array, weights, (ws_tally_job_t){1, {axis}, NULL, is_even, bins});
 }
 
 static ws_status_t count_bins(const ws_value_t extremes[2], int64_t* bins) {
@@ -88,10 +94,10 @@ ws_status_t ws_bincount(ws_array_t* array, ws_array_t* weights, int64_t min_leng
   WS_TRY(check_weights("bincount", array, weights));
   ws_steps_t steps = {0};
   ws_value_t extremes[] = {ws_value_int(0), ws_value_int(-1)};
-  ws_tally_job_t job = {.bins = min_length};
+  int64_t bins = min_length;
   read_extremes(&steps, array, extremes);
-  WS_STEP_DO(&steps, count_bins(extremes, &job.bins));
-  ws_steps_give(&steps, tally(&steps, array, weights, job), out_array);
+  WS_STEP_DO(&steps, count_bins(extremes, &bins));
+  ws_steps_give(&steps, tally(&steps, array, weights, NULL, false, bins), out_array);
   return ws_steps_end(&steps);
 }
 
@@ -212,6 +218,11 @@ static ws_status_t check_histogram(const ws_array_t* array, const ws_histogram_d
   return check_real("histogram", "edges", desc->edges, ws_array_device(array));
 }
 
+// The dtype in which the device compares elements with edges, given the one that holds both.
+static const ws_dtype_t* comparing_dtype(const ws_device_t* device, const ws_dtype_t* common) {
+  return common->kind == WS_KIND_FLOAT && common->size == 2 ? WS_FLOAT32 : ws_device_fit(device, common);
+}
+
 ws_status_t ws_histogram(ws_array_t* array, const ws_histogram_desc_t* desc,
                          ws_array_t** out_counts, ws_array_t** out_edges) {
   WS_REQUIRE(array && out_counts);
@@ -231,18 +242,74 @@ ws_status_t ws_histogram(ws_array_t* array, const ws_histogram_desc_t* desc,
   if (steps.status) return ws_steps_end(&steps);
   const ws_dtype_t* common = ws_dtype_promote(ws_array_dtype(array), ws_array_dtype(compared));
   if (needs_whole_edges(array) && common == WS_FLOAT64) common = WS_INT64;
-  compared = ws_step_dense(
-      &steps, compared,
-      common == WS_FLOAT16 ? WS_FLOAT32 : ws_device_fit(ws_array_device(array), common));
-  ws_array_t* sums = tally(&steps, array, given.weights,
-                           (ws_tally_job_t){.edges = ws_array_operand(compared),
-                                            .is_even = !given.edges && !needs_whole_edges(array),
-                                            .bins = ws_array_size(edges) - 1});
+  compared = ws_step_dense(&steps, compared, comparing_dtype(ws_array_device(array), common));
+  ws_array_t* sums = tally(&steps, array, given.weights, compared,
+                           !given.edges && !needs_whole_edges(array), ws_array_size(edges) - 1);
   if (given.density)
     sums = as_density(&steps, sums, edges);
   else if (given.weights)
     sums = ws_step_dense(&steps, sums, ws_array_dtype(given.weights));
   ws_steps_give(&steps, sums, out_counts);
   ws_steps_give(&steps, edges, out_edges);
+  return ws_steps_end(&steps);
+}
+
+static ws_status_t check_axis(const ws_array_t* first, const ws_array_t* values,
+                              const ws_array_t* edges, int64_t* bins) {
+  WS_REQUIRE(values && edges);
+  WS_TRY(check_real("histogramdd", "coordinates", values, ws_array_device(first)));
+  WS_TRY(check_real("histogramdd", "edges", edges, ws_array_device(first)));
+  if (ws_array_ndim(values) != 1 || ws_array_size(values) != ws_array_size(first))
+    return WS_FAIL(WS_ERROR_VALUE, "coordinates must be vectors of one length, not of shapes %s and %s",
+                   WS_SHAPE_TEXT(&first->operand.layout), WS_SHAPE_TEXT(&values->operand.layout));
+  if (ws_array_ndim(edges) != 1 || !ws_array_size(edges))
+    return WS_FAIL(WS_ERROR_VALUE, "edges must be a vector, not of shape %s",
+                   WS_SHAPE_TEXT(&edges->operand.layout));
+  if (__builtin_mul_overflow(*bins, ws_array_size(edges) - 1, bins) || *bins > INT64_C(1) << 59)
+    return WS_FAIL(WS_ERROR_VALUE, "histogramdd cannot make so many bins; use fewer");
+  return WS_OK;
+}
+
+// The kernel takes any stride, so the columns of a matrix are not copied.
+static ws_array_t* as_coordinates(ws_steps_t* steps, ws_array_t* values, const ws_dtype_t* dtype) {
+  const ws_layout_t* layout = &values->operand.layout;
+  const bool is_aligned = (layout->offset | layout->strides[0]) % dtype->size == 0;
+  return layout->dtype == dtype && is_aligned ? values : ws_step_dense(steps, values, dtype);
+}
+
+ws_status_t ws_histogramdd(size_t count, ws_array_t* const* coordinates, ws_array_t* const* edges,
+                           const ws_histogramdd_desc_t* desc, ws_array_t** out_sums) {
+  if (count < 1 || count > WS_TALLY_AXES)
+    return WS_FAIL(WS_ERROR_VALUE, "histogramdd takes 1 to %d coordinates, not %zu", WS_TALLY_AXES,
+                   count);
+  WS_REQUIRE(coordinates && edges && out_sums);
+  ws_histogramdd_desc_t given = {0};
+  if (desc) WS_TRY(ws_desc_read(desc, sizeof given, &given));
+  ws_tally_job_t job = {(int)count, .bins = 1};
+  const ws_dtype_t *dtype = WS_BOOL, *common = WS_BOOL;
+  for (size_t i = 0; i < count; i++) {
+    WS_TRY(check_axis(coordinates[0], coordinates[i], edges[i], &job.bins));
+    dtype = ws_dtype_promote(dtype, ws_array_dtype(coordinates[i]));
+    common = ws_dtype_promote(common, ws_array_dtype(edges[i]));
+  }
+  WS_TRY(check_weights("histogramdd", coordinates[0], given.weights));
+  const ws_device_t* device = ws_array_device(coordinates[0]);
+  common = comparing_dtype(device, ws_dtype_promote(dtype, common));
+  job.is_even = given.is_even && common->kind == WS_KIND_FLOAT;
+  ws_steps_t steps = {0}, inputs[2] = {0};
+  int64_t shape[WS_TALLY_AXES];
+  for (size_t i = 0; i < count; i++) {
+    shape[i] = ws_array_size(edges[i]) - 1;
+    job.axes[i] = (ws_tally_axis_t){
+        ws_array_operand(count > 1 ? as_coordinates(&inputs[0], coordinates[i], ws_device_fit(device, dtype))
+                                   : ws_step_dense(&inputs[0], coordinates[i], dtype)),
+        ws_array_operand(ws_step_dense(&inputs[1], edges[i], common)), shape[i]};
+  }
+  steps.status = inputs[0].status ? inputs[0].status : inputs[1].status;
+  ws_array_t* sums = tally_points(&steps, coordinates[0], given.weights, job);
+  sums = WS_STEP(&steps, ws_array_reshape, sums, (int)count, shape, WS_ROW_MAJOR, WS_COPY_IF_NEEDED);
+  ws_steps_give(&steps, sums, out_sums);
+  for (int i = 0; i < 2; i++)
+    if (ws_steps_end(&inputs[i])) steps.status = inputs[i].status;
   return ws_steps_end(&steps);
 }

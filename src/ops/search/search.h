@@ -16,13 +16,24 @@ typedef enum ws_search_mode_t {
 WS_MUST_CHECK ws_status_t ws_search_run(ws_search_mode_t mode, const ws_operand_t* sorted,
                                         const ws_operand_t* values, const ws_operand_t* results);
 
-typedef struct ws_tally_job_t {
-  const ws_operand_t* values;
-  const ws_operand_t* weights;  // float32 or float64; NULL to count
-  // One more than the bins, ascending, and not float16; NULL if the values are bins' numbers.
+// One coordinate of the points that are counted.
+typedef struct ws_tally_axis_t {
+  const ws_operand_t* values;  // with several axes, a vector of any stride
+  // One more than the bins, ascending, and no float of 16 bits; NULL if the values are bins'
+  // numbers.
   const ws_operand_t* edges;
-  bool is_even;  // the edges are floats, about equally far apart
   int64_t bins;
+} ws_tally_axis_t;
+
+enum { WS_TALLY_AXES = 32 };
+
+// The axes' values have one dtype, and so do their edges.
+typedef struct ws_tally_job_t {
+  int count;
+  ws_tally_axis_t axes[WS_TALLY_AXES];
+  const ws_operand_t* weights;  // float32 or float64; NULL to count
+  bool is_even;                 // the edges are floats, about equally far apart
+  int64_t bins;                 // in all
 } ws_tally_job_t;
 
 // How many rows of sums a tally leaves for its caller to add up.
