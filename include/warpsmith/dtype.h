@@ -22,7 +22,8 @@ typedef enum ws_dtype_code_t {
   WS_DTYPE_FLOAT64 = 11,
   WS_DTYPE_COMPLEX64 = 12,
   WS_DTYPE_COMPLEX128 = 13,
-  WS_DTYPE_RECORD = 256,  // every record and vector; see warpsmith/fields.h
+  WS_DTYPE_BFLOAT16 = 14,  // the upper half of a float32; it promotes as in ml_dtypes
+  WS_DTYPE_RECORD = 256,   // every record and vector; see warpsmith/fields.h
 } ws_dtype_code_t;
 
 // NULL for a code that names no type of number.
@@ -38,6 +39,7 @@ WS_API const ws_dtype_t* ws_dtype_from_code(ws_dtype_code_t code);
 #define WS_UINT32 ws_dtype_from_code(WS_DTYPE_UINT32)
 #define WS_UINT64 ws_dtype_from_code(WS_DTYPE_UINT64)
 #define WS_FLOAT16 ws_dtype_from_code(WS_DTYPE_FLOAT16)
+#define WS_BFLOAT16 ws_dtype_from_code(WS_DTYPE_BFLOAT16)
 #define WS_FLOAT32 ws_dtype_from_code(WS_DTYPE_FLOAT32)
 #define WS_FLOAT64 ws_dtype_from_code(WS_DTYPE_FLOAT64)
 #define WS_COMPLEX64 ws_dtype_from_code(WS_DTYPE_COMPLEX64)
@@ -52,7 +54,7 @@ WS_API const char* ws_dtype_name(const ws_dtype_t* dtype);
 WS_API size_t ws_dtype_size(const ws_dtype_t* dtype);
 // A packed record's is 1. A vector's is that of one lane, as in NumPy.
 WS_API size_t ws_dtype_alignment(const ws_dtype_t* dtype);
-// NumPy's letter: 'b', 'i', 'u', 'f' or 'c', and 'V' for a record.
+// NumPy's letter: 'b', 'i', 'u', 'f' or 'c', and 'V' for a record. bfloat16's is 'f'.
 WS_API char ws_dtype_kind(const ws_dtype_t* dtype);
 
 #endif

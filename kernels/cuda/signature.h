@@ -29,6 +29,7 @@ template <ws_code_t... ws_items> struct ws_codes {};
 struct ws_no_kernel {};
 struct __half;
 struct __half2;
+struct __nv_bfloat16;
 template <ws_code_t ws_number> struct ws_coded { static constexpr ws_code_t ws_code = ws_number; };
 template <class ws_t> struct ws_type;
 
@@ -68,6 +69,7 @@ template <> struct ws_type<void> : ws_coded<WS_CODE('v', 1, 0)> {};
 template <> struct ws_type<bool> : ws_coded<WS_CODE('b', 1, 1)> {};
 template <> struct ws_type<char> : ws_coded<WS_CODE('h', 1, 1)> {};
 template <> struct ws_type<__half> : ws_coded<WS_CODE('f', 1, 2)> {};
+template <> struct ws_type<__nv_bfloat16> : ws_coded<WS_CODE('E', 1, 2)> {};
 template <> struct ws_type<__half2> : ws_coded<WS_CODE('f', 2, 4) | 4 * WS_CODE_ALIGNMENT> {};
 
 // Each library's complex<float> is a template whose instance is two floats and has imag().

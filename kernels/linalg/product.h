@@ -6,6 +6,7 @@
 //   WS_SUM          the type in which products are added
 //   WS_RESULT       the stored type of the results
 //   WS_KIND_x       for one x of BOOL, INTEGER, HALF, REAL and COMPLEX
+//   WS_UNPACK, WS_PACK   a HALF's conversions to float and back
 //   WS_RANK         the batch's axes
 //   WS_WIDE         whether positions or strides need 64 bits
 
@@ -105,7 +106,7 @@ WS_FUNCTION WS_SUM ws_widen(WS_T element) {
 #if defined(WS_KIND_BOOL)
   return element != 0;
 #elif defined(WS_KIND_HALF)
-  return ws_f16_to_f32(element);
+  return WS_UNPACK(element);
 #else
   return element;
 #endif
@@ -113,7 +114,7 @@ WS_FUNCTION WS_SUM ws_widen(WS_T element) {
 
 WS_FUNCTION WS_RESULT ws_narrow(WS_SUM sum) {
 #if defined(WS_KIND_HALF)
-  return sizeof(WS_RESULT) == 2 ? ws_f32_to_f16(sum) : (WS_RESULT)sum;
+  return sizeof(WS_RESULT) == 2 ? WS_PACK(sum) : (WS_RESULT)sum;
 #else
   return sum;
 #endif

@@ -26,14 +26,6 @@ WS_FUNCTION WS_T WS_OF(ws_sinc)(WS_T x) {
   return x == 0 ? 1 : ratio;
 }
 
-// nextafter, for two numbers that float16 holds.
-WS_FUNCTION float WS_OF(ws_next_half)(float from, float to) {
-  if (from != from || to != to) return from + to;
-  if (from == to) return to;
-  if (from == 0) return copysign(0x1p-24f, to);
-  return ws_f16_to_f32(ws_f32_to_f16(from) + ((to > from) == (from > 0) ? 1 : -1));
-}
-
 // Rounds `scaled`, which is x * up / down, and scales it back. A number that overflows on the way
 // has no digits at that place.
 WS_FUNCTION WS_T WS_OF(ws_unscale)(WS_T x, WS_T scaled, WS_T up, WS_T down) {

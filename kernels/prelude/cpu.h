@@ -53,9 +53,4 @@ WS_FUNCTION unsigned short ws_f32_to_f16(float value) {
   return (magnitude > 0x7f800000 ? 0x7e00 : finite) | (bits >> 16 & 0x8000);
 }
 
-// Rounding to an odd float32 first keeps the second rounding from being a double one.
-WS_FUNCTION unsigned short ws_f64_to_f16(double value) {
-  const float near = (float)value;
-  const unsigned truncated = ws_bits_of(near) - (fabs((double)near) > fabs(value));
-  return ws_f32_to_f16(ws_float_of(truncated | ((double)near != value)));
-}
+#define ws_f64_to_f16(value) ws_f32_to_f16(ws_f64_to_odd(value))

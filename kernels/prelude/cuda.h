@@ -24,6 +24,9 @@ WS_FUNCTION void ws_barrier(void) { __syncthreads(); }
 WS_FUNCTION unsigned ws_multiply_high_32(unsigned a, unsigned b) { return __umulhi(a, b); }
 WS_FUNCTION ws_u64 ws_multiply_high_64(ws_u64 a, ws_u64 b) { return __umul64hi(a, b); }
 
+#define ws_bits_of __float_as_uint
+#define ws_float_of __uint_as_float
+
 WS_FUNCTION float ws_f16_to_f32(unsigned short bits) {
   float value;
   asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));

@@ -29,6 +29,9 @@ typedef ulong ws_u64;
 WS_FUNCTION uint ws_multiply_high_32(uint a, uint b) { return mul_hi(a, b); }
 WS_FUNCTION ulong ws_multiply_high_64(ulong a, ulong b) { return mul_hi(a, b); }
 
+WS_FUNCTION uint ws_bits_of(float value) { return as_uint(value); }
+WS_FUNCTION float ws_float_of(uint bits) { return as_float(bits); }
+
 WS_FUNCTION float ws_f16_to_f32(ushort bits) { return vload_half(0, (const half*)&bits); }
 
 WS_FUNCTION ushort ws_f32_to_f16(float value) {

@@ -3,8 +3,10 @@
 // to 1.
 
 #if WS_SIZE == 2
-#define WS_STORED(value) ws_f32_to_f16(value)
-#define WS_ROUNDED(value) ws_round_f16(value)
+#define WS_DIGITS_f16 0x7ff000
+#define WS_DIGITS_bf16 0x7f8000
+#define WS_STORED(value) WS_PASTE(ws_f32_to_, WS_TAG)(value)
+#define WS_ROUNDED(value) WS_PASTE(ws_round_, WS_TAG)(value)
 #else
 #define WS_STORED(value) (value)
 #define WS_ROUNDED(value) (value)
@@ -35,8 +37,10 @@ WS_FUNCTION ws_pack_t ws_draw(const ws_job_t* job, ws_philox_t counter, ws_philo
 #elif WS_SIZE == 4
     const float unit = ws_draw_uniform(words[i]);
 #else
-    // Eleven bits after the point of a float between 1 and 2, which spares a slow conversion.
-    const ws_u32 fraction = (i % 2 ? words[i / 2] >> 9 : words[i / 2] << 7) & 0x7ff000;
+    // The digits that the result holds follow the point of a float between 1 and 2, which spares
+    // a slow conversion.
+    const ws_u32 fraction =
+        (i % 2 ? words[i / 2] >> 9 : words[i / 2] << 7) & WS_PASTE(WS_DIGITS_, WS_TAG);
     const float unit = WS_DRAW_CAST(float, (int)(fraction | 0x3f800000)) - 1;
 #endif
 #if WS_STANDARD

@@ -7,7 +7,7 @@
 //   WS_BOOLEAN              whether it is a bool, stored as 0 or 1
 //   WS_REAL                 the type of a part, or of a variance; float where there is neither
 //   WS_OF(name)             the name of its helper from kernels/math/
-//   WS_RESULT, WS_RESULT_SIZE, WS_HALF_RESULT   a result's stored type, and whether it is float16
+//   WS_RESULT, WS_RESULT_SIZE, WS_AS_RESULT   a result's stored type, and the conversion to it
 //   WS_OFFSET_UNIT          where it finds positions: how many of them an offset of 1 stands for
 //   WS_VARIANT              which of its reducer's operations this is
 //
@@ -33,10 +33,4 @@ typedef union {
 WS_FUNCTION ws_real_t ws_part(ws_item_t item, int part) { return part ? item.imag : item.real; }
 #elif WS_PARTS == 1
 WS_FUNCTION ws_real_t ws_part(ws_item_t item, int part) { return (ws_real_t)item; }
-#endif
-
-#if WS_HALF_RESULT
-#define WS_AS_RESULT(value) ws_f32_to_f16(value)
-#else
-#define WS_AS_RESULT(value) (value)
 #endif

@@ -5,7 +5,7 @@
 //   WS_INPUTS(X)      X(n) for each input that items follow from
 //   WS_SOURCES(X)     the same for all inputs, and then for the segments
 //   WS_SEGMENTS(X)    X(n) for the segments, if WS_SEGMENTED
-//   WS_HALF_TILE      whether a tile can hold its items and results as float16
+//   WS_HALF_TILE      if a tile can hold its items and results as floats of 16 bits, their tag
 //   WS_EXCLUSIVE, WS_THREADS, WS_COLUMNS, WS_RUN, WS_BATCH, WS_LOOKS, WS_TURNED_IN, WS_TURNED_OUT
 
 #define WS_OUTPUT (WS_OPERANDS - 1)

@@ -14,10 +14,10 @@
 #endif
 
 // How the tile holds an item, and later its result.
-#if WS_HALF_TILE
+#ifdef WS_HALF_TILE
 typedef ws_u16 ws_held_t;
-#define ws_hold ws_f32_to_f16
-#define ws_unhold ws_f16_to_f32
+#define ws_hold WS_PASTE(ws_f32_to_, WS_HALF_TILE)
+#define ws_unhold WS_PASTE(WS_PASTE(ws_, WS_HALF_TILE), _to_f32)
 #define WS_HELD_RESULT(held) (held)
 #else
 typedef ws_state_t ws_held_t;

@@ -1,16 +1,14 @@
-// Keys as unsigned integers of WS_KEY_SIZE bytes, whose order is NumPy's.
+// Keys as unsigned integers of WS_KEY_SIZE bytes, whose order is NumPy's. For floats, the planner
+// also defines WS_KEY_INFINITY.
 
 #if WS_KEY_SIZE == 1
 typedef ws_u8 ws_key_t;
 #elif WS_KEY_SIZE == 2
 typedef ws_u16 ws_key_t;
-#define WS_KEY_INFINITY ((ws_key_t)0x7c00)
 #elif WS_KEY_SIZE == 4
 typedef ws_u32 ws_key_t;
-#define WS_KEY_INFINITY ((ws_key_t)0x7f800000)
 #else
 typedef ws_u64 ws_key_t;
-#define WS_KEY_INFINITY ((ws_key_t)0x7ff00000 << 32)
 #endif
 
 #define WS_KEY_ONES ((ws_key_t)-1)

@@ -1,5 +1,5 @@
-// What the stand-ins for <cuda_fp16.h> and <cuda_bf16.h> share. Each operation computes as a double,
-// and rounds once. They define the types' names WS_ONE and WS_TWO, WS_STEM for those of the
+// What the stand-ins for <cuda_fp16.h> and <cuda_bf16.h> share. Each operation computes as a
+// double, and rounds once. They define the types' names WS_ONE and WS_TWO, WS_STEM for those of the
 // conversions, and WS_FRACTION: how many bits that has.
 #ifndef WS_HALF
 
@@ -26,7 +26,8 @@ __device__ inline unsigned short ws_narrow_half(double ws_value, int ws_fraction
   const int ws_exponent = max((ws_high >> 20 & 0x7ff) - 1023, 1 - ws_most);
   const int ws_sign = ws_high < 0 ? 0x8000 : 0;
   if (ws_exponent > ws_most) return ws_sign | WS_INFINITE(ws_fraction);
-  const double ws_steps = fabs(ws_value) * __hiloint2double((1023 + ws_fraction - ws_exponent) << 20, 0);
+  const double ws_steps =
+      fabs(ws_value) * __hiloint2double((1023 + ws_fraction - ws_exponent) << 20, 0);
   return ws_sign | (((ws_exponent + ws_most - 1) << ws_fraction) + (int)rint(ws_steps));
 }
 
@@ -118,7 +119,10 @@ WS_HALF_COMPARISON(gt, ws_a > ws_b) WS_HALF_COMPARISON(ge, ws_a >= ws_b)
 
 WS_HALF bool __hisnan(WS_ONE ws_a) { return (ws_a.ws_bits & 0x7fff) > WS_INFINITE(WS_FRACTION); }
 // clang-format on
-WS_HALF int __hisinf(WS_ONE ws_a) { return (ws_a.ws_bits == WS_INFINITE(WS_FRACTION)) - (ws_a.ws_bits == (0x8000 | WS_INFINITE(WS_FRACTION))); }
+WS_HALF int __hisinf(WS_ONE ws_a) {
+  return (ws_a.ws_bits == WS_INFINITE(WS_FRACTION)) -
+         (ws_a.ws_bits == (0x8000 | WS_INFINITE(WS_FRACTION)));
+}
 WS_HALF WS_ONE __hfma(WS_ONE ws_a, WS_ONE ws_b, WS_ONE ws_c) {
   return (double)(float)ws_a * (float)ws_b + (float)ws_c;
 }

@@ -37,6 +37,8 @@ __version__ = _core.version
 _register_library_folders()
 
 if _TYPE_CHECKING:
+    from ml_dtypes import bfloat16 as bfloat16
+
     from . import exceptions as exceptions
     from . import lib as lib
     from . import polynomial as polynomial

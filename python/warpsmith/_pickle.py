@@ -37,6 +37,7 @@ import numpy as np
 
 from . import _core
 from ._base.errors import DeviceUnavailable
+from ._base.kinds import as_dtype
 from ._schedule.fuse import fuse
 
 _VERSION = 1
@@ -54,7 +55,7 @@ def _describe(dtype: np.dtype[Any]) -> object:
 
 def _rebuild(description: Any) -> np.dtype[Any]:
     if isinstance(description, str):
-        return np.dtype(description)
+        return as_dtype(description)
     size, fields = description
     return np.dtype(
         {

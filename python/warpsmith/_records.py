@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _core
+from ._base.kinds import as_dtype
 from ._core import c_declaration
 from ._pickle import unpickle_array, unpickle_module
 
@@ -93,7 +94,7 @@ def operand(array: _core.Array, value: object) -> object:
 
 def view_with_axes(array: _core.Array, dtype: DTypeLike) -> _core.Array | None:
     """The view as a dtype that has a shape, or None if it has none."""
-    target = np.dtype(dtype)
+    target = as_dtype(dtype)
     if not target.shape:
         return None
     if target.itemsize != array.itemsize:

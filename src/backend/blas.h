@@ -24,7 +24,7 @@ typedef struct ws_gemm_t {
 
 typedef struct ws_blas_t {
   ws_vendor_t vendor;
-  bool has_float16;  // and sums it as float32
+  bool has_halves;  // float16 and bfloat16, and sums them as float32
   // The values point to the ws_memory_t of a, b and c, and to a ws_gemm_t. Except on the host,
   // calls on one target are never concurrent.
   ws_status_t (*multiply)(ws_target_t* target, void* queue, void* const* values);

@@ -20,6 +20,7 @@ static const char* const number_types[WS_DTYPE_COUNT] = {
     [WS_DTYPE_UINT32] = "unsigned int",
     [WS_DTYPE_UINT64] = "unsigned long",
     [WS_DTYPE_FLOAT16] = "unsigned short",
+    [WS_DTYPE_BFLOAT16] = "unsigned short",
     [WS_DTYPE_FLOAT32] = "float",
     [WS_DTYPE_FLOAT64] = "double",
     [WS_DTYPE_COMPLEX64] = "struct { float real, imag; }",

@@ -33,26 +33,26 @@ static void emit_structs(const ws_graph_t* graph, ws_text_t* source) {
   ws_text_append(source, " } ws_scalars_t;\n");
 }
 
-static ws_converter_t converter(const char* start, const char* end) {
+static ws_converter_t converter(const char* start, const char* middle, const char* end) {
   ws_converter_t result;
-  snprintf(result.text, sizeof result.text, "%s%s", start, end);
+  snprintf(result.text, sizeof result.text, "%s%s%s", start, middle, end);
   return result;
 }
 
 ws_converter_t ws_unpacker(const ws_dtype_t* dtype) {
-  if (ws_dtype_is_record(dtype)) return converter("ws_unpack_", dtype->tag);
-  if (dtype == WS_BOOL) return converter("0 != ", "");
-  return converter(dtype == WS_FLOAT16 ? "ws_f16_to_f32" : "", "");
+  if (ws_dtype_is_record(dtype)) return converter("ws_unpack_", dtype->tag, "");
+  if (dtype == WS_BOOL) return converter("0 != ", "", "");
+  return ws_dtype_is_half(dtype) ? converter("ws_", dtype->tag, "_to_f32") : converter("", "", "");
 }
 
 ws_converter_t ws_packer(const ws_dtype_t* dtype) {
-  if (ws_dtype_is_record(dtype)) return converter("ws_pack_", dtype->tag);
-  return converter(dtype == WS_FLOAT16 ? "ws_f32_to_f16" : "", "");
+  if (ws_dtype_is_record(dtype)) return converter("ws_pack_", dtype->tag, "");
+  return ws_dtype_is_half(dtype) ? converter("ws_f32_to_", dtype->tag, "") : converter("", "", "");
 }
 
-// Rounding each float16 result makes a chain of operations give the same bits, fused or not.
+// Rounding each result of 16 bits makes a chain of operations give the same bits, fused or not.
 static const char* rounder(const ws_dtype_t* dtype) {
-  return dtype == WS_FLOAT16 ? "ws_round_f16" : "";
+  return dtype == WS_FLOAT16 ? "ws_round_f16" : dtype == WS_BFLOAT16 ? "ws_round_bf16" : "";
 }
 
 static void emit_cast(const ws_dtype_t* from, const ws_dtype_t* to, ws_node_id_t id,
@@ -64,9 +64,12 @@ static void emit_cast(const ws_dtype_t* from, const ws_dtype_t* to, ws_node_id_t
                    to->tag, id, id);
   else if (to == WS_BOOL)
     ws_text_printf(source, is_complex ? "(t%d.real != 0) | (t%d.imag != 0)" : "t%d != 0", id, id);
-  else if (to == WS_FLOAT16 &&
+  else if (ws_dtype_is_half(to) &&
            ws_dtype_real(from) == WS_FLOAT64)  // by way of float32 would round twice
-    ws_text_printf(source, "ws_f16_to_f32(ws_f64_to_f16(t%d%s))", id, part);
+    ws_text_printf(source, "ws_%s_to_f32(ws_f64_to_%s(t%d%s))", to->tag, to->tag, id, part);
+  else if (to == WS_BFLOAT16 && ws_dtype_is_integer(from) && from->size >= 4)
+    ws_text_printf(source, "ws_round_bf16((float)(%s)ws_shortened(t%d, t%d < 0))",
+                   from->compute_type, id, id);
   else if (is_float && to == WS_UINT64)  // Negative and large values wrap, as NumPy's do on x86.
     ws_text_printf(source, "t%d%s < 0 ? (ws_u64)(ws_i64)t%d%s : (ws_u64)t%d%s", id, part, id, part,
                    id, part);
@@ -89,7 +92,9 @@ static void emit_op(const ws_node_t* node, const ws_node_id_t* arguments, ws_tex
     if (*at != '$')
       ws_text_write(source, at, 1);
     else if (*++at == 't')
-      ws_text_append(source, ws_helper_dtype(node->domain)->tag);
+      ws_text_append(source, ws_dtype_widen_half(node->domain)->tag);
+    else if (*at == 'h')
+      ws_text_append(source, node->domain->tag);
     else if (*at == 'U')
       ws_text_append(source, ws_wrapping_type(node->domain));
     else if (*at == 'L' || *at == 'H')
@@ -205,7 +210,7 @@ void ws_emit_declarations(const ws_graph_t* graph, ws_text_t* source) {
 }
 
 static bool is_rounded(const ws_node_t* node) {
-  return node->kind == WS_NODE_OP && node->dtype == WS_FLOAT16;
+  return node->kind == WS_NODE_OP && ws_dtype_is_half(node->dtype);
 }
 
 void ws_emit_node(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source) {
@@ -217,12 +222,12 @@ void ws_emit_node(const ws_graph_t* graph, ws_node_id_t id, ws_text_t* source) {
   ws_text_printf(source, "  const %s %c%d = ", graph->nodes[id].dtype->compute_type,
                  rounds ? 'u' : 't', id);
   emit_value(graph, &graph->nodes[id], source);
-  if (rounds) ws_text_printf(source, ", t%d = ws_round_f16(u%d)", id, id);
+  if (rounds) ws_text_printf(source, ", t%d = %s(u%d)", id, rounder(graph->nodes[id].dtype), id);
   ws_text_append(source, ";\n");
 }
 
-// A float16 that is only moved keeps the bits of a NaN, and any other is rounded only as it is
-// stored.
+// A float of 16 bits that is only moved keeps the bits of a NaN, and any other is rounded only as
+// it is stored.
 void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
   ws_emit_declarations(graph, source);
   ws_text_append(source,
@@ -232,11 +237,11 @@ void ws_emit_graph(const ws_graph_t* graph, ws_text_t* source) {
   for (int i = 0; i < graph->output_count; i++) {
     const ws_node_t* node = &graph->nodes[graph->outputs[i]];
     ws_text_printf(source, "  values->a%d = ", graph->input_count + i);
-    if (node->dtype != WS_FLOAT16)
-      ws_text_printf(source, "%s(t%d)", ws_packer(node->dtype).text, graph->outputs[i]);
-    else if (!emit_stored(graph, node, node->kind == WS_NODE_INPUT ? "" : "ws_half_of_bits",
-                          source))
-      ws_text_printf(source, "ws_to_half(%c%d)", is_rounded(node) ? 'u' : 't', graph->outputs[i]);
+    const bool may_be_wide = node->dtype == WS_FLOAT16;
+    const char* from_bits = may_be_wide && node->kind != WS_NODE_INPUT ? "ws_half_of_bits" : "";
+    if (!ws_dtype_is_half(node->dtype) || !emit_stored(graph, node, from_bits, source))
+      ws_text_printf(source, "%s(%c%d)", may_be_wide ? "ws_to_half" : ws_packer(node->dtype).text,
+                     is_rounded(node) ? 'u' : 't', graph->outputs[i]);
     ws_text_append(source, ";\n");
   }
   ws_text_append(source, "}\n");

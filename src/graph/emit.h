@@ -50,11 +50,6 @@ void ws_snippets_find_complex_needs(const ws_graph_t* graph, const char** out_ne
 // Whether snippets have a type-generic maths function of that name.
 bool ws_is_generic_function(const char* name);
 
-// float16 computes as float32, and so uses its helpers.
-static inline const ws_dtype_t* ws_helper_dtype(const ws_dtype_t* dtype) {
-  return dtype == WS_FLOAT16 ? WS_FLOAT32 : dtype;
-}
-
 static inline const char* ws_wrapping_type(const ws_dtype_t* dtype) {
   return dtype->size == 8 ? "ws_u64" : "ws_u32";
 }

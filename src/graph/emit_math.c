@@ -90,8 +90,8 @@ void ws_emit_math(const ws_graph_t* graph, ws_text_t* source) {
     }
     if (node->kind != WS_NODE_OP || ws_dtype_is_record(node->domain)) continue;
     const char* expression = node->expression;
-    if (strstr(expression, "$t")) emit_basics(&math, ws_helper_dtype(node->domain));
-    emit_needs(&math, expression, ws_helper_dtype(node->domain));
+    if (strstr(expression, "$t")) emit_basics(&math, ws_dtype_widen_half(node->domain));
+    emit_needs(&math, expression, ws_dtype_widen_half(node->domain));
   }
   ws_text_t special = {0};
   ws_special_find_needs(graph, &special);

@@ -12,7 +12,7 @@ static const char* keep(ws_indexed_source_t* source, const char* text, const cha
 
 // The planners compute on bools, float16 and records in another form than they store.
 static ws_status_t find_carrier(const ws_dtype_t* dtype, const ws_dtype_t** out_carrier) {
-  *out_carrier = dtype == WS_BOOL ? WS_UINT8 : dtype == WS_FLOAT16 ? WS_UINT16 : dtype;
+  *out_carrier = dtype == WS_BOOL ? WS_UINT8 : ws_dtype_is_half(dtype) ? WS_UINT16 : dtype;
   if (!ws_dtype_is_record(dtype)) return WS_OK;
   const int64_t count = dtype->size / dtype->alignment;
   const ws_field_t words = {"words", ws_dtype_find(WS_KIND_UNSIGNED, dtype->alignment), .ndim = 1,

@@ -145,7 +145,7 @@ static const ws_op_row_t rows[] = {
   [WS_OP_ROUND_SCALED] = {"round_scaled", 3, WS_DOMAIN_QUOTIENT, WS_RANGE_SAME,
     KINDS(NULL, NULL, REAL "ws_unscale_$t($0, $0 * $1 / $2, $1, $2)",
           COMPLEX_MORE "ws_round_scaled_$t($0, $1.real, $2.real)"),
-    REAL "ws_unscale_$t($0, ws_round_f16($0 * $1 / $2), $1, $2)"},
+    REAL "ws_unscale_$t($0, ws_round_$h($0 * $1 / $2), $1, $2)"},
   [WS_OP_FABS] = OF_REALS("fabs", 1, "fabs($0)"),
   [WS_OP_SIGN] = {"sign", 1, WS_DOMAIN_COMMON, WS_RANGE_SAME,
       KINDS(NULL, "($0 > 0) - ($0 < 0)", "$0 != $0 ? $0 : ($0 > 0) - ($0 < 0)", COMPLEX_MORE UNARY(sign))},
@@ -154,7 +154,8 @@ static const ws_op_row_t rows[] = {
   [WS_OP_COPYSIGN] = OF_REALS("copysign", 2, "copysign($0, $1)"),
   [WS_OP_NEXTAFTER] = {"nextafter", 2, WS_DOMAIN_FLOATING, WS_RANGE_SAME,
       KINDS(NULL, NULL, "$0 == $1 ? $1 : nextafter($0, $1)", NULL),
-      REAL BINARY(next_half)},
+      "($0 != $0) | ($1 != $1) ? $0 + $1 : $0 == $1 ? $1 : "
+      "ws_$h_to_f32($0 == 0 ? ($1 < 0) << 15 | 1 : ws_f32_to_$h($0) + (($1 > $0) == ($0 > 0) ? 1 : -1))"},
   [WS_OP_HEAVISIDE] = OF_REALS("heaviside", 2, "$0 == 0 ? $1 : $0 != $0 ? $0 : $0 > 0"),
 
   [WS_OP_FMAX] = {"fmax", 2, WS_DOMAIN_COMMON, WS_RANGE_SAME,
@@ -207,12 +208,14 @@ ws_status_t ws_op_find(const char* name, ws_op_t* out_op) {
 size_t ws_op_arity(ws_op_t op) { return ws_op_row(op) ? rows[op].arity : 0; }
 
 const char* ws_op_expression(ws_op_t op, const ws_dtype_t* domain) {
-  return domain == WS_FLOAT16 && rows[op].half ? rows[op].half : rows[op].expressions[domain->kind];
+  return ws_dtype_is_half(domain) && rows[op].half ? rows[op].half
+                                                   : rows[op].expressions[domain->kind];
 }
 
 // Two arrays each become a float first, so int8 and uint8 give float16.
 static const ws_dtype_t* smallest_float(size_t count, const ws_operand_type_t* inputs,
                                         const ws_dtype_t* common) {
+  if (common == WS_BFLOAT16) return common;
   if (count != 2 || inputs[0].weak || inputs[1].weak) return ws_dtype_promote(common, WS_FLOAT16);
   return ws_dtype_promote(ws_dtype_promote(inputs[0].dtype, WS_FLOAT16), inputs[1].dtype);
 }

@@ -43,7 +43,7 @@ typedef struct ws_op_row_t {
   // an integer result, and $t is the type's tag, which brings in its helpers from kernels/math/.
   // $[name] brings in name.h from there too.
   const char* expressions[WS_KIND_COUNT];
-  const char* half;  // for float16, where rounding the result for float32 would not do
+  const char* half;  // for floats of 16 bits, where rounding float32's would not do; $h is the tag
 } ws_op_row_t;
 
 // NULL past the last operation.

@@ -13,6 +13,7 @@
 enum { MAJOR_VERSION = 1 };
 enum { DEVICE_CPU = 1, DEVICE_CUDA = 2, DEVICE_PINNED = 3, DEVICE_OPENCL = 4, DEVICE_MANAGED = 13 };
 enum { FLAG_READ_ONLY = 1, FLAG_IS_COPY = 2 };
+enum { TYPE_BFLOAT = 4 };
 
 static const uint8_t type_codes[WS_KIND_COMPLEX + 1] = {[WS_KIND_SIGNED] = 0,
                                                         [WS_KIND_UNSIGNED] = 1,
@@ -134,12 +135,13 @@ static const char* find_obstacle(const ws_array_t* array, bool is_unversioned) {
 
 static tensor_t describe(const ws_array_t* array, ws_memory_t memory, int64_t* axes) {
   const ws_layout_t* layout = &array->operand.layout;
-  tensor_t tensor = {.ndim = layout->ndim,
-                     .type_code = type_codes[layout->dtype->kind],
-                     .bits = (uint8_t)(8 * layout->dtype->size),
-                     .lanes = 1,
-                     .shape = axes,
-                     .strides = axes + layout->ndim};
+  tensor_t tensor = {
+      .ndim = layout->ndim,
+      .type_code = layout->dtype == WS_BFLOAT16 ? TYPE_BFLOAT : type_codes[layout->dtype->kind],
+      .bits = (uint8_t)(8 * layout->dtype->size),
+      .lanes = 1,
+      .shape = axes,
+      .strides = axes + layout->ndim};
   ws_dlpack_describe_device(ws_array_device(array), &tensor.device_type, &tensor.device_number);
   for (int axis = 0; axis < layout->ndim; axis++) {
     tensor.shape[axis] = layout->shape[axis];
@@ -199,6 +201,8 @@ ws_status_t ws_dlpack_export(ws_array_t* array, const ws_dlpack_desc_t* desc, vo
 // ---- Import ----
 
 static ws_status_t read_dtype(const tensor_t* tensor, const ws_dtype_t** out_dtype) {
+  *out_dtype = WS_BFLOAT16;
+  if (tensor->type_code == TYPE_BFLOAT && tensor->lanes == 1 && tensor->bits == 16) return WS_OK;
   for (size_t kind = 0; kind < WS_COUNT_OF(type_codes); kind++)
     if (type_codes[kind] == tensor->type_code && tensor->lanes == 1 && tensor->bits % 8 == 0 &&
         (*out_dtype = ws_dtype_find((ws_kind_t)kind, tensor->bits / 8)))

@@ -21,6 +21,7 @@ static const ws_dtype_t dtypes[WS_DTYPE_COUNT] = {
      NULL},
     {WS_DTYPE_COMPLEX128, WS_KIND_COMPLEX, 16, 8, "complex128", "c128", "ws_c128", "ws_c128", true,
      NULL},
+    {WS_DTYPE_BFLOAT16, WS_KIND_FLOAT, 2, 2, "bfloat16", "bf16", "ws_u16", "float", false, NULL},
 };
 
 const ws_dtype_t* ws_dtype_from_code(ws_dtype_code_t code) {
@@ -39,7 +40,7 @@ ws_status_t ws_dtype_from_name(const char* name, const ws_dtype_t** out_dtype) {
   if (ws_vector_name_parse(name, &lane, &lanes)) return ws_dtype_vector(lane, lanes, out_dtype);
   return WS_FAIL(WS_ERROR_TYPE,
                  "there is no dtype '%s'; use bool, int8 to int64, uint8 to uint64, float16, "
-                 "float32, float64, complex64, complex128 or a vector such as float4",
+                 "bfloat16, float32, float64, complex64, complex128 or a vector such as float4",
                  name);
 }
 
@@ -65,6 +66,11 @@ const ws_dtype_t* ws_dtype_real(const ws_dtype_t* dtype) {
   return dtype->kind == WS_KIND_COMPLEX ? ws_dtype_find(WS_KIND_FLOAT, dtype->size / 2) : dtype;
 }
 
+uint64_t ws_dtype_infinity(const ws_dtype_t* dtype) {
+  if (dtype->size == 2) return dtype == WS_FLOAT16 ? 0x7c00 : 0x7f80;
+  return dtype->size == 4 ? 0x7f800000 : UINT64_C(0x7ff) << 52;
+}
+
 const ws_dtype_t* ws_dtype_carrier(const ws_dtype_t* dtype) {
   const ws_dtype_t* carrier = ws_dtype_find(WS_KIND_UNSIGNED, dtype->size);
   return carrier ? carrier : dtype;
@@ -79,12 +85,14 @@ const ws_dtype_t* ws_dtype_promote(const ws_dtype_t* a, const ws_dtype_t* b) {
   const ws_dtype_t* low = a->kind <= b->kind ? a : b;
   const ws_dtype_t* high = a->kind <= b->kind ? b : a;
   if (ws_dtype_is_record(high)) return high;
+  if (low != high && ws_dtype_is_half(low) && ws_dtype_is_half(high)) return WS_FLOAT32;
   if (low->kind == high->kind) return low->size > high->size ? low : high;
   if (low->kind == WS_KIND_BOOL) return high;
   if (high->kind == WS_KIND_SIGNED)
     return low->size == 8 ? WS_FLOAT64
                           : ws_dtype_find(WS_KIND_SIGNED, WS_MAX(high->size, 2 * low->size));
   const int size = WS_MAX(float_size(low), float_size(high));
+  if (size == float_size(high)) return high;
   return ws_dtype_find(high->kind, high->kind == WS_KIND_COMPLEX ? 2 * size : size);
 }
 

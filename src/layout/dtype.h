@@ -6,7 +6,7 @@
 #include "warpsmith/dtype.h"
 
 // These count numbers only. A record has any size, and its code indexes no table.
-enum { WS_DTYPE_COUNT = WS_DTYPE_COMPLEX128 + 1, WS_MAX_NUMBER_SIZE = 16 };
+enum { WS_DTYPE_COUNT = WS_DTYPE_BFLOAT16 + 1, WS_MAX_NUMBER_SIZE = 16 };
 
 // In the order of NumPy's "same_kind" casts, which never go down.
 typedef enum ws_kind_t {
@@ -43,6 +43,19 @@ static inline bool ws_dtype_is_integer(const ws_dtype_t* dtype) {
   return dtype->kind == WS_KIND_SIGNED || dtype->kind == WS_KIND_UNSIGNED;
 }
 
+// float16 and bfloat16, which compute as float32.
+static inline bool ws_dtype_is_half(const ws_dtype_t* dtype) {
+  return dtype->kind == WS_KIND_FLOAT && dtype->size == 2;
+}
+
+// float32 for those. Any other dtype is its own.
+static inline const ws_dtype_t* ws_dtype_widen_half(const ws_dtype_t* dtype) {
+  return ws_dtype_is_half(dtype) ? WS_FLOAT32 : dtype;
+}
+
+// The bits of a float's positive infinity.
+uint64_t ws_dtype_infinity(const ws_dtype_t* dtype);
+
 static inline bool ws_dtype_is_record(const ws_dtype_t* dtype) {
   return dtype->kind == WS_KIND_RECORD;
 }
@@ -50,7 +63,7 @@ static inline bool ws_dtype_is_record(const ws_dtype_t* dtype) {
 // Refuses a record, in the name of `operation`. NULL passes.
 WS_MUST_CHECK ws_status_t ws_dtype_check_number(const char* operation, const ws_dtype_t* dtype);
 
-// NULL if there is none.
+// NULL if there is none. It never gives bfloat16.
 const ws_dtype_t* ws_dtype_find(ws_kind_t kind, int size);
 // The type of a complex dtype's parts; any other dtype is its own.
 const ws_dtype_t* ws_dtype_real(const ws_dtype_t* dtype);

@@ -27,22 +27,36 @@ ws_value_t ws_value_local_memory(size_t size) {
   return (ws_value_t){WS_VALUE_LOCAL_MEMORY, .as.natural = size};
 }
 
-static double half_to_double(uint16_t bits) {
-  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  double magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-  if (exponent == 31) magnitude = fraction ? NAN : INFINITY;
+static int fraction_bits(const ws_dtype_t* half) { return half == WS_FLOAT16 ? 10 : 7; }
+static int least_exponent(const ws_dtype_t* half) { return half == WS_FLOAT16 ? -14 : -126; }
+
+static double half_to_double(const ws_dtype_t* dtype, uint16_t bits) {
+  const int digits = fraction_bits(dtype), one = 1 << digits, size = bits & 0x7fff;
+  const int exponent = size >> digits, fraction = size % one, last = least_exponent(dtype) - digits;
+  double magnitude = exponent ? ldexp(one + fraction, last + exponent - 1) : ldexp(fraction, last);
+  if ((uint64_t)size >= ws_dtype_infinity(dtype)) magnitude = fraction ? NAN : INFINITY;
   return bits >> 15 ? -magnitude : magnitude;
 }
 
-static uint16_t double_to_half(double value) {
-  const int sign = signbit(value) ? 0x8000 : 0;
-  const double magnitude = fabs(value);
-  if (isnan(value)) return (uint16_t)(sign | 0x7e00);
-  if (magnitude >= 65520) return (uint16_t)(sign | 0x7c00);
-  const int exponent = magnitude < 0x1p-14 ? -14 : ilogb(magnitude);
+static uint16_t double_to_half(const ws_dtype_t* dtype, double value) {
+  const int digits = fraction_bits(dtype), least = least_exponent(dtype);
+  const int sign = signbit(value) ? 0x8000 : 0, infinity = (int)ws_dtype_infinity(dtype);
+  if (isnan(value)) return (uint16_t)(sign | infinity | 1 << (digits - 1));
+  const double magnitude = fmin(fabs(value), 0x1p128);
+  const int exponent = magnitude < ldexp(1, least) ? least : ilogb(magnitude);
   // The significand's leading one, and a carry out of it, both add to the exponent field.
-  return (uint16_t)(sign |
-                    (((exponent + 14) << 10) + (int)nearbyint(ldexp(magnitude, 10 - exponent))));
+  const int bits =
+      ((exponent - least) << digits) + (int)nearbyint(ldexp(magnitude, digits - exponent));
+  return (uint16_t)(sign | WS_MIN(bits, infinity));
+}
+
+// An integer's low bits only say whether any is set, so that a later rounding is the only one.
+static double rounded_to_odd(const ws_value_t* number) {
+  const double real = ws_number_real(number);
+  if (number->kind > WS_VALUE_UINT || fabs(real) < 0x1p53) return real;
+  ws_value_t odd = *number;
+  odd.as.natural = (odd.as.natural | ((odd.as.natural & 2047) + 2047)) & ~UINT64_C(2047);
+  return ws_number_real(&odd);
 }
 
 typedef union float_bits_t {
@@ -51,16 +65,18 @@ typedef union float_bits_t {
   double full;
 } float_bits_t;
 
-static double load_float(const char* element, int size) {
+static double load_float(const char* element, const ws_dtype_t* dtype) {
+  const int size = dtype->size;
   float_bits_t bits;
   memcpy(&bits, element, (size_t)size);
-  if (size == 2) return half_to_double(bits.half);
+  if (size == 2) return half_to_double(dtype, bits.half);
   return size == 4 ? bits.single : bits.full;
 }
 
-static void store_float(double value, int size, char* element) {
+static void store_float(double value, const ws_dtype_t* dtype, char* element) {
+  const int size = dtype->size;
   float_bits_t bits = {.full = value};
-  if (size == 2) bits.half = double_to_half(value);
+  if (size == 2) bits.half = double_to_half(dtype, value);
   if (size == 4) bits.single = (float)value;
   memcpy(element, &bits, (size_t)size);
 }
@@ -70,17 +86,18 @@ ws_value_t ws_value_typed(const ws_dtype_t* dtype, const void* element) {
   if (!dtype || !element) return ws_value_array(NULL);  // which every function refuses
   if (ws_dtype_is_record(dtype))
     return (ws_value_t){WS_VALUE_BYTES, dtype, .as.bytes = {element, (size_t)dtype->size}};
-  const int size = ws_dtype_real(dtype)->size, spare_bits = 64 - 8 * size;
+  const ws_dtype_t* part = ws_dtype_real(dtype);
+  const int size = part->size, spare_bits = 64 - 8 * size;
   uint64_t bits = 0;
   memcpy(&bits, element, (size_t)size);
   ws_value_t value = ws_value_uint(bits);
   if (dtype->kind == WS_KIND_BOOL) value = ws_value_bool(bits != 0);
   if (dtype->kind == WS_KIND_SIGNED)
     value = ws_value_int((int64_t)(bits << spare_bits) >> spare_bits);
-  if (dtype->kind == WS_KIND_FLOAT) value = ws_value_float(load_float(element, size));
+  if (dtype->kind == WS_KIND_FLOAT) value = ws_value_float(load_float(element, part));
   if (dtype->kind == WS_KIND_COMPLEX)
     value =
-        ws_value_complex(load_float(element, size), load_float((const char*)element + size, size));
+        ws_value_complex(load_float(element, part), load_float((const char*)element + size, part));
   value.dtype = dtype;
   return value;
 }
@@ -137,13 +154,13 @@ ws_status_t ws_number_store(const ws_value_t* number, const ws_dtype_t* dtype, v
   if (dtype->kind == WS_KIND_BOOL) {
     *element = (char)(real != 0 || imag != 0);
   } else if (dtype->kind == WS_KIND_COMPLEX) {
-    store_float(real, dtype->size / 2, element);
-    store_float(imag, dtype->size / 2, element + dtype->size / 2);
+    store_float(real, ws_dtype_real(dtype), element);
+    store_float(imag, ws_dtype_real(dtype), element + dtype->size / 2);
   } else if (is_complex) {
     return WS_FAIL(WS_ERROR_TYPE, "cannot convert the complex number %s to %s",
                    ws_number_text(number).text, dtype->name);
   } else if (dtype->kind == WS_KIND_FLOAT) {
-    store_float(real, dtype->size, element);
+    store_float(dtype == WS_BFLOAT16 ? rounded_to_odd(number) : real, dtype, element);
   } else {
     return store_integer(number, dtype, element);
   }

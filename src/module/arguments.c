@@ -58,6 +58,11 @@ static ws_status_t check_record(const ws_parameter_t* parameter, const ws_dtype_
                      parameter->size, given->name);
 }
 
+// __nv_bfloat16 is a struct, and so it may be given as its bits.
+static bool holds_bits(const ws_parameter_t* parameter, const ws_dtype_t* given) {
+  return parameter->dtype == WS_BFLOAT16 && ws_dtype_is_integer(given);
+}
+
 static ws_status_t check_element_type(const ws_parameter_t* parameter, const ws_layout_t* layout) {
   const ws_dtype_t *given = layout->dtype, *wanted = parameter->dtype;
   if (parameter->pointers > 1) {
@@ -68,11 +73,12 @@ static ws_status_t check_element_type(const ws_parameter_t* parameter, const ws_
         given->name);
   }
   if (ws_dtype_is_record(given)) return check_record(parameter, given);
+  const int64_t row = last_extent(layout) * given->size;
+  const bool fits_struct = !parameter->size || row == parameter->size ||
+                           (given == WS_UINT8 && row % parameter->size == 0);
+  if (holds_bits(parameter, given) && fits_struct) return WS_OK;
   if (!wanted) {
-    const int64_t row = last_extent(layout) * given->size;
-    if (!parameter->size || row == parameter->size ||
-        (given == WS_UINT8 && row % parameter->size == 0))
-      return WS_OK;
+    if (fits_struct) return WS_OK;
     return REFUSE_TYPE("points to structs of %" PRId64
                        " bytes, but got a %s array of shape %s; make its last axis one struct, or "
                        "pass the bytes as uint8",
@@ -174,7 +180,8 @@ static ws_status_t bind_bytes(const ws_parameter_t* parameter, const ws_value_t*
   if (pad_lanes(parameter, value, storage, out_argument)) return WS_OK;
   if (value->dtype && ws_dtype_is_record(value->dtype))
     WS_TRY(check_record(parameter, value->dtype));
-  else if (value->dtype && parameter->dtype && !fits_number(parameter, ws_dtype_real(value->dtype)))
+  else if (value->dtype && parameter->dtype && !holds_bits(parameter, value->dtype) &&
+           !fits_number(parameter, ws_dtype_real(value->dtype)))
     return REFUSE_TYPE("is a vector of %s, but got %s values", parameter->dtype->name,
                        value->dtype->name);
   if (parameter->size && value->as.bytes.size != (size_t)parameter->size)
@@ -269,7 +276,8 @@ static ws_status_t bind(const ws_device_t* device, const ws_parameter_t* paramet
     if (value->kind == WS_VALUE_TEXTURE && parameter->dtype == WS_UINT64 &&
         device->backend->language == WS_LANGUAGE_CUDA)
       return bind_texture(device, parameter, value, out_argument);
-    return bind_number(parameter, value, storage, out_argument);
+    if (parameter->dtype != WS_BFLOAT16 || value->kind != WS_VALUE_BYTES)
+      return bind_number(parameter, value, storage, out_argument);
   }
   if (parameter->letter == 'm' || parameter->letter == 'p')
     return bind_texture(device, parameter, value, out_argument);

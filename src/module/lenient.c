@@ -39,7 +39,7 @@ static const ws_dtype_t* bits_dtype(const ws_device_t* device, const ws_paramete
                : NULL;
   const ws_dtype_t *given = number->dtype, *wanted = parameter->dtype;
   if (wanted && parameter->lanes == 1) {
-    if (wanted == WS_FLOAT16) return given == WS_UINT16 ? given : NULL;
+    if (ws_dtype_is_half(wanted)) return given == WS_UINT16 ? given : NULL;
     return is_integer(number) && ws_dtype_is_integer(wanted)
                ? ws_dtype_find(is_negative ? WS_KIND_SIGNED : WS_KIND_UNSIGNED, wanted->size)
                : NULL;

@@ -48,7 +48,8 @@ static ws_parameter_t decode(uint64_t code) {
   if (parameter.lanes == 3 && parameter.size % 3) parameter.lanes = 4;  // OpenCL pads them
   for (int i = 0; i < WS_DTYPE_COUNT; i++) {
     const ws_dtype_t* dtype = ws_dtype_from_code((ws_dtype_code_t)i);
-    if (ws_dtype_kind(dtype) == (parameter.letter == 'h' ? 'i' : parameter.letter) &&
+    if ((dtype == WS_BFLOAT16 ? 'E' : ws_dtype_kind(dtype)) ==
+            (parameter.letter == 'h' ? 'i' : parameter.letter) &&
         (int64_t)dtype->size * parameter.lanes == parameter.size)
       parameter.dtype = dtype;
   }

@@ -180,7 +180,7 @@ static bool can_unroll(const ws_note_t* note, const ws_dtype_t* result) {
          length <= (note->is_wide || note->size <= SMALL ? MAX_UNROLLED : MAX_UNROLLED_ALWAYS) &&
          note->reducer <= WS_REDUCER_MINIMUM &&
          (note->reducer != WS_REDUCER_MEAN || result->kind == WS_KIND_FLOAT) &&
-         result != WS_FLOAT16 && result->kind != WS_KIND_COMPLEX && !graph->snippet_count &&
+         !ws_dtype_is_half(result) && result->kind != WS_KIND_COMPLEX && !graph->snippet_count &&
          !graph->scalar_bytes && length * note->input_count < WS_NOTE_OPERANDS;
 }
 

@@ -2,12 +2,22 @@
 #include "namespace.h"
 #include "records/records.h"
 
-enum { DTYPE_COUNT = WS_DTYPE_COMPLEX128 + 1 };
+// NumPy has all but the last, which is found on first use.
+enum { DTYPE_COUNT = WS_DTYPE_BFLOAT16 + 1 };
 
 static PyObject *host_module, *numpy_dtype_type, *numpy_array_type, *numpy_scalar_type;
 static PyObject *numpy_dtypes[DTYPE_COUNT], *scalar_types[DTYPE_COUNT];
 
 static const ws_dtype_t* dtype_at(int code) { return ws_dtype_from_code((ws_dtype_code_t)code); }
+
+static bool know_dtype(int code) {
+  if (numpy_dtypes[code]) return true;
+  PyObject* dtype = call_host("as_dtype", "(s)", ws_dtype_name(dtype_at(code)));
+  if (dtype && (scalar_types[code] = PyObject_GetAttrString(dtype, "type")))
+    numpy_dtypes[code] = Py_NewRef(dtype);
+  Py_XDECREF(dtype);
+  return numpy_dtypes[code] != NULL;
+}
 
 bool convert_init(void) {
   PyObject* numpy = PyImport_ImportModule("numpy");
@@ -15,10 +25,7 @@ bool convert_init(void) {
                   (numpy_dtype_type = PyObject_GetAttrString(numpy, "dtype")) &&
                   (numpy_array_type = PyObject_GetAttrString(numpy, "ndarray")) &&
                   (numpy_scalar_type = PyObject_GetAttrString(numpy, "generic"));
-  for (int code = 0; code < DTYPE_COUNT && is_ready; code++)
-    is_ready = (numpy_dtypes[code] =
-                    PyObject_CallFunction(numpy_dtype_type, "s", ws_dtype_name(dtype_at(code)))) &&
-               (scalar_types[code] = PyObject_GetAttrString(numpy_dtypes[code], "type"));
+  for (int code = 0; code < WS_DTYPE_BFLOAT16 && is_ready; code++) is_ready = know_dtype(code);
   Py_XDECREF(numpy);
   return is_ready;
 }
@@ -45,10 +52,16 @@ static const ws_dtype_t* find_identical(const PyObject* object) {
   return NULL;
 }
 
+// No NumPy dtype is bfloat16 until its package has been imported.
+static bool may_be(int code) {
+  return numpy_dtypes[code] ||
+         (PyDict_GetItemString(PyImport_GetModuleDict(), "ml_dtypes") && know_dtype(code));
+}
+
 static const ws_dtype_t* find_number_dtype(PyObject* numpy_dtype) {
   const ws_dtype_t* dtype = find_identical(numpy_dtype);
   for (int code = 0; code < DTYPE_COUNT && !dtype; code++)
-    if (PyObject_RichCompareBool(numpy_dtypes[code], numpy_dtype, Py_EQ) == 1)
+    if (may_be(code) && PyObject_RichCompareBool(numpy_dtypes[code], numpy_dtype, Py_EQ) == 1)
       dtype = dtype_at(code);
   PyErr_Clear();
   return dtype;
@@ -65,13 +78,17 @@ const ws_dtype_t* find_dtype(PyObject* numpy_dtype) {
 int parse_dtype(PyObject* object, void* out_dtype) {
   const ws_dtype_t** dtype = out_dtype;
   if ((*dtype = find_identical(object)) || object == Py_None) return true;
+  if (PyUnicode_Check(object) && !PyUnicode_CompareWithASCIIString(object, "bfloat16")) {
+    *dtype = WS_BFLOAT16;
+    return know_dtype(WS_DTYPE_BFLOAT16);
+  }
   PyObject* numpy_dtype = PyObject_CallOneArg(numpy_dtype_type, object);
   if (numpy_dtype && has_fields(numpy_dtype))
     *dtype = to_record_dtype(numpy_dtype);
   else if (numpy_dtype && !(*dtype = find_number_dtype(numpy_dtype)))
     PyErr_Format(PyExc_TypeError,
-                 "%R is not supported; use bool, an integer type, float16, float32, float64, "
-                 "complex64, complex128 or a record of those, in native byte order",
+                 "%R is not supported; use bool, an integer type, float16, bfloat16, float32, "
+                 "float64, complex64, complex128 or a record of those, in native byte order",
                  numpy_dtype);
   Py_XDECREF(numpy_dtype);
   return *dtype != NULL;
@@ -161,6 +178,11 @@ static int read_numpy_number(PyObject* object, ws_value_t* out_value) {
   }
   Py_buffer view;
   if (!dtype) return 0;
+  if (dtype == WS_BFLOAT16 && !is_host_array(object)) {  // its buffer is a row of bytes
+    *out_value = ws_value_float(PyFloat_AsDouble(object));
+    out_value->dtype = dtype;
+    return PyErr_Occurred() ? -1 : 1;
+  }
   if (PyObject_GetBuffer(object, &view, PyBUF_STRIDES) < 0) return -1;
   const bool is_number = view.ndim == 0;
   if (is_number) *out_value = ws_value_typed(dtype, view.buf);
@@ -229,7 +251,8 @@ bool parse_operands(size_t count, PyObject* const* objects, PyObject* out, ws_va
 
 PyObject* from_dtype(const ws_dtype_t* dtype) {
   const ws_dtype_code_t code = ws_dtype_code(dtype);
-  return code == WS_DTYPE_RECORD ? from_record_dtype(dtype) : Py_NewRef(numpy_dtypes[code]);
+  if (code == WS_DTYPE_RECORD) return from_record_dtype(dtype);
+  return know_dtype((int)code) ? Py_NewRef(numpy_dtypes[code]) : NULL;
 }
 
 PyObject* from_integers(int count, const int64_t* items) {

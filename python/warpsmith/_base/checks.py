@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._core import Array
+from .kinds import is_half
 from .operands import as_array
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ def widest_float(device: _core.Device) -> np.dtype[Any]:
 
 
 def roomy(dtype: np.dtype[Any]) -> np.dtype[Any]:
-    """The dtype for steps on the way to a result: float16 would overflow too soon."""
-    return np.dtype(np.float32) if dtype == np.float16 else dtype
+    """The dtype for steps on the way to a result: 16 bits would not do."""
+    return np.dtype(np.float32) if is_half(dtype) else dtype
 
 
 def order_letter(x: Array, order: Any) -> str:

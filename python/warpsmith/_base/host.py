@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from .kinds import as_dtype as as_dtype
+
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
 

@@ -12,7 +12,7 @@ def _ml_dtypes() -> Any:
         import ml_dtypes
     except ImportError:
         raise ImportError(
-            "bfloat16 is not in NumPy, and needs the package ml_dtypes; run 'pip install ml_dtypes'",
+            "bfloat16 needs the package ml_dtypes; run 'pip install ml_dtypes'",
             name="ml_dtypes",
         ) from None
     return ml_dtypes

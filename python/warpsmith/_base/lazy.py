@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from .kinds import as_dtype
+
 _SUBPACKAGES = ("exceptions", "fft", "lib", "polynomial", "random", "scipy", "testing", "typing")
 # The likelier ones come first.
 _TOPICS = (
@@ -52,6 +54,11 @@ def find(name: str) -> Any:
     """The package's __getattr__."""
     if name in _SUBPACKAGES:
         return importlib.import_module(f"warpsmith.{name}")
+    if name == "bfloat16":
+        try:
+            return as_dtype(name).type
+        except ImportError as error:
+            raise AttributeError(str(error)) from None
     if name == "__all__":
         return [each for each in names() if each[0] != "_" and each not in ("scipy", "typing")]
     for topic in () if name.startswith("_") else _TOPICS:

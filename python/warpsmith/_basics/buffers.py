@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _core
+from .._base.kinds import as_dtype, kind_of
 from .._core import Array
 from .._interop.dlpack import from_dlpack
 from .._interop.memory import Memory
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 def can_share(host: NDArray[Any], device: DeviceLike) -> bool:
     """Whether the device can compute in this very memory."""
-    is_plain = host.dtype.kind in "biufc" and host.dtype.isnative and host.flags.aligned
+    is_plain = kind_of(host.dtype) in "biufc" and host.dtype.isnative and host.flags.aligned
     # Before 2.1, NumPy cannot say through DLPack that memory is read-only.
     is_lent = host.flags.writeable or np.lib.NumpyVersion(np.__version__) >= "2.1.0"
     return is_plain and is_lent and _core.Device(device).kind == "cpu"
@@ -57,7 +58,7 @@ def new_array(
         return over_host(np.ndarray(shape, dtype, buffer, offset, strides, order), device)
     if not buffer.flags.forc or (device is not None and _core.Device(device) is not buffer.device):
         raise ValueError("a buffer must be contiguous, and on the new array's device")
-    shape, size = _core.broadcast_shapes(shape), np.dtype(dtype).itemsize
+    shape, size = _core.broadcast_shapes(shape), as_dtype(dtype).itemsize
     if strides is None:
         steps = (shape[:a] if order in ("F", "f") else shape[a + 1 :] for a in range(len(shape)))
         strides = [size * math.prod(each) for each in steps]
@@ -68,4 +69,4 @@ def new_array(
     if first < 0 or end > buffer.nbytes:
         raise TypeError(f"bytes {first} to {end} are not all in a buffer of {buffer.nbytes}")
     start = buffer.ravel("A").view(np.uint8)[offset : offset + size * all(shape)]
-    return _core.as_strided(start.view(np.dtype(dtype)), shape, strides)
+    return _core.as_strided(start.view(as_dtype(dtype)), shape, strides)

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import dtype_of
+from .._base.kinds import kind_of
 from .._base.operands import as_array, device_like
 from .._core import Array
 from .creation import asarray
@@ -59,7 +60,7 @@ def get_array_module(*args: object) -> ModuleType:
 def asarray_chkfinite(a: ArrayLike, dtype: DTypeLike | None = None, order: Any = None) -> Array:
     """Like asarray, but it refuses NaN and infinities. It waits for the device."""
     x = asarray(a, dtype, order)
-    if x.dtype.kind in "fc" and not _core.isfinite(x).all():
+    if kind_of(x.dtype) in "fc" and not _core.isfinite(x).all():
         raise ValueError("the array holds NaN or an infinity")
     return x
 

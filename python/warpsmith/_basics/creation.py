@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import order_letter, widest_float
+from .._base.kinds import as_dtype, kind_of
 from .._base.operands import as_array, as_arrays, device_like
 from .._core import Array
 from .._interop.dlpack import CUDA, from_dlpack
@@ -69,7 +70,7 @@ def asarray(
     """Upload host data of any strides, or convert an array. One that fits is returned itself."""
     device = device_like(like, device)
     if isinstance(a, Array):
-        fits = dtype is None or np.dtype(dtype) == a.dtype
+        fits = dtype is None or as_dtype(dtype) == a.dtype
         fits = fits and (device is None or _core.Device(device) is a.device)
         if fits and not copy and order in (None, "A", "a"):
             order = "K"
@@ -85,7 +86,7 @@ def asarray(
         raise ValueError("host data cannot reach a device without a copy")
     if _leads_to_array(a):
         return asarray(_stacked(a, dtype, device), order=order)
-    host = np.asarray(a, dtype)
+    host = np.asarray(a, None if dtype is None else as_dtype(dtype))
     if host.dtype != host.dtype.newbyteorder("="):  # isnative overlooks array members
         host = host.astype(host.dtype.newbyteorder("="))
     is_default = dtype is None and not isinstance(a, np.ndarray | np.generic)
@@ -175,7 +176,7 @@ def full(
 ) -> Array:
     """An array of one value."""
     device = device_like(like, device)
-    is_tuple = isinstance(fill_value, tuple) and dtype is not None and np.dtype(dtype).names
+    is_tuple = isinstance(fill_value, tuple) and dtype is not None and as_dtype(dtype).names
     if is_tuple or isinstance(fill_value, np.void):  # a record
         result = _core.empty(dtype or getattr(fill_value, "dtype", None), device, order, shape)
         result.fill(fill_value)
@@ -311,7 +312,7 @@ def _spaced_arrays(
         raise ValueError(f"the number of values must not be negative, but is {num}")
     place = _core.Device(device or next(x.device for x in ends if isinstance(x, Array)))
     dtype = _core.result_type(*ends)
-    dtype = dtype if dtype.kind in "fc" else widest_float(place)
+    dtype = dtype if kind_of(dtype) in "fc" else widest_float(place)
     start, stop = broadcast_arrays(*(asarray(x, dtype, device=place) for x in ends))
     steps = num - endpoint
     step = (stop - start) / max(steps, 1)
@@ -340,7 +341,7 @@ def linspace(
     """num evenly spaced values from start to stop, and if `retstep` their spacing too."""
     if _has_axes(start) or _has_axes(stop):
         values, step = _spaced_arrays(as_operands(start, stop), num, endpoint, device)
-        if dtype is not None and np.dtype(dtype).kind in "iu":
+        if dtype is not None and as_dtype(dtype).kind in "iu":
             values = _core.floor(values)
         values = asarray(moveaxis(values, 0, axis), dtype)
         return (values, step) if retstep else values

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import dtype_of
+from .._base.kinds import as_dtype, float_info
 from .._base.operands import as_array
 
 if TYPE_CHECKING:
@@ -163,12 +164,12 @@ class FloatInfo(NamedTuple):
 
 
 def _named(type: DTypeLike | Array) -> np.dtype[Any]:
-    return dtype_of(type) if isinstance(type, _core.Array) else np.dtype(type)
+    return dtype_of(type) if isinstance(type, _core.Array) else as_dtype(type)
 
 
 def finfo(dtype: DTypeLike | Array) -> FloatInfo:
     """The limits of a floating dtype, as Python numbers."""
-    info = np.finfo(_named(dtype))
+    info = float_info(_named(dtype))
     values: list[Any] = [getattr(info, name) for name in FloatInfo._fields]
     return FloatInfo._make(v.item() if isinstance(v, np.generic) else v for v in values)
 
@@ -180,7 +181,7 @@ def iinfo(int_type: DTypeLike | Array) -> np.iinfo[Any]:
 
 def can_cast(from_: DTypeLike | Array, to: DTypeLike, casting: Any = "safe") -> builtins.bool:
     """Whether one dtype converts to another by NumPy's rule `casting`."""
-    return np.can_cast(_named(from_), to, casting)
+    return np.can_cast(_named(from_), as_dtype(to), casting)
 
 
 def astype(

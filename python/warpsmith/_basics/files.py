@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from .. import _core
+from .._base.kinds import as_dtype, stored_dtype
 from .._base.operands import device_like
 from .._core import Array
 from .buffers import can_share, over_host
@@ -75,10 +76,14 @@ def _replacing(file: Any, suffix: str = "") -> Iterator[Any]:
         raise
 
 
+def _as_stored(host: Any) -> Any:
+    return host.view(stored_dtype(host.dtype))
+
+
 def _uploaded_if_numbers(found: Any, device: DeviceLike) -> Any:
     """Text, dates and objects, which no device holds, stay as NumPy read them."""
     is_numbers = isinstance(found, np.ndarray) and found.dtype.kind not in "OSUTMm"
-    return asarray(found, device=device) if is_numbers else found
+    return asarray(_as_stored(found), device=device) if is_numbers else found
 
 
 class NpzFile(Mapping[str, Array]):
@@ -159,10 +164,12 @@ def load(
     limit = {} if max_header_size is None else {"max_header_size": max_header_size}
     found = np.load(file, mmap_mode, allow_pickle, fix_imports, encoding, **limit)
     if isinstance(found, np.memmap):
-        return _mapped(found, device)
+        return _mapped(_as_stored(found), device)
     if isinstance(found, np.lib.npyio.NpzFile):
         return NpzFile(found, device)
-    return _uploaded_if_numbers(found, device) if allow_pickle else asarray(found, device=device)
+    if allow_pickle:
+        return _uploaded_if_numbers(found, device)
+    return asarray(_as_stored(found), device=device)
 
 
 def save(file: Any, arr: ArrayLike, allow_pickle: bool = True) -> None:
@@ -246,7 +253,9 @@ def fromfile(
     like: Array | None = None,
 ) -> Array:
     """Read bare elements, or with a separator their text, as a vector."""
-    return asarray(np.fromfile(file, dtype, count, sep, offset), device=device_like(like, device))
+    return asarray(
+        np.fromfile(file, as_dtype(dtype), count, sep, offset), device=device_like(like, device)
+    )
 
 
 def tofile(self: Array, fid: Any, /, sep: str = "", format: str = "%s") -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import roomy, widest_float
+from .._base.kinds import kind_of
 from .._base.operands import as_array, as_arrays
 from .._shape.joining import concat, stack, unstack, vstack
 from .._shape.manipulation import atleast_2d, moveaxis
@@ -25,7 +26,7 @@ __all__ = ["corrcoef", "cov", "cross", "interp", "nancumprod", "nancumsum", "sel
 
 def _nan_as(x: ArrayLike, value: int) -> Array:
     x = as_array(x)
-    return _core.where(_core.isnan(x), value, x) if x.dtype.kind in "fc" else x
+    return _core.where(_core.isnan(x), value, x) if kind_of(x.dtype) in "fc" else x
 
 
 def nancumsum(

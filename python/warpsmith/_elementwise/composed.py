@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import dtype_of
+from .._base.kinds import as_dtype, float_info, is_half, kind_of
 from .._base.operands import as_array
 from .._basics.creation import as_operands, asarray
 from .._core import Array
@@ -69,10 +70,10 @@ def round(a: Operand, decimals: int = 0, out: Array | None = None) -> Array:
         return _core.round_to_multiple(a, step if step <= np.iinfo(dtype).max else 0, out=out)
     scale = float(f"1e{places}")
     factors = (scale, 1.0) if decimals > 0 else (1.0, scale)
-    if dtype == np.float16 and scale > float(np.finfo(dtype).max):
+    if is_half(dtype) and scale > float(float_info(dtype).max):
         wide = _core.round_scaled(_core.cast(a, np.float32(0)), *factors)
         return _core.cast(wide, dtype.type(0), out=out)
-    if dtype.kind in "fc":
+    if kind_of(dtype) in "fc":
         return _core.round_scaled(a, *factors, out=out)
     return _core.cast(_core.round_scaled(a, *factors), dtype.type(0), out=out)
 
@@ -90,9 +91,9 @@ def nan_to_num(
     """Replace NaN, by default with 0, and the infinities, by default with the largest numbers."""
     x = as_array(x)
     dtype, out = x.dtype, None if copy else x
-    if dtype.kind not in "fc":
+    if kind_of(dtype) not in "fc":
         return _core.nan_to_num(x, 0, 0, 0, out=out)
-    largest = float(np.finfo(dtype).max)
+    largest = float(float_info(dtype).max)
     high, low = largest if posinf is None else posinf, -largest if neginf is None else neginf
     return _core.nan_to_num(x, nan, high, low, out=out)
 
@@ -155,7 +156,8 @@ def iscomplex(x: Operand) -> Array:
 
 
 def _floating(x: Operand, dtype: Any = None) -> Array:
-    return _core.cast(x, np.promote_types(dtype or dtype_of(x), np.float16).type(0))
+    dtype = as_dtype(dtype or dtype_of(x))
+    return _core.cast(x, (dtype if is_half(dtype) else np.promote_types(dtype, np.float16)).type(0))
 
 
 def _both(
@@ -203,5 +205,5 @@ def frexp(
 def spacing(x: Operand, /, out: Array | None = None, *, dtype: Any = None, **options: Any) -> Array:
     """The distance to the next float that is further from zero."""
     x = _floating(x, dtype)
-    far = _core.where(x < 0, x.dtype.type("-inf"), x.dtype.type("inf"))
+    far = _core.where(x < 0, x.dtype.type(-np.inf), x.dtype.type(np.inf))
     return _core.subtract(_core.nextafter(x, far), x, out=out, **options)

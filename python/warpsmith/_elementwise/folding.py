@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import axis_indices
+from .._base.kinds import kind_of
 from .._base.operands import as_array
 from .._basics.creation import arange, full, zeros
 from .._index.positions import as_positions
@@ -61,7 +62,7 @@ def _scanner(name: str, dtype: np.dtype[Any]) -> _core.Scan:
     is_maximum = "max" in name
     if name in IDENTITIES:
         identity = str(IDENTITIES[name])
-    elif dtype.kind == "f":
+    elif kind_of(dtype) == "f":
         identity = "NAN" if name[0] == "f" else "-INFINITY" if is_maximum else "INFINITY"
     elif dtype.kind == "i":
         identity = f"{'~' if is_maximum else ''}{np.iinfo(dtype).max}"

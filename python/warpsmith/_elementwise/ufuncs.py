@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import checked, stored
+from .._base.kinds import as_dtype
 from .._base.operands import as_arrays
 from .._basics.creation import as_operands, asarray
 from .._core import Array
@@ -77,13 +78,13 @@ class Ufunc:
             )
             pairs = zip(inputs, types, strict=True)
             inputs = tuple(
-                x if t is None else _converted(x, np.dtype(t), casting) for x, t in pairs
+                x if t is None else _converted(x, as_dtype(t), casting) for x, t in pairs
             )
-        if dtype is not None and np.dtype(dtype) != bool and not (signature and all(types)):
-            inputs = tuple(_converted(x, np.dtype(dtype), casting) for x in inputs)
+        if dtype is not None and as_dtype(dtype).kind != "b" and not (signature and all(types)):
+            inputs = tuple(_converted(x, as_dtype(dtype), casting) for x in inputs)
         result = self.function(*inputs)
         if dtype is not None and result.dtype != dtype:
-            raise TypeError(f"{self.name} gives {result.dtype} here, not {np.dtype(dtype)}")
+            raise TypeError(f"{self.name} gives {result.dtype} here, not {as_dtype(dtype)}")
         if out is None:
             shape = _core.broadcast_shapes(result.shape, getattr(where, "shape", ()))
             result = (

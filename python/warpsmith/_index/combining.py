@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import roomy
+from .._base.kinds import kind_of
 from .._base.operands import as_array
 from .._basics.creation import arange, as_operands, asarray
 from .._core import Array
@@ -45,7 +46,7 @@ def _combine(name: str, x: Array, positions: Array, values: Array) -> None:
     elif x.itemsize >= 4:
         _core.combine_at(name, x, positions, values)
     else:
-        wide = x.astype(roomy(x.dtype) if x.dtype.kind == "f" else np.int32)
+        wide = x.astype(roomy(x.dtype) if kind_of(x.dtype) == "f" else np.int32)
         _core.combine_at(name, wide, positions, values)
         x[...] = wide
 
@@ -86,7 +87,7 @@ def apply_at(function: Function, x: Array, index: Any, b: Any) -> None:
     is_atomic = name in ("add", "subtract") or (name in _ATOMIC and x.dtype.kind != "c")
     # Converting the values first must not change the result, beyond rounding.
     wraps = name in ("add", "subtract", "multiply") and {common.kind, x.dtype.kind} <= {"i", "u"}
-    converts = common == x.dtype or wraps or common.kind == x.dtype.kind in "fc"
+    converts = common == x.dtype or wraps or kind_of(common) == kind_of(x.dtype) in "fc"
     # OpenCL's devices without float64 tend to lack atomic operations of 64 bits too.
     if is_atomic and converts and (x.itemsize < 8 or x.device.supports(np.float64)):
         values = as_array(b, x).astype(x.dtype, copy=False)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .. import _core
+from .._base.kinds import kind_of
 from .._base.operands import hosted
 from .._basics.creation import asarray
 from .._core import Array, put_along_axis
@@ -32,7 +33,7 @@ def upload_index(index: Any, like: Array) -> Array:
     host = np.asarray(index)
     if not host.size and not isinstance(index, np.ndarray):
         host = host.astype(np.int64)
-    if host.dtype.kind not in ("biufc" if host.ndim else "biu"):
+    if kind_of(host.dtype) not in ("biufc" if host.ndim else "biu"):
         raise IndexError(
             "an index must be an integer, a slice, None, ... or an array of integers or bools, "
             f"not {type(index).__name__}" + (f" of {host.dtype}" if host.ndim else "")

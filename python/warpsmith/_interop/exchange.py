@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import _core
+from .._base.kinds import stored_dtype
 from .._core import Array
 from .dlpack import LEGACY_DEFAULT_STREAM, from_dlpack
 
@@ -40,7 +41,7 @@ def _read_dtype(interface: dict[str, Any]) -> np.dtype[Any]:
         dtype = np.lib.format.descr_to_dtype(interface["descr"])
     if dtype != dtype.newbyteorder("="):
         raise TypeError(f"memory on a device is little-endian, not {dtype}")
-    return dtype
+    return stored_dtype(dtype)
 
 
 def from_cuda_array_interface(owner: Any, interface: dict[str, Any]) -> Array:

@@ -7,6 +7,7 @@ from typing import Any
 from numpy.linalg import LinAlgError
 
 from .._base.checks import widest_float
+from .._base.kinds import kind_of
 from .._basics.creation import asarray
 from .._core import Array
 
@@ -18,7 +19,7 @@ def arrays(*operands: Any) -> list[Array]:
 
 
 def inexact(x: Array) -> Array:
-    return x if x.dtype.kind in "fc" else x.astype(widest_float(x.device))
+    return x if kind_of(x.dtype) in "fc" else x.astype(widest_float(x.device))
 
 
 def matrices(name: str, a: Any, *, square: bool = False) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 from .. import _core
 from .._base.checks import stored
 from .._base.host import check_cast
+from .._base.kinds import as_dtype
 from .._base.operands import as_array, first_array
 from .._shape.manipulation import expand_dims, moveaxis
 
@@ -26,7 +27,7 @@ def _typed(operands: list[Array], dtype: Any, signature: Any, casting: Any) -> l
         if dtype is not None or len(given) != 3 or len(named) > 1:
             raise TypeError(f"signature must be three of one dtype, in place of dtype: {signature}")
         dtype = next(iter(named), None)
-    dtype = _core.result_type(*operands) if dtype is None else np.dtype(dtype)
+    dtype = _core.result_type(*operands) if dtype is None else as_dtype(dtype)
     for x in operands:
         check_cast(x.dtype, dtype, casting)
     return [x.astype(dtype, copy=False) for x in operands]

@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import checked, roomy, stored, widest_float
+from .._base.kinds import as_dtype, kind_of
 from .._base.operands import first_array
 from .._basics.creation import arange, asarray
 
@@ -62,8 +63,8 @@ class Draw:
         if self._out is not None:
             size = checked(self._out).shape if size is None else size
             dtype = self._out.dtype if dtype is None else dtype
-        self.dtype = np.dtype((self.wide if kinds == "f" else np.int64) if dtype is None else dtype)
-        if self.dtype.kind not in kinds:
+        self.dtype = as_dtype((self.wide if kinds == "f" else np.int64) if dtype is None else dtype)
+        if kind_of(self.dtype) not in kinds:
             raise TypeError(f"this distribution cannot give {self.dtype}")
         self.real = roomy(self.dtype) if kinds == "f" else self.wide
         # Host data is checked where it is, which needs no wait.
@@ -90,7 +91,7 @@ class Draw:
     ) -> Array:
         """A parameter on the device, once it has passed a test."""
         x = self._given[name]
-        if x.dtype.kind not in ("biuf" if dtype is None else "biu"):
+        if kind_of(x.dtype) not in ("biuf" if dtype is None else "biu"):
             raise TypeError(
                 f"{name} must be {'real' if dtype is None else 'an integer'}, not {x.dtype}"
             )

@@ -12,6 +12,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import axis_index, stored, widest_float
+from .._base.kinds import float_info, kind_of
 from .._basics.creation import asarray, zeros_like
 from .._shape.joining import concat, stack
 from .parameters import Draw, device_of
@@ -68,7 +69,7 @@ def _chances(given: Any, count: int, device: Device) -> Array:
         raise ValueError(f"p must have a chance for each of {count} items, not shape {p.shape}")
     wide = widest_float(device)
     slack = math.sqrt(
-        max(np.finfo(t).eps for t in (wide, p.dtype if p.dtype.kind == "f" else wide))
+        max(float_info(t).eps for t in (wide, p.dtype if kind_of(p.dtype) == "f" else wide))
     )
     if not (p >= 0).all() & (abs(p.sum(dtype=wide) - 1) <= slack):
         raise ValueError("the chances p must not be negative, and must add up to 1")
@@ -189,7 +190,7 @@ def multinomial(
     if not p.ndim or not p.shape[-1]:
         raise ValueError(f"pvals needs a last axis of outcomes, not shape {p.shape}")
     draw = Draw(rng, size, options, "iu", n=n, pvals=p[..., 0])
-    slack = max(1e-12, 4 * np.finfo(p.dtype).eps if p.dtype.kind == "f" else 0)
+    slack = max(1e-12, 4 * float_info(p.dtype).eps if kind_of(p.dtype) == "f" else 0)
     if not ((p >= 0) & (p <= 1)).all() & (p[..., :-1].sum(-1) <= 1 + slack).all():
         raise ValueError("pvals must be from 0 to 1, and must not add up to more than 1")
     chances = asarray(p, draw.wide, device=draw.device, copy=True)

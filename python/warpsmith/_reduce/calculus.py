@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import axis_indices, widest_float
+from .._base.kinds import kind_of
 from .._base.operands import as_array
 from .._basics.creation import empty_like
 from .._shape.joining import concat
@@ -32,7 +33,7 @@ def ediff1d(
 
 
 def _floating(x: Array) -> Array:
-    return x if x.dtype.kind in "fc" else x.astype(widest_float(x.device))
+    return x if kind_of(x.dtype) in "fc" else x.astype(widest_float(x.device))
 
 
 def _end_slope(f: Array, near: Any, far: Any, order: int) -> Array:

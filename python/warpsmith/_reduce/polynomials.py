@@ -12,6 +12,7 @@ import warpsmith
 
 from .. import _core
 from .._base.checks import widest_float
+from .._base.kinds import kind_of
 from .._base.operands import as_array, as_arrays
 from .._basics.creation import arange, eye, ones, zeros, zeros_like
 from .._basics.grids import vander
@@ -57,7 +58,7 @@ def _like(result: Array, *given: object) -> Any:
 
 
 def floating(x: Array) -> Array:
-    return x if x.dtype.kind in "fc" else x.astype(widest_float(x.device))
+    return x if kind_of(x.dtype) in "fc" else x.astype(widest_float(x.device))
 
 
 def polyval(p: Any, x: Any) -> Any:

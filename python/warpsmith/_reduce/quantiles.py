@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import axis_indices, roomy, stored, widest_float
+from .._base.kinds import kind_of
 from .._base.operands import as_array
 from .._basics.creation import asarray
 from .._shape.manipulation import expand_dims, moveaxis
@@ -104,7 +105,7 @@ def _weighted(rows: Array, weights: Array, fractions: Any, skips_nan: bool) -> A
 def _nan_if_any(values: Array, greatest: Array) -> Array:
     return (
         _core.where(_core.isnan(greatest), np.nan, values)
-        if greatest.dtype.kind in "fc"
+        if kind_of(greatest.dtype) in "fc"
         else values
     )
 
@@ -113,14 +114,14 @@ def _unweighted(
     rows: Array, fractions: Any, method: str, dtype: np.dtype[Any], skips_nan: bool
 ) -> Array:
     real, device, length = widest_float(rows.device), rows.device, rows.shape[-1]
-    if skips_nan and rows.dtype.kind in "fc":
+    if skips_nan and kind_of(rows.dtype) in "fc":
         rows = _core.sort(rows)
         present = _core.count_nonzero(rows == rows, -1, keepdims=True)  # NaNs are sorted last
         floor, part = _locate(present, asarray(fractions, real, device=device), method)
     else:
         floor, part = _locate(length, fractions.astype(np.float64), method)
         ranks = {*floor.tolist(), *(floor + (part > 0)).tolist()}
-        ranks = sorted(ranks | {length - 1} if rows.dtype.kind in "fc" else ranks)
+        ranks = sorted(ranks | {length - 1} if kind_of(rows.dtype) in "fc" else ranks)
         if len(ranks) <= _FEW_RANKS:
             rows, floor = _core.select_ranks(rows, ranks), np.searchsorted(ranks, floor)
         else:
@@ -180,7 +181,7 @@ def _quantiles(
 
 def _real(x: ArrayLike) -> Array:
     x = as_array(x)
-    if x.dtype.kind not in "biuf":
+    if kind_of(x.dtype) not in "biuf":
         raise TypeError(f"quantiles need real numbers, not {x.dtype}")
     return x
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import axis_index, axis_indices, roomy
+from .._base.kinds import kind_of
 from .._base.operands import as_array, as_arrays, hosted
 from .._basics.creation import as_operands
 from .._elementwise.composed import isclose
@@ -63,7 +64,7 @@ def average(
     else:
         a, weights = as_arrays(a, weights)
         weights = along_axes(weights, a.shape, axis)
-        dtype = _core.result_type(a, weights, a if a.dtype.kind in "fc" else np.float64)
+        dtype = _core.result_type(a, weights, a if kind_of(a.dtype) in "fc" else np.float64)
         total = weights.sum(axis, roomy(dtype), keepdims=keepdims)
         mean = (a * weights.astype(roomy(dtype), copy=False)).sum(axis, keepdims=keepdims) / total
         mean = mean.astype(dtype, copy=False)

@@ -11,6 +11,7 @@ import numpy as np
 from .. import _core
 from .._base.checks import axis_index, checked, stored
 from .._base.host import check_cast
+from .._base.kinds import as_dtype
 from .._base.operands import as_array, as_arrays
 from .manipulation import atleast_1d, atleast_2d, atleast_3d, moveaxis
 
@@ -41,7 +42,7 @@ def _join(
     if target is None and casting in ("no", "equiv") and parts:
         target = parts[0].dtype
     for given in () if target is None else {x.dtype for x in parts}:
-        check_cast(given, np.dtype(target), casting)
+        check_cast(given, as_dtype(target), casting)
     return stored(_core.join(parts, axis, is_new, target), out)
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 import warpsmith as ws
 
 from .._base.checks import widest_float
+from .._base.kinds import kind_of
 
 
 def on_device(x: Any, *others: Any, dtype: Any = None) -> ws.Array:
@@ -27,7 +28,7 @@ def on_host(x: Any, dtype: Any = None) -> NDArray[Any]:
 def inexact(x: ws.Array, *others: Any) -> np.dtype[Any]:
     """The dtype to compute in: at least float32, and the widest float for integers."""
     dtype = np.result_type(x.dtype, *(other.dtype for other in others))
-    if dtype.kind not in "fc":
+    if kind_of(dtype) not in "fc":
         return widest_float(x.device)
     dtype = np.promote_types(dtype, np.float32)
     return (

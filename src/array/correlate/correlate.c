@@ -21,7 +21,9 @@ ws_status_t ws_correlate(ws_array_t* signal, ws_array_t* taps, int64_t lead, int
     return WS_FAIL(WS_ERROR_VALUE, "the lead must be the position of a tap, not %" PRId64, lead);
   const ws_dtype_t* dtype =
       ws_device_fit(device, ws_dtype_promote(ws_array_dtype(signal), ws_array_dtype(taps)));
-  const ws_dtype_t* wide = dtype->size >= 4 ? dtype : dtype == WS_FLOAT16 ? WS_FLOAT32 : WS_INT32;
+  const ws_dtype_t* wide = dtype->size >= 4          ? dtype
+                           : ws_dtype_is_half(dtype) ? WS_FLOAT32
+                                                     : WS_INT32;
   ws_steps_t steps = {0};
   signal = ws_step_dense(&steps, signal, wide);
   taps = ws_step_dense(&steps, taps, wide);

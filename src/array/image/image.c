@@ -5,7 +5,7 @@
 #include "array/basics/steps.h"
 
 static ws_status_t check_dtype(const char* name, const ws_dtype_t* dtype) {
-  if (dtype->kind <= WS_KIND_FLOAT && dtype != WS_FLOAT16) return WS_OK;
+  if (dtype->kind <= WS_KIND_FLOAT && !ws_dtype_is_half(dtype)) return WS_OK;
   return WS_FAIL(WS_ERROR_TYPE, "%s takes bools, integers, float32 and float64, not %s", name,
                  dtype->name);
 }

@@ -61,7 +61,8 @@ static int64_t longest_segment(ws_steps_t* steps, ws_array_t* starts, int64_t le
   }
   int64_t facts[FACTS] = {0};
   WS_STEP_DO(steps, ws_array_get(all, facts, NULL));
-  if (facts[LEAST] >= 0 && facts[GREATEST] < length) return WS_MAX(facts[STEP], length - facts[LAST]);
+  if (facts[LEAST] >= 0 && facts[GREATEST] < length)
+    return WS_MAX(facts[STEP], length - facts[LAST]);
   WS_STEP_DO(steps, WS_FAIL(WS_ERROR_INDEX, "index %" PRId64 " is out of bounds for size %" PRId64,
                             facts[facts[LEAST] < 0 ? LEAST : GREATEST], length));
   return 0;
@@ -105,9 +106,8 @@ ws_status_t ws_reduce_at(ws_op_t op, ws_array_t* array, ws_array_t* starts, int6
   const int64_t longest = longest_segment(&steps, starts, ws_array_shape(array)[along]);
   const bool widens = dtype->kind != WS_KIND_COMPLEX && ws_dtype_promote(own, dtype) == dtype;
   ws_array_t* values = ws_step_dense(&steps, array, widens ? own : dtype);
-  const bool is_half = dtype->kind == WS_KIND_FLOAT && dtype->size == 2;
   ws_array_t* results =
-      ws_step_empty(&steps, device, is_half ? WS_FLOAT32 : dtype, ws_array_ndim(array), shape);
+      ws_step_empty(&steps, device, ws_dtype_widen_half(dtype), ws_array_ndim(array), shape);
   if (steps.status) return ws_steps_end(&steps);
   ws_axes_t axes[2];
   const ws_operand_t from = around(values, along, &axes[0]), to = around(results, along, &axes[1]);

@@ -36,6 +36,11 @@ static char* extend(parser_t* parser, int64_t size, ws_status_t* out_status) {
   return bytes ? memset(bytes, 0, (size_t)size) : NULL;
 }
 
+// NumPy saves a bfloat16 as two opaque bytes.
+static char letter_of(const ws_dtype_t* dtype) {
+  return (char)(dtype == WS_BFLOAT16 ? 'V' : ws_dtype_kind(dtype));
+}
+
 static ws_status_t interpret(parser_t* parser, const char* code, entry_t* entry) {
   if (!*code) return WS_NPY_MALFORMED();
   const char* letter = code + (strchr("<>|=", *code) != NULL);
@@ -47,9 +52,10 @@ static ws_status_t interpret(parser_t* parser, const char* code, entry_t* entry)
   entry->size = digits && digits < 10 && !letter[1 + digits] ? strtol(letter + 1, NULL, 10) : -1;
   for (int i = 0; i < WS_DTYPE_COUNT; i++) {
     const ws_dtype_t* dtype = ws_dtype_from_code((ws_dtype_code_t)i);
-    if (ws_dtype_kind(dtype) == *letter && dtype->size == entry->size) entry->dtype = dtype;
+    if (letter_of(dtype) == *letter && dtype->size == entry->size) entry->dtype = dtype;
   }
   const bool is_padding = parser->depth && !entry->name.size && *letter == 'V' && entry->size >= 0;
+  if (is_padding) entry->dtype = NULL;
   if (!entry->dtype && !is_padding)
     return WS_FAIL(WS_ERROR_TYPE,
                    "holds the dtype '%.40s'%s%.60s, which is not supported; save bool, integer, "
@@ -172,8 +178,7 @@ ws_status_t ws_npy_dtype_parse(ws_literal_t* literal, const ws_dtype_t** out_dty
 
 ws_status_t ws_npy_dtype_write(const ws_dtype_t* dtype, ws_text_t* header) {
   if (!ws_dtype_is_record(dtype)) {
-    ws_text_printf(header, "'%c%c%d'", dtype->size > 1 ? '<' : '|', ws_dtype_kind(dtype),
-                   dtype->size);
+    ws_text_printf(header, "'%c%c%d'", dtype->size > 1 ? '<' : '|', letter_of(dtype), dtype->size);
     return WS_OK;
   }
   ws_text_append(header, "[");

@@ -9,8 +9,9 @@ static ws_status_t admit(ws_matrices_t* batch, const ws_array_t* array, ws_layou
   ws_layout_t layout = array->operand.layout;
   WS_TRY(ws_call_share_device(batch->name, array, &batch->device));
   WS_TRY(ws_dtype_check_number(batch->name, layout.dtype));
-  if (layout.dtype == WS_FLOAT16)
-    return WS_FAIL(WS_ERROR_TYPE, "%s does not take float16; convert it with astype", batch->name);
+  if (ws_dtype_is_half(layout.dtype))
+    return WS_FAIL(WS_ERROR_TYPE, "%s does not take %s; convert it with astype", batch->name,
+                   layout.dtype->name);
   if (layout.ndim < 2 ||
       WS_MAX(layout.shape[layout.ndim - 2], layout.shape[layout.ndim - 1]) > 1 << 30)
     return WS_FAIL(

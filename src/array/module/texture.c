@@ -19,7 +19,8 @@ static ws_status_t read_elements(const ws_dtype_t* dtype, ws_texture_format_t* f
   const ws_dtype_t* channel = channel_dtype(dtype);
   const ws_texture_desc_t* desc = &format->sampling;
   const bool is_integer = ws_dtype_is_integer(channel);
-  if (channel->size > 4 || (!is_integer && channel->kind != WS_KIND_FLOAT))
+  if (channel->size > 4 || channel == WS_BFLOAT16 ||
+      (!is_integer && channel->kind != WS_KIND_FLOAT))
     return WS_FAIL(
         WS_ERROR_TYPE,
         "a texture holds float32, float16, or integers of up to 32 bits, not %s; convert "

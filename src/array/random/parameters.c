@@ -37,7 +37,8 @@ static ws_status_t extreme_of_pairs(ws_op_t op, const ws_value_t* pair, ws_value
 }
 
 static double largest_float(const ws_dtype_t* dtype) {
-  return dtype->size == 8 ? DBL_MAX : dtype->size == 4 ? FLT_MAX : 65504;
+  const uint64_t bits = ws_dtype_infinity(dtype) - 1;
+  return ws_value_typed(dtype, &bits).as.real;
 }
 
 static ws_status_t check_uniform(const ws_random_desc_t* desc) {

@@ -100,7 +100,7 @@ ws_status_t ws_reduce_resolve(const ws_device_t* device, ws_reduce_op_t op, cons
 
 void ws_reduce_output_item(ws_graph_t* graph, ws_node_id_t element, const ws_dtype_t* domain) {
   const ws_node_id_t item = ws_graph_cast(graph, element, domain);
-  ws_graph_output(graph, domain == WS_FLOAT16 ? ws_graph_cast(graph, item, WS_FLOAT32) : item);
+  ws_graph_output(graph, ws_dtype_is_half(domain) ? ws_graph_cast(graph, item, WS_FLOAT32) : item);
 }
 
 typedef struct item_key_t {

@@ -144,7 +144,7 @@ static ws_array_t* compute(work_t* work, ws_reduce_op_t op) {
                 ws_value_bool(true));
   work->chosen.where = WS_STEP(&work->steps, ws_array_broadcast_to, mask,
                                ws_array_ndim(work->array), ws_array_shape(work->array));
-  const ws_dtype_t* domain = work->result == WS_FLOAT16 ? WS_FLOAT32 : work->result;
+  const ws_dtype_t* domain = ws_dtype_widen_half(work->result);
   if (op == WS_REDUCE_MEAN) return mean(work, domain, work->desc.keepdims);
   if (ws_array_dtype(work->array)->kind == WS_KIND_COMPLEX)
     domain = ws_dtype_promote(domain, WS_COMPLEX64);

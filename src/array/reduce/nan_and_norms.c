@@ -207,7 +207,7 @@ ws_status_t ws_reduce_without_nan(ws_reduce_op_t op, ws_array_t* array,
   if (work.desc.correction != 0 && !is_spread)
     return WS_FAIL(WS_ERROR_TYPE, "%s takes no correction", work.name);
   const ws_dtype_t* result = asked ? asked : input;
-  work.domain = result == WS_FLOAT16 ? WS_FLOAT32 : result;
+  work.domain = ws_dtype_widen_half(result);
   if (is_spread && input->kind == WS_KIND_COMPLEX)
     work.domain = ws_dtype_promote(work.domain, WS_COMPLEX64);
   if (is_spread) result = ws_dtype_real(result);
@@ -243,6 +243,6 @@ ws_status_t ws_vector_norm(ws_array_t* array, double order, const ws_reduce_desc
   const ws_dtype_t* dtype = is_floating(ws_array_dtype(array))
                                 ? ws_array_dtype(array)
                                 : ws_device_fit(ws_array_device(array), WS_FLOAT64);
-  work.domain = dtype == WS_FLOAT16 ? WS_FLOAT32 : dtype;
+  work.domain = ws_dtype_widen_half(dtype);
   return finish(&work, norm(&work, order), ws_dtype_real(dtype), out_array);
 }

@@ -89,7 +89,8 @@ static void build_map(ws_graph_t* graph, const void* context) {
   for (int i = 0; i < count; i++)
     nodes[i] = ws_graph_argument(graph, &key->arguments[i], dtypes[i]);
   nodes[count] = ws_graph_zero(graph, dtypes[count]);
-  if (dtypes[count] == WS_FLOAT16) nodes[count] = ws_graph_cast(graph, nodes[count], WS_FLOAT32);
+  if (ws_dtype_is_half(dtypes[count]))
+    nodes[count] = ws_graph_cast(graph, nodes[count], WS_FLOAT32);
   for (int i = 0; i < count; i++) nodes[i] = ws_graph_cast(graph, nodes[i], dtypes[i]);
   ws_graph_call(graph, key->snippet, nodes);
   ws_graph_output(graph, nodes[count]);

@@ -33,7 +33,8 @@ typedef struct item_key_t {
 static void build_item(ws_graph_t* graph, const void* context) {
   const item_key_t* key = context;
   const ws_node_id_t item = ws_graph_cast(graph, ws_graph_input(graph, key->input), key->domain);
-  ws_graph_output(graph, key->domain == WS_FLOAT16 ? ws_graph_cast(graph, item, WS_FLOAT32) : item);
+  ws_graph_output(graph,
+                  ws_dtype_is_half(key->domain) ? ws_graph_cast(graph, item, WS_FLOAT32) : item);
 }
 
 static ws_status_t run(const row_t* row, const ws_operand_t* input, const ws_scan_desc_t* desc,

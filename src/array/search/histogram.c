@@ -220,7 +220,7 @@ static ws_status_t check_histogram(const ws_array_t* array, const ws_histogram_d
 
 // The dtype in which the device compares elements with edges, given the one that holds both.
 static const ws_dtype_t* comparing_dtype(const ws_device_t* device, const ws_dtype_t* common) {
-  return common->kind == WS_KIND_FLOAT && common->size == 2 ? WS_FLOAT32 : ws_device_fit(device, common);
+  return ws_device_fit(device, ws_dtype_widen_half(common));
 }
 
 ws_status_t ws_histogram(ws_array_t* array, const ws_histogram_desc_t* desc,
@@ -260,7 +260,8 @@ static ws_status_t check_axis(const ws_array_t* first, const ws_array_t* values,
   WS_TRY(check_real("histogramdd", "coordinates", values, ws_array_device(first)));
   WS_TRY(check_real("histogramdd", "edges", edges, ws_array_device(first)));
   if (ws_array_ndim(values) != 1 || ws_array_size(values) != ws_array_size(first))
-    return WS_FAIL(WS_ERROR_VALUE, "coordinates must be vectors of one length, not of shapes %s and %s",
+    return WS_FAIL(WS_ERROR_VALUE,
+                   "coordinates must be vectors of one length, not of shapes %s and %s",
                    WS_SHAPE_TEXT(&first->operand.layout), WS_SHAPE_TEXT(&values->operand.layout));
   if (ws_array_ndim(edges) != 1 || !ws_array_size(edges))
     return WS_FAIL(WS_ERROR_VALUE, "edges must be a vector, not of shape %s",
@@ -301,13 +302,15 @@ ws_status_t ws_histogramdd(size_t count, ws_array_t* const* coordinates, ws_arra
   for (size_t i = 0; i < count; i++) {
     shape[i] = ws_array_size(edges[i]) - 1;
     job.axes[i] = (ws_tally_axis_t){
-        ws_array_operand(count > 1 ? as_coordinates(&inputs[0], coordinates[i], ws_device_fit(device, dtype))
-                                   : ws_step_dense(&inputs[0], coordinates[i], dtype)),
+        ws_array_operand(
+            count > 1 ? as_coordinates(&inputs[0], coordinates[i], ws_device_fit(device, dtype))
+                      : ws_step_dense(&inputs[0], coordinates[i], dtype)),
         ws_array_operand(ws_step_dense(&inputs[1], edges[i], common)), shape[i]};
   }
   steps.status = inputs[0].status ? inputs[0].status : inputs[1].status;
   ws_array_t* sums = tally_points(&steps, coordinates[0], given.weights, job);
-  sums = WS_STEP(&steps, ws_array_reshape, sums, (int)count, shape, WS_ROW_MAJOR, WS_COPY_IF_NEEDED);
+  sums =
+      WS_STEP(&steps, ws_array_reshape, sums, (int)count, shape, WS_ROW_MAJOR, WS_COPY_IF_NEEDED);
   ws_steps_give(&steps, sums, out_sums);
   for (int i = 0; i < 2; i++)
     if (ws_steps_end(&inputs[i])) steps.status = inputs[i].status;

@@ -11,7 +11,7 @@ static ws_status_t check(const ws_array_t* signal, const ws_array_t* sections,
   ws_device_t* device = NULL;
   for (size_t i = 0; i < WS_COUNT_OF(arrays); i++) {
     WS_TRY(ws_call_share_device("a recursive filter", arrays[i], &device));
-    if (ws_array_dtype(arrays[i]) != dtype || dtype == WS_FLOAT16 ||
+    if (ws_array_dtype(arrays[i]) != dtype || ws_dtype_is_half(dtype) ||
         (dtype->kind != WS_KIND_FLOAT && dtype->kind != WS_KIND_COMPLEX))
       return WS_FAIL(
           WS_ERROR_TYPE,

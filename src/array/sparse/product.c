@@ -69,7 +69,7 @@ static ws_status_t multiply(const ws_csr_t* given, ws_array_t* dense, ws_array_t
   if (dense) WS_TRY(check_factors(&matrix, dense, &device));
   const ws_dtype_t* dtype = ws_array_dtype(matrix.data);
   if (dense) dtype = ws_device_fit(device, ws_dtype_promote(dtype, ws_array_dtype(dense)));
-  if (dtype == WS_BOOL || dtype == WS_FLOAT16)
+  if (dtype == WS_BOOL || ws_dtype_is_half(dtype))
     return WS_FAIL(WS_ERROR_TYPE, "a sparse product does not apply to %s; convert with astype",
                    dtype->name);
   const int ndim = dense ? ws_array_ndim(dense) : 1;

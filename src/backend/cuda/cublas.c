@@ -64,6 +64,7 @@ static ws_status_t find_handle(const ws_target_t* target, void* queue, void** ou
 static int type_of(const ws_dtype_t* dtype) {
   switch (ws_dtype_code(dtype)) {
     case WS_DTYPE_FLOAT16: return WS_CUDA_R_16F;
+    case WS_DTYPE_BFLOAT16: return WS_CUDA_R_16BF;
     case WS_DTYPE_FLOAT32: return WS_CUDA_R_32F;
     case WS_DTYPE_FLOAT64: return WS_CUDA_R_64F;
     case WS_DTYPE_COMPLEX64: return WS_CUDA_C_32F;
@@ -85,9 +86,10 @@ static ws_status_t issue(void* handle, void* const* values) {
   const bool is_double = type == WS_CUDA_R_64F || type == WS_CUDA_C_64F;
   const void* zero = is_double ? (const void*)doubles[0] : singles[0];
   const void* one = is_double ? (const void*)doubles[1] : singles[1];
-  const int compute = is_double                                    ? WS_CUBLAS_COMPUTE_64F
-                      : gemm->allows_tf32 && type != WS_CUDA_R_16F ? WS_CUBLAS_COMPUTE_32F_FAST_TF32
-                                                                   : WS_CUBLAS_COMPUTE_32F;
+  const int compute = is_double ? WS_CUBLAS_COMPUTE_64F
+                      : gemm->allows_tf32 && ws_dtype_size(gemm->dtype) > 2
+                          ? WS_CUBLAS_COMPUTE_32F_FAST_TF32
+                          : WS_CUBLAS_COMPUTE_32F;
   const int a_form = a->is_transposed ? WS_CUBLAS_OP_T : WS_CUBLAS_OP_N;
   const int b_form = b->is_transposed ? WS_CUBLAS_OP_T : WS_CUBLAS_OP_N;
   if (gemm->count == 1)

@@ -30,6 +30,7 @@
   X(CUDA_R_32F, 0) \
   X(CUDA_R_64F, 1) \
   X(CUDA_R_16F, 2) \
+  X(CUDA_R_16BF, 14) \
   X(CUDA_C_32F, 4) \
   X(CUDA_C_64F, 5)
 // clang-format on

@@ -148,7 +148,7 @@ ws_status_t ws_matmul_run(const ws_operand_t* a, const ws_operand_t* b, const ws
                    WS_MAX_BATCH_RANK, product->rank);
   const ws_blas_t* blas;
   WS_TRY(ws_blas_choose(product, dtype, &blas));
-  const bool has_float16 = blas ? blas->has_float16 : !product->device->backend->is_host;
-  return run_with_stand_ins(*product, dtype == WS_FLOAT16 && !has_float16 ? WS_FLOAT32 : dtype,
+  const bool has_halves = blas ? blas->has_halves : !product->device->backend->is_host;
+  return run_with_stand_ins(*product, ws_dtype_is_half(dtype) && !has_halves ? WS_FLOAT32 : dtype,
                             blas, allows_tf32);
 }

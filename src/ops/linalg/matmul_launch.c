@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "graph/define.h"
+#include "graph/emit.h"
 #include "ops/builtin.h"
 #include "ops/linalg/matmul.h"
 #include "ops/linalg/matmul_plan.h"
@@ -43,11 +44,15 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   static const char* const kinds[] = {"BOOL", "INTEGER", "INTEGER", "REAL", "COMPLEX"};
   const ws_matmul_kind_t* kind = context;
   const ws_dtype_t* dtype = kind->dtype;
-  const ws_dtype_t* sum = dtype == WS_FLOAT16 ? WS_FLOAT32 : dtype->size < 4 ? WS_UINT32 : dtype;
+  const ws_dtype_t* sum = ws_dtype_is_half(dtype) ? WS_FLOAT32
+                          : dtype->size < 4       ? WS_UINT32
+                                                  : dtype;
   ws_text_printf(source,
                  "#define WS_T %s\n#define WS_SUM %s\n#define WS_RESULT %s\n#define WS_KIND_%s\n",
                  dtype->storage_type, sum->storage_type, kind->result->storage_type,
-                 dtype == WS_FLOAT16 ? "HALF" : kinds[dtype->kind]);
+                 ws_dtype_is_half(dtype) ? "HALF" : kinds[dtype->kind]);
+  ws_text_printf(source, "#define WS_UNPACK %s\n#define WS_PACK %s\n", ws_unpacker(dtype).text,
+                 ws_packer(dtype).text);
   const struct {
     const char* name;
     int value;
@@ -156,7 +161,7 @@ static ws_status_t launch(const ws_product_t* product, ws_matmul_plan_t* plan,
 ws_status_t ws_matmul_launch(const ws_product_t* product, ws_matmul_plan_t* plan) {
   if (plan->splits == 1) return launch(product, plan, 0);
   const ws_operand_t* c = product->operands[WS_C];
-  const ws_dtype_t* dtype = c->layout.dtype == WS_FLOAT16 ? WS_FLOAT32 : c->layout.dtype;
+  const ws_dtype_t* dtype = ws_dtype_widen_half(c->layout.dtype);
   ws_axes_t axes;
   ws_operand_t parts = {.layout = ws_layout_in(&axes, dtype, 0)};
   ws_layout_add_axis(&parts.layout, plan->splits, 0);

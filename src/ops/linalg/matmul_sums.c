@@ -10,7 +10,7 @@ typedef struct term_key_t {
 
 static ws_node_id_t convert(ws_graph_t* graph, ws_node_id_t input, const ws_dtype_t* dtype) {
   const ws_node_id_t node = ws_graph_cast(graph, input, dtype);
-  return dtype == WS_FLOAT16 ? ws_graph_cast(graph, node, WS_FLOAT32) : node;
+  return ws_dtype_is_half(dtype) ? ws_graph_cast(graph, node, WS_FLOAT32) : node;
 }
 
 static void build_term(ws_graph_t* graph, const void* context) {

@@ -47,7 +47,7 @@ const ws_dtype_t* ws_random_parameter_dtype(ws_distribution_t distribution,
                                             const ws_dtype_t* result, const ws_device_t* device) {
   if (distribution == WS_RANDOM_INTEGERS) return WS_UINT64;
   if (distribution == WS_RANDOM_POISSON) return ws_device_fit(device, WS_FLOAT64);
-  return result == WS_FLOAT16 ? WS_FLOAT32 : result;
+  return ws_dtype_widen_half(result);
 }
 
 // How many results one block of Philox gives.
@@ -75,6 +75,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
                  names[kind->distribution], kind->is_standard, kind->dtype->storage_type,
                  kind->dtype->size, parameter->storage_type, kind->count, kind->is_array[0],
                  kind->is_array[1], kind->rank, kind->is_aligned, THREADS, depth(kind));
+  ws_text_printf(source, "#define WS_TAG %s\n", kind->dtype->tag);
   ws_embedded_append(source, "random/generator.h");
   ws_embedded_append(source, "random/job.h");
   ws_embedded_append(source, "random/distributions.h");

@@ -5,6 +5,7 @@
 #include "base/embedded.h"
 #include "base/token.h"
 #include "graph/define.h"
+#include "graph/emit.h"
 #include "runtime/compile/kernel_name.h"
 
 static const struct {
@@ -68,10 +69,10 @@ void ws_reducer_emit(ws_reducer_t reducer, const ws_dtype_t* item, int operand,
                  item->kind == WS_KIND_COMPLEX ? 2 : !ws_dtype_is_record(item),
                  real ? real->compute_type : "float", item->tag);
   ws_text_printf(source,
-                 "#define WS_RESULT %s\n#define WS_RESULT_SIZE %d\n#define WS_HALF_RESULT %d\n"
+                 "#define WS_RESULT %s\n#define WS_RESULT_SIZE %d\n#define WS_AS_RESULT %s\n"
                  "#define WS_VARIANT %d\n",
-                 result->storage_type, result->size, result == WS_FLOAT16,
-                 rows[reducer].is_variant);
+                 result->storage_type, result->size,
+                 ws_dtype_is_half(result) ? ws_packer(result).text : "", rows[reducer].is_variant);
   ws_text_printf(source, WS_LABEL_MARK "%s\n", rows[reducer].label);
   ws_text_printf(source, "#define WS_BOOLEAN %d\n", item == WS_BOOL);
   emit_worst(item, rows[reducer].is_variant, source);
@@ -102,7 +103,7 @@ void ws_fold_emit(const ws_fold_t* fold, const ws_dtype_t* item, int number, con
       "ws_as_best ws_as_item ws_conclude ws_fold ws_share ws_shuffle";
   static const char macros[] =
       "WS_ITEM WS_ITEM_SIZE WS_ITEM_OF WS_FLOATING WS_PARTS WS_REAL WS_RESULT WS_RESULT_SIZE "
-      "WS_HALF_RESULT WS_VARIANT WS_BOOLEAN WS_WORST WS_AS_RESULT WS_BIAS WS_RUN_PACKS WS_TOP "
+      "WS_VARIANT WS_BOOLEAN WS_WORST WS_AS_RESULT WS_BIAS WS_RUN_PACKS WS_TOP "
       "WS_BEATS";
   emit_each(names, "_r", number, source);
   ws_reducer_emit(fold->reducer, item, 0, fold->result, source);

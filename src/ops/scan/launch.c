@@ -26,7 +26,8 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_source_define(source, "WS_ALONG_RANK", kind->along_rank);
   ws_source_define(source, "WS_EXCLUSIVE", kind->is_exclusive);
   ws_source_define(source, "WS_SEGMENTED", plan->job->segments != NULL);
-  ws_source_define(source, "WS_HALF_TILE", ws_scan_is_in_halves(plan->job));
+  if (ws_scan_is_in_halves(plan->job))
+    ws_text_printf(source, "#define WS_HALF_TILE %s\n", plan->job->items.result->tag);
   ws_source_define(source, "WS_THREADS", kind->threads);
   ws_source_define(source, "WS_COLUMNS", kind->columns);
   ws_source_define(source, "WS_RUN", kind->run);

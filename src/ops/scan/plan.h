@@ -54,7 +54,7 @@ WS_MUST_CHECK ws_status_t ws_scan_launch(const ws_scan_plan_t* plan, ws_buffer_t
 
 // Whether the items are float16 too, although they are combined as float32.
 static inline bool ws_scan_is_in_halves(const ws_scan_job_t* job) {
-  return job->items.result == WS_FLOAT16 && job->items.reducer != WS_REDUCER_CUSTOM;
+  return ws_dtype_is_half(job->items.result) && job->items.reducer != WS_REDUCER_CUSTOM;
 }
 
 // A sum's state is its item, with no compensation.

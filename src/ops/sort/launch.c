@@ -15,6 +15,9 @@ typedef struct request_t {
 void ws_sort_emit_key(const ws_dtype_t* dtype, ws_text_t* source) {
   ws_text_printf(source, "#define WS_KEY_SIZE %d\n#define WS_KEY_IS_FLOAT %d\n", dtype->size,
                  dtype->kind == WS_KIND_FLOAT);
+  if (dtype->kind == WS_KIND_FLOAT)
+    ws_text_printf(source, "#define WS_KEY_INFINITY ((ws_key_t)%#" PRIx64 ")\n",
+                   ws_dtype_infinity(dtype));
   ws_source_define(source, "WS_KEY_IS_BOOL", dtype == WS_BOOL);
   ws_embedded_append(source, "sort/key.h");
 }
@@ -59,7 +62,7 @@ static ws_sort_kind_t kind_of(const ws_sort_plan_t* plan, ws_sort_step_t step) {
   kind.index_size = kind.resident = 0;
   if (step == WS_SORT_HISTOGRAM) kind.threads = HISTOGRAM_THREADS, kind.items = HISTOGRAM_ITEMS;
   if (step == WS_SORT_OFFSETS)
-    kind.key_size = kind.is_float = kind.is_bool = 0, kind.items = OFFSET_ITEMS;
+    kind.key_size = kind.float_code = kind.is_bool = 0, kind.items = OFFSET_ITEMS;
   return kind;
 }
 

@@ -21,7 +21,7 @@ uint64_t ws_sort_key_flip(const ws_dtype_t* dtype) {
 
 static uint64_t last_key(const ws_dtype_t* dtype, uint64_t flip) {
   if (dtype->kind != WS_KIND_FLOAT || !flip) return ~flip;
-  return dtype->size == 2 ? 0xfc00 : dtype->size == 4 ? 0xff800000 : UINT64_C(0xfff) << 52;  // -inf
+  return ws_dtype_infinity(dtype) | UINT64_C(1) << (8 * dtype->size - 1);
 }
 
 static int64_t count_size(const ws_sort_plan_t* plan) { return plan->kind.is_wide ? 8 : 4; }
@@ -52,7 +52,7 @@ static bool plan_merge(ws_sort_plan_t* plan) {
   ws_sort_task_t* task = &plan->task;
   const ws_target_t* target = plan->device->target;
   const bool has_warps = plan->device->backend->has_warps;
-  const int item_size = kind->key_size + (kind->index_size || kind->is_float ? 2 : 0);
+  const int item_size = kind->key_size + (kind->index_size || kind->float_code ? 2 : 0);
   // OpenCL promises a kernel no particular block size, and 256 is what all devices run.
   const int64_t most_threads = !has_warps ? MERGE_THREADS : item_size > 6 ? 512 : 1024;
   int items = 17;
@@ -141,19 +141,20 @@ void ws_sort_plan(const ws_sort_job_t* job, ws_sort_plan_t* plan) {
   ws_device_t* device = job->input->buffer->device;
   const int64_t length = layout->shape[layout->ndim - 1];
   const uint64_t flip = ws_sort_key_flip(dtype) ^ (job->is_descending ? UINT64_MAX : 0);
-  *plan = (ws_sort_plan_t){device, dtype, WS_SORT_WHOLE_ROWS,
-                           .kind = {.device = device->number,
-                                    .key_size = dtype->size,
-                                    .is_float = dtype->kind == WS_KIND_FLOAT,
-                                    .is_bool = dtype == WS_BOOL,
-                                    .index_size = !job->indices         ? 0
-                                                  : length > UINT32_MAX ? 8
-                                                                        : 4,
-                                    .is_wide = length > LOOK_BACK_LIMIT},
-                           .task = {.rows = ws_layout_size(layout) / length,
-                                    .length = length,
-                                    .flip = flip,
-                                    .padding = last_key(dtype, flip)}};
+  *plan = (ws_sort_plan_t){
+      device, dtype, WS_SORT_WHOLE_ROWS,
+      .kind = {.device = device->number,
+               .key_size = dtype->size,
+               .float_code = dtype->kind == WS_KIND_FLOAT ? (int32_t)dtype->code : 0,
+               .is_bool = dtype == WS_BOOL,
+               .index_size = !job->indices         ? 0
+                             : length > UINT32_MAX ? 8
+                                                   : 4,
+               .is_wide = length > LOOK_BACK_LIMIT},
+      .task = {.rows = ws_layout_size(layout) / length,
+               .length = length,
+               .flip = flip,
+               .padding = last_key(dtype, flip)}};
   if (device->backend->is_host)
     plan_cpu(plan);
   else if (!plan_merge(plan))

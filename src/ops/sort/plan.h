@@ -23,7 +23,8 @@ typedef enum ws_sort_step_t {
 // What a kernel is specialised on. It has no padding.
 typedef struct ws_sort_kind_t {
   int32_t device, step;
-  int32_t key_size, is_float, is_bool;
+  int32_t key_size, is_bool;
+  int32_t float_code;  // of the dtype, or 0 if it is no float
   int32_t index_size;  // between passes; 0 if there are no indices
   int32_t is_wide;     // counts have 64 bits
   int32_t threads, items;
