@@ -81,7 +81,10 @@ def _distinct(rng: Generator, count: int, wanted: int, shuffles: bool, device: D
     if count <= max(64 * wanted, 1 << 16):
         if shuffles:
             return rng.permutation(count, device=device)[:wanted].copy()
-        return _core.partition(rng.key(count, device=device), wanted - 1, True)[:wanted].copy()
+        keys = rng.key(count, device=device)
+        chosen = _core.partition(keys, [wanted - 1], True)[:wanted]
+        # A partition's order depends on the device.
+        return _core.sort_by_key(keys.take(chosen, mode="clip"), chosen)[1]
     while True:  # repeats are rare, so this seldom takes a second pass
         drawn = rng.integers(count, size=wanted + wanted // 16 + 8, device=device)
         firsts = _core.unique(drawn, True)[1]

@@ -120,8 +120,8 @@ def _unweighted(
         floor, part = _locate(present, asarray(fractions, real, device=device), method)
     else:
         floor, part = _locate(length, fractions.astype(np.float64), method)
-        ranks = {*floor.tolist(), *(floor + (part > 0)).tolist()}
-        ranks = sorted(ranks | {length - 1} if kind_of(rows.dtype) in "fc" else ranks)
+        needed = {*floor.tolist(), *(floor + (part > 0)).tolist()}
+        ranks = sorted(needed | {length - 1} if kind_of(rows.dtype) in "fc" else needed)
         if len(ranks) <= _FEW_RANKS:
             rows, floor = _core.select_ranks(rows, ranks), np.searchsorted(ranks, floor)
         else:

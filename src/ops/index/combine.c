@@ -6,6 +6,7 @@
 enum {
   THREADS = 256,
   SPAN = 4 * THREADS,
+  LEAST_SLICED_SPAN = 8 * SPAN,
   MOST_SLICES = 6,
   MOST_COPIES = 32,
   LOCAL_BYTES = 32 << 10,  // for a kernel that must declare its memory
@@ -98,8 +99,9 @@ static int64_t plan_slices(kind_t* kind, task_t* task) {
   const int64_t slices = ws_divide_up(task->extent, room);
   const int64_t slice = ws_divide_up(task->extent, slices);
   const int64_t most_spans =
-      WS_MAX(1, target->compute_units * (asks ? 1 : BLOCKS_PER_UNIT) / slices);
-  const int64_t spans = WS_MIN(most_spans, task->count / WS_MAX(LEAST_REPEATS * slice, 8 * SPAN));
+      WS_MAX(1, target->compute_units * (int64_t)(asks ? 1 : BLOCKS_PER_UNIT) / slices);
+  const int64_t spans =
+      WS_MIN(most_spans, task->count / WS_MAX(LEAST_REPEATS * slice, LEAST_SLICED_SPAN));
   if (slices > MOST_SLICES || !spans || (spans < most_spans / 2 && slice > SPAN)) return 0;
   kind->is_sliced = true;
   kind->threads = asks ? 1024 : THREADS;

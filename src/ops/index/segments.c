@@ -76,7 +76,7 @@ ws_status_t ws_segments_run(ws_op_t op, const ws_operand_t* values, const ws_ope
       (device->backend->is_host ? HOST_LONGEST : LONGEST_SHARE << team_shift(device, &task)))
     return launch(op, task, values, starts, NULL, results);
   int64_t count = 0;
-  for (int64_t length = task.length; longest >= 2 * GROUP; longest /= GROUP, task.levels++)
+  for (int64_t length = task.length; longest / GROUP >= 2; longest /= GROUP, task.levels++)
     count += length = ws_divide_up(length, GROUP);
   ws_operand_t groups = {.layout = results->layout};
   groups.layout.offset = 0;

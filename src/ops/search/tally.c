@@ -81,7 +81,7 @@ ws_status_t ws_tally_run(const ws_tally_job_t* job, const ws_operand_t* sums) {
                        job->weights ? weights->layout.dtype : NULL,
                        job->axes[0].edges ? job->axes[0].edges->layout.dtype : NULL,
                        job->is_even,
-                       job->bins > INT32_MAX,
+                       (int16_t)(job->bins > INT32_MAX),
                        job->count};
   task_t task = {weights->layout.offset, count,
                  ws_round_up(ws_divide_up(count, count_blocks(job)), THREADS), job->bins,

@@ -169,7 +169,8 @@ static ws_status_t select_in_passes(job_t* job) {
   const int size = job->kind.dtype->size, passes = size;
   plan_spans(job, BLOCKS_PER_UNIT);
   const double share = passes > 1 ? plan_windows(task) : 1;
-  const int64_t blocks = task->rows * task->spans, tile = THREADS * items_of(job->kind.dtype);
+  const int64_t blocks = task->rows * task->spans,
+                tile = (int64_t)THREADS * items_of(job->kind.dtype);
   if (task->windows)
     task->room = WS_MIN(task->span, ws_round_up((int64_t)(1.5 * share * (double)task->span), tile));
   task->counts_at = task->rows * ROW_STATE_BYTES;
@@ -222,7 +223,7 @@ static ws_status_t partition_on_gpu(job_t* job) {
 static ws_status_t launch_on_cpu(job_t* job, stage_t stage, int64_t parts) {
   job->task.step = stage;
   const int64_t blocks = ws_divide_up(job->task.rows * parts, job->task.room);
-  return launch(job, job->kind, WS_MAX(blocks, 1 + (job->task.length > 8 * CPU_BLOCK_KEYS)));
+  return launch(job, job->kind, WS_MAX(blocks, 1 + (job->task.length / CPU_BLOCK_KEYS > 8)));
 }
 
 static ws_status_t partition_on_cpu(job_t* job) {
