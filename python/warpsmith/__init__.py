@@ -40,10 +40,13 @@ if _TYPE_CHECKING:
     from ml_dtypes import bfloat16 as bfloat16
 
     from . import exceptions as exceptions
+    from . import fft as fft
     from . import lib as lib
     from . import polynomial as polynomial
     from . import random as random
+    from . import scipy as scipy
     from . import testing as testing
+    from . import typing as typing
     from ._basics.conversion import *
     from ._basics.files import *
     from ._basics.grids import *
