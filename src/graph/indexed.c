@@ -128,11 +128,25 @@ static void write_item(builder_t* builder) {
                  carrier->compute_type, pass(builder, ws_graph_zero(builder->graph, carrier)));
 }
 
+// A macro is defined here, where it reaches none of the library's code.
+static void write_option(const char* option, ws_text_t* text) {
+  const bool defines = ws_string_starts_with(option, "-D");
+  if (!defines && !ws_string_starts_with(option, "-U")) {
+    ws_text_printf(text, "#pragma ws_option %s\n", option);
+    return;
+  }
+  const char *name = option + 2, *value = strchr(name, '=');
+  ws_text_printf(text, "#undef %.*s\n", (int)strcspn(name, "=("), name);
+  if (defines)
+    ws_text_printf(text, "#define %.*s %s\n", (int)strcspn(name, "="), name,
+                   value ? value + 1 : "1");
+}
+
 static void write_preamble(const ws_indexed_desc_t* desc, ws_text_t* text) {
   ws_text_append(text, "\n#pragma ws_user_code\n");
-  for (size_t i = 0; i < desc->option_count; i++)
-    ws_text_printf(text, "#pragma ws_option %s\n", desc->options[i]);
   ws_embedded_append(text, "snippet/indexed.h");
+  ws_text_append(text, "\n");
+  for (size_t i = 0; i < desc->option_count; i++) write_option(desc->options[i], text);
   ws_source_restart_lines(text, "preamble");
   ws_text_printf(text, "%s\n", desc->preamble);
   if (!desc->combine) return;

@@ -1,7 +1,8 @@
 """C's names for dtypes, and the declarations of kernels' arguments."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -28,6 +29,16 @@ _QUALIFIERS = re.compile(
 _DECLARATION = re.compile(r"\s*(.*?)\s*((?:\*\s*)*)\b([A-Za-z_]\w*)\s*(\[\s*\d*\s*\])?\s*", re.S)
 
 
+__all__ = [
+    "DTypeRegistry",
+    "TypeNameNotKnown",
+    "fill_registry_with_c99_complex_types",
+    "fill_registry_with_c99_stdint_types",
+    "fill_registry_with_c_types",
+    "fill_registry_with_opencl_c_types",
+]
+
+
 class TypeNameNotKnown(RuntimeError, KeyError):
     """PyOpenCL raises the one, and PyCUDA the other."""
 
@@ -40,21 +51,17 @@ class Declaration(NamedTuple):
     is_const: bool
 
 
-class TypeRegistry:
-    """Starts with C's numbers. A dtype's first name is the one that it gives back."""
+class DTypeRegistry:
+    """A dtype's first name is the one that it gives back."""
 
-    def __init__(self, first: Iterable[tuple[str, DTypeLike]] = ()) -> None:
+    def __init__(self) -> None:
         self.dtypes: dict[str, np.dtype[Any]] = {}
         self.names: dict[np.dtype[Any], str] = {}
-        for name, dtype in first:
-            self.get_or_register(name, dtype)
-        for code, names in _C_NAMES.items():
-            self.get_or_register(names.split(","), code)
 
     def get_or_register(
-        self, c_names: str | Iterable[str], dtype: DTypeLike | None = None
+        self, names: str | Iterable[str], dtype: DTypeLike | None = None
     ) -> np.dtype[Any]:
-        names = [c_names] if isinstance(c_names, str) else list(c_names)
+        names = [names] if isinstance(names, str) else list(names)
         if dtype is None:
             unknown = [name for name in names if name not in self.dtypes]
             if unknown:
@@ -89,21 +96,75 @@ class TypeRegistry:
     name_to_dtype, dtype_to_name = (property(attrgetter(name)) for name in ("dtypes", "names"))
 
     def parse(self, text: str) -> Declaration:
-        """Read a declaration such as "const float *x"."""
-        match = _DECLARATION.fullmatch(_QUALIFIERS.sub(" ", text))
-        if not match or not match[1]:
-            raise ValueError(f"cannot read '{text.strip()}'; write a type and a name")
-        type_name = re.sub(r" ?([<>:,]) ?", r"\1", " ".join(match[1].split()))
-        if type_name not in self.dtypes:
-            raise ValueError(
-                f"unknown type '{type_name}'; give it a dtype with get_or_register_dtype"
-            )
-        dtype, stars = self.dtypes[type_name], match[2].count("*") + bool(match[4])
-        is_const = stars < 2 and bool(re.search(r"\bconst\b", text.partition("*")[0]))
-        if stars > 1:
-            dtype, type_name = np.dtype(np.uintp), type_name + "*" * (stars - 1)
-        return Declaration(match[3], dtype, type_name, stars > 0, is_const)
+        return _parse(text, self.dtypes.__getitem__)
 
     def parse_list(self, text: str) -> list[Declaration]:
         bare = re.sub(r"//[^\n]*|/\*.*?\*/", " ", text, flags=re.S)
         return [self.parse(part) for part in re.split(r",(?![^<]*>)", bare) if part.strip()]
+
+
+def _parse(text: str, find: Callable[[str], np.dtype[Any]]) -> Declaration:
+    """Read a declaration such as "const float *x"."""
+    match = _DECLARATION.fullmatch(_QUALIFIERS.sub(" ", text))
+    if not match or not match[1]:
+        raise ValueError(f"cannot read '{text.strip()}'; write a type and a name")
+    type_name = re.sub(r" ?([<>:,]) ?", r"\1", " ".join(match[1].split()))
+    try:
+        dtype, stars = find(type_name), match[2].count("*") + bool(match[4])
+    except KeyError:
+        raise ValueError(
+            f"unknown type '{type_name}'; give it a dtype with get_or_register_dtype"
+        ) from None
+    is_const = stars < 2 and bool(re.search(r"\bconst\b", text.partition("*")[0]))
+    if stars > 1:
+        dtype, type_name = np.dtype(np.uintp), type_name + "*" * (stars - 1)
+    return Declaration(match[3], dtype, type_name, stars > 0, is_const)
+
+
+def fill_registry_with_c_types(
+    reg: DTypeRegistry, respect_windows: bool = False, include_bool: bool = True
+) -> None:
+    """With `respect_windows`, long has the 32 bits there that it has in C."""
+    if include_bool:
+        reg.get_or_register("bool", "?")
+    is_narrow = respect_windows and sys.platform == "win32"
+    for code, names in _C_NAMES.items():
+        reg.get_or_register(
+            (names.replace("long", "long long") if is_narrow else names).split(","), code
+        )
+
+
+def fill_registry_with_opencl_c_types(reg: DTypeRegistry) -> None:
+    for name, code in {
+        "char": "i1",
+        "uchar": "u1",
+        "ushort": "u2",
+        "uint": "u4",
+        "ulong": "u8",
+    }.items():
+        reg.get_or_register(name, code)
+    fill_registry_with_c_types(reg, include_bool=False)
+
+
+def fill_registry_with_c99_stdint_types(reg: DTypeRegistry) -> None:
+    sized = {
+        f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
+    }
+    for name, code in (
+        sized | {"bool": "?", "uintptr_t": "P", "float": "f4", "double": "f8"}
+    ).items():
+        reg.get_or_register(name, code)
+
+
+def fill_registry_with_c99_complex_types(reg: DTypeRegistry) -> None:
+    for name, code in {"float": "F", "double": "D", "long double": "G"}.items():
+        reg.get_or_register(f"{name} complex", code)
+
+
+def parse_with(names: Any, c_arg: str, scalar_arg_factory: Any, vec_arg_factory: Any) -> Any:
+    """`names` gives each its dtype: it is a registry, a mapping or a function."""
+    find = getattr(names, "name_to_dtype", names)
+    declared = _parse(c_arg, find if callable(find) else find.__getitem__)
+    return (vec_arg_factory if declared.is_pointer else scalar_arg_factory)(
+        declared.dtype, declared.name
+    )

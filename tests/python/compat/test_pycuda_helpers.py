@@ -103,6 +103,42 @@ def test_elementwise_kernels_fuse():
     same(z, expected)
 
 
+@differs("needs texture references, which CUDA 12 lacks")
+def test_the_kernels_that_take_and_put():
+    kernels, order = load("elementwise"), np.arange(X.size, dtype="i4")[::-1].copy()
+    x, at, z = gpuarray.to_gpu(X), gpuarray.to_gpu(order), gpuarray.empty(X.size, F4)
+    take, (source,) = kernels.get_take_kernel(F4, order.dtype)
+    x.bind_to_texref_ext(source)
+    take.prepared_call(z._grid, z._block, at.gpudata, z.gpudata, z.size)
+    same(z, X[::-1])
+    move, (source,) = kernels.get_take_put_kernel(F4, order.dtype, True)
+    x.bind_to_texref_ext(source)
+    move.prepared_call(z._grid, z._block, at, at - 290, z, 1, 5)
+    same(z[295:], X[6:11])
+    kernels.get_put_kernel(F4, order.dtype).prepared_call(z._grid, z._block, at, z, x + 1, z.size)
+    same(z, X[::-1] + 1)
+
+
+def test_a_stage_of_a_reduction():
+    kernel, types = load("reduction").get_reduction_kernel_and_types(
+        1, "float", 64, "0", "a + b", "x[i] * by", "float *x, float by"
+    )
+    parts = gpuarray.empty(3, F4)
+    kernel.prepared_call(
+        (3, 1), (64, 1, 1), parts.gpudata, gpuarray.to_gpu(X).gpudata, 2, 2, X.size
+    )
+    assert types == ["P", "f"]
+    same(parts, 2 * np.add.reduceat(X, [0, 128, 256]))
+
+
+def test_a_snippets_macros_reach_only_its_own_text():
+    x, options = gpuarray.to_gpu(X), ["-DU=3", "-DON", "-DTWICE(v)=2*v"]
+    load("elementwise").ElementwiseKernel(
+        "float *x", "x[i] = TWICE(x[i]) + U + ON", options=options
+    )(x)
+    same(x, 2 * X + 4)
+
+
 @differs("runs each operation apart")
 def test_a_fused_elementwise_kernel_leaves_operators_rounded():
     a, b = np.random.default_rng(1).random((2, 1000), F4)

@@ -343,9 +343,9 @@ def test_a_captured_call_runs(queue, monkeypatch):
     if PEER:
         return  # its program has other names
     monkeypatch.setattr(cl, "create_some_context", lambda: queue.context)
-    names = {"cl": cl}
+    names = {"cl": cl, "__name__": "captured"}
     exec(text.getvalue().replace("import pyopencl as cl", ""), names)
-    assert (read(queue, names["arguments"][1]) == host + 1).all()
+    assert (read(queue, names["main"]()[1]) == host + 1).all()
 
 
 def test_an_item_of_the_options_may_hold_several(queue):

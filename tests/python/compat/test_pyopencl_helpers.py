@@ -81,6 +81,84 @@ def test_operators_and_kernels_fuse_on_a_queue_that_others_know(queue):
     assert work.count_steps() == 4
 
 
+def launch(name, settings, out, *operands):
+    """Runs a kernel of `elementwise` as a library would."""
+    kernel = getattr(load("elementwise"), f"get_{name}_kernel")(out.context, *settings)
+    cla.elwise_kernel_runner(lambda *arguments: kernel)(out, *operands)
+    return out
+
+
+def test_the_kernels_behind_arrays(queue):
+    order, numbers = np.arange(39, -1, -1, dtype="i4"), sample(40, "c8", 1)
+    x, at, z = (cla.to_device(queue, host) for host in (X, order, numbers))
+    kinds, c8, i4 = load("elementwise").ArgumentKind, numbers.dtype, order.dtype
+    fills, lengths = cla.zeros(queue, 1, "u1"), cla.to_device(queue, np.int64([8]))
+    two, half = np.float32(2), np.complex64(0.5j)
+    for name, settings, operands, expected in [
+        ("axpbyz", (F4, c8, c8), (half, x, np.complex64(3), z), half * X + 3 * numbers),
+        ("divide", (i4, F4, F4), (at, x), order.astype(F4) / X),
+        ("pow", (i4, i4, i4, True, False), (at, np.int32(3)), order**3),
+        ("arange", (F4,), (two, two), np.arange(2, 82, 2, F4)),
+        ("take", (F4, i4), (x, at), X[::-1]),
+        ("put", (F4, i4), (at, x, fills, lengths), np.resize(X[:8], 40)[::-1]),
+        ("minmaximum", ("minimum", F4, F4, F4, kinds.ARRAY, kinds.SCALAR), (x, two), X.clip(max=2)),
+        ("if_positive", (i4, F4, True, False, False, True), (at, x, two), np.where(order, X, two)),
+        ("array_scalar_comparison", ("<", F4), (x, two), (X < 2).view("i1")),
+        ("fmod", (F4, F4, F4), (x * 3 + 1, x), np.fmod(X * 3 + 1, X)),
+    ]:
+        same(
+            launch(name, settings, cla.empty(queue, 40, expected.dtype), *operands), expected, 1e-6
+        )
+
+
+def test_a_reductions_stages(queue):
+    kernel = load("reduction").ReductionKernel(
+        queue.context, F4, "0", "a + b", "2 * x[i]", "float *x"
+    )
+    x, parts, total = cla.to_device(queue, X), cla.empty(queue, 2, F4), cla.empty(queue, 1, F4)
+    for stage, out, inputs, bounds in [
+        (kernel.stage_1_inf, parts, [], (1, 3, 40)),
+        (kernel.stage_2_inf, total, [parts.data], (0, 1, 2)),
+    ]:
+        sizes = (out.size * stage.group_size,), (stage.group_size,)
+        numbers = *map(np.int64, bounds), np.uint32(1), np.int64(40)
+        stage.kernel(queue, *sizes, out.data, np.int64(0), *inputs, x.data, np.int64(0), *numbers)
+    assert "2 * x[i]" in kernel.stage_1_inf.source
+    same(total, 2 * X[1::3].sum(keepdims=True))
+
+
+def test_a_templates_renderer_and_a_registry_of_ones_own(queue):
+    template = load("elementwise").ElementwiseTemplate("", "", template_processor="printf")
+    render = template.get_renderer([("item", F4)], [("by", 3)], queue.context)
+    assert render.render_argument_list("item *x") == [tools.VectorArg(F4, "x")]
+    text = render.get_type_decl_preamble(queue.device, []) + TWICE.replace("float", "item")
+    x = cla.to_device(queue, X)
+    render.get_rendered_kernel(text.replace("2", "%(by)d"), "twice")(queue, (40,), None, x.data)
+    same(x, 3 * X)
+    dtypes = load("compyte.dtypes")
+    dtypes.fill_registry_with_c99_stdint_types(registry := dtypes.DTypeRegistry())
+    assert registry.dtype_to_ctype(np.dtype("u2")) == "uint16_t"
+    parsed = dtypes.parse_c_arg_backend("int8_t *p", None, tools.VectorArg, registry.name_to_dtype)
+    assert parsed == tools.VectorArg(np.dtype("i1"), "p")
+
+
+@differs("needs each number's dtype")
+def test_a_type_without_a_size_leaves_the_others_known(queue):
+    source = """typedef struct hidden hidden_t; typedef short small_t;
+    kernel void k(global hidden_t *unused, small_t by, global float *x) { *x *= by; }"""
+    x = cla.to_device(queue, X[:1])
+    cl.Program(queue.context, source).build().k(queue, (1,), None, None, -3, x.data)
+    same(x, -3 * X[:1])
+    assert not cl.Program(queue.context, "int f(int x) { return x; }").build().all_kernels()
+
+
+def test_a_queue_warns_after_its_with_statement(queue):
+    with cl.CommandQueue(queue.context) as own:
+        cl.enqueue_marker(own)
+    with pytest.warns(cl.CommandQueueUsedAfterExit):
+        cl.enqueue_marker(own)
+
+
 @pytest.fixture
 def twice(queue):
     if queue.device.type & cl.device_type.GPU:

@@ -39,6 +39,8 @@ __all__ = [
     "memcpy_dtoa",
     "memcpy_htoa",
     "np_to_array",
+    "py_memcpy_atoh",
+    "py_memcpy_htoa",
 ]
 
 DTYPES = dict(zip(array_format.values, map(np.dtype, "BHIbhief"), strict=True))
@@ -160,6 +162,9 @@ def memcpy_atoa(dest: Array, dest_index: int, src: Array, src_index: int, len: i
     memcpy_dtod(dest._bytes_at(dest_index, True), src._bytes_at(src_index), len)
 
 
+py_memcpy_htoa, py_memcpy_atoh = memcpy_htoa, memcpy_atoh
+
+
 def _setter(end: str, convert: Callable[[Any], Any] = lambda value: value) -> Any:
     def set_end(self: "Memcpy2D", value: Any) -> None:
         setattr(self, end, convert(value))
@@ -178,6 +183,10 @@ class Memcpy2D:
     set_dst_host = set_dst_unified = _setter("_dst", host_bytes)
     set_src_device = set_src_array = _setter("_src")
     set_dst_device = set_dst_array = _setter("_dst")
+
+    src_device = property(lambda self: int(self._src), set_src_device)
+    dst_device = property(lambda self: int(self._dst), set_dst_device)
+    src_memory_type = dst_memory_type = 0  # what each end is follows from how it was set
 
     def _box(self, end: str) -> Any:
         names = ("x_in_bytes", "y", "z", "pitch", "height")

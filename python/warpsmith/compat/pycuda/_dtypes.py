@@ -6,16 +6,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .._types import Declaration, TypeRegistry
+from .. import _types
+from .._types import Declaration, fill_registry_with_c_types
 
-registry = TypeRegistry([("bool", "?")])
+
+class DTypeRegistry(_types.DTypeRegistry):
+    def get_or_register_dtype(self, c_names: Any, dtype: DTypeLike | None = None) -> np.dtype[Any]:
+        return self.get_or_register(c_names, dtype)
+
+
+registry = DTypeRegistry()
+fill_registry_with_c_types(registry)
 registry.get_or_register("pycuda::complex<float>", "c8")
 registry.get_or_register("pycuda::complex<double>", "c16")
 registry.get_or_register(["long long", "signed long long", "long long int"], "i8")
 registry.get_or_register(["unsigned long long", "unsigned long long int"], "u8")
 registry.get_or_register(["__half", "half"], "f2")
 
-get_or_register_dtype, register_dtype = registry.get_or_register, registry.register
+get_or_register_dtype, register_dtype = registry.get_or_register_dtype, registry.register
 
 _TEXTURE_TYPES = {"f": "float", "d": "double", "F": "cfloat", "D": "cdouble"}
 

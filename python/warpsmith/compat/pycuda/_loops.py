@@ -142,6 +142,53 @@ def get_linear_combination_kernel(
     return function, [module.get_texref(name) for name in textures]
 
 
+@context_dependent_memoize
+def _gather(
+    dtype: DTypeLike, count: int, head: str, tail: str, statement: str
+) -> tuple[Function, list[Any]]:
+    """In `tail` and `statement`, @ is the number of each array. Its source is a texture."""
+    numbers, kind = [str(k) for k in range(count)], dtype_to_ctype(dtype, with_fp_tex_hack=True)
+    lists = (
+        part.replace("@", k) for part in (f"{dtype_to_ctype(dtype)} *dest@", tail) for k in numbers
+    )
+    textures = "".join(
+        f"texture<{kind}, 1, cudaReadModeElementType> tex_src{k};\n" for k in numbers
+    )
+    module, function, _ = get_elwise_kernel_and_types(
+        ", ".join(filter(None, [head, *lists])),
+        "".join(statement.replace("@", k) for k in numbers),
+        "take",
+        preamble=f"#include <pycuda-helpers.hpp>\n{textures}",
+    )
+    return function, [module.get_texref(f"tex_src{k}") for k in numbers]
+
+
+def get_take_kernel(
+    dtype: DTypeLike, idx_dtype: DTypeLike, vec_count: int = 1
+) -> tuple[Function, list[Any]]:
+    statement = "dest@[i] = fp_tex1Dfetch(tex_src@, idx[i]);"
+    return _gather(dtype, vec_count, f"{dtype_to_ctype(idx_dtype)} *idx", "", statement)
+
+
+def get_take_put_kernel(
+    dtype: DTypeLike, idx_dtype: DTypeLike, with_offsets: bool, vec_count: int = 1
+) -> tuple[Function, list[Any]]:
+    index = dtype_to_ctype(idx_dtype)
+    return _gather(
+        dtype,
+        vec_count,
+        f"{index} *to, {index} *at",
+        f"{index} offset@" * with_offsets,
+        f"dest@[to[i]] = fp_tex1Dfetch(tex_src@, at[i]{' + offset@' * with_offsets});",
+    )
+
+
+def get_put_kernel(dtype: DTypeLike, idx_dtype: DTypeLike, vec_count: int = 1) -> Function:
+    names = [f"*{side}{k}" for side in ("dest", "src") for k in range(vec_count)]
+    operation = "".join(f"dest{k}[to[i]] = src{k}[i];" for k in range(vec_count))
+    return _kernel(" ".join(["*to", *names]), operation, idx_dtype, *[dtype] * len(names))
+
+
 def get_copy_kernel(dtype_dest: DTypeLike, dtype_src: DTypeLike) -> Function:
     return _kernel("*dest *src", "dest[i] = src[i]", dtype_dest, dtype_src)
 

@@ -217,16 +217,16 @@ def memcpy_peer(
 
 
 def _memsets(dtype: type[np.unsignedinteger[Any]]) -> tuple[Callable[..., None], ...]:
-    size = np.dtype(dtype).itemsize
+    unit = np.dtype(dtype).itemsize
 
     def rows(
-        dest: Any, pitch: int, value: int, width: int, height: int, stream: Stream | None = None
+        dest: Any, pitch: int, data: int, width: int, height: int, stream: Stream | None = None
     ) -> None:
         with scope(stream):
-            device_view(dest, (height, width), dtype, (pitch, size)).fill(dtype(value))
+            device_view(dest, (height, width), dtype, (pitch, unit)).fill(dtype(data))
 
-    def line(dest: Any, data: int, count: int, stream: Stream | None = None) -> None:
-        rows(dest, count * size, data, count, 1, stream)
+    def line(dest: Any, data: int, size: int, stream: Stream | None = None) -> None:
+        rows(dest, size * unit, data, size, 1, stream)
 
     return line, line, rows, rows
 

@@ -149,13 +149,13 @@ class Function(_adapters.Launcher):
     def prepare(
         self,
         arg_types: Iterable[Any],
-        shared: int | Iterable[TextureReference] | None = None,
-        texrefs: Iterable[TextureReference] | None = None,
+        texrefs: Iterable[TextureReference] | int | None = None,
+        shared: int | None = None,
     ) -> Self:
         """The kernel's own signature decides how arguments are converted."""
-        if isinstance(shared, Iterable):
-            texrefs = shared
-        elif shared is not None:
+        if isinstance(texrefs, int):  # as older versions took it
+            shared, texrefs = texrefs, None
+        if shared is not None:
             self.set_shared_size(shared)
         self.texrefs = list(texrefs or ())
         self.arg_format = "".join(

@@ -89,8 +89,8 @@ class TextureReference(Reference):
         self._array, self._memory, self._pointer = None, rows, devptr
         self._format = descr.format, descr.num_channels
 
-    def set_format(self, fmt: int, num_components: int) -> None:
-        self._format = array_format(fmt), num_components
+    def set_format(self, format: int, num_components: int) -> None:
+        self._format = array_format(format), num_components
 
     def set_address_mode(self, dim: int, am: int) -> None:
         self._modes[dim] = address_mode(am)

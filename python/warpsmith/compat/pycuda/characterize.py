@@ -1,5 +1,7 @@
 """What every device that Warpsmith runs CUDA source on can do."""
 
+from .tools import context_dependent_memoize as context_dependent_memoize
+
 
 def platform_bits() -> int:
     return 64

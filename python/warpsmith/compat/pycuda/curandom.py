@@ -26,11 +26,16 @@ _STATES = """#include <curand_kernel.h>
 __global__ void start(STATE *states, const int *seeds, unsigned long long offset) {
   curand_init(seeds[I], I, offset, &states[I]);
 }
-__global__ void skip(STATE *states, const long long *counts, int step, int is_sequence) {
-  if (is_sequence) skipahead_sequence((unsigned long long)counts[I * step], &states[I]);
-  else skipahead((unsigned long long)counts[I * step], &states[I]);
+__global__ void skip(STATE *states, const long long *counts, int step, int unit) {
+  const unsigned long long count = counts[I * step];
+  if (unit == 0) skipahead(count, &states[I]);
+  if (unit == 1) skipahead_sequence(count, &states[I]);
+#ifdef HAS_SUBSEQUENCES
+  if (unit == 2) skipahead_subsequence(count, &states[I]);
+#endif
 }
 """
+_NUMBERS, _SEQUENCES, _SUBSEQUENCES = range(3)  # what a skip counts
 _STATE_BYTES = 48  # of either generator
 
 get_curand_version = get_version
@@ -60,11 +65,12 @@ class XORWOWRandomNumberGenerator(Generating):
         self._generator.position = offset
         self.block_count = 4 * max(Context.get_device().multiprocessor_count, 16)
         self._seeds, self._offset = seeds, offset
-        self._skips: list[tuple[Any, bool]] = []  # that the states have yet to make
+        self._skips: list[tuple[Any, int]] = []  # that the states have yet to make
 
     @functools.cached_property
     def module(self) -> SourceModule:
-        return SourceModule(_STATES, options=[f"-DSTATE={self.state_type}"])
+        subsequences = ["-DHAS_SUBSEQUENCES"] * hasattr(self, "call_skip_ahead_subsequence")
+        return SourceModule(_STATES, options=[f"-DSTATE={self.state_type}", *subsequences])
 
     def _for_each_state(self, name: str, *arguments: Any, stream: Stream | None = None) -> None:
         shape = {"block": (self.generators_per_block, 1, 1), "grid": (self.block_count, 1)}
@@ -82,26 +88,24 @@ class XORWOWRandomNumberGenerator(Generating):
         self._catch_up(states)
         return states
 
-    def _skip(self, counts: Any, is_sequence: bool, stream: Stream | None) -> None:
+    def _skip(self, counts: Any, unit: int, stream: Stream | None) -> None:
         """By one count, or by one for each state."""
         host = np.atleast_1d(np.asarray(counts)).astype(np.int64)
-        steps = int(host.max()) << (40 if is_sequence else 0)
+        steps = int(host.max()) << (0, 40, 30)[unit]
         self._generator.position = (self._generator.position + steps) % 2**64
-        self._skips.append((host, is_sequence))
+        self._skips.append((host, unit))
         if "state" in vars(self):
             self._catch_up(self.state, stream)
 
     def _catch_up(self, states: DeviceAllocation, stream: Stream | None = None) -> None:
         while self._skips:
-            host, is_sequence = self._skips.pop()
+            host, unit = self._skips.pop()
             each = (
                 host
                 if host.size == 1
                 else np.resize(host, self.generators_per_block * self.block_count)
             )
-            self._for_each_state(
-                "skip", states, to_gpu(each), host.size > 1, is_sequence, stream=stream
-            )
+            self._for_each_state("skip", states, to_gpu(each), host.size > 1, unit, stream=stream)
 
     def fill_uniform(self, data: GPUArray, stream: Stream | None = None) -> None:
         """Floats above 0 and up to 1, or integers of any value."""
@@ -135,10 +139,10 @@ class XORWOWRandomNumberGenerator(Generating):
             )
 
     def call_skip_ahead(self, i: int | GPUArray, stream: Stream | None = None) -> None:
-        self._skip(i, False, stream)
+        self._skip(i, _NUMBERS, stream)
 
     def call_skip_ahead_sequence(self, i: int | GPUArray, stream: Stream | None = None) -> None:
-        self._skip(i, True, stream)
+        self._skip(i, _SEQUENCES, stream)
 
     call_skip_ahead_array, call_skip_ahead_sequence_array = (
         call_skip_ahead,
@@ -148,6 +152,11 @@ class XORWOWRandomNumberGenerator(Generating):
 
 class MRG32k3aRandomNumberGenerator(XORWOWRandomNumberGenerator):
     state_type = "curandStateMRG32k3a"
+
+    def call_skip_ahead_subsequence(self, i: int | GPUArray, stream: Stream | None = None) -> None:
+        self._skip(i, _SUBSEQUENCES, stream)
+
+    call_skip_ahead_subsequence_array = call_skip_ahead_subsequence
 
 
 def rand(shape: Any, dtype: DTypeLike = np.float32, stream: Stream | None = None) -> GPUArray:

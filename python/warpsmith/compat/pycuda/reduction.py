@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._reducers import extreme, operands
+from .._reducers import extreme, operands, stage_source
 from .._reducers import get_minmax_neutral as get_minmax_neutral
+from ._cluda import CLUDA_PREAMBLE
 from ._contexts import Stream
-from ._dtypes import dtype_to_ctype
+from ._dtypes import dtype_to_ctype, get_arg_type
 from ._gpuarray import Allocator, GPUArray
+from ._modules import Function
 from ._snippets import Snippet
+from .compiler import SourceModule
 from .tools import context_dependent_memoize as context_dependent_memoize
 
 
@@ -59,6 +62,65 @@ class ReductionKernel(Snippet):
             # The result goes to the first element of a longer array.
             self._reduce(arguments, None, out._native[(*(0,) * out.ndim, ...)])
         return out
+
+
+def get_reduction_module(
+    out_type: str,
+    block_size: int,
+    neutral: str,
+    reduce_expr: str,
+    map_expr: str,
+    arguments: str,
+    name: str = "reduce_kernel",
+    keep: bool = False,
+    options: Iterable[str] | None = None,
+    preamble: str = "",
+) -> SourceModule:
+    """Its kernel takes an element for each block, the arguments, the items of a thread, and n."""
+    source = stage_source(
+        item=out_type,
+        combine=reduce_expr,
+        neutral=neutral,
+        mapped=map_expr,
+        name=name,
+        parameters=f"{out_type} *out, {arguments}, unsigned seq_count, unsigned n",
+        setup=f"__shared__ __align__(16) char ws_room[{block_size} * sizeof({out_type})];"
+        f"{out_type} *ws_shared = ({out_type} *)ws_room;",
+        threads=block_size,
+        out="out",
+        runs="seq_count",
+        start=0,
+        stop="n",
+        step=1,
+    )
+    return SourceModule(
+        f"#include <pycuda-complex.hpp>\n{preamble}\n{CLUDA_PREAMBLE}{source}", options=options
+    )
+
+
+def get_reduction_kernel_and_types(
+    stage: int,
+    out_type: str,
+    block_size: int,
+    neutral: str,
+    reduce_expr: str,
+    map_expr: str | None = None,
+    arguments: str | None = None,
+    name: str = "reduce_kernel",
+    keep: bool = False,
+    options: Iterable[str] | None = None,
+    preamble: str = "",
+) -> tuple[Function, list[str]]:
+    """The second stage takes the first one's results before the arguments."""
+    if stage == 2:
+        arguments = ", ".join(filter(None, [f"const {out_type} *pycuda_reduction_inp", arguments]))
+    arguments = arguments or f"const {out_type} *in"
+    mapped = map_expr or ("pycuda_reduction_inp[i]" if stage == 2 else "in[i]")
+    module = get_reduction_module(
+        out_type, block_size, neutral, reduce_expr, mapped, arguments, name, keep, options, preamble
+    )
+    types = [get_arg_type(argument) for argument in arguments.split(",")]
+    return module.get_function(name).prepare(["P", *types, "I", "I"]), types
 
 
 @context_dependent_memoize

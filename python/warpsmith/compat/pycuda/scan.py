@@ -14,6 +14,7 @@ from ._contexts import Stream
 from ._dtypes import dtype_to_ctype, get_or_register_dtype
 from ._gpuarray import Allocator, GPUArray
 from ._snippets import Snippet
+from .compiler import SourceModule as SourceModule
 
 # Without a neutral element, an item carries a flag that says whether it is there.
 _OPTIONAL = """

@@ -25,6 +25,8 @@ from ._pools import PooledHostAllocation as PooledHostAllocation
 
 _T = TypeVar("_T")
 
+base_dtype_to_ctype = dtype_to_ctype
+
 _caches: "weakref.WeakKeyDictionary[Context, dict[Any, Any]]" = weakref.WeakKeyDictionary()
 
 
@@ -66,14 +68,14 @@ def init_cuda_context_fixture() -> Iterator[None]:
     context.detach()
 
 
-def mark_cuda_test(func: Callable[..., _T]) -> Callable[..., _T]:
+def mark_cuda_test(inner_f: Callable[..., _T]) -> Callable[..., _T]:
     """Give a test a context of its own."""
 
-    @functools.wraps(func)
+    @functools.wraps(inner_f)
     def test(*arguments: Any, **keywords: Any) -> _T:
         context = make_default_context()
         try:
-            return func(*arguments, **keywords)
+            return inner_f(*arguments, **keywords)
         finally:
             context.detach()
 

@@ -47,11 +47,6 @@ globals().update(
 )
 
 
-def get_cl_header_version() -> tuple[int, int]:
-    """The version of OpenCL whose constants the package has."""
-    return 3, 0
-
-
 def _find_pyopencl_include_path() -> str:
     return str(_INCLUDE)
 

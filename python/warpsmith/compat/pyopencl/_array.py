@@ -165,6 +165,13 @@ class Array(CompatArray):
         cq = queue or self.queue or self.context
         return self._in_own_class(Array(cq, self.shape, own, order, self.allocator))
 
+    def _get_sizes(
+        self, queue: CommandQueue, kernel_specific_max_wg_size: int | None = None
+    ) -> tuple[tuple[int], tuple[int]]:
+        """The global and local sizes that libraries launch the kernels of `elementwise` with."""
+        group = min(128, kernel_specific_max_wg_size or queue.device.max_work_group_size)
+        return (min(max(-(-self.size // group), 1), 1 << 16) * group,), (group,)
+
     def _in_own_class(self, plain: Array) -> Array:
         own = self._adopt(plain._native, plain._settings)
         own._base, own._dtype = plain._base, plain._dtype

@@ -29,6 +29,16 @@ def host_view(
     return np.ndarray(shape, dtype, memory, strides=strides, order=order)
 
 
+def based_on(owner: object, view: NDArray[Any]) -> NDArray[Any]:
+    """The same array, with an object that keeps its memory as its base."""
+    # A list of fields would make fields of a record's padding too.
+    vars(owner)["__array_interface__"] = view.__array_interface__ | {"descr": view.dtype}
+    try:
+        return np.asarray(owner)
+    finally:
+        del vars(owner)["__array_interface__"]
+
+
 class MemoryObjectHolder(Described):
     _info = mem_info
     context: Context
@@ -44,7 +54,7 @@ class MemoryObjectHolder(Described):
         if self.hostbuf is None:
             reason = "only a memory object with USE_HOST_PTR has one"
             raise failure("MemoryObject.get_host_array", "INVALID_VALUE", reason)
-        return host_view(host_bytes(self.hostbuf), shape, dtype, order)
+        return based_on(self, host_view(host_bytes(self.hostbuf), shape, dtype, order))
 
 
 class MemoryObject(MemoryObjectHolder):
@@ -61,6 +71,9 @@ class MemoryObject(MemoryObjectHolder):
         if not retain:
             _adapters.keep_memory(handle, False)
         return buffer
+
+    def release(self) -> None:
+        raise NotImplementedError
 
     def _check_host(self, routine: str, flags: int, hostbuf: Any) -> None:
         if flags & HOST_FLAGS and hostbuf is None:

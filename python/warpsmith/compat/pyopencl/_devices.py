@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import os
 import struct
 import sys
+import warnings
 import weakref
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple
@@ -19,6 +21,7 @@ from ._enums import (
     context_properties,
     device_info,
     device_svm_capabilities,
+    device_topology_type_amd,
     device_type,
     platform_info,
 )
@@ -27,9 +30,11 @@ from ._errors import LogicError, failure, translate
 __all__ = [
     "Context",
     "Device",
+    "DeviceTopologyAmd",
     "Platform",
     "choose_devices",
     "create_some_context",
+    "get_cl_header_version",
     "get_platforms",
     "unload_platform_compiler",
 ]
@@ -83,6 +88,14 @@ class Described:
 _by_handle: weakref.WeakValueDictionary[tuple[Any, int], Described] = weakref.WeakValueDictionary()
 
 
+@dataclasses.dataclass(slots=True)
+class DeviceTopologyAmd:
+    bus: int = 0
+    device: int = 0
+    function: int = 0
+    type = device_topology_type_amd.PCIE
+
+
 class NameVersion(NamedTuple):
     name: str
     version: int
@@ -100,6 +113,8 @@ def _ask_driver(routine: str, handle: int, constants: Any, name: str) -> Any:
         return [NameVersion(text.partition(b"\0")[0].decode(), version) for version, text in pairs]
     if name in ("partition_properties", "partition_type", "global_free_memory_amd"):
         return [item for (item,) in struct.iter_unpack("n", answer)]
+    if name == "topology_amd":
+        return DeviceTopologyAmd(*answer[-3:])
     if name in ("board_name_amd", "spir_versions"):
         return answer.partition(b"\0")[0].decode()
     return int.from_bytes(answer, "little")
@@ -199,7 +214,10 @@ class Device(Described):
     def hashable_model_and_version_identifier(self) -> tuple[Any, ...]:
         return "v1", self.vendor, self.vendor_id, self.name, self.version
 
-    persistent_unique_id = hashable_model_and_version_identifier
+    @property
+    def persistent_unique_id(self) -> tuple[Any, ...]:
+        warnings.warn("use hashable_model_and_version_identifier", DeprecationWarning, stacklevel=2)
+        return self.hashable_model_and_version_identifier
 
     @functools.cached_property
     def _stream(self) -> ws.Stream:
@@ -238,6 +256,11 @@ def _platforms() -> list[Platform]:
 
 def get_platforms() -> list[Platform]:
     return list(_platforms())
+
+
+def get_cl_header_version() -> tuple[int, int]:
+    """The version of OpenCL whose constants the package has."""
+    return 3, 0
 
 
 def all_devices() -> list[Device]:

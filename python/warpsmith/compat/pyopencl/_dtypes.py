@@ -6,19 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._types import Declaration, TypeRegistry
+from .._types import Declaration, DTypeRegistry, fill_registry_with_opencl_c_types
 
-registry = TypeRegistry(
-    [
-        ("char", "i1"),
-        ("uchar", "u1"),
-        ("ushort", "u2"),
-        ("uint", "u4"),
-        ("ulong", "u8"),
-        ("cfloat_t", "c8"),
-        ("cdouble_t", "c16"),
-    ]
-)
+registry = DTypeRegistry()
+fill_registry_with_opencl_c_types(registry)
+registry.get_or_register("cfloat_t", "c8")
+registry.get_or_register("cdouble_t", "c16")
 
 
 def get_or_register_dtype(
@@ -28,6 +21,14 @@ def get_or_register_dtype(
 
 
 register_dtype, dtype_to_ctype = registry.register, registry.name_of
+
+
+def converted(value: str, dtype: DTypeLike, to: DTypeLike) -> str:
+    """An expression in another type."""
+    is_complex, name = np.dtype(dtype).kind == "c", dtype_to_ctype(to)
+    if np.dtype(to).kind == "c":
+        return f"{name.removesuffix('t')}{'cast' if is_complex else 'fromreal'}({value})"
+    return value if np.dtype(dtype) == to else f"({name})({value}){'.x' * is_complex}"
 
 
 class Argument:

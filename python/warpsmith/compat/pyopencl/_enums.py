@@ -22,9 +22,11 @@ __all__ = [
     "device_mem_cache_type",
     "device_partition_property",
     "device_svm_capabilities",
+    "device_topology_type_amd",
     "device_type",
     "event_info",
     "filter_mode",
+    "gl_context_info",
     "image_info",
     "kernel_arg_access_qualifier",
     "kernel_arg_address_qualifier",
@@ -39,6 +41,7 @@ __all__ = [
     "mem_info",
     "mem_migration_flags",
     "mem_object_type",
+    "mem_properties",
     "pipe_info",
     "pipe_properties",
     "platform_info",
@@ -91,6 +94,9 @@ platform_info = _constants(
 device_type = _constants(
     "device_type", "DEFAULT=1 CPU GPU=4 ACCELERATOR=8 CUSTOM=16 ALL=0xffffffff", is_bitfield=True
 )
+device_topology_type_amd = _constants("device_topology_type_amd", "PCIE=1")
+gl_context_info = _constants("gl_context_info", "")
+mem_properties = _constants("mem_properties", "DEVICE_PRIVATE_ADDRESS_EXT=0x5000")
 device_fp_config = _constants(
     "device_fp_config",
     """DENORM=1 INF_NAN ROUND_TO_NEAREST=4 ROUND_TO_ZERO=8 ROUND_TO_INF=16 FMA=32 SOFT_FLOAT=64

@@ -48,7 +48,7 @@ class CompilerWarning(UserWarning):
 
 
 class CommandQueueUsedAfterExit(UserWarning):
-    """Never issued, since that works."""
+    pass
 
 
 class RepeatedKernelRetrieval(UserWarning):

@@ -62,7 +62,7 @@ _DTYPES = {
 }
 
 
-@dataclasses.dataclass(unsafe_hash=True, repr=False)
+@dataclasses.dataclass(unsafe_hash=True, repr=False, slots=True)
 class ImageFormat:
     channel_order: int = 0
     channel_data_type: int = 0

@@ -30,6 +30,7 @@ from .cltypes import vec_type_to_scalar_and_count
 
 __all__ = [
     "Image",
+    "ImageDescriptor",
     "Sampler",
     "create_image",
     "image_from_array",
@@ -44,10 +45,18 @@ _ADDRESS_MODES: dict[int, Any] = {
 }
 
 
+class ImageDescriptor:
+    image_type = array_size = num_mip_levels = num_samples = 0
+    shape: Sequence[int] = ()
+    pitches: Sequence[int] | None = None
+    buffer: Buffer | None = None
+
+
 class Image(MemoryObject):
     """One over a buffer is a copy of it, which each command brings up to date and writes back."""
 
     num_mip_levels = num_samples = 0
+    width = height = depth = array_size = element_size = row_pitch = slice_pitch = 0
 
     def __init__(
         self,
@@ -59,7 +68,13 @@ class Image(MemoryObject):
         hostbuf: Any = None,
         is_array: bool = False,
         buffer: Buffer | None = None,
+        *,
+        desc: ImageDescriptor | None = None,
     ) -> None:
+        if desc is not None:
+            kind = mem_object_type.to_string(desc.image_type)
+            is_array, pitches, buffer = kind.endswith("ARRAY"), desc.pitches, desc.buffer
+            shape = (*desc.shape[: int(kind[len("IMAGE")])], *[desc.array_size] * is_array)
         self._check_host("clCreateImage", flags, hostbuf)
         if shape is None and hostbuf is None:
             raise failure("Image", "INVALID_VALUE", "it needs a shape or a hostbuf")

@@ -155,9 +155,12 @@ class Kernel(_adapters.Enqueuer, Described):
 
     set_scalar_arg_dtypes = set_arg_types
 
-    def set_arg(self, index: int, arg: Any) -> None:
-        self._check_index("clSetKernelArg", index)
-        self._set_arguments()[index] = arg.copy() if isinstance(arg, np.ndarray) else arg
+    def get_info(self, param_name: int) -> Any:
+        return super().get_info(param_name)
+
+    def set_arg(self, arg_index: int, arg: Any) -> None:
+        self._check_index("clSetKernelArg", arg_index)
+        self._set_arguments()[arg_index] = arg.copy() if isinstance(arg, np.ndarray) else arg
 
     # Libraries call these, though they are private. Each list is flat, and repeats its pattern.
 
@@ -219,11 +222,11 @@ class Kernel(_adapters.Enqueuer, Described):
             kernel._launch(work.local, global_size, local_size, offset)
         return event
 
-    def capture_call(self, output_file: Any, *arguments: Any, **keywords: Any) -> None:
+    def capture_call(self, output_file: Any, *args: Any, **keywords: Any) -> None:
         """Takes what a call takes, and writes a program that makes that call."""
         from .capture_call import capture_kernel_call
 
-        capture_kernel_call(self, output_file, *arguments, **keywords)
+        capture_kernel_call(self, output_file, *args, **keywords)
 
     get_sub_group_info = left_out("pyopencl.Kernel.get_sub_group_info", "the calls of OpenCL 2.1")
 
@@ -245,6 +248,9 @@ class _KernelWithOffsets(Kernel):
 
     def set_args(self, *args: Any) -> None:
         super().set_args(*self._spread(args))
+
+    def capture_call(self, output_file: Any, *args: Any, **keywords: Any) -> None:
+        super().capture_call(output_file, *args[:3], *self._spread(args[3:]), **keywords)
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         return super().__call__(*args[:3], *self._spread(args[3:]), **keywords)

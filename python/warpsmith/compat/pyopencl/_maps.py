@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .._array import span
 from .._transfers import host_bytes
-from ._buffers import Buffer, MemoryObject, host_view
+from ._buffers import Buffer, MemoryObject, based_on, host_view
 from ._enums import command_type, map_flags
 from ._errors import LogicError, failure
 from ._events import Event, WaitList
@@ -42,8 +42,6 @@ class MemoryMap:
         """`where` has the keywords of enqueue_copy that say which part is mapped."""
         self._queue, self._memory, self._flags = queue, memory, flags
         self._host, self._view, self._where = host, view, where
-        # A list of fields would make fields of a record's padding too.
-        self.__array_interface__ = view.__array_interface__ | {"descr": view.dtype}
 
     def _map(self, kind: int, wait_for: WaitList, is_blocking: bool) -> tuple[NDArray[Any], Event]:
         # The map keeps the event, so that dropping it does not wait.
@@ -62,7 +60,7 @@ class MemoryMap:
             self._event.wait()
         self._event.command_type, self._is_mapped = kind, True
         self._memory.map_count += 1
-        return np.asarray(self), self._event
+        return based_on(self, self._view), self._event
 
     def release(self, queue: CommandQueue | None = None, wait_for: WaitList = None) -> Event:
         if not self._is_mapped:

@@ -44,9 +44,12 @@ class Program(Described):
     scope_global_ctors_present = scope_global_dtors_present = False
 
     def __init__(
-        self, context: Context, source: Any, binaries: Sequence[bytes] | None = None
+        self, arg1: Context, arg2: Any = None, arg3: Sequence[bytes] | None = None
     ) -> None:
-        """Takes the source, or devices and their binaries."""
+        """Takes a context, and then the source, or devices and their binaries."""
+        context, source, binaries = arg1, arg2, arg3
+        if source is None:
+            raise TypeError("a Program needs a source, or devices and their binaries")
         self.context, self.devices = context, list(context.devices)
         self.num_devices, self._first_device = len(self.devices), self.devices[0]
         self._options: list[str] = []
@@ -131,6 +134,9 @@ class Program(Described):
             except Exception as error:
                 raise translate(error, "clBuildProgram") from None
         return self._modules[device]
+
+    def get_info(self, arg: int) -> Any:
+        return super().get_info(arg)
 
     def get_build_info(self, device: Device, param: int) -> Any:
         if param == program_build_info.LOG and self._module is not None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import warnings
 import weakref
 from collections.abc import Iterable
 from typing import Any, Self
@@ -13,7 +14,7 @@ from ... import _adapters
 from .._array import native
 from ._devices import Context, Described, Device
 from ._enums import command_queue_info, command_queue_properties, command_type
-from ._errors import failure, translate
+from ._errors import CommandQueueUsedAfterExit, failure, translate
 from ._events import Event, WaitList
 from ._visits import Step, Visit, allocation_key
 
@@ -25,6 +26,7 @@ class CommandQueue(Described):
 
     _info = command_queue_info
     properties_array = ()
+    _has_exited = False
     _last_held: _adapters.Latch | None = None
 
     def __init__(
@@ -58,7 +60,14 @@ class CommandQueue(Described):
         if self._last_held:
             self._last_held.wait()
 
+    def _check_open(self) -> None:
+        if self._has_exited:
+            warnings.warn(
+                "the queue's with statement has ended", CommandQueueUsedAfterExit, stacklevel=3
+            )
+
     def finish(self) -> None:
+        self._check_open()
         self._catch_up()
         try:
             self._stream.synchronize()
@@ -66,6 +75,7 @@ class CommandQueue(Described):
             raise translate(error, "clFinish") from None
 
     def flush(self) -> None:
+        self._check_open()
         _ = Event(self).command_execution_status  # asking hands the commands to the device
 
     def __enter__(self) -> Self:
@@ -73,6 +83,7 @@ class CommandQueue(Described):
 
     def __exit__(self, *exception: object) -> None:
         self.finish()
+        self._has_exited, self._plain_stream = True, None
 
 
 class _Recording(threading.local):
@@ -117,6 +128,7 @@ class command:
     ) -> None:
         if not isinstance(queue, CommandQueue):
             raise TypeError(f"expected a CommandQueue, not {type(queue).__name__}")
+        queue._check_open()
         self.queue, self.waits, self.event = queue, list(wait_for or ()), event_type(queue)
         self.event.command_type = kind
         self.uses = self.local = uses

@@ -19,7 +19,7 @@ import warpsmith as ws
 
 from ... import _adapters
 from .._transfers import count_bytes, host_at, host_bytes
-from ._buffers import Buffer, host_view
+from ._buffers import Buffer, based_on, host_view
 from ._devices import Context, all_devices
 from ._enums import command_type, device_svm_capabilities, map_flags, svm_mem_flags
 from ._errors import LogicError, failure, translate
@@ -234,9 +234,7 @@ def svm_empty(
 ) -> NDArray[Any]:
     """The array's base is its allocation."""
     memory = SVMAllocation(ctx, count_bytes(shape, dtype), alignment or 0, flags, queue)
-    view = host_view(memory.buf, shape, dtype, order)
-    vars(memory)["__array_interface__"] = view.__array_interface__ | {"descr": view.dtype}
-    return np.asarray(memory)
+    return based_on(memory, host_view(memory.buf, shape, dtype, order))
 
 
 def svm_empty_like(

@@ -11,9 +11,13 @@ import warpsmith as ws
 
 from ._array import Allocator, Array, from_native
 from ._devices import Context
+from ._dtypes import Argument as Argument
 from ._dtypes import Arguments, declarations, dtype_to_ctype
+from ._dtypes import DtypedArgument as DtypedArgument
+from ._dtypes import OtherArg as OtherArg
 from ._dtypes import ScalarArg as ScalarArg
 from ._dtypes import VectorArg as VectorArg
+from ._dtypes import get_arg_offset_adjuster_code as get_arg_offset_adjuster_code
 from ._events import Event, WaitList
 from ._lists import BuiltList as BuiltList
 from ._lists import KeyValueSorter as KeyValueSorter
@@ -22,6 +26,7 @@ from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, queue_for
 from .array import empty_like
 from .scan import GenericScanKernel
+from .scan import GenericScanKernelBase as GenericScanKernelBase
 from .scan import ScanTemplate as ScanTemplate
 from .tools import dtype_to_c_struct
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import functools
 import numbers
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -16,7 +17,7 @@ from .._array import order_of
 from .._strides import get_common_dtype
 from . import cltypes as vec
 from ._array import SAME, Allocator, Array, ArrayHasOffsetError, from_native
-from ._events import WaitList
+from ._events import Event, WaitList
 from ._queues import CommandQueue, command
 from .characterize import has_double_support
 
@@ -33,6 +34,7 @@ __all__ = [
     "cumsum",
     "diff",
     "dot",
+    "elwise_kernel_runner",
     "empty",
     "empty_like",
     "has_double_support",
@@ -76,7 +78,27 @@ _Queue = CommandQueue | None
 _Slice = builtins.slice | None
 
 SCALAR_CLASSES = (numbers.Number, np.bool_, bool)
+ScalarLike = int | float | complex | np.bool_ | np.number
 empty = Array
+
+
+def elwise_kernel_runner(kernel_getter: Callable[..., Any]) -> Callable[..., Event]:
+    """From a function that gives a kernel for some arguments, one that runs it on them.
+
+    The first is the result, whose size the kernel gets last.
+    """
+
+    @functools.wraps(kernel_getter)
+    def run(
+        out: Array, *args: Any, queue: _Queue = None, wait_for: WaitList = None, **kwargs: Any
+    ) -> Event:
+        queue, kernel = out._queue_or(queue), kernel_getter(out, *args, **kwargs)
+        event: Event = kernel(
+            queue, *out._get_sizes(queue), out, *args, out.size, wait_for=wait_for
+        )
+        return event
+
+    return run
 
 
 def _get_common_dtype(obj1: Any, obj2: Any, queue: CommandQueue) -> np.dtype[Any]:
@@ -232,7 +254,7 @@ def _binary(name: str, is_truth: bool = False) -> Callable[..., Any]:
     plain = getattr(ws, name)
     function = (lambda *x: plain(*x).view(np.int8)) if is_truth else plain
 
-    def apply(a: Any, b: Any, /, out: Array | None = None, queue: _Queue = None) -> Any:
+    def apply(a: Any, b: Any, out: Array | None = None, queue: _Queue = None) -> Any:
         return (
             getattr(np, name)(a, b)
             if _are_numbers(a, b, out)

@@ -4,6 +4,7 @@ import warpsmith as ws
 
 from ._array import Array
 from ._devices import Context
+from ._dtypes import dtype_to_ctype as dtype_to_ctype
 from ._events import Event, WaitList
 from ._queues import CommandQueue, command
 

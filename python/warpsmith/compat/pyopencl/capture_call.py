@@ -30,17 +30,23 @@ def data(text):
     return np.frombuffer(zlib.decompress(base64.b64decode(text)), np.uint8)
 
 
-def buffer(text):
-    return cl.Buffer(context, cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR, 0, data(text))
+def main():
+    def buffer(text):
+        flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+        return cl.Buffer(context, flags, 0, data(text))
+
+    context = cl.create_some_context()
+    queue = cl.CommandQueue(context)
+    kernel = cl.Kernel(cl.Program(context, SOURCE).build({options!r}), {name!r})
+    arguments = [
+{arguments}    ]
+    kernel(queue, {sizes}, *arguments, global_offset={offset!r}, g_times_l={g_times_l!r})
+    queue.finish()
+    return arguments
 
 
-context = cl.create_some_context()
-queue = cl.CommandQueue(context)
-kernel = cl.Kernel(cl.Program(context, SOURCE).build({options!r}), {name!r})
-arguments = [
-{arguments}]
-kernel(queue, {sizes}, *arguments, global_offset={offset!r}, g_times_l={g_times_l!r})
-queue.finish()
+if __name__ == "__main__":
+    main()
 """
 
 
@@ -88,7 +94,7 @@ def capture_kernel_call(
         source=kernel.program.source,
         options=kernel.program._options,
         name=kernel.function_name,
-        arguments="".join(f"    {_spell(queue, argument, wait_for)},\n" for argument in args),
+        arguments="".join(f"        {_spell(queue, argument, wait_for)},\n" for argument in args),
         sizes=f"{_numbers(g_size)}, {_numbers(l_size)}",
         offset=_numbers(global_offset),
         g_times_l=g_times_l,

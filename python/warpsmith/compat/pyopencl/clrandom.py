@@ -14,9 +14,15 @@ from ._devices import Context
 from ._events import Event
 from ._queues import CommandQueue, command
 from .cltypes import vec_type_to_scalar_and_count
+from .tools import first_arg_dependent_memoize as first_arg_dependent_memoize
 
 
-class PhiloxGenerator:
+class Random123GeneratorBase:
+    # For programs' own kernels: the generator, its header, and the words of its key.
+    generator_name: str
+    header_name: str
+    key_length: int
+
     def __init__(
         self,
         context: Context,
@@ -82,8 +88,12 @@ class PhiloxGenerator:
         return result
 
 
-class ThreefryGenerator(PhiloxGenerator):
-    pass
+class PhiloxGenerator(Random123GeneratorBase):
+    generator_name, header_name, key_length = "philox4x32", "pyopencl-random123/philox.cl", 2
+
+
+class ThreefryGenerator(Random123GeneratorBase):
+    generator_name, header_name, key_length = "threefry4x32", "pyopencl-random123/threefry.cl", 4
 
 
 def _scale(x: ws.Array, factor: Any, start: Any) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .._snippets import around, indices_for
+from ._array_kernels import *  # noqa: F403
 from ._devices import Context
 from ._dtypes import Argument as Argument
 from ._dtypes import Arguments, DtypedArgument, declarations
@@ -20,7 +21,7 @@ from ._loops import *  # noqa: F403
 from ._loops import get_elwise_kernel_and_types
 from ._queues import CommandQueue, command
 from ._snippets import Snippet, queue_for
-from ._templates import KernelTemplateBase, Pairs, Renderer
+from ._templates import KernelTemplateBase, Pairs
 from .tools import context_dependent_memoize as context_dependent_memoize
 from .tools import dtype_to_c_struct as dtype_to_c_struct
 
@@ -60,12 +61,18 @@ class ElementwiseKernel:
         *args: Any,
         range: builtins.slice | None = None,
         slice: builtins.slice | None = None,
+        capture_as: Any = None,
         queue: CommandQueue | None = None,
         wait_for: WaitList = None,
     ) -> Event:
-        work = command(queue_for(args, queue), wait_for, uses=args)
+        queue, indices = queue_for(args, queue), indices_for(args, range, slice)
+        if capture_as is not None:
+            kernel, _ = self.get_kernel(use_range=True)
+            bounds = indices or indices_for(args, builtins.slice(None), None) or ()
+            kernel.capture_call(capture_as, queue, (1024,), None, *args, *bounds, wait_for=wait_for)
+        work = command(queue, wait_for, uses=args)
         with work as event:
-            self._snippet._run(work.local, indices_for(args, range, slice))
+            self._snippet._run(work.local, indices)
         return event
 
 
@@ -96,10 +103,11 @@ class ElementwiseTemplate(KernelTemplateBase):
         declare_types: Iterable[DTypeLike] = (),
         options: Any = None,
     ) -> Any:
-        render = Renderer(self.template_processor, type_aliases, var_values)
+        render = self.get_renderer(type_aliases, var_values)
         arguments = render.arguments(self.arguments, more_arguments)
-        dtypes = [*declare_types, *(item.dtype for item in declarations(arguments))]
-        preamble = render.preamble(context, dtypes, self.preamble, more_preamble)
+        preamble = render.preamble(
+            context.devices[0], declare_types, arguments, self.preamble, more_preamble
+        )
         return ElementwiseKernel(
             context,
             arguments,

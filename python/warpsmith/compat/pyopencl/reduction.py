@@ -1,23 +1,96 @@
 """A reduction from expressions."""
 
 import builtins
+import functools
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._reducers import extreme, operands
+from .._reducers import extreme, operands, stage_source
 from .._reducers import get_minmax_neutral as get_minmax_neutral
 from .._snippets import indices_for
 from ._array import Allocator, Array
-from ._devices import Context
-from ._dtypes import Arguments, declarations, dtype_to_ctype
+from ._cluda import CLUDA_PREAMBLE
+from ._devices import Context, Device
+from ._dtypes import (
+    Arguments,
+    ScalarArg,
+    VectorArg,
+    converted,
+    declarations,
+    dtype_to_ctype,
+    get_arg_offset_adjuster_code,
+    parse_arg_list,
+)
+from ._dtypes import DtypedArgument as DtypedArgument
 from ._events import WaitList
+from ._kernels import Kernel
+from ._programs import Program
 from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, queue_for
-from ._templates import KernelTemplateBase, Pairs, Renderer
+from ._source import preamble_for
+from ._templates import KernelTemplateBase, Pairs
 from .tools import context_dependent_memoize as context_dependent_memoize
+
+
+class _ReductionInfo(NamedTuple):
+    context: Context
+    source: str
+    group_size: int
+    program: Program
+    kernel: Kernel
+    arg_types: list[DtypedArgument]
+
+
+def get_reduction_kernel(
+    stage: int,
+    ctx: Context,
+    dtype_out: DTypeLike,
+    neutral: str,
+    reduce_expr: str,
+    map_expr: str | None = None,
+    arguments: Arguments | None = None,
+    name: str = "reduce_kernel",
+    preamble: str = "",
+    device: Device | None = None,
+    options: Any = None,
+    max_group_size: int | None = None,
+) -> _ReductionInfo:
+    """A kernel that reduces some items for each work-group.
+
+    It takes the results and their offset, the arguments, the range's start, step and stop, the
+    items of a work-item, and n. The second stage has the first one's results before the arguments.
+    """
+    item, inputs = dtype_to_ctype(dtype_out), "pyopencl_reduction_inp" if stage == 2 else "in"
+    given = parse_arg_list(arguments or (), with_offset=True)
+    if stage == 2 or not given:
+        given.insert(0, VectorArg(dtype_out, inputs, with_offset=stage != 2))
+    bounds = {bound: f"pcl_{bound}" for bound in ("start", "step", "stop")}
+    last = [
+        *(ScalarArg(np.int64, bound) for bound in bounds.values()),
+        ScalarArg(np.uint32, "pcl_runs"),
+        ScalarArg(np.int64, "n"),
+    ]
+    every = [VectorArg(dtype_out, "pcl_out", with_offset=True), *given, *last]
+    threads = min(max_group_size or 256, (device or ctx.devices[0]).max_work_group_size)
+    text = stage_source(
+        item=item,
+        combine=reduce_expr,
+        neutral=neutral,
+        mapped=map_expr or f"{inputs}[i]",
+        name=name,
+        parameters=", ".join(argument.declarator() for argument in every),
+        setup=f"__local {item} ws_shared[{threads}];\n{get_arg_offset_adjuster_code(every)}",
+        threads=threads,
+        out="pcl_out",
+        runs="pcl_runs",
+        **bounds,
+    )
+    source = f"{preamble_for(preamble, text)}\n{CLUDA_PREAMBLE}{text}"
+    program = Program(ctx, source).build(options)
+    return _ReductionInfo(ctx, source, threads, program, Kernel(program, name), given)
 
 
 class ReductionKernel:
@@ -51,6 +124,26 @@ class ReductionKernel:
             reduce_expr,
             str(neutral),
         )
+        self._mapped = map_expr
+        self._build_stage = functools.partial(
+            get_reduction_kernel,
+            ctx=ctx,
+            dtype_out=dtype_out,
+            neutral=neutral,
+            reduce_expr=reduce_expr,
+            arguments=arguments,
+            preamble=preamble,
+            options=options,
+        )
+
+    @functools.cached_property
+    def stage_1_inf(self) -> _ReductionInfo:
+        """With `stage_2_inf`, kernels that do the same, and their source."""
+        return self._build_stage(1, map_expr=self._mapped)
+
+    @functools.cached_property
+    def stage_2_inf(self) -> _ReductionInfo:
+        return self._build_stage(2)
 
     def __call__(
         self,
@@ -109,12 +202,13 @@ class ReductionTemplate(KernelTemplateBase):
         options: Any = None,
         devices: object = None,
     ) -> Any:
-        render = Renderer(self.template_processor, type_aliases, var_values)
+        render = self.get_renderer(type_aliases, var_values)
         arguments = render.arguments(self.arguments, more_arguments)
-        dtypes = [*declare_types, *(item.dtype for item in declarations(arguments))]
-        preamble = render.preamble(context, dtypes, self.preamble, more_preamble)
+        preamble = render.preamble(
+            context.devices[0], declare_types, arguments, self.preamble, more_preamble
+        )
         neutral, reduce_expr, map_expr = map(render, self._expressions)
-        dtype, name = render.types["reduction_t"], render(self.name_prefix)
+        dtype, name = render.type_aliases["reduction_t"], render(self.name_prefix)
         return ReductionKernel(
             context, dtype, neutral, reduce_expr, map_expr, arguments, name, options, preamble
         )
@@ -135,17 +229,10 @@ def _sum(dtype: DTypeLike) -> tuple[str, str]:
     return f"{name}new(0, 0)", f"{name}add(a, b)"
 
 
-def _converted(name: str, dtype: DTypeLike, to: DTypeLike) -> str:
-    if np.dtype(to).kind != "c":
-        return f"({dtype_to_ctype(to)}){name}@"
-    function = "cast" if np.dtype(dtype).kind == "c" else "fromreal"
-    return f"{dtype_to_ctype(to).removesuffix('t')}{function}({name}@)"
-
-
 @context_dependent_memoize
 def get_sum_kernel(ctx: Context, dtype_out: Any, dtype_in: DTypeLike) -> ReductionKernel:
     out = dtype_in if dtype_out is None else dtype_out
-    return _kernel(ctx, out, _sum(out), _converted("x", dtype_in, out), x=dtype_in)
+    return _kernel(ctx, out, _sum(out), converted("x@", dtype_in, out), x=dtype_in)
 
 
 @context_dependent_memoize
@@ -170,7 +257,7 @@ def get_subset_dot_kernel(
     dtype_a = dtype_out if dtype_a is None else dtype_a
     dtype_b = dtype_a if dtype_b is None else dtype_b
     out = np.result_type(dtype_a, dtype_b) if dtype_out is None else np.dtype(dtype_out)
-    x, y = _converted("x", dtype_a, out), _converted("y", dtype_b, out)
+    x, y = converted("x@", dtype_a, out), converted("y@", dtype_b, out)
     item = f"{x} * {y}"
     if out.kind == "c":
         name = dtype_to_ctype(out).removesuffix("t")

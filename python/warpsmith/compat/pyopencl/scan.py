@@ -13,10 +13,13 @@ from ._array import Allocator, Array
 from ._cluda import CLUDA_PREAMBLE as CLUDA_PREAMBLE
 from ._devices import Context
 from ._dtypes import Arguments, declarations, dtype_to_ctype, get_or_register_dtype
+from ._dtypes import DtypedArgument as DtypedArgument
+from ._dtypes import get_arg_list_scalar_arg_dtypes as get_arg_list_scalar_arg_dtypes
+from ._dtypes import get_arg_offset_adjuster_code as get_arg_offset_adjuster_code
 from ._events import Event, WaitList
 from ._queues import CommandQueue, command
 from ._snippets import Snippet, first_array, queue_for
-from ._templates import KernelTemplateBase, Pairs, Renderer
+from ._templates import KernelTemplateBase, Pairs
 from .array import empty_like
 from .tools import bitlog2 as bitlog2
 from .tools import context_dependent_memoize as context_dependent_memoize
@@ -260,17 +263,18 @@ class ScanTemplate(KernelTemplateBase):
         devices: object = None,
         scan_cls: Any = GenericScanKernel,
     ) -> Any:
-        render = Renderer(self.template_processor, type_aliases, var_values)
+        render = self.get_renderer(type_aliases, var_values)
         arguments = render.arguments(self.arguments, more_arguments)
-        dtypes = [*declare_types, *(item.dtype for item in declarations(arguments))]
-        preamble = render.preamble(context, dtypes, self.preamble, more_preamble)
+        preamble = render.preamble(
+            context.devices[0], declare_types, arguments, self.preamble, more_preamble
+        )
         return scan_cls(
             context,
-            render.types["scan_t"],
+            render.type_aliases["scan_t"],
             arguments,
             *map(render, self._expressions),
             self._fetches,
-            render.types.get("index_t"),
+            render.type_aliases.get("index_t"),
             render(self.name_prefix),
             options,
             preamble,

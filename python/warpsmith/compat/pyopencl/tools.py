@@ -1,13 +1,17 @@
 """Allocators, the registry of dtypes, structs, memoisation and helpers for tests."""
 
 import functools
+import importlib
 import os
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, TypeVar
+
+import numpy as np
 
 from .._left_out import left_out
 from .._types import TypeNameNotKnown
-from ._devices import Context, Device, Platform, _match, get_platforms
+from ._devices import Context, Device, Platform, _match, get_cl_header_version, get_platforms
 from ._dtypes import (
     Argument,
     DtypedArgument,
@@ -53,6 +57,7 @@ __all__ = [
     "ScalarArg",
     "TypeNameNotKnown",
     "VectorArg",
+    "array_module",
     "bitlog2",
     "clear_first_arg_caches",
     "context_dependent_memoize",
@@ -63,6 +68,7 @@ __all__ = [
     "get_arg_list_arg_types",
     "get_arg_list_scalar_arg_dtypes",
     "get_arg_offset_adjuster_code",
+    "get_cl_header_version",
     "get_gl_sharing_context_properties",
     "get_or_register_dtype",
     "get_pyopencl_fixture_arg_names",
@@ -76,6 +82,8 @@ __all__ = [
     "register_dtype",
 ]
 
+ArgType = np.dtype[Any] | VectorArg
+ArgDType = np.dtype[Any] | None
 _T = TypeVar("_T")
 _caches: list[Any] = []
 
@@ -120,6 +128,14 @@ def _process_code_for_macro(code: str) -> str:
     if "//" in code:
         raise RuntimeError("code for a macro cannot have a // comment; write /* */")
     return code.replace("\n", " \\\n")
+
+
+def array_module(a: object) -> ModuleType:
+    """numpy or pyopencl.array, whichever has the functions for the array."""
+    own = importlib.import_module(f"{__package__}.array")
+    if not isinstance(a, np.ndarray | own.Array):
+        raise TypeError(f"a {type(a).__name__} is no array")
+    return np if isinstance(a, np.ndarray) else own
 
 
 def is_spirv(s: object) -> bool:
