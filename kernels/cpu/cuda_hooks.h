@@ -41,6 +41,12 @@ WS_HOOK void __ubsan_handle_type_mismatch_v1(void* data, void* address) {
                               size_t(1) << mismatch->log_alignment, WS_CALLER);
 }
 
+// See src/backend/cpu/copies.h.
+WS_HOOK void ws_check_alignment(const void* address, size_t alignment) {
+  if ((size_t)address % alignment)
+    ws_current->ws_misaligned(ws_current, ws_thread_number(), address, alignment, WS_CALLER);
+}
+
 WS_HOOK void* memmove(void* to, const void* from, size_t size) noexcept {
   if (size) WS_TOUCH(from, size, WS_CPU_READ);
   if (size) WS_TOUCH(to, size, WS_CPU_WRITE);

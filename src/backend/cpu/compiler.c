@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "backend/cpu/children.h"
+#include "backend/cpu/copies.h"
 #include "backend/cuda_source.h"
 #include "base/embedded.h"
 #include "base/os/file.h"
@@ -326,9 +327,8 @@ static void add_instrumentation(build_t* build) {
         "-fno-builtin-memset");
 }
 
-static ws_status_t compile_cuda(build_t* build, ws_text_t* object) {
+static void begin_cuda_command(build_t* build, const char* file) {
   const ws_strings_t* options = &build->source->options;
-  WS_TRY(write_cuda_program(build));
   begin_command(build);
   ADD(build, "-c", "-iquote.", "-nostdinc", "-Wno-narrowing");  // as lax as NVRTC
   // The second takes tests of y and z out of the loop along x, also in a kernel of some length.
@@ -341,7 +341,24 @@ static ws_status_t compile_cuda(build_t* build, ws_text_t* object) {
     if (!is_value) add_user_option(&build->command, options->items[i]);
   }
   add_instrumentation(build);
-  ADD(build, "-I", build->folder, path_of(build, "kernel.cpp").text);
+  ADD(build, "-I", build->folder, path_of(build, file).text);
+}
+
+static ws_status_t write_checked_code(build_t* build) {
+  begin_cuda_command(build, "kernel.cpp");
+  ADD(build, "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes");
+  ws_text_t code = {0}, checked = {0};
+  const ws_status_t status = run(build, "kernel.ll", &code);
+  if (!status) ws_cpu_check_copies(ws_text_string(&code), &checked);
+  ws_text_free(&code);
+  return status ? status : write_file(build, "checked.ll", &checked);
+}
+
+static ws_status_t compile_cuda(build_t* build, ws_text_t* object) {
+  WS_TRY(write_cuda_program(build));
+  const bool checks_copies = build->source->is_checked && build->compiler->is_clang;
+  if (checks_copies) WS_TRY(write_checked_code(build));
+  begin_cuda_command(build, checks_copies ? "checked.ll" : "kernel.cpp");
   WS_TRY(run(build, object_name(build->unit).text, object));
   return ws_elf_is_whole(object) ? WS_OK
                                  : WS_FAIL(WS_ERROR_COMPILE, "the C++ compiler made no ELF object");

@@ -55,6 +55,7 @@ BUGS = {
         "if (t < 8)\n *(float4 *)(a + t) = make_float4(1, 2, 3, 4); // !",
         r"misaligned .* thread \(1, 0, 0\).* multiple of 16, but is at offset 4 of parameter 1",
     ),
+    "misaligned_load": ("int2 v = *(int2 *)(b + 1); // !\n a[t] = v.x;", "misaligned.*of 8.*set 4"),
     "misaligned_word": ("a[t] = *(int *)((char *)b + t); // !", "misaligned.*of 4.*offset 1 of"),
     "read_too_early": (
         "__shared__ float s[64];\n s[t] = a[t];\n b[t] = s[t / 2]; // !",
