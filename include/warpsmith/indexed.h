@@ -26,7 +26,7 @@ typedef struct ws_indexed_desc_t {
   const char* body;
   const char* preamble;    // optional
   const char* name;        // optional: used in messages
-  const char* index_type;  // of i and n; default: long
+  const char* index_type;  // of i and n; default: an integer of 64 bits
   size_t option_count;
   const char* const* options;  // for the compiler
   // For a reduction or a scan, all four. See warpsmith/reduce.h for the two expressions.

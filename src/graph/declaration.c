@@ -1,6 +1,7 @@
 // A record's C declaration, for users' kernels. Every gap is spelled out, so that no compiler has a
 // choice in the layout.
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -55,6 +56,20 @@ static void write_wide_member(const char* name, const ws_field_t* field, ws_text
   ws_text_append(text, "#endif\n");
 }
 
+// On Windows, CUDA's long has 32 bits.
+static void write_vector_member(const char* name, const ws_field_t* field, ws_text_t* text) {
+  const bool is_long = strstr(field->dtype->name, "long");
+  if (is_long) ws_text_append(text, "#if defined(__OPENCL_VERSION__) || defined(__LP64__)\n");
+  write_member(field->dtype->name, name, field, text);
+  if (!is_long) return;
+  char wide[16];
+  snprintf(wide, sizeof wide, "%slonglong%d", *field->dtype->name == 'u' ? "u" : "",
+           field->dtype->fields->lanes);
+  ws_text_append(text, "#else\n");
+  write_member(wide, name, field, text);
+  ws_text_append(text, "#endif\n");
+}
+
 static void write_gap(int from, int to, ws_text_t* text) {
   if (to > from) ws_text_printf(text, "  unsigned char ws_gap_%d[%d];\n", from, to - from);
 }
@@ -75,7 +90,7 @@ static void declare(const ws_dtype_t* record, const char* name, int alignment, w
     } else if (!field->dtype->fields) {
       write_member(number_types[field->dtype->code], member.text, field, &body);
     } else if (is_built_in_vector(field->dtype, own_alignment)) {
-      write_member(field->dtype->name, member.text, field, &body);
+      write_vector_member(member.text, field, &body);
     } else {
       ws_text_truncate(&nested, 0);
       ws_text_printf(&nested, "%s_%s", name, member.text);

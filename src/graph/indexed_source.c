@@ -175,7 +175,7 @@ ws_status_t ws_indexed_source_init(ws_indexed_source_t* source, const ws_indexed
   own->body = keep(source, desc->body, NULL);
   own->preamble = keep(source, ws_source_without_mark(desc->preamble), "");
   own->name = keep(source, desc->name, "the snippet");
-  own->index_type = keep(source, desc->index_type, "long");
+  own->index_type = keep(source, desc->index_type, "ws_i64");
   for (size_t i = 0; i < desc->option_count; i++) {
     WS_REQUIRE(desc->options[i] && !strchr(desc->options[i], '\n'));
     ws_strings_add(&source->options, desc->options[i]);

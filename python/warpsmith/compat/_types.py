@@ -17,8 +17,10 @@ _C_NAMES = {
     "u2": "unsigned short,unsigned short int,short unsigned int,ushort,uint16_t",
     "i4": "int,signed int,signed,int32_t",
     "u4": "unsigned,unsigned int,uint,uint32_t",
-    "i8": "long,signed long,long int,signed long int,ptrdiff_t,int64_t",
-    "u8": "unsigned long,unsigned long int,long unsigned int,ulong,size_t,uint64_t",
+    "i{long}": "long,signed long,long int,signed long int",
+    "u{long}": "unsigned long,unsigned long int,long unsigned int,ulong",
+    "i8": "ptrdiff_t,int64_t",
+    "u8": "size_t,uint64_t",
     "i1": "signed char,char,int8_t",
     "u1": "unsigned char,uchar,uint8_t",
 }
@@ -128,10 +130,11 @@ def fill_registry_with_c_types(
     if include_bool:
         reg.get_or_register("bool", "?")
     is_narrow = respect_windows and sys.platform == "win32"
+    if is_narrow:
+        reg.get_or_register("long long", "i8")
+        reg.get_or_register("unsigned long long", "u8")
     for code, names in _C_NAMES.items():
-        reg.get_or_register(
-            (names.replace("long", "long long") if is_narrow else names).split(","), code
-        )
+        reg.get_or_register(names.split(","), code.format(long=4 if is_narrow else 8))
 
 
 def fill_registry_with_opencl_c_types(reg: DTypeRegistry) -> None:

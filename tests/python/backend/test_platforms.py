@@ -13,7 +13,7 @@ import pytest
 from test_nvrtc import FAKE, report  # noqa: F401
 
 import warpsmith as ws
-from support import BUILD, ROOT, assert_same, run_python, run_script
+from support import BUILD, ROOT, assert_same, make_kernel, run_python, run_script
 
 on_windows = pytest.mark.skipif(sys.platform != "win32", reason="it is about DLLs")
 NO_OTHERS = {"WARPSMITH_OPENCL": "absent", "WARPSMITH_DEVICE": "cpu"}
@@ -38,6 +38,27 @@ def test_built_in_kernels_keep_64_bits(device):
     assert_same(ws.exp(ws.asarray(reals)), np.exp(reals), 4)
     assert_same(ws.log(ws.asarray(reals + 31)), np.log(reals + 31), 4)
     assert 0.99e12 < int(ws.random.default_rng(1).poisson(1e12, 1)[0]) < 1.01e12
+
+
+def test_vectors_of_64_bits_in_records_and_snippets(device):
+    dtype = np.dtype([("v", ws.long2), ("w", ws.ulong4)])
+    host = np.array([((1, -(2**40)), (1, 2, 3, 2**63))], dtype)
+    x = ws.asarray(host)
+    mix = ws.Elementwise("T p", "long2 q", "q = make_long2(p.v.y, p.w.w >> 1)")
+    assert mix(x).tolist() == [(-(2**40), 2**62)]
+    add = make_kernel("GLOBAL both *p", "p->v.x += p->v.y", ws.c_declaration(dtype, "both"))
+    add(x, grid=1, block=1)
+    assert x["v"].tolist() == [(1 - 2**40, -(2**40))]
+
+
+def test_a_lapack_and_a_blas_are_found():
+    a = np.random.default_rng(0).random((200, 200)) + 9 * np.eye(200)
+    with ws.Device("cpu"):
+        assert ws.lapack_library()
+        assert ws.blas_library()
+        x = ws.asarray(a)
+        np.testing.assert_allclose((ws.linalg.inv(x) @ x).get(), np.eye(200), atol=1e-12)
+        np.testing.assert_allclose(ws.linalg.svdvals(x).get(), np.linalg.svdvals(a))
 
 
 def test_paths_with_spaces_and_other_letters(tmp_path):

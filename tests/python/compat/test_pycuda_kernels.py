@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from compat_support import same, sample
 from numpy.testing import assert_allclose, assert_array_equal
-from pycuda_support import compiler, cuda, differs, gpuarray, module, tools
+from pycuda_support import compiler, cuda, differs, gpuarray, load, module, tools
 from pycuda_support import context as context
 
 SOURCE = """
@@ -210,6 +210,21 @@ def test_a_kernel_by_its_mangled_name():
     x = gpuarray.to_gpu(np.zeros(1, np.int32))
     made.get_function("_Z4ninePi")(x, block=(1, 1, 1))
     same(x, np.int32([9]))
+    source = """namespace n { template <class T> struct box { T v; };
+    template <class A, class B, int N> __global__ void k(int *x) { *x = sizeof(B) * N; } }
+    template __global__ void n::k<n::box<float>, n::box<n::box<float>*>, -3>(int *);"""
+    made = compiler.SourceModule(source, no_extern_c=True)
+    made.get_function("_ZN1n1kINS_3boxIfEENS1_IPS2_EELin3EEEvPi")(x, block=(1, 1, 1))
+    same(x, np.int32([-24]))
+
+
+def test_c_names_of_dtypes_have_their_sizes():
+    x = gpuarray.to_gpu(np.int64([2**40]))
+    wide, own = tools.dtype_to_ctype(np.int64), gpuarray.to_gpu(np.zeros(1, "l"))
+    body = "y[i] = x[i] >> 30; x[i] *= 2"
+    load("elementwise").ElementwiseKernel(f"{wide} *x, long *y", body)(x, own)
+    same(x, np.int64([2**41]))
+    same(own, np.array([1024], "l"))
 
 
 def test_compile_then_load():

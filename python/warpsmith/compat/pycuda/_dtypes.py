@@ -16,7 +16,7 @@ class DTypeRegistry(_types.DTypeRegistry):
 
 
 registry = DTypeRegistry()
-fill_registry_with_c_types(registry)
+fill_registry_with_c_types(registry, respect_windows=True)
 registry.get_or_register("pycuda::complex<float>", "c8")
 registry.get_or_register("pycuda::complex<double>", "c16")
 registry.get_or_register(["long long", "signed long long", "long long int"], "i8")

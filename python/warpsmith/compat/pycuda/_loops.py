@@ -22,8 +22,8 @@ extern "C" __global__ void {name}({parameters}) {{
   const unsigned tid = threadIdx.x, total_threads = gridDim.x * blockDim.x;
   const unsigned cta_start = blockDim.x * blockIdx.x;
   {loop_prep};
-  for (long i = {start} + (long)(cta_start + tid) * {step};
-       {step} > 0 ? i < {stop} : i > {stop}; i += (long)total_threads * {step}) {{
+  for (long long i = {start} + (long long)(cta_start + tid) * {step};
+       {step} > 0 ? i < {stop} : i > {stop}; i += (long long)total_threads * {step}) {{
     {operation}
   ;}}
   {after_loop};
@@ -67,7 +67,7 @@ def _module_maker(*bounds: str) -> Any:
     return get_module
 
 
-get_elwise_module = _module_maker("0", "(long)n", "1")
+get_elwise_module = _module_maker("0", "(long long)n", "1")
 get_elwise_range_module = _module_maker("start", "stop", "step")
 
 

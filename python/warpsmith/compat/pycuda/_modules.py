@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import json
 import os
 import time
@@ -25,6 +24,7 @@ from ._errors import Error, LogicError, RuntimeError, translate_for_driver
 from ._managed import managed_address
 from ._memory import DeviceAllocation, mem_alloc, memcpy_dtoh_async, memcpy_htod_async
 from ._references import Reference, SurfaceReference, TextureReference
+from ._symbols import demangled
 
 __all__ = [
     "ArgumentHandler",
@@ -227,16 +227,6 @@ class Function(_adapters.Launcher):
         return self.get_attribute(function_attribute.names[name.upper()])
 
 
-def _demangled(symbol: str) -> str:
-    """The name in the source of a C++ function or variable."""
-    if not symbol.startswith("_Z"):
-        return symbol
-    demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
-    demangle.restype = ctypes.c_char_p
-    text: str = (demangle(symbol.encode(), None, None, None) or symbol.encode()).decode()
-    return text.removeprefix("void ").partition("(")[0]
-
-
 class Module:
     def __init__(self, module: ws.Module, declarations: dict[str, str] | None = None) -> None:
         self._module, self._declarations = module, declarations or {}
@@ -250,13 +240,13 @@ class Module:
             try:
                 return Function(self, self._module[name])
             except (KeyError, ws.CompileError):
-                if _demangled(name) == name:
+                if demangled(name) == name:
                     raise
-                return Function(self, self._module[_demangled(name)])
+                return Function(self, self._module[demangled(name)])
 
     def get_global(self, name: str) -> tuple[int, int]:
         with self._scope():
-            memory = self._module.symbol(_demangled(name), np.uint8)
+            memory = self._module.symbol(demangled(name), np.uint8)
             return _adapters.address_of(memory), memory.size
 
     def _reference(self, name: str, kind: str) -> Any:
