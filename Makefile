@@ -32,7 +32,7 @@ TEST_ENV += POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable POCL_WORK_GROUP_SPECIALIZATIO
 endif
 
 .PHONY: build demo test test-full test-float32 test-soak test-install sanitize fuzz bench docs lint format clean \
-	wheel-windows test-windows test-arm build-macos
+	wheel-windows test-windows test-arm build-macos lint-ports
 
 build: $(TOOLS)
 	@test -f $(BUILD)/Makefile || cmake -S . -B $(BUILD) -G "Unix Makefiles" -DWARPSMITH_PYTHON=ON \
@@ -94,10 +94,11 @@ sanitize: $(TOOLS)
 
 # Other systems, built on Linux. docs/internals/testing.md says what they need.
 PORTS_ENV = CROSS=$(CROSS) WINDOWS_PYTHON=$(WINDOWS_PYTHON) PYTHON=$(PYTHON) JOBS=$(JOBS)
-wheel-windows test-arm build-macos: $(TOOLS)
+wheel-windows test-arm build-macos lint-ports: $(TOOLS)
 	$(PORTS_ENV) .ci/ports $@
+# With random addresses, about one process in 6,000 has its heap where Wine needs a page, and dies.
 test-windows: wheel-windows
-	$(PORTS_ENV) .ci/ports $@
+	$(PORTS_ENV) setarch --addr-no-randomize .ci/ports $@
 
 # libFuzzer on each parser. It needs clang.
 fuzz:

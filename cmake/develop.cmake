@@ -13,7 +13,7 @@ if(WARPSMITH_SANITIZE)  # their allocators do not survive a fork among threads
   list(FILTER test_sources EXCLUDE REGEX "test_forks\\.c$")
 endif()
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")  # these fork, or replace Linux's calls
-  list(FILTER test_sources EXCLUDE REGEX "test_(forks|failures|limits|threads)\\.c$")
+  list(FILTER test_sources EXCLUDE REGEX "test_(forks|failures|limits)\\.c$")
 endif()
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)

@@ -1,11 +1,12 @@
 // Eight threads compile, launch, record, copy, allocate and free at once, sharing an object of
 // every kind. It is the test to run under ThreadSanitizer.
-#define _POSIX_C_SOURCE 200809L  // NOLINT(bugprone-reserved-identifier): for setenv
-#include <dlfcn.h>
+#define _XOPEN_SOURCE 700  // NOLINT(bugprone-reserved-identifier): for putenv
 #include <pthread.h>
 #include <stdatomic.h>
 #include <warpsmith/transfer.h>
 
+#include "base/os/library.h"
+#include "base/os/platform.h"
 #include "check.h"
 
 enum { THREADS = 8, ROUNDS = 40, LENGTH = 64, LARGE = 400000 };
@@ -270,8 +271,10 @@ static void test_threads(void) {
 // It runs in the build folder. Without a driver, the double takes threads through the cuda back
 // end.
 int main(void) {
-  if (!dlopen("libcuda.so.1", RTLD_NOW))
-    setenv("WARPSMITH_CUDA_DRIVER", "./libfake_cuda.so", false);
+  static char setting[] = "WARPSMITH_CUDA_DRIVER=./libfake_cuda.so";
+  if (!getenv("WARPSMITH_CUDA_DRIVER") &&
+      !ws_library_open(WS_PER_SYSTEM("libcuda.so.1", "nvcuda.dll", "libcuda.dylib")))
+    putenv(setting);
   on_every_device(test_threads);
   return 0;
 }

@@ -21,8 +21,8 @@ static void sine_cosine_f(float x, float* sine, float* cosine) {
   *sine = sinf(x), *cosine = cosf(again);
 }
 static float absolute_f(float x) { return fabsf(x); }
-static float hypotenuse_f(float x, float y) { return (float)hypot(x, y); }
-static float split_f(float x, int* exponent) { return (float)frexp(x, exponent); }
+static float hypotenuse_f(float x, float y) { return (float)hypot((double)x, (double)y); }
+static float split_f(float x, int* exponent) { return (float)frexp((double)x, exponent); }
 static float scale_f(float x, int exponent) { return (float)ldexp(x, exponent); }
 static float j0_f(float x) { return (float)BESSEL(j0)(x); }
 static float j1_f(float x) { return (float)BESSEL(j1)(x); }

@@ -34,7 +34,7 @@ __attribute__((sysv_abi, force_align_arg_pointer))
 #endif
 void* ws_tls_find(const ws_tls_index_t* index) {
   if (self.serial != index->plan->serial) start_block(index->plan);
-  return (void*)((uintptr_t)self.block + index->offset);
+  return (char*)self.block + (ptrdiff_t)index->offset;
 }
 
 #ifdef __aarch64__

@@ -65,7 +65,7 @@ ws_trap_t ws_trap_guard(ws_task_t task, void* context, int64_t first, int64_t la
   // A guard page traps only once.
   DWORD old;
   if (self.code == EXCEPTION_STACK_OVERFLOW) _resetstkoflw();
-  if (self.code == EXCEPTION_GUARD_PAGE)
+  if (self.code == EXCEPTION_GUARD_PAGE)  // NOLINTNEXTLINE(performance-no-int-to-ptr)
     VirtualProtect((void*)self.trap.address, 1, PAGE_READWRITE | PAGE_GUARD, &old);
   return self.trap;
 }
