@@ -77,6 +77,8 @@ def plan_as(dtype: np.dtype[Any], name: str, *types: OperandType) -> Plan:
 
 
 def _stored(plan: Plan, name: str, types: list[OperandType]) -> Plan:
+    if common_dtype(*types).kind == "c" != np.dtype(types[0]).kind:
+        raise TypeError(f"an array of {types[0]} cannot be updated with complex numbers")
     if plan is python_operator(name[1:]) and numpy_dtype(name[1:], *types) == types[0]:
         return python_operator(name)
 

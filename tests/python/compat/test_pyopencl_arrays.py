@@ -228,3 +228,19 @@ def test_a_kernel_refuses_an_array_with_gaps(queue):
         kernel(queue, (4,), None, x[:, 0])
     kernel(queue, (4,), None, x[1])
     assert x.get().sum(1).tolist() == [0, 4, 0, 0]
+
+
+def test_an_update_that_would_lose_its_values_is_refused(queue):
+    whole, real = cla.to_device(queue, np.int32([7, 9])), cla.to_device(queue, np.float32([7, 9]))
+    with pytest.raises(TypeError):
+        whole /= 2
+    with pytest.raises(TypeError):
+        real /= 1j
+    real /= 2
+    same(real, np.float32([3.5, 4.5]))
+
+
+def test_fewer_values_than_indices_repeat(queue):
+    x = cla.zeros(queue, 7, np.float32)
+    x[cla.to_device(queue, np.arange(5, 0, -1))] = cla.to_device(queue, np.float32([1, 2, 3]))
+    same(x, np.float32([0, 2, 1, 3, 2, 1, 0]))

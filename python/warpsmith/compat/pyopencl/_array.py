@@ -77,6 +77,8 @@ class Array(CompatArray):
         cq = cq or private.get("_queue") or private.get("_context")
         if not isinstance(cq, CommandQueue | Context):
             raise TypeError(f"an Array needs a CommandQueue or a Context, not {type(cq).__name__}")
+        if np.ndim(shape) and not all(hasattr(extent, "__index__") for extent in shape):
+            raise ValueError(f"a shape has integers, not {shape}")
         shape = tuple(map(operator.index, shape if np.ndim(shape) else [shape]))
         if order not in ("C", "F") or min(shape, default=0) < 0:
             raise ValueError(f"there is no array of shape {shape} in the order {order!r}")
@@ -390,7 +392,23 @@ class Array(CompatArray):
         queue: CommandQueue | None = None,
         wait_for: WaitList = None,
     ) -> None:
-        CompatArray.__setitem__(self._on(queue, wait_for), subscript, value)
+        """Fewer values than indices repeat."""
+        own = self._on(queue, wait_for)
+        has_indices = isinstance(subscript, Array) and subscript.dtype.kind in "iu"
+        if (
+            has_indices
+            and isinstance(value, Array)
+            and self.ndim == 1 < value.size < subscript.size
+        ):
+            value = own._compute(ws.resize, value, subscript.shape)
+        CompatArray.__setitem__(own, subscript, value)
+
+    __setitem__ = setitem
+
+    def __itruediv__(self, other: Any) -> Self:
+        if self.dtype.kind not in "fc":
+            raise TypeError(f"an array of {self.dtype} cannot hold quotients; use //=")
+        return super().__itruediv__(other)
 
     def view(self, dtype: Any = None) -> Self:
         result = super().view(dtype)
