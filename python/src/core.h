@@ -47,6 +47,8 @@ int parse_operand(PyObject* object, void* out_value);  // an Array or a number
 
 // Whether it is a list, a tuple, a range or a NumPy array.
 bool is_host_data(PyObject* object);
+// Whether it is that, or anything else that NumPy reads as an array: a deque, or a pandas Series.
+bool is_array_like(PyObject* object);
 // As parse_operand, but host data is uploaded to the device of the other operands, or of `out`,
 // which may be NULL. `*keep` starts as NULL, and receives what holds the uploads.
 bool parse_operands(size_t count, PyObject* const* objects, PyObject* out, ws_value_t* out_values,
@@ -140,6 +142,10 @@ PyObject* as_instance(PyObject* array, PyTypeObject* type, PyObject* model);
 // Takes over a new array, or NULL, and gives it the class of `model` if that is a derived one.
 static inline PyObject* in_class_of(PyObject* array, PyObject* model) {
   return is_derived_array(model) ? as_instance(array, Py_TYPE(model), model) : array;
+}
+static inline bool is_integer_value(PyObject* array) {
+  const char kind = ws_dtype_kind(ws_array_dtype(array_of(array)));
+  return is_value(array) && (kind == 'i' || kind == 'u');
 }
 // For a view of `source`. That of a value is a copy, so that nothing reaches the value through it.
 PyObject* made_view(PyObject* source, ws_status_t status, ws_array_t* const* view);

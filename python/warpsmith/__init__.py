@@ -39,6 +39,7 @@ _register_library_folders()
 if _TYPE_CHECKING:
     from ml_dtypes import bfloat16 as bfloat16
 
+    from . import emath as emath
     from . import exceptions as exceptions
     from . import fft as fft
     from . import lib as lib
@@ -55,6 +56,7 @@ if _TYPE_CHECKING:
     from ._elementwise.mapping import *
     from ._index.editing import *
     from ._index.flat import *
+    from ._index.iteration import *
     from ._index.positions import *
     from ._reduce.calculus import *
     from ._reduce.polynomials import *

@@ -5,6 +5,7 @@ from typing import Any as _Any
 
 import numpy.testing as _testing
 
+from ._base.lazy import missing as _missing
 from ._basics.conversion import on_host as _on_host
 
 
@@ -29,3 +30,10 @@ assert_array_max_ulp = _downloading(_testing.assert_array_max_ulp)
 assert_equal = _downloading(_testing.assert_equal)
 assert_raises = _testing.assert_raises
 assert_raises_regex = _testing.assert_raises_regex
+assert_no_warnings = _testing.assert_no_warnings
+assert_string_equal = _testing.assert_string_equal
+assert_warns = _testing.assert_warns
+
+
+def __getattr__(name: str) -> object:
+    raise _missing(__name__, name, _testing, "import it from numpy.testing")

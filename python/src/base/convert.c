@@ -210,7 +210,11 @@ int try_other_operand(PyObject* object, ws_value_t* out_value) {
 
 int parse_operand(PyObject* object, void* out_value) {
   const int found = try_operand(object, out_value);
-  if (!found)
+  if (!found && PyUnicode_Check(object))
+    PyErr_Format(PyExc_TypeError,
+                 "an operand must be a warpsmith.Array or a number, not str: devices hold no text. "
+                 "Download the array with get(), and call NumPy");
+  else if (!found)
     PyErr_Format(PyExc_TypeError,
                  "an operand must be a warpsmith.Array or a number, not %s; upload host data with "
                  "warpsmith.asarray",
@@ -221,6 +225,16 @@ int parse_operand(PyObject* object, void* out_value) {
 bool is_host_data(PyObject* object) {
   return is_host_array(object) || PyList_Check(object) || PyTuple_Check(object) ||
          PyRange_Check(object);
+}
+
+bool is_array_like(PyObject* object) {
+  if (is_host_data(object)) return true;
+  if (is_array(object) || PyUnicode_Check(object) || PyBytes_Check(object) ||
+      PyObject_TypeCheck(object, (PyTypeObject*)numpy_scalar_type) || PyFloat_Check(object) ||
+      PyLong_Check(object))
+    return false;
+  return PySequence_Check(object) ||
+         PyObject_HasAttrString((PyObject*)Py_TYPE(object), "__array__");
 }
 
 static PyObject* upload_operand(size_t index, size_t count, PyObject* const* objects,
@@ -237,7 +251,7 @@ bool parse_operands(size_t count, PyObject* const* objects, PyObject* out, ws_va
   for (size_t i = 0; i < count; i++) {
     const int found = try_operand(objects[i], &out_values[i]);
     if (found > 0) continue;
-    if (found < 0 || !is_host_data(objects[i]))
+    if (found < 0 || !is_array_like(objects[i]))
       return !found && parse_operand(objects[i], &out_values[i]);
     PyObject* array =
         *keep || (*keep = PyList_New(0)) ? upload_operand(i, count, objects, out) : NULL;

@@ -12,7 +12,7 @@ PyObject* with_base(PyObject* result, PyObject* source) {
 }
 
 PyObject* upload_if_host(PyObject* object, PyObject* like) {
-  if (!is_host_data(object) || is_zero_dimensional(object)) return Py_NewRef(object);
+  if (!is_array_like(object) || is_zero_dimensional(object)) return Py_NewRef(object);
   return call_package("warpsmith._basics.creation", "upload_beside",
                       (PyObject*[]){object, is_array(like) ? like : Py_None}, 2, NULL);
 }

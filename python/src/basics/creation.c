@@ -1,4 +1,5 @@
 // Making arrays. warpsmith._basics.creation gives these their public signatures.
+#include "basics/basics.h"
 #include "namespace.h"
 
 // The dtype, device and order that each function takes first.
@@ -108,8 +109,9 @@ static PyObject* broadcast_to(PyObject* module, PyObject* arguments) {
   ws_array_t* view;
   if (!PyArg_ParseTuple(arguments, "O!O&", &array_type, &source, parse_integers, &shape))
     return NULL;
-  return made_array(ws_array_broadcast_to(array_of(source), shape.count, shape.items, &view),
-                    &view);
+  return with_base(
+      made_array(ws_array_broadcast_to(array_of(source), shape.count, shape.items, &view), &view),
+      source);
 }
 
 static PyObject* load(PyObject* module, PyObject* arguments) {

@@ -60,6 +60,8 @@ static PyObject* function_call(PyObject* self, PyObject* const* arguments, size_
   const size_t count = (size_t)PyVectorcall_NARGS(flags), arity = ws_op_arity(op);
   if (op == WS_OP_WHERE && count == 1 && !keywords)
     return call_package("warpsmith", "nonzero", arguments, 1, NULL);
+  if (!count && arity == 1 && has_options(keywords))  // NumPy's sinc, i0 and fix take x by name
+    return call_ufunc_method("call", self, arguments, 0, keywords);
   if (count != arity && count != arity + 1)
     return PyErr_Format(PyExc_TypeError, "%s takes %zu inputs, but got %zu", ws_op_name(op), arity,
                         count);
@@ -127,6 +129,7 @@ static PyGetSetDef properties[] = {{"__name__", get_name, .doc = NULL},
                                    {"__signature__", get_described, .closure = "signature"},
                                    {"identity", get_described, .closure = "identity"},
                                    {"nout", get_described, .closure = "nout"},
+                                   {"nargs", get_described, .closure = "nargs"},
                                    {"nin", get_arity, .doc = NULL},
                                    {0}};
 

@@ -23,12 +23,19 @@ static PyObject* apply_binary(ws_op_t op, const ws_value_t* inputs, PyObject* le
   return ok(ws_op_apply_into(op, 2, inputs, array_of(left))) ? Py_NewRef(left) : NULL;
 }
 
+// As with a NumPy integer, [0] * x.sum() repeats the list.
+static bool is_repetition(PyObject* left, PyObject* right) {
+  PyObject *count = is_array(left) ? left : right, *items = is_array(left) ? right : left;
+  return (PyList_Check(items) || PyTuple_Check(items)) && is_integer_value(count);
+}
+
 static PyObject* binary(ws_op_t op, PyObject* left, PyObject* right, bool in_place) {
   ws_value_t inputs[2];
   int found = try_operand(left, &inputs[0]);
   if (found > 0) found = try_operand(right, &inputs[1]);
   if (found) return found < 0 ? NULL : apply_binary(op, inputs, left, right, in_place);
   if (!is_host_data(left) && !is_host_data(right)) return Py_NewRef(Py_NotImplemented);
+  if (op == WS_OP_MULTIPLY && is_repetition(left, right)) return Py_NewRef(Py_NotImplemented);
   PyObject *keep = NULL, *result = NULL;
   if (parse_operands(2, (PyObject*[]){left, right}, NULL, inputs, &keep))
     result = apply_binary(op, inputs, left, right, in_place);

@@ -31,10 +31,12 @@ bool parse_source(PyObject* object, PyObject* like, ws_value_t* out_value, PyObj
   return *keep != NULL;
 }
 
-// A NumPy integer is one, and so is a NumPy array of one with no dimensions.
+// A NumPy integer is one, and so is a NumPy array of one with no dimensions. So is a value, which
+// makes x[i] a view; checking it on the device would wait as long. A recording cannot read it.
 static bool is_integer(PyObject* object) {
   if (PyLong_Check(object)) return !PyBool_Check(object);
-  if (is_array(object) || !PyIndex_Check(object)) return false;
+  if (is_array(object)) return is_integer_value(object) && !ws_recording_is_open();
+  if (!PyIndex_Check(object)) return false;
   PyObject* integer = PyNumber_Index(object);
   if (!integer) PyErr_Clear();
   Py_XDECREF(integer);

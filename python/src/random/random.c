@@ -80,7 +80,7 @@ static PyObject* draw(const signature_t* signature, PyObject* self, PyObject* co
   if (!parse_keywords(signature->method, arguments + count, keywords, signature->names, given))
     return NULL;
   for (int i = 0; i < signature->parameter_count; i++)
-    if (given[i] && is_host_data(given[i]) && !is_zero_dimensional(given[i]))
+    if (given[i] && is_array_like(given[i]) && !is_zero_dimensional(given[i]))
       return call_uploaded(self, signature->method, by_name(signature, given));
   PyObject* const* options = given + signature->parameter_count;
   PyObject *out = options[signature->out], *device = options[signature->device];
@@ -173,7 +173,7 @@ static PyObject* generator_permutation(PyObject* self, PyObject* arguments, PyOb
                         ws_device_id(ws_array_device(array_of(x))), ws_device_id(device));
   if (is_array(x))
     return made_array(ws_random_permute(generator, array_of(x), axis, &result), &result);
-  if (is_host_data(x) && !is_zero_dimensional(x))
+  if (is_array_like(x) && !is_zero_dimensional(x))
     return call_uploaded(self, "permutation",
                          Py_BuildValue("{sOsLsz}", "x", x, "axis", axis, "device",
                                        device ? ws_device_id(device) : NULL));
@@ -220,10 +220,11 @@ static int parse_natural(PyObject* object, void* out_number) {
 
 static PyObject* generator_new(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   // A BitGenerator holds a generator, whose stream all that are made from it share.
-  PyObject* source = PyTuple_GET_SIZE(arguments) == 1 && !keywords ? PyTuple_GET_ITEM(arguments, 0)
-                     : !PyTuple_GET_SIZE(arguments) && keywords && PyDict_GET_SIZE(keywords) == 1
-                         ? PyDict_GetItemString(keywords, "bit_generator")
-                         : NULL;
+  const Py_ssize_t count = PyTuple_GET_SIZE(arguments);
+  PyObject* source = NULL;
+  if (count + (keywords ? PyDict_GET_SIZE(keywords) : 0) == 1)
+    source =
+        count ? PyTuple_GET_ITEM(arguments, 0) : PyDict_GetItemString(keywords, "bit_generator");
   if (source && !PyIndex_Check(source))
     return call_package("warpsmith._random.seeding", "generator_of", &source, 1, NULL);
   uint64_t seed, position = 0;

@@ -82,6 +82,11 @@ class Flags:
         return "".join(f"  {key} : {self[key]}\n" for key in self._KEYS)
 
 
+def is_for_devices(host: NDArray[Any]) -> bool:
+    """Whether it is not text, dates or objects."""
+    return host.dtype.kind not in "OSUTMm"
+
+
 def check_cast(source: np.dtype[Any], target: np.dtype[Any], casting: Any) -> None:
     if not np.can_cast(source, target, casting):
         raise TypeError(f"cannot cast {source} to {target} by the rule {casting!r}")

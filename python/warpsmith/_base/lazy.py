@@ -10,25 +10,34 @@ import numpy as np
 
 from .kinds import as_dtype
 
-_SUBPACKAGES = ("exceptions", "fft", "lib", "polynomial", "random", "scipy", "testing", "typing")
+_SUBPACKAGES = (
+    "emath",
+    "exceptions",
+    "fft",
+    "lib",
+    "polynomial",
+    "random",
+    "scipy",
+    "testing",
+    "typing",
+)
 # The likelier ones come first.
 _TOPICS = (
     "_index.positions", "_index.editing", "_basics.grids", "_shape.padding", "_basics.settings",
     "_basics.files", "_sort.histograms", "_sort.selection", "_sort.sets", "_reduce.calculus",
     "_reduce.signals", "_reduce.polynomials", "_shape.rearranging", "_basics.conversion",
-    "_elementwise.mapping", "_elementwise.bits", "_index.flat",
+    "_elementwise.mapping", "_elementwise.bits", "_index.flat", "_index.iteration",
 )  # fmt: skip
 
 _REMEDIES = {
     "ma": "mark missing values as NaN and use nanmean and its kin, or give where= to a reduction",
     "matrix asmatrix bmat": "use arrays of two dimensions, with @ and block",
-    "nditer nested_iters": "use whole-array operations, or ndindex, ndenumerate and x.flat",
+    "nested_iters": "use whole-array operations, or nditer",
     "memmap": "open it with NumPy, and upload slices with asarray",
     "longdouble clongdouble float128 complex256": "the widest dtypes are float64 and complex128",
     "frompyfunc": "write the function as an Elementwise snippet, or use vectorize",
     "rec recarray record": "use an array of a structured dtype, and x['field']",
     "row_stack": "use vstack",
-    "emath": "convert to a complex dtype with astype first",
     "str_ bytes_ object_ char strings datetime64 timedelta64": "devices hold only numbers and "
     "records; keep such data in NumPy",
 }

@@ -12,6 +12,8 @@ from .._base.checks import dtype_of
 from .._base.kinds import kind_of
 from .._base.operands import as_array, device_like
 from .._core import Array
+from .._interop.memory import Memory
+from .buffers import new_array
 from .creation import asarray
 
 if TYPE_CHECKING:
@@ -39,9 +41,11 @@ typename = np.typename
 
 
 def on_host(x: Any) -> Any:
-    """The same with its arrays downloaded, also inside lists and tuples."""
+    """The same with its arrays downloaded, also inside lists, tuples and dicts."""
     if isinstance(x, Array):
         return x.get()[()] if _core.is_value(x) else x.get()
+    if type(x) is dict:
+        return {key: on_host(each) for key, each in x.items()}
     return type(x)(map(on_host, x)) if type(x) in (list, tuple) else x
 
 
@@ -99,7 +103,13 @@ def frombuffer(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """Upload the bytes of a buffer as a vector. It is a copy."""
+    """Upload the bytes of a buffer as a vector. It is a copy. Of an Array, it is a view."""
+    if isinstance(buffer, Array | Memory):
+        size = np.dtype(dtype).itemsize
+        if count < 0 and (buffer.nbytes - offset) % size:
+            raise ValueError(f"{buffer.nbytes - offset} bytes are not a multiple of {size}")
+        count = (buffer.nbytes - offset) // size if count < 0 else count
+        return new_array(count, dtype, buffer, offset, device=device_like(like, device))
     return asarray(np.frombuffer(buffer, dtype, count, offset), device=device_like(like, device))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -102,11 +103,17 @@ def as_operands(*given: Any) -> list[Any]:
 
 
 def _is_host_data(obj: object) -> bool:
-    return isinstance(obj, list | tuple | range) or (isinstance(obj, np.ndarray) and obj.ndim > 0)
+    if obj is None or isinstance(obj, (Array, int, float, np.generic, str, bytes)):
+        return False
+    if isinstance(obj, np.ndarray):
+        return obj.ndim > 0
+    return isinstance(obj, Sequence) or hasattr(type(obj), "__array__")
 
 
 def upload_beside(obj: Any, like: Array | None) -> Array:
     """Host data as an operand: on the device of another, if there is one."""
+    if isinstance(obj, np.ndarray) and type(obj) is not np.ndarray and np.ma.is_masked(obj):
+        raise TypeError("a device has no masked arrays; give x.filled(nan), or x.compressed()")
     return asarray(obj, device=None if like is None else like.device)
 
 

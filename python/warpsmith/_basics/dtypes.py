@@ -161,6 +161,9 @@ class FloatInfo(NamedTuple):
     nexp: int
     maxexp: int
     minexp: int
+    machep: int
+    negep: int
+    iexp: int
 
 
 def _named(type: DTypeLike | Array) -> np.dtype[Any]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from .. import _core
+from .._base.host import is_for_devices
 from .._base.kinds import as_dtype, stored_dtype
 from .._base.operands import device_like
 from .._core import Array
@@ -81,8 +82,8 @@ def _as_stored(host: Any) -> Any:
 
 
 def _uploaded_if_numbers(found: Any, device: DeviceLike) -> Any:
-    """Text, dates and objects, which no device holds, stay as NumPy read them."""
-    is_numbers = isinstance(found, np.ndarray) and found.dtype.kind not in "OSUTMm"
+    """Text, dates and objects stay as NumPy read them."""
+    is_numbers = isinstance(found, np.ndarray) and is_for_devices(found)
     return asarray(_as_stored(found), device=device) if is_numbers else found
 
 

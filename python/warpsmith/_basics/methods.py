@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import importlib
+import math
 import operator
 import sys
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from .. import _core
 from .._base.checks import order_letter
@@ -77,6 +80,46 @@ def round_number(self: Array, ndigits: int | None = None, /) -> Any:
     return round(self.item(), ndigits)
 
 
+def _number(x: Array) -> Any:
+    if x.ndim:
+        raise TypeError(f"expected one number, not an array of shape {x.shape}")
+    return x.item()
+
+
+def is_integer(self: Array, /) -> bool:
+    """Whether a value, such as x.sum(), is a whole number. It waits for the device."""
+    return float(_number(self)).is_integer()
+
+
+def as_integer_ratio(self: Array, /) -> tuple[int, int]:
+    """Two Python integers whose ratio is exactly a value. It waits for the device."""
+    ratio: tuple[int, int] = _number(self).as_integer_ratio()
+    return ratio
+
+
+def bit_count(self: Array, /) -> int:
+    """How many bits are set in an integer value's magnitude. It waits for the device."""
+    return operator.index(_number(self)).bit_count()
+
+
+def getfield(self: Array, /, dtype: Any, offset: int = 0) -> Array:
+    """A view of the `dtype` that lies `offset` bytes into each element."""
+    end = offset + np.dtype(dtype).itemsize
+    if offset < 0 or end > self.itemsize:
+        raise ValueError(f"bytes {offset} to {end} are not all in an element of {self.dtype}")
+    return self[..., None].view(np.uint8)[..., offset:end].view(dtype)[..., 0]
+
+
+def setfield(self: Array, val: Any, /, dtype: Any, offset: int = 0) -> None:
+    """Assign `val` to the `dtype` that lies `offset` bytes into each element."""
+    getfield(self, dtype, offset)[...] = val
+
+
+def _no_ctypes(self: Array, /) -> None:
+    """Left out. `data.ptr` is the array's address on its device."""
+    raise AttributeError("an Array leaves out NumPy's ctypes; use x.data.ptr, or x.get().ctypes")
+
+
 def _later(name: str, module: str, function_name: str | None = None) -> Any:
     """A method whose module is imported when it is first called. Its docstring is the stub's."""
 
@@ -115,6 +158,16 @@ def install() -> None:
             "__dlpack__": _dlpack.export,
             "__dlpack_device__": _dlpack.describe_device,
             "__round__": round_number,
+            "__trunc__": lambda self: math.trunc(_number(self)),
+            "__floor__": lambda self: math.floor(_number(self)),
+            "__ceil__": lambda self: math.ceil(_number(self)),
+            "__bytes__": lambda self: bytes(self.get()[()]),
+            "as_integer_ratio": as_integer_ratio,
+            "bit_count": bit_count,
+            "is_integer": is_integer,
+            "ctypes": property(_no_ctypes),
+            "getfield": getfield,
+            "setfield": setfield,
             "argpartition": _later("argpartition", "_sort.selection"),
             "byteswap": _later("byteswap", "_elementwise.bits"),
             "choose": _later("choose", "_index.editing"),

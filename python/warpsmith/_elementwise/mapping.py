@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import warnings
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from .. import _core
 from .._base.checks import axis_index
 from .._base.operands import as_array, first_array
 from .._basics.conversion import on_host
-from .._basics.creation import asarray, zeros_like
+from .._basics.creation import zeros_like
 from .._shape.joining import stack
 from .._shape.manipulation import expand_dims, moveaxis
 
@@ -78,8 +79,9 @@ def piecewise(x: ArrayLike, condlist: Any, funclist: Sequence[Any], *args: Any, 
 class vectorize:
     """Calls a Python function for each element, with the options of NumPy's vectorize.
 
-    Python runs on the host, so each call downloads its arguments and uploads its results. To stay
-    on the device, use whole-array operations or an Elementwise snippet.
+    Python runs on the host, so each call downloads its arguments and uploads its results, and
+    for an array on a GPU it gives a RuntimeWarning. Text and objects stay on the host. To stay on
+    the device, use whole-array operations or an Elementwise snippet.
     """
 
     def __init__(
@@ -100,7 +102,16 @@ class vectorize:
         if (function := self.pyfunc) is None:  # it is a decorator with options
             return vectorize(args[0], *self._options)
         like = first_array((*args, *kwargs.values()))
+        if like is not None and like.device.is_gpu:
+            message = (
+                f"vectorize downloads its arguments from {like.device}, and runs Python for each "
+                "element; to stay on the device, use whole-array operations or an Elementwise"
+            )
+            warnings.warn(message, RuntimeWarning, stacklevel=2)
         each = np.vectorize(lambda *a, **k: on_host(function(*a, **k)), *self._options)
         found = each(*on_host(args), **{name: on_host(x) for name, x in kwargs.items()})
-        upload = functools.partial(asarray, device=None if like is None else like.device)
+
+        def upload(x: Any) -> Any:
+            return as_array(x, like) if is_for_devices(np.asarray(x)) else x
+
         return tuple(map(upload, found)) if isinstance(found, tuple) else upload(found)

@@ -44,8 +44,12 @@ class Ufunc:
         names = ["condition", "x1", "x2"] if self.name == "where" else names
         options = {"where": True, "casting": "same_kind", "order": "K", "dtype": None}
         options |= {"subok": True, "signature": None}
+        kind = each.POSITIONAL_ONLY if count > 1 else each.POSITIONAL_OR_KEYWORD
+        inputs = [each(name, kind) for name in names]
+        if self.name == "where":
+            inputs[1:] = [x.replace(default=None) for x in inputs[1:]]
         return inspect.Signature(
-            [each(name, each.POSITIONAL_ONLY) for name in names]
+            inputs
             + [each("out", each.POSITIONAL_OR_KEYWORD, default=None)]
             + [each(name, each.KEYWORD_ONLY, default=value) for name, value in options.items()]
         )
@@ -62,6 +66,10 @@ class Ufunc:
         signature: Any = None,
         **others: object,
     ) -> Array:
+        if not operands:
+            if "x" not in others:
+                raise TypeError(f"{self.name} needs the argument 'x'")
+            operands = (others.pop("x"),)
         if others:
             raise TypeError(f"{self.name} got an unexpected keyword argument '{min(others)}'")
         inputs, outputs = operands[: self.function.nin], operands[self.function.nin :]
@@ -98,6 +106,9 @@ class Ufunc:
 
     def nout(self) -> int:
         return 1
+
+    def nargs(self) -> int:
+        return self.function.nin + 1
 
     def identity(self) -> Any:
         return folding.IDENTITIES.get(self.name)

@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import checked, roomy, stored, widest_float
+from .._base.host import is_for_devices
 from .._base.kinds import as_dtype, kind_of
 from .._base.operands import first_array
 from .._basics.creation import arange, asarray
@@ -26,12 +27,23 @@ def device_of(rng: Generator, given: Any, *others: object) -> Device:
     return _core.Device(given or rng.device or (None if like is None else like.device))
 
 
+def as_items(given: Any, device: Device) -> Any:
+    """An Array, or a NumPy array of text or objects, which no device holds."""
+    first = given[0] if isinstance(given, list | tuple) and given else given
+    if not isinstance(first, _core.Array) and not is_for_devices(np.asarray(first)):
+        return np.asarray(given)
+    return asarray(given, device=device)
+
+
 def draw_uploaded(rng: Generator, method: str, named: dict[str, Any]) -> Any:
     """Calls a method of the extension with its parameters on the device."""
     device = device_of(rng, named.get("device"), *named.values())
     for name in named.keys() - {"size", "dtype", "out"}:
-        if isinstance(named[name], list | tuple | range | np.ndarray):
-            named[name] = asarray(named[name], device=device)
+        if np.iterable(named[name]) and not isinstance(named[name], str | _core.Array):
+            named[name] = as_items(named[name], device)
+    if method == "permutation" and isinstance(items := named["x"], np.ndarray):
+        order = rng.permutation(items.shape[named["axis"]], device=device)
+        return items.take(order.get(), named["axis"])
     return getattr(rng, method)(**named)
 
 

@@ -15,7 +15,7 @@ from .._base.checks import axis_index, stored, widest_float
 from .._base.kinds import float_info, kind_of
 from .._basics.creation import asarray, zeros_like
 from .._shape.joining import concat, stack
-from .parameters import Draw, device_of
+from .parameters import Draw, as_items, device_of
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -77,7 +77,7 @@ def _chances(given: Any, count: int, device: Device) -> Array:
 
 
 def _distinct(rng: Generator, count: int, wanted: int, shuffles: bool, device: Device) -> Array:
-    """So many different integers below count. Their order is random if it `shuffles`."""
+    """So many different integers below count. If it `shuffles`, it permutes them all."""
     if count <= max(64 * wanted, 1 << 16):
         if shuffles:
             return rng.permutation(count, device=device)[:wanted].copy()
@@ -90,14 +90,6 @@ def _distinct(rng: Generator, count: int, wanted: int, shuffles: bool, device: D
         firsts = _core.unique(drawn, True)[1]
         if firsts.size >= wanted:
             return drawn.take(_core.sort(firsts)[:wanted])
-
-
-def _items(given: Any, device: Device) -> Any:
-    """An Array, or a NumPy array of what no device holds."""
-    first = given[0] if isinstance(given, list | tuple) and given else given
-    if not isinstance(first, _core.Array) and np.asarray(first).dtype.kind in "OSUTMm":
-        return np.asarray(given)
-    return asarray(given, device=device)
 
 
 def choice(
@@ -114,11 +106,11 @@ def choice(
 ) -> Any:
     """Slices of an array along an axis, or integers below a number, with equal chances or p.
 
-    Without `replace` no item comes twice, and then `shuffle=False` saves putting them in a random
-    order. Text and other objects cannot be on a device: they are picked from on the host.
+    Without `replace` no item comes twice, and then `shuffle=False` saves sorting the items that
+    are not picked. Text and other objects cannot be on a device: they are picked from on the host.
     """
     place, shape = device_of(rng, device, a, p), _shape(size)
-    items = _items(a, place) if np.iterable(a) else None
+    items = as_items(a, place) if np.iterable(a) else None
     count = operator.index(a) if items is None else items.shape[axis_index(axis, items.ndim)]  # type: ignore[arg-type]
     wanted = math.prod(shape)
     if wanted and (count < 1 or (count < wanted and not replace)):

@@ -75,9 +75,11 @@ def polyval(p: Any, x: Any) -> Any:
 
 
 def _aligned(a: Any, b: Any) -> list[Array]:
-    vectors = _vectors(a, b)
-    length = max(map(len, vectors))
-    return [concat((zeros_like(x, shape=length - len(x)), x)) for x in vectors]
+    given = [
+        x if x.ndim else x[None] for x in as_arrays(*(getattr(x, "coeffs", x) for x in (a, b)))
+    ]
+    length = max(map(len, given))
+    return [concat((zeros_like(x, shape=(length - len(x), *x.shape[1:])), x)) for x in given]
 
 
 def polyadd(a1: Any, a2: Any) -> Any:
@@ -161,6 +163,28 @@ def roots(p: Any) -> Array:
     return concat((found, zeros_like(found, shape=len(terms) - len(core))))
 
 
+def least_squares(
+    columns: Array, x: Array, y: Array, rcond: float | None, w: ArrayLike | None
+) -> tuple[Any, ...]:
+    """The terms that fit y best, what lstsq says of that, the scaled columns and their norms."""
+    if x.ndim != 1 or not x.size or y.ndim not in (1, 2) or len(y) != len(x):
+        raise TypeError(
+            f"x must be a vector as long as y, but the shapes are {x.shape} and {y.shape}"
+        )
+    per_row = (-1,) + (1,) * (y.ndim - 1)
+    if w is not None:
+        w = as_array(w, x)
+        if w.shape != x.shape:
+            raise TypeError(f"weights of shape {w.shape} do not fit {len(x)} points")
+        columns, y = columns * w[:, None], y * w.reshape(per_row)
+    rcond = len(x) * float(np.finfo(x.dtype).eps) if rcond is None else rcond
+    norms = _core.sqrt(_core.square(abs(columns)).sum(0))
+    columns = columns / norms
+    scaled, residuals, rank, singular = _linalg("lstsq")(columns, y, rcond)
+    terms = scaled / norms.reshape(per_row)
+    return terms, residuals, rank, singular, rcond, columns, norms
+
+
 def polyfit(
     x: ArrayLike,
     y: ArrayLike,
@@ -173,21 +197,9 @@ def polyfit(
     """The polynomial of a degree that fits the points best, by weighted least squares."""
     x, y = map(floating, as_arrays(x, y))
     count = len(_order(int(deg))) + 1
-    if x.ndim != 1 or not x.size or y.ndim not in (1, 2) or len(y) != len(x):
-        raise TypeError(
-            f"x must be a vector as long as y, but the shapes are {x.shape} and {y.shape}"
-        )
-    columns, per_row = vander(x, count), (-1,) + (1,) * (y.ndim - 1)
-    if w is not None:
-        w = as_array(w, x)
-        if w.shape != x.shape:
-            raise TypeError(f"weights of shape {w.shape} do not fit {len(x)} points")
-        columns, y = columns * w[:, None], y * w.reshape(per_row)
-    rcond = len(x) * float(np.finfo(x.dtype).eps) if rcond is None else rcond
-    norms = _core.sqrt(_core.square(abs(columns)).sum(0))
-    columns = columns / norms
-    scaled, residuals, rank, singular = _linalg("lstsq")(columns, y, rcond)
-    terms = scaled / norms.reshape(per_row)
+    terms, residuals, rank, singular, rcond, columns, norms = least_squares(
+        vander(x.reshape(-1), count), x, y, rcond, w
+    )
     if full:
         return terms, residuals, rank, singular, rcond
     if rank != count:

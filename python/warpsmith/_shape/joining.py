@@ -140,7 +140,10 @@ def split(ary: ArrayLike, indices_or_sections: int | Sequence[int], axis: int = 
 
 def vsplit(ary: ArrayLike, indices_or_sections: int | Sequence[int]) -> list[Array]:
     """split along the first axis."""
-    return split(ary, indices_or_sections, 0)
+    x = as_array(ary)
+    if x.ndim < 2:
+        raise ValueError(f"vsplit needs two axes or more, not shape {x.shape}")
+    return split(x, indices_or_sections, 0)
 
 
 def hsplit(ary: ArrayLike, indices_or_sections: int | Sequence[int]) -> list[Array]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import axis_index, axis_indices, checked, order_letter
-from .._base.host import check_cast
-from .._base.operands import as_array, as_arrays
+from .._base.host import check_cast, is_for_devices
+from .._base.operands import as_array, as_arrays, first_array
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -146,11 +146,31 @@ def broadcast_to(array: ArrayLike, shape: Shape, subok: bool = False) -> Array:
     return _core.broadcast_to(as_array(array), shape)
 
 
+def _as_array_or_objects(x: Any, like: Array | None) -> Any:
+    try:
+        return as_array(x, like)
+    except TypeError:
+        if like is None or is_for_devices(host := np.asarray(x)):
+            raise
+        return host
+
+
 def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[Array, ...]:
-    """The arrays with one shape. Those that had another become read-only views."""
-    given = as_arrays(*arrays)
+    """The arrays with one shape. Those that had another become read-only views.
+
+    Text and objects such as None, which no device holds, become views on the host.
+    """
+    like = first_array(arrays)
+    given: list[Any] = [_as_array_or_objects(x, like) for x in arrays]
     common = broadcast_shapes(*(x.shape for x in given))
-    return tuple(x if x.shape == common else broadcast_to(x, common) for x in given)
+    return tuple(
+        x
+        if x.shape == common
+        else np.broadcast_to(x, common)
+        if isinstance(x, np.ndarray)
+        else broadcast_to(x, common)
+        for x in given
+    )
 
 
 def flip(m: ArrayLike, axis: Shape | None = None) -> Array:

@@ -36,7 +36,10 @@ def sort_by_key(keys: Any, /, *payloads: Any, descending: bool = False) -> tuple
 
 def lexsort(keys: Any, axis: int = -1, *, descending: bool = False) -> Array:
     """The positions that sort by the last key, and where that ties, by earlier ones."""
-    return _core.lexsort(as_arrays(*keys), axis, descending=descending)
+    arrays = as_arrays(*keys)
+    if arrays and not any(x.ndim for x in arrays):
+        return _core.lexsort([x[None] for x in arrays], axis)[0]
+    return _core.lexsort(arrays, axis, descending=descending)
 
 
 class UniqueAllResult(NamedTuple):

@@ -1,14 +1,12 @@
-"""Power series, with the lowest power first."""
+"""Series of powers and of orthogonal polynomials, with the lowest term first."""
 
-import numpy as _np
+from numpy.polynomial import set_default_printstyle
 
-from .._base.lazy import missing as _missing
-from . import polynomial, polyutils
+from .._polynomial.classes import Chebyshev, Hermite, HermiteE, Laguerre, Legendre, Polynomial
+from . import chebyshev, hermite, hermite_e, laguerre, legendre, polynomial, polyutils
 
-__all__ = ["polynomial", "polyutils"]
-
-
-def __getattr__(name: str) -> object:
-    raise _missing(
-        __name__, name, _np.polynomial, "use polynomial.polynomial's functions, or poly1d"
-    )
+__all__ = [
+    "Chebyshev", "Hermite", "HermiteE", "Laguerre", "Legendre", "Polynomial", "chebyshev",
+    "hermite", "hermite_e", "laguerre", "legendre", "polynomial", "polyutils",
+    "set_default_printstyle",
+]  # fmt: skip

@@ -1,13 +1,8 @@
-"""Power series, with the lowest power first."""
+"""Power series, with the lowest term first."""
 
-import numpy as _np
+from .._polynomial import families as _families
+from .._polynomial.classes import Polynomial as Polynomial
+from .._polynomial.series import polyvalfromroots as polyvalfromroots
 
-from .._base.lazy import missing as _missing
-from .._reduce.series import polycompanion, polyfit, polyval, polyvalfromroots, polyvander
-
-__all__ = ["polycompanion", "polyfit", "polyval", "polyvalfromroots", "polyvander"]
-
-
-def __getattr__(name: str) -> object:
-    remedy = "reverse the coefficients, and use poly1d or its functions"
-    raise _missing(__name__, name, _np.polynomial.polynomial, remedy)
+globals().update(_families.POWERS.members())
+__getattr__ = _families.POWERS.constant

@@ -1,5 +1,5 @@
-"""Preparing the coefficients of series."""
+"""Preparing the coefficients and the domains of series."""
 
-from .._reduce.series import as_series, trimcoef, trimseq
+from .._polynomial.series import as_series, getdomain, mapdomain, mapparms, trimcoef, trimseq
 
-__all__ = ["as_series", "trimcoef", "trimseq"]
+__all__ = ["as_series", "getdomain", "mapdomain", "mapparms", "trimcoef", "trimseq"]

@@ -42,7 +42,7 @@ def test_running_extremes(device):
 
 def test_numpy_never_computes_on_the_host_unasked(device):
     x, host = ws.ones((2, 2)), np.ones((2, 2))
-    for call in (np.is_busday, np.emath.sqrt, np.isnat):
+    for call in (np.is_busday, np.datetime_as_string, np.isnat):
         with pytest.raises(TypeError, match=r"Warpsmith has no .*get\(\)"):
             call(x)
     assert isinstance(np.arctan2(host, x), ws.Array)

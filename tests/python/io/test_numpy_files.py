@@ -68,3 +68,30 @@ def test_nothing_is_unpickled_unasked(tmp_path):
         pytest.raises(ValueError, match="pickle"),
     ):
         archive["arr_0"]
+
+
+def test_objects_and_text_stay_on_the_host(device, tmp_path):
+    ws.save(tmp_path / "a", {"rate": 2})
+    assert ws.load(tmp_path / "a.npy", allow_pickle=True).item() == {"rate": 2}
+    ws.savez(tmp_path / "b", names=["é", "b"], x=ws.asarray(HOST))
+    with ws.load(tmp_path / "b.npz") as archive:
+        assert archive["names"].tolist() == ["é", "b"]
+        assert_same(archive["x"], HOST)
+
+
+def test_mapping_a_file_loses_no_write(device, tmp_path):
+    path = tmp_path / "a.npy"
+    np.save(path, HOST)
+    assert_same(ws.load(path, "r"), HOST)
+    with pytest.raises(ValueError, match="read-only"):
+        ws.load(path, "r").fill(0)
+    with pytest.raises(ValueError, match="erase"):
+        ws.load(path, "w+")
+    ws.load(path, "c").fill(0)
+    assert_same(ws.load(path), HOST)
+    if device.kind == "cpu":
+        ws.load(path, "r+").fill(1)
+        assert (np.load(path) == 1).all()
+    else:
+        with pytest.raises(ValueError, match="needs the cpu device"):
+            ws.load(path, "r+")

@@ -5,7 +5,9 @@ The last part of a line, after any semicolons, is its result.
 
 # ruff: noqa: E501
 
+import math
 import warnings
+from collections import deque
 
 import numpy
 
@@ -141,8 +143,34 @@ IDIOMS = {
         np.polyfit(v, w, 2), np.polyfit(v[:4], m, 1, w=w[:4], cov=True), np.polynomial.polynomial.polyfit(v, w, 1)
         np.sort(np.roots([0, 1, -3, 2, 0])), np.roots([5]), np.poly(m[:2, :2] + m[:2, :2].T), np.sort(np.poly1d([1, 0, 4]).r.imag)
         p = np.poly1d([0, 1, 2, 3]); (2 * p * p - 1).c, p(v), p(p).c, (p**2).deriv().c, p[1], p[7], str(p), p.order, (p / 2).c
-        P = np.polynomial.polynomial; P.polyval(v, m), P.polyvalfromroots(v, [1, 2]), P.polyvander(m, 2), P.polycompanion(v[:4])
+        S = P.polynomial; S.polyval(v, m), S.polyvalfromroots(v, [1, 2]), S.polyvander(m, 2), S.polycompanion(v[:4])
         U = np.polynomial.polyutils; U.as_series([[1, 0], v]), U.trimcoef([1, 2, 0.01], 0.1), U.trimseq(i * (i != 5))
+    """,
+    "series": """
+        [f(v[:5], w[:3]) for f in (P.polynomial.polymul, P.chebyshev.chebdiv, P.laguerre.lagmul, P.hermite_e.hermesub)]
+        L = P.legendre; L.legfit(v[:4], m, [0, 2], w=w[:4]), L.legint(m, 2, [1, 2], 0.5, 2, 1), L.leg2poly(v[:5]), L.leggauss(3), L.legx
+        H = P.hermite; H.hermcompanion(v[:5]), H.hermroots(H.hermfromroots(v[:3])), H.hermval2d(v, w, m), H.hermvander2d(v, w, [1, 2])
+        p = P.Chebyshev.fit(v, w, 3); p(v), p.convert(kind=P.Polynomial).coef, p.deriv(2).coef, p.integ(1, 2, 0.5).coef, p.linspace(3)
+        q = P.Laguerre([1, 2, 3]); (w[0] * q * q - q / 2).coef, (q**2 // [1, 1]).coef, q(q).coef, str(q), q == q.copy()
+    """,
+    "values": """
+        m[i[0]][0] = 7; row = t[i[1], :]; row += 1; m, t, m[i[1], i[:2]], [0] * i[0], i[1] * (1, 2)
+        v[0].is_integer(), v[0].as_integer_ratio(), i[0].bit_count(), math.trunc(v[0]), math.ceil(v[0]), bytes(i)
+        np.exp(deque([1, 2])), np.dot(deque(range(11)), v), np.where(deque([True]), v, 0), np.isclose(deque([2]), 2)
+        E = np.emath; E.sqrt(v), E.sqrt(w), E.logn(2, v), E.power(i + 1, -1), E.arccos(v), E.log10(z)
+        it = np.nditer(m.T[::-1], ["multi_index"]); [(x, it.multi_index) for x in it], list(np.nditer([m[:2, :1], v[:2]], order="F"))
+        it = np.nditer([v[:3], w[:2], None], op_axes=[[0, -1], [-1, 0], None]); [c.fill(a * b) for a, b, c in it]; it.operands[2]
+    """,
+    "arguments": """
+        np.sum(a=m, axis=0), np.take(a=[1, 2], indices=i % 2), np.isin(element=i, test_elements=[1]), np.sinc(x=v), v.searchsorted(v=9)
+        np.zeros(2, like=v), np.asarray(a=[1], like=v), np.arange(2, like=v), np.broadcast_to(v, (2, 11)).flags.owndata
+        np.matmul(t, t, axes=[(0, 2), (2, 0), (2, 1)]), np.matmul(m, m.T, order="F").flags.f_contiguous, np.matmul(i, v, dtype="i8", casting="unsafe")
+        np.vecdot(m, m, axis=0, keepdims=True), np.vecdot(z, z, dtype="c8"), np.vecdot(m, m.T, axes=[0, 1]), np.matmul(i, i, signature="dd->d")
+        r = np.zeros(11, "i8,f8"); r["f0"], r["f1"] = i, v; np.sort(r).tolist(), r.argsort(order="f1"), np.partition(r, 3, order=["f0"])[3].tolist()
+        r = np.zeros((2, 4), [("a", "i8", 2), ("b", "f8")]); r["a"], r["b"] = i[:8].reshape(4, 2) % 3, -m[:2, :4]; r.sort(order="a"); r["b"]
+        np.ndarray((2, 2), "f8", m, 8, (48, 16))[...] = 5; m, np.ndarray((2, 3), "i4", i.data, order="F"), np.frombuffer(i, "u2", 3, 8)
+        np.ndarray(2, "u1", b"abc", 1), np.ndarray((2, 3), strides=(8, 16)).strides, z.getfield("f8", 8), z.setfield(1, "f8") or z
+        v.resize(3, 5, refcheck=False); a = np.array(m.T, order="F"); a.resize((2, 3)); i.resize(1, 11); v, a, i
     """,
     "sets": """
         np.union1d(i, [9, 1]), np.intersect1d(i, [5, 9, 1], return_indices=True), np.intersect1d(i, none), np.setxor1d(i, [9, 1])
@@ -160,6 +188,8 @@ IDIOMS = {
     """,
 }
 CONSTANTS = {
+    "math": math,
+    "deque": deque,
     "MODES": ["full", "same", "valid"],
     "METHODS": [
         "inverted_cdf", "averaged_inverted_cdf", "closest_observation", "hazen", "weibull",
@@ -170,6 +200,7 @@ CONSTANTS = {
 
 def evaluate(line, module):
     names = {name: module.array(x) for name, x in INPUTS.items()} | CONSTANTS | {"np": module}
+    names["P"] = module.polynomial
     *statements, result = line.split("; ")
     exec("\n".join(statements), names)
     return eval(result, names)

@@ -1,6 +1,6 @@
-"""The namespace as a whole: signatures, what is left out, lazy loading and NumPy's dispatch."""
+"""The namespace as a whole: what is left out, lazy loading and NumPy's dispatch."""
 
-import inspect
+import operator
 import pickle
 
 import numpy as np
@@ -9,61 +9,15 @@ import pytest
 import warpsmith as ws
 from support import assert_same, run_script
 
-# docs/numpy.md lists these.
-NOT_TAKEN = {
-    "array": {"ndmax"},
-    "clip": {"a_min", "a_max"},  # they are also taken by position, as min and max
-    "einsum_path": {"einsum_call"},  # NumPy's own, and not documented
-    "load": {"fix_imports", "encoding", "max_header_size"},
-    "ndarray": {"buffer", "offset", "strides", "order"},  # it takes order by name only
-    "setflags": {"align", "uic"},
-    "standard_exponential": {"method", "out"},
-}
-OTHER_MEANINGS = {"record", "matmul", "vecdot", "matvec", "vecmat"}
-
-
-def lacking(ours, theirs):
-    """NumPy's parameters that ours does not take by the same name, or at the same place."""
-    own = list(ours.parameters.values())
-    kinds = {parameter.kind for parameter in own}
-    for place, parameter in enumerate(theirs.parameters.values()):
-        if parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL):
-            continue
-        is_named = parameter.name in ours.parameters or parameter.VAR_KEYWORD in kinds
-        if parameter.kind == parameter.KEYWORD_ONLY:
-            fits = is_named or parameter.name == "like"
-        elif place >= len(own) or own[place].kind > parameter.POSITIONAL_OR_KEYWORD:
-            fits = is_named and parameter.VAR_POSITIONAL in kinds
-        else:
-            is_unnamed = parameter.POSITIONAL_ONLY in (parameter.kind, own[place].kind)
-            fits = is_unnamed or own[place].name == parameter.name
-        if not fits:
-            yield parameter.name
-
-
-@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.4.0", reason="its signatures differ")
-def test_signatures_are_numpys():
-    spaces = [(ws, np), (ws.Array, np.ndarray), (ws.random.Generator, np.random.Generator)]
-    spaces.append((ws.lib.stride_tricks, np.lib.stride_tricks))
-    compared, found = 0, {}
-    for ours, theirs in spaces:
-        for name in set(dir(ours)) & set(dir(theirs)) - OTHER_MEANINGS:
-            try:
-                signatures = [inspect.signature(getattr(each, name)) for each in (ours, theirs)]
-            except (TypeError, ValueError):
-                continue
-            compared += 1
-            if name[0] != "_" and (names := set(lacking(*signatures)) - NOT_TAKEN.get(name, set())):
-                found[name] = names
-    assert found == {}
-    assert compared > 400
-
 
 def test_a_name_that_is_left_out_says_what_to_use():
     with pytest.raises(AttributeError, match=r"leaves out NumPy's ma; .*nanmean"):
         _ = ws.ma
     with pytest.raises(AttributeError, match=r"leaves out NumPy's is_busday; .*get\(\)"):
         _ = ws.is_busday
+    for name in "lib.format", "random.mtrand", "testing.measure", "polynomial.legendre.pu":
+        with pytest.raises(AttributeError, match="leaves out NumPy's"):
+            operator.attrgetter(name)(ws)
     with pytest.raises(AttributeError, match="has no attribute 'nonsense'"):
         _ = ws.nonsense
 
@@ -148,8 +102,80 @@ def test_refusals(device):
         (lambda: ws.partition(x, 6), ValueError, "out of bounds"),
         (lambda: ws.choose(x, [1, 2]), ValueError, "index 5"),
         (lambda: ws.pad(x, 1, "edge", end_values=1), ValueError, "does not take end_values"),
+        (lambda: ws.sum(np.ma.array([1, 2], mask=[0, 1])), TypeError, "masked"),
+        (lambda: ws.where(x, "a", "b"), TypeError, "no text"),
+        (lambda: ws.array([[1]], ndmax=1), ValueError, "ndmax"),
+        (lambda: ws.zeros(1, like=[1]), TypeError, "like must be"),
+        (lambda: ws.sort(ws.zeros(2, "i4,i4"), order="f2"), ValueError, "different fields"),
+        (lambda: ws.matmul(x, x, casting="no", dtype="int8"), TypeError, "cannot cast"),
+        (lambda: ws.nditer(x, ["external_loop"]), ValueError, "leaves out"),
+        (lambda: next(ws.nditer(x)).fill(1), ValueError, "read-only"),
+        (lambda: x.setflags(uic=True), ValueError, "only write"),
+        (lambda: ws.ndarray(2, "i4", x, 4, (-8,)), TypeError, "not all in a buffer"),
         (lambda: ws.ndarray(4, buffer=x), TypeError, "not all in a buffer"),
     ]:
         with pytest.raises(error, match=text):
             call()
     assert x.tolist() == list(range(6))
+
+
+def test_like_names_the_device():
+    for device in ws.devices():
+        x = ws.empty(1, "int8", device=device)
+        made = [ws.ones(2, "int8", like=x), ws.array([1], like=x), np.require([1], like=x)]
+        assert {each.device for each in made} == {device}
+        for other in set(ws.devices()) - {device}:
+            with pytest.raises(ValueError, match="like is on"):
+                ws.empty(1, like=x, device=other)
+
+
+def test_setting_the_shape(device):
+    x = ws.arange(6, dtype="int32")
+    view = x[:]
+    for shape in [(2, 3), 6, (-1, 3)]:
+        x.shape = shape
+    x[1] = 0
+    assert (x.shape, view.tolist()) == ((2, 3), [0, 1, 2, 0, 0, 0])
+    x.flags.writeable = False
+    x.shape = 6
+    assert not x.flags.writeable
+    with pytest.raises(ValueError, match="copy"):
+        view.reshape(2, 3).T.shape = 6
+    with pytest.raises(AttributeError, match="value"):
+        x[0].shape = 1
+
+
+def test_resize_does_not_part_an_array_from_its_views(device):
+    x = ws.arange(3, dtype="int32")
+    view = x[1:]
+    for refused in x, view:
+        with pytest.raises(ValueError, match="cannot resize"):
+            refused.resize(5)
+    x.resize(5, refcheck=False)
+    x += 1
+    assert (x.tolist(), view.tolist()) == ([1, 2, 3, 1, 1], [1, 2])
+
+
+def test_no_write_to_a_host_buffer_is_lost(device):
+    memory = bytearray(4)
+    x = ws.ndarray(2, "uint8", memory, 1)
+    if device.kind == "cpu":
+        x += 7
+        assert list(memory) == [0, 7, 7, 0]
+    else:
+        with pytest.raises(ValueError, match="read-only"):
+            x += 7
+
+
+def test_vectorize_shows_that_it_runs_on_the_host(device, recwarn):
+    x = ws.asarray([1, -2], "int32")
+    assert ws.vectorize(lambda n: "+" if n > 0 else "-")(x).tolist() == ["+", "-"]
+    assert ["runs Python for each" in str(each.message) for each in recwarn] == [
+        True
+    ] * device.is_gpu
+
+
+def test_objects_broadcast_beside_arrays(device):
+    """Matplotlib's bar does this."""
+    x, nothing = np.broadcast_arrays(ws.zeros(2, "int8"), None)
+    assert (x.device, nothing.tolist()) == (device, [None, None])

@@ -76,7 +76,9 @@ def test_discrete(rng, name, given, theirs, parameters):
     cuts = np.unique(law.ppf(np.linspace(0.001, 0.999, 60)))
     cuts = cuts[cuts < law.support()[1]]
     counts = np.bincount(np.searchsorted(cuts, drawn), minlength=len(cuts) + 1)
-    assert stats.chisquare(counts, COUNT * np.diff([0, *law.cdf(cuts), 1])).pvalue > RARE
+    assert (
+        need("scipy.stats").chisquare(counts, COUNT * np.diff([0, *law.cdf(cuts), 1])).pvalue > RARE
+    )
 
 
 def test_parameters_broadcast_from_the_host_or_the_device(rng):
@@ -175,3 +177,40 @@ def test_seeds(rng):
     state, first = rng.bit_generator.state, rng.integers(2**60)
     rng.bit_generator.state = state
     assert rng.integers(2**60) == first
+
+
+@pytest.mark.parametrize("name", ["PCG64", "PCG64DXSM", "MT19937", "SFC64", "Philox"])
+def test_bit_generators_are_philox(device, name):
+    def draw(rng):
+        return rng.integers(2**30, size=4, dtype="int32").tolist()
+
+    source, same = getattr(ws.random, name)(5), ws.random.default_rng(5)
+    for _ in range(2):  # generators share their source's stream
+        assert draw(ws.random.Generator(source)) == draw(same)
+    assert source.jumped().jumped().state == source.jumped(2).state != source.state
+    other = ws.random.default_rng()
+    other.bit_generator.state = source.state
+    assert draw(other) == draw(same)
+
+
+def test_choice_without_shuffling_is_fair(device):
+    rng = ws.random.default_rng(3)
+    picks = np.array([rng.choice(6, 3, False, shuffle=False).get() for _ in range(120)])
+    assert all(len(set(each)) == 3 for each in picks)
+    assert need("scipy.stats").chisquare(np.bincount(picks.ravel(), minlength=6)).pvalue > 1e-3
+
+
+def test_text_is_picked_on_the_host(device):
+    words = np.array(["a", "bb", "c"])
+    for draw in lambda rng, x: rng.choice(x, 5), lambda rng, x: rng.permutation(x):
+        expected = words[draw(ws.random.default_rng(1), 3).get()]
+        assert draw(ws.random.default_rng(1), list(words)).tolist() == expected.tolist()
+
+
+def test_exponential_methods_agree(device):
+    first, second = (
+        ws.random.default_rng(1).standard_exponential(3, "f4", m) for m in ("zig", "inv")
+    )
+    assert first.tolist() == second.tolist()
+    with pytest.raises(ValueError, match="method"):
+        ws.random.default_rng().standard_exponential(3, "f4", first)

@@ -1,16 +1,14 @@
-"""Polynomials as vectors of coefficients, with the lowest power first."""
+"""Preparing the coefficients of series, whose lowest term comes first, and their points."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
 from .. import _core
-from .._base.operands import as_array, as_arrays
-from .._basics.creation import eye
-from .._basics.grids import vander
+from .._base.operands import as_array, as_arrays, first_array
+from .._reduce.polynomials import floating
+from .._shape.joining import stack
 from .._shape.manipulation import atleast_1d
-from . import polynomials
-from .polynomials import floating
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -47,57 +45,37 @@ def trimcoef(c: ArrayLike, tol: float = 0) -> Array:
     return terms[:count] if count else terms[:1] * 0
 
 
-def _with_points(series: ArrayLike, x: Any, tensor: bool) -> tuple[Array, Any]:
+def with_points(series: ArrayLike, x: Any, tensor: bool) -> tuple[Array, Any]:
+    """Terms along a first axis, which broadcast with the points."""
     terms, points = as_arrays(series, x)
     terms = floating(atleast_1d(terms))
     shape = terms.shape + (1,) * (points.ndim if tensor else 0)
     return terms.reshape(shape), x if isinstance(x, int | float | complex) else points
 
 
-def polyval(x: ArrayLike, c: ArrayLike, tensor: bool = True) -> Array:
-    """The series' values at x. With `tensor`, each column of c is evaluated at every point."""
-    terms, points = _with_points(c, x, tensor)
-    result: Array = terms[-1] + points * 0
-    for term in terms[-2::-1]:
-        result = term + result * points
-    return result
-
-
 def polyvalfromroots(x: ArrayLike, r: ArrayLike, tensor: bool = True) -> Array:
     """The values at x of the polynomial whose roots lie along the first axis of r."""
-    found, points = _with_points(r, x, tensor)
+    found, points = with_points(r, x, tensor)
     if getattr(points, "ndim", 0) >= found.ndim:
         raise ValueError("without tensor, x must have fewer axes than r")
     return _core.prod(points - found, 0)
 
 
-def polyvander(x: ArrayLike, deg: int) -> Array:
-    """The powers of each element from 0 to deg, along a new last axis."""
-    if deg < 0:
-        raise ValueError(f"the degree must not be negative, but is {deg}")
-    points = floating(atleast_1d(x))
-    powers = vander(points.reshape(-1), deg + 1, True).astype(points.dtype, copy=False)
-    return powers.reshape(*points.shape, deg + 1)
+def getdomain(x: ArrayLike) -> Array:
+    """The least and greatest of the points x. For complex ones, the corners of their rectangle."""
+    (points,) = as_series([x], False)
+    if points.dtype.kind == "c":
+        return getdomain(points.real) + 1j * getdomain(points.imag)
+    return stack((points.min(), points.max()))
 
 
-def polycompanion(c: ArrayLike) -> Array:
-    """The matrix whose eigenvalues are the series' roots."""
-    (terms,) = as_series([c])
-    if len(terms) < 2:
-        raise ValueError("a companion matrix needs a degree of 1 or more")
-    matrix = eye(len(terms) - 1, k=-1, dtype=terms.dtype, device=terms.device)
-    matrix[:, -1] -= terms[:-1] / terms[-1]
-    return matrix
+def mapparms(old: Any, new: Any) -> tuple[Any, Any]:
+    """The offset and the scale of the line that takes the interval `old` to the interval `new`."""
+    length = old[1] - old[0]
+    return (old[1] * new[0] - old[0] * new[1]) / length, (new[1] - new[0]) / length
 
 
-def polyfit(
-    x: ArrayLike,
-    y: ArrayLike,
-    deg: int,
-    rcond: float | None = None,
-    full: bool = False,
-    w: ArrayLike | None = None,
-) -> Any:
-    """The series of a degree that fits the points best, by weighted least squares."""
-    found = polynomials.polyfit(x, y, deg, rcond, full, w)
-    return (found[0][::-1].copy(), list(found[1:])) if full else found[::-1].copy()
+def mapdomain(x: ArrayLike, old: Any, new: Any) -> Any:
+    """The points x, moved by the line that takes the interval `old` to the interval `new`."""
+    offset, scale = mapparms(old, new)
+    return offset + scale * as_array(x, first_array((offset,)))

@@ -1,0 +1,1 @@
+"""Series of polynomials, as in numpy.polynomial."""
