@@ -32,8 +32,9 @@ assert_raises = _testing.assert_raises
 assert_raises_regex = _testing.assert_raises_regex
 assert_no_warnings = _testing.assert_no_warnings
 assert_string_equal = _testing.assert_string_equal
-assert_warns = _testing.assert_warns
 
 
 def __getattr__(name: str) -> object:
+    if name == "assert_warns":  # NumPy has deprecated it, so the import must not depend on it
+        return _testing.assert_warns
     raise _missing(__name__, name, _testing, "import it from numpy.testing")

@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import axis_index
+from .._base.host import is_for_devices
 from .._base.operands import as_array, first_array
 from .._basics.conversion import on_host
 from .._basics.creation import zeros_like
