@@ -45,6 +45,10 @@ static bool parse_parameters(const signature_t* signature, PyObject* const* give
   for (int i = 0; i < count; i++) {
     values[i] = ws_value_float(signature->defaults[i]);
     if (given[i] && !parse_operand(given[i], &values[i])) return false;
+    // NumPy takes a bound such as 1e6.
+    const double real = values[i].kind == WS_VALUE_FLOAT ? values[i].as.real : 0.5;
+    if (is_integers && real > -0x1p63 && real < 0x1p63 && real == (double)(int64_t)real)
+      values[i] = ws_value_int((int64_t)real);
   }
   desc->parameter_count = (size_t)count;
   desc->parameters = values;

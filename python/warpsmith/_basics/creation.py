@@ -85,7 +85,8 @@ def asarray(
         return asarray(shared, dtype, order, device=device, copy=copy)
     if copy is False:
         raise ValueError("host data cannot reach a device without a copy")
-    if _leads_to_array(a):
+    is_record = isinstance(a, tuple) and dtype is not None and as_dtype(dtype).names
+    if not is_record and _leads_to_array(a):
         return asarray(_stacked(a, dtype, device), order=order)
     host = np.asarray(a, None if dtype is None else as_dtype(dtype))
     if host.dtype != host.dtype.newbyteorder("="):  # isnative overlooks array members

@@ -214,11 +214,9 @@ def _uploaded(found: Any, device: DeviceLike) -> Any:
     """Unpacked records are a list of columns."""
     if isinstance(found, np.ma.MaskedArray):
         raise TypeError("there are no masked arrays on a device; use filling_values, not usemask")
-    return (
-        [asarray(x, device=device) for x in found]
-        if isinstance(found, list)
-        else asarray(found, device=device)
-    )
+    if isinstance(found, list):
+        return [_uploaded_if_numbers(x, device) for x in found]
+    return _uploaded_if_numbers(found, device)
 
 
 def loadtxt(

@@ -1,10 +1,12 @@
-"""NumPy's functions, when given an Array, call ours of the same name.
+"""NumPy's functions and those of scipy.special, when given an Array, call ours of the same name.
 
 Where we have none, NumPy raises TypeError. It never downloads the array and computes on the host.
 """
 
 from __future__ import annotations
 
+import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -37,7 +39,11 @@ def array_ufunc(ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> A
     if any(_is_foreign(type(x), "__array_ufunc__") for x in (*inputs, *options.get("out", ()))):
         return NotImplemented
     name = ufunc.__name__
-    function: Any = getattr(warpsmith, name, None) if getattr(np, name, None) is ufunc else None
+    function: Any = None
+    if getattr(np, name, None) is ufunc:
+        function = getattr(warpsmith, name, None)
+    elif getattr(sys.modules.get("scipy.special"), name, None) is ufunc:
+        function = getattr(importlib.import_module("warpsmith.scipy.special"), name, None)
     if isinstance(function, _core.Function):
         _core.functions_by_ufunc[ufunc] = function
     if not hasattr(function, method):

@@ -270,6 +270,13 @@ class Chebyshev(Series):
     __module__ = "warpsmith.polynomial"
     _family = families.CHEBYSHEV
 
+    @classmethod
+    def interpolate(cls, func: Any, deg: int, domain: Any = None, args: Any = ()) -> Self:
+        """The series of degree `deg` that meets func(x, *args) at the domain's Chebyshev points."""
+        ends, window = cls._interval(domain, None), cls._interval(None, first_array([domain]))
+        terms = families.chebinterpolate(lambda x: func(mapdomain(x, window, ends), *args), deg)
+        return cls(terms, ends)
+
 
 class Legendre(Series):
     """A series of Legendre polynomials, with the coefficients `coef`, lowest first.

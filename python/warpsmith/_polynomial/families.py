@@ -17,7 +17,7 @@ from .._base.checks import stored
 from .._base.lazy import missing
 from .._base.operands import as_array, as_arrays
 from .._basics.conversion import on_host
-from .._basics.creation import asarray, ones_like, zeros_like
+from .._basics.creation import arange, asarray, linspace, ones_like, zeros_like
 from .._reduce.polynomials import floating, least_squares
 from .._shape.joining import concat, stack
 from .._shape.manipulation import atleast_1d, broadcast_arrays, moveaxis
@@ -336,3 +336,27 @@ LEGENDRE = Family(
 LAGUERRE = Family("laguerre", "lag", lambda k: (-k - 1, 2 * k + 1, -k), lambda x: _core.exp(-x))
 HERMITE = Family("hermite", "herm", lambda k: (0.5, 0, k), lambda x: _core.exp(-x * x))
 HERMITE_E = Family("hermite_e", "herme", lambda k: (1, 0, k), lambda x: _core.exp(-x * x / 2))
+
+
+def chebpts1(npts: int) -> Array:
+    """The `npts` zeros of a Chebyshev polynomial, ascending."""
+    if operator.index(npts) < 1:
+        raise ValueError(f"npts must be 1 or more, not {npts}")
+    return _core.sin(0.5 * np.pi / npts * arange(1 - npts, npts + 1, 2))
+
+
+def chebpts2(npts: int) -> Array:
+    """The `npts` extremes of a Chebyshev polynomial from -1 to 1, ascending."""
+    if operator.index(npts) < 2:
+        raise ValueError(f"npts must be 2 or more, not {npts}")
+    return _core.cos(linspace(-np.pi, 0, npts))
+
+
+def chebinterpolate(func: Callable[..., Any], deg: int, args: Any = ()) -> Array:
+    """The Chebyshev series of degree `deg` that equals func(x, *args) at the points chebpts1."""
+    points = chebpts1(_count(deg, "the degree") + 1)
+    terms: Array = (
+        CHEBYSHEV.vander(points, deg).T @ as_array(func(points, *args), points) * (2 / len(points))
+    )
+    terms[0] /= 2
+    return terms

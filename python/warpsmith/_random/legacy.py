@@ -69,7 +69,16 @@ class RandomState:
         **options: Any,
     ) -> Array:
         """Equally likely integers from low up to high, or from 0 up to low."""
+        low, high = (int(x) if isinstance(x, float) else x for x in (low, high))
         return self.generator.integers(low, high, size, dtype, **options)
+
+    def uniform(
+        self, low: Any = 0.0, high: Any = 1.0, size: Shape | None = None, **options: Any
+    ) -> Array:
+        """Uniform numbers between low and high. Two numbers may come in either order."""
+        if isinstance(low, int | float) and isinstance(high, int | float) and high < low:
+            low, high = high, low
+        return self.generator.uniform(low, high, size, **options)
 
     def random_integers(self, low: Any, high: Any = None, size: Shape | None = None) -> Array:
         """Equally likely integers from low to high inclusive, or from 1 to low."""
@@ -115,7 +124,6 @@ class RandomState:
     standard_normal = _forwarded("standard_normal")
     standard_t = _forwarded("standard_t")
     triangular = _forwarded("triangular")
-    uniform = _forwarded("uniform")
     vonmises = _forwarded("vonmises")
     wald = _forwarded("wald")
     weibull = _forwarded("weibull")

@@ -103,6 +103,8 @@ class Draw:
     ) -> Array:
         """A parameter on the device, once it has passed a test."""
         x = self._given[name]
+        if dtype is not None and isinstance(x, np.ndarray) and x.dtype.kind == "f":
+            x = x.astype(dtype) if (abs(x) < 2.0**63).all() and (x == np.rint(x)).all() else x
         if kind_of(x.dtype) not in ("biuf" if dtype is None else "biu"):
             raise TypeError(
                 f"{name} must be {'real' if dtype is None else 'an integer'}, not {x.dtype}"

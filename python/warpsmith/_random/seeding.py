@@ -52,8 +52,7 @@ def default_rng(
     """
     if isinstance(seed, Generator):
         return seed
-    if isinstance(seed, BitGenerator):
-        rng = seed.generator
+    if isinstance(rng := getattr(seed, "generator", None), Generator):  # also a RandomState
         return rng if device is None else Generator(rng.seed, rng.position, device)
     if seed is None:
         seed = int.from_bytes(os.urandom(8), "little")

@@ -151,11 +151,13 @@ IDIOMS = {
         L = P.legendre; L.legfit(v[:4], m, [0, 2], w=w[:4]), L.legint(m, 2, [1, 2], 0.5, 2, 1), L.leg2poly(v[:5]), L.leggauss(3), L.legx
         H = P.hermite; H.hermcompanion(v[:5]), H.hermroots(H.hermfromroots(v[:3])), H.hermval2d(v, w, m), H.hermvander2d(v, w, [1, 2])
         p = P.Chebyshev.fit(v, w, 3); p(v), p.convert(kind=P.Polynomial).coef, p.deriv(2).coef, p.integ(1, 2, 0.5).coef, p.linspace(3)
+        P.Chebyshev.interpolate(np.exp, 3, [0, 2]).coef, P.chebyshev.chebpts1(3), P.chebyshev.chebpts2(4)
         q = P.Laguerre([1, 2, 3]); (w[0] * q * q - q / 2).coef, (q**2 // [1, 1]).coef, q(q).coef, str(q), q == q.copy()
     """,
     "values": """
         m[i[0]][0] = 7; row = t[i[1], :]; row += 1; m, t, m[i[1], i[:2]], [0] * i[0], i[1] * (1, 2)
         v[0].is_integer(), v[0].as_integer_ratio(), i[0].bit_count(), math.trunc(v[0]), math.ceil(v[0]), bytes(i)
+        np.array([(i[0], v[0])], "i4,f8").tolist(), np.loadtxt(["a 1"], str).tolist()
         np.exp(deque([1, 2])), np.dot(deque(range(11)), v), np.where(deque([True]), v, 0), np.isclose(deque([2]), 2)
         E = np.emath; E.sqrt(v), E.sqrt(w), E.logn(2, v), E.power(i + 1, -1), E.arccos(v), E.log10(z)
         it = np.nditer(m.T[::-1], ["multi_index"]); [(x, it.multi_index) for x in it], list(np.nditer([m[:2, :1], v[:2]], order="F"))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import warpsmith as ws
-from support import assert_same, run_script
+from support import assert_same, need, run_script
 
 
 def test_a_name_that_is_left_out_says_what_to_use():
@@ -179,3 +179,8 @@ def test_objects_broadcast_beside_arrays(device):
     """Matplotlib's bar does this."""
     x, nothing = np.broadcast_arrays(ws.zeros(2, "int8"), None)
     assert (x.device, nothing.tolist()) == (device, [None, None])
+
+
+def test_scipys_special_functions_dispatch(device):
+    erf, host = need("scipy.special").erf, np.float32([-1, 0.5])
+    assert_same(erf(ws.asarray(host)), erf(host), 8)

@@ -214,3 +214,14 @@ def test_exponential_methods_agree(device):
     assert first.tolist() == second.tolist()
     with pytest.raises(ValueError, match="method"):
         ws.random.default_rng().standard_exponential(3, "f4", first)
+
+
+def test_whole_floats_serve_as_counts(device):
+    def draws(ten):
+        state = ws.random.RandomState(1)
+        rng = ws.random.default_rng(state)
+        found = state.randint(ten, size=3), rng.integers(0, ten, 3), rng.binomial(ten, 0.5, 3)
+        return [x.tolist() for x in found]
+
+    assert draws(1e1) == draws(10)
+    assert 0 <= ws.random.uniform(1, 0, dtype="float32") < 1
