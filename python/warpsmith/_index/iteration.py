@@ -71,12 +71,14 @@ class nditer:
                 x = _core.broadcast_to(x, x.shape)
             arrays.append(x)
         # NumPy's iterator says in which order the positions come. It sees only the layouts.
-        kept = [flag for flag in flags or () if flag != "buffered"]
+        kept: Any = [*(flag for flag in flags or () if flag != "buffered"), "multi_index"]
+        models: Any = [None if x is None else _model(x) for x in arrays]
+        uses: Any = [["writeonly", "allocate"] if x is None else ["readonly"] for x in arrays]
         self._axes = _for_each(op_axes, self.nop, op_axes is None)
         self._steps = np.nditer(
-            [None if x is None else _model(x) for x in arrays],
-            [*kept, "multi_index"],
-            [["writeonly", "allocate"] if x is None else ["readonly"] for x in arrays],
+            models,
+            kept,
+            uses,
             [np.dtype([])] * self.nop,
             order,
             op_axes=op_axes,

@@ -225,7 +225,7 @@ class Series:
         return self._with(self._family.sub(self.coef, self._terms_of(other)))
 
     def __rsub__(self, other: Any) -> Self:
-        return -self + other
+        return self._with(self._family.sub(self._terms_of(other), self.coef))
 
     def __mul__(self, other: Any) -> Self:
         return self._with(self._family.mul(self.coef, self._terms_of(other)))
@@ -235,15 +235,15 @@ class Series:
         return self._with(quotient), self._with(rest)
 
     def __floordiv__(self, other: Any) -> Self:
-        return divmod(self, other)[0]
+        return self.__divmod__(other)[0]
 
     def __mod__(self, other: Any) -> Self:
-        return divmod(self, other)[1]
+        return self.__divmod__(other)[1]
 
     def __truediv__(self, other: Any) -> Self:
         if not isscalar(other):
             raise TypeError(f"/ divides a series by a number, not {type(other).__name__}; use //")
-        return self // other
+        return self.__divmod__(other)[0]
 
     def __pow__(self, exponent: int) -> Self:
         return self._with(self._family.pow(self.coef, exponent, self.maxpower))

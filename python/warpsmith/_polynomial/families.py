@@ -94,7 +94,7 @@ class Family:
 
     def multiples(self, first: Any, times_x: Callable[[Any], Any]) -> Iterator[Any]:
         """P[k] * first for each k from 0."""
-        before, now, k = None, first, 0
+        before, now, k = first, first, 0
         while True:
             yield now
             above, level, below = self.recurrence(k)

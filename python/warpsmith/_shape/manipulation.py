@@ -163,14 +163,12 @@ def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[Array, ..
     like = first_array(arrays)
     given: list[Any] = [_as_array_or_objects(x, like) for x in arrays]
     common = broadcast_shapes(*(x.shape for x in given))
-    return tuple(
-        x
-        if x.shape == common
-        else np.broadcast_to(x, common)
-        if isinstance(x, np.ndarray)
-        else broadcast_to(x, common)
-        for x in given
-    )
+    for i, x in enumerate(given):
+        if x.shape != common:
+            given[i] = (
+                np.broadcast_to(x, common) if isinstance(x, np.ndarray) else broadcast_to(x, common)
+            )
+    return tuple(given)
 
 
 def flip(m: ArrayLike, axis: Shape | None = None) -> Array:

@@ -105,7 +105,7 @@ def test_bad_parameters(rng):
         (lambda: rng.choice(2, 3, False), ValueError, "without replacement"),
         (lambda: rng.choice(2, p=[0.5, 0.6]), ValueError, "add up to 1"),
         (lambda: rng.multinomial(2, [0.7, 0.7, 0]), ValueError, "more than 1"),
-        (lambda: ws.random.PCG64, AttributeError, "leaves out NumPy's PCG64; use default_rng"),
+        (lambda: ws.random.mtrand, AttributeError, "leaves out NumPy's mtrand; use default_rng"),
     ]:
         with pytest.raises(error, match=text):
             call()

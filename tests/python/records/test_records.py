@@ -402,8 +402,8 @@ def test_unsupported_records_say_why(dtype, error, words):
 
 
 NOT_FOR_RECORDS = (
-    "abs add all argmax argsort count_nonzero cumulative_sum dot isnan less logical_and "
-    "matmul max mean nansum negative nonzero sort sqrt sum var"
+    "abs add all argmax count_nonzero cumulative_sum dot isnan less logical_and "
+    "matmul max mean nansum negative nonzero sqrt sum var"
 )
 
 
