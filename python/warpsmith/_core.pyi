@@ -87,6 +87,7 @@ class Array:
         axis: int | None = -1,
         kind: str = "introselect",
         order: str | Sequence[str] | None = None,
+        descending: bool | None = None,
     ) -> Array:
         """The positions that would partition the array around rank `kth`. See
         warpsmith.argpartition.
@@ -97,11 +98,13 @@ class Array:
         axis: int = -1,
         kind: str = "introselect",
         order: str | Sequence[str] | None = None,
+        descending: bool | None = None,
     ) -> None:
         """Partition the array in place along `axis`, so that rank `kth` is in its sorted place.
 
-        No element before it is greater, and none after it is less. `kind` has no effect.
-        Records are compared by their fields, first those named in `order`.
+        No element before it is greater, and none after it is less, or with `descending` the
+        reverse. `kind` has no effect. Records are compared by their fields, first those named in
+        `order`.
         """
     def byteswap(self, inplace: bool = False) -> Array:
         """The array with each number's bytes reversed.

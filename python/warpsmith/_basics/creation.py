@@ -68,7 +68,13 @@ def asarray(
     like: Array | None = None,
     copy: bool | None = None,
 ) -> Array:
-    """Upload host data of any strides, or convert an array. One that fits is returned itself."""
+    """Upload host data of any strides, or convert an array. One that fits is returned itself.
+
+    The result is on `device`, or on that of the array `like`. By default an Array stays where it
+    is, and host data goes to the current device. `copy=True` always copies, and `copy=False` raises
+    ValueError if a copy is needed. Unlike in NumPy, host data is always copied, and a copy is
+    row-major unless `order` says otherwise.
+    """
     device = device_like(like, device)
     if isinstance(a, Array):
         fits = dtype is None or as_dtype(dtype) == a.dtype
@@ -130,7 +136,10 @@ def array(
     ndmin: int = 0,
     ndmax: int | None = None,
 ) -> Array:
-    """Like asarray, but it copies by default."""
+    """Like asarray, but it copies by default.
+
+    Axes of length 1 are put in front until there are `ndmin`. More than `ndmax` raise ValueError.
+    """
     result = asarray(object, dtype, order, device=device_like(like, device), copy=copy)
     if ndmax is not None and max(result.ndim, ndmin) > ndmax:
         raise ValueError(f"shape {result.shape} with ndmin={ndmin} exceeds ndmax={ndmax}")

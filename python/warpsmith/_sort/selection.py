@@ -22,7 +22,13 @@ _MOST_RANKS = 16
 
 
 def _partitioned(
-    x: Array, kth: Any, axis: int | None, kind: str, order: Any, gives_positions: bool
+    x: Array,
+    kth: Any,
+    axis: int | None,
+    kind: str,
+    order: Any,
+    descending: bool | None,
+    gives_positions: bool,
 ) -> Array:
     if kind != "introselect":
         raise ValueError(f"kind must be 'introselect', not {kind!r}")
@@ -33,7 +39,14 @@ def _partitioned(
     if x.size and not ((-length <= ranks) & (ranks < length)).all():
         raise ValueError(f"kth={kth} is out of bounds for {length} elements")
     if not 0 < ranks.size <= _MOST_RANKS or not x.size or order is not None or x.dtype.names:
-        return (_core.argsort if gives_positions else _core.sort)(x, axis, None, order)
+        return (_core.argsort if gives_positions else _core.sort)(
+            x, axis, None, order, descending=bool(descending)
+        )
+    if descending:
+        mirrored = _partitioned(
+            x, -1 - ranks.astype(np.int64), axis, kind, None, False, gives_positions
+        )
+        return _core.flip(mirrored, axis).copy()
     ascending = sorted({rank % length for rank in ranks.ravel().tolist()})
     if axis is None:
         return _core.partition(x.reshape(-1), ascending, gives_positions)
@@ -42,24 +55,44 @@ def _partitioned(
 
 
 def partition(
-    a: ArrayLike, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
+    a: ArrayLike,
+    kth: Any,
+    axis: int | None = -1,
+    kind: str = "introselect",
+    order: Any = None,
+    descending: bool | None = None,
 ) -> Array:
-    """A copy with the element of rank kth in its place, none greater before and none less after."""
-    return _partitioned(as_array(a), kth, axis, kind, order, False)
+    """A copy with the element of rank kth in its place, none greater before and none less after.
+
+    `kth` may be several ranks. With `descending` they count from the greatest, and NaN comes first.
+    Records are compared by their fields, first those named in `order`.
+    """
+    return _partitioned(as_array(a), kth, axis, kind, order, descending, False)
 
 
 def argpartition(
-    a: ArrayLike, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None
+    a: ArrayLike,
+    kth: Any,
+    axis: int | None = -1,
+    kind: str = "introselect",
+    order: Any = None,
+    descending: bool | None = None,
 ) -> Array:
     """The positions from which the elements of a partition come."""
     x = as_array(a)
-    return _partitioned(x, kth, axis if x.ndim else None, kind, order, True)
+    return _partitioned(x, kth, axis if x.ndim else None, kind, order, descending, True)
 
 
 def partition_in_place(
-    self: Array, /, kth: Any, axis: int = -1, kind: str = "introselect", order: Any = None
+    self: Array,
+    /,
+    kth: Any,
+    axis: int = -1,
+    kind: str = "introselect",
+    order: Any = None,
+    descending: bool | None = None,
 ) -> None:
-    self[...] = _partitioned(self, kth, axis_index(axis, self.ndim), kind, order, False)
+    self[...] = _partitioned(self, kth, axis_index(axis, self.ndim), kind, order, descending, False)
 
 
 def sort_complex(a: ArrayLike) -> Array:

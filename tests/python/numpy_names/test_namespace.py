@@ -184,3 +184,10 @@ def test_objects_broadcast_beside_arrays(device):
 def test_scipys_special_functions_dispatch(device):
     erf, host = need("scipy.special").erf, np.float32([-1, 0.5])
     assert_same(erf(ws.asarray(host)), erf(host), 8)
+
+
+def test_descending_partitions(device):
+    host = np.int32([[3, 9, 1, 7, 5], [2, 4, 8, 6, 0]])
+    x, expected = ws.asarray(host), np.sort(host)[:, ::-1]
+    assert_same(ws.partition(x, [1, -1], descending=True)[:, [0, 1, 4]], expected[:, [0, 1, 4]])
+    assert x.argpartition(1, None, descending=True)[:2].tolist() == [1, 7]
