@@ -3,6 +3,7 @@
 import ctypes
 import importlib.util
 import json
+import os
 import re
 import shutil
 import sys
@@ -131,8 +132,9 @@ def test_only_one_folder_asks_which_system_it_is():
     assert all(file.is_relative_to(ROOT / "src/base/os") for file in found)
 
 
-def cuda_log(driver):
-    output = run_python("-m", "warpsmith", "info", "--json", WARPSMITH_CUDA_DRIVER=driver).stdout
+def cuda_log(driver, **environment):
+    command = "-m", "warpsmith", "info", "--json"
+    output = run_python(*command, WARPSMITH_CUDA_DRIVER=driver, **environment).stdout
     return json.dumps(json.loads(output)["backends"]["cuda"])
 
 
@@ -146,6 +148,17 @@ def test_info_explains_a_dll_that_does_not_load(tmp_path):
     narrow = tmp_path / "narrow.dll"
     narrow.write_bytes(content[:machine] + b"\x4c\x01" + content[machine + 2 :])
     assert "32-bit" in cuda_log(narrow)
+
+
+@on_windows
+def test_a_dll_may_need_one_of_another_package(tmp_path):
+    folder = tmp_path / "nvidia/cublas/bin"
+    folder.mkdir(parents=True)
+    shutil.copy(Path(os.environ["SYSTEMROOT"], "System32/kernel32.dll"), folder / "NOWHERE1.dll")
+    content = (BUILD / "libfake_cuda.so").read_bytes()
+    needy = tmp_path / "needy.dll"
+    needy.write_bytes(content.replace(b"KERNEL32.dll", b"NOWHERE1.dll"))
+    assert "loaded" in cuda_log(needy, PYTHONPATH=tmp_path)
 
 
 @on_windows

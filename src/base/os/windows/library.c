@@ -39,14 +39,35 @@ static HMODULE load(const char* path, DWORD flags) {
   return library;
 }
 
-ws_library_t* ws_library_open(const char* path) { return (ws_library_t*)load(path, 0); }
+// A DLL of one package may need those of another, as cuSOLVER does cuBLAS. So each of `folders`,
+// up to `end`, is searched too, for this load only.
+static HMODULE load_among(const char* path, const char* folders, const char* end) {
+  if (folders == end) return load(path, 0);
+  DLL_DIRECTORY_COOKIE added = AddDllDirectory(ws_wide_path(folders).text);
+  HMODULE library = load_among(path, folders + strlen(folders) + 1, end);
+  if (added) RemoveDllDirectory(added);
+  return library;
+}
+
+static HMODULE load_with_packages(const char* path) {
+  ws_text_t folders = {0};
+  ws_library_list_added(&folders);
+  const char* first = ws_text_string(&folders);
+  HMODULE library = load_among(path, first, first + (folders.failed ? 0 : folders.size));
+  ws_text_free(&folders);
+  return library;
+}
+
+ws_library_t* ws_library_open(const char* path) {
+  return (ws_library_t*)(has_folder(path) ? load_with_packages(path) : load(path, 0));
+}
 
 static bool is_present(const char* name, const char* dependent) {
   ws_text_t beside = {0};
   ws_text_printf(&beside, "%.*s%s", (int)(ws_path_name(dependent) - dependent), dependent, name);
   HMODULE library = has_folder(dependent) ? load(ws_text_string(&beside), 0) : NULL;
   ws_text_free(&beside);
-  if (!library) library = load(name, 0);
+  if (!library) library = load_with_packages(name);
   if (library) FreeLibrary(library);
   return library;
 }
