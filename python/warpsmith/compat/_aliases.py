@@ -11,7 +11,8 @@ from types import ModuleType
 
 # Each distribution, and the names that it is imported by.
 PACKAGES = {"pycuda": ("pycuda",), "pyopencl": ("pyopencl",), "cupy": ("cupy", "cupyx")}
-# A folder for each, with its metadata and a module that calls `load`.
+# A folder for each, with its metadata and a module that calls `load`. The metadata is an egg-info
+# file, because a wheel is built without any dist-info folder but its own.
 SITE = Path(__file__).with_name("site")
 
 

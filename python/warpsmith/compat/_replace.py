@@ -57,9 +57,10 @@ def replace(packages: Sequence[str]) -> Path:
     for package in packages:
         undo(package)
         source = SITE / package
-        (metadata,) = (folder.name for folder in source.glob("*.dist-info"))
-        names = [f"{metadata}/METADATA", *(f"{name}.py" for name in PACKAGES[package])]
+        (described,) = source.glob("*.egg-info")
+        metadata, names = f"{described.stem}.dist-info", [f"{x}.py" for x in PACKAGES[package]]
         files = {f"{metadata}/INSTALLER": _INSTALLER.encode()}
+        files[f"{metadata}/METADATA"] = described.read_bytes()
         files |= {name: (source / name).read_bytes() for name in names}
         record = "".join(_record(*file) for file in files.items()) + f"{metadata}/RECORD,,\n"
         (_folder() / metadata).mkdir(parents=True)
