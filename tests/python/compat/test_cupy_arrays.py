@@ -36,6 +36,18 @@ def test_to_and_from_the_host(anywhere):
         a.sum(axis=2)
 
 
+def test_columns_stay_columns(anywhere, tmp_path):
+    np.savez(tmp_path / "a.npz", a=A.T)
+    assert cp.load(tmp_path / "a.npz")["a"].strides == (4, 20)
+    a = cp.asarray(A.T)
+    converted = eval("a.astype('i4')", {"a": a})  # in code that has not imported Warpsmith
+    for x in a, converted, cp.array(a), cp.copy(a), cp.zeros_like(a), cp.full_like(a, 1):
+        assert x.strides == (4, 20)
+    same(converted, A.T.astype("i4"))
+    assert cp.asarray(sample((2, 3, 4)).swapaxes(0, 1)).flags.c_contiguous
+    assert cp.empty_like(a, "f4", "C").flags.c_contiguous
+
+
 def test_fuse_takes_either_kind_of_array(anywhere):
     @cp.fuse(kernel_name="magnitude")
     def magnitude(x):
@@ -53,6 +65,7 @@ def test_warpsmiths_own_members_survive_the_import(anywhere):
     assert x.data.nbytes == x.nbytes
     assert x.data.device is x.device
     assert x.data.obj is x
+    assert x.T.astype("i4").flags.c_contiguous
     made = ws.Array((2, 3), "int8", None, 0, None, "F", device="cpu")
     assert (made.device.kind, made.strides) == ("cpu", (1, 2))
     assert (
@@ -259,7 +272,7 @@ def test_transforms_take_plans(anywhere):
     with plan:
         cp.testing.assert_allclose(cp.fft.fft(z), expected, atol=1e-4)
     with pytest.raises(ValueError):
-        fft.get_fft_plan(z, (8,))
+        fft.get_fft_plan(z, (3, 8), 1)
     with scipy.fft.set_backend(fft):
         assert isinstance(scipy.fft.fft(z), cp.ndarray)
 

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 import warpsmith as ws
 
 from ... import _core
+from ..._basics.files import NpzFile
 from ..._interop.dlpack import LEGACY_DEFAULT_STREAM
 from ._members import get
 from .cuda import Stream, is_available
@@ -24,15 +25,21 @@ __all__ = [
     "asarray",
     "asnumpy",
     "clear_memo",
+    "copy",
+    "empty_like",
     "fromDlpack",
     "from_dlpack",
+    "full_like",
     "fuse",
     "get_array_module",
     "get_default_memory_pool",
     "get_default_pinned_memory_pool",
     "is_available",
+    "load",
     "memoize",
+    "ones_like",
     "show_config",
+    "zeros_like",
 ]
 
 _T = TypeVar("_T")
@@ -40,11 +47,20 @@ _memos: list[dict[Any, Any]] = []
 _pool, _pinned_pool = MemoryPool(), PinnedMemoryPool()
 
 
+def _order_for(source: Any, order: Any) -> Any:
+    """CuPy keeps the layout by default, and raw kernels count on that."""
+    if order not in (None, "K", "k"):
+        return order
+    if isinstance(source, np.ndarray):
+        return "F" if np.isfortran(source) else "C"
+    return "K"
+
+
 def asarray(
     a: Any, dtype: DTypeLike | None = None, order: Any = None, *, blocking: bool = False, **own: Any
 ) -> ws.Array:
     """An upload has always read its source when it returns, so `blocking` changes nothing."""
-    return ws.asarray(a, dtype, order, **own)
+    return ws.asarray(a, dtype, _order_for(a, order), **own)
 
 
 asanyarray = asarray
@@ -61,7 +77,37 @@ def array(
     blocking: bool = False,
 ) -> ws.Array:
     """Without `copy`, it still copies where it must."""
-    return ws.array(obj, dtype, order=order, copy=copy or None, ndmin=ndmin)
+    return ws.array(obj, dtype, order=_order_for(obj, order), copy=copy or None, ndmin=ndmin)
+
+
+def _keeping_order(function: Callable[..., ws.Array], place: int) -> Callable[..., ws.Array]:
+    """`order` is the argument at that place."""
+
+    @functools.wraps(function)
+    def make(*arguments: Any, **keywords: Any) -> ws.Array:
+        if len(arguments) <= place:
+            keywords.setdefault("order", "K")
+        return function(*arguments, **keywords)
+
+    return make
+
+
+copy, full_like = _keeping_order(ws.copy, 1), _keeping_order(ws.full_like, 3)
+empty_like, ones_like = _keeping_order(ws.empty_like, 2), _keeping_order(ws.ones_like, 2)
+zeros_like = _keeping_order(ws.zeros_like, 2)
+
+
+class _Archive(NpzFile):
+    def __getitem__(self, name: str) -> ws.Array:
+        return asarray(self._archive[name])
+
+
+def load(file: Any, mmap_mode: Any = None, allow_pickle: bool | None = None) -> Any:
+    """What numpy.load reads, uploaded in the layout that the file has."""
+    found = np.load(file, mmap_mode, bool(allow_pickle))
+    if isinstance(found, np.lib.npyio.NpzFile):
+        return _Archive(found, None)
+    return asarray(found) if isinstance(found, np.ndarray) else found
 
 
 def asnumpy(

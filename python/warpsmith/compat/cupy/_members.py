@@ -1,6 +1,8 @@
 """The members of CuPy's arrays and devices that Warpsmith's own lack."""
 
 import contextlib
+import functools
+import sys
 from typing import Any
 
 import numpy as np
@@ -17,7 +19,8 @@ from .cuda.device import Device, number_of
 from .cuda.memory import ArrayPointer, MemoryPointer
 from .cuda.stream import Stream
 
-_get, _set, _attributes = ws.Array.get, ws.Array.set, vars(ws.Device)["attributes"]
+_astype, _get, _set = ws.Array.astype, ws.Array.get, ws.Array.set
+_attributes = vars(ws.Device)["attributes"]
 
 
 def construct(*arguments: Any, **keywords: Any) -> ws.Array:
@@ -71,6 +74,18 @@ def set_from(self: ws.Array, arr: Any, stream: Stream | None = None) -> None:
         upload(self, arr, True)
 
 
+@functools.wraps(_astype)
+def astype(self: ws.Array, *arguments: Any, **keywords: Any) -> ws.Array:
+    # By default CuPy's result keeps the layout and Warpsmith's is row-major. Kernels count on
+    # either, so the code that calls decides: it is Warpsmith's if it has imported that.
+    if self.ndim > 1 and len(arguments) < 2 and not self.flags.c_contiguous:
+        names = sys._getframe(1).f_globals
+        is_own = str(names.get("__package__")).startswith("warpsmith")
+        if not is_own and not any(value is ws for value in tuple(names.values())):
+            keywords.setdefault("order", "K")
+    return _astype(self, *arguments, **keywords)
+
+
 def _to_capsule(self: ws.Array) -> Any:
     """A DLPack capsule of the array."""
     return self.__dlpack__()
@@ -110,6 +125,7 @@ def install() -> None:
     _adapters.construct_arrays_with(construct)
     members = {
         "data": property(ArrayPointer, doc="Where the elements lie."),
+        "astype": astype,
         "get": get,
         "set": set_from,
         "ptp": ws.ptp,

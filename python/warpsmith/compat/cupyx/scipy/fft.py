@@ -31,7 +31,7 @@ def get_fft_plan(
     if value_type not in ("C2C", "R2C", "C2R"):
         raise ValueError(f"value_type is 'C2C', 'R2C' or 'C2R', not {value_type!r}")
     chosen = range(a.ndim) if axes is None else _normalize_axis_tuple(axes, a.ndim)
-    if shape is not None and _np.size(shape) != len(chosen):
+    if shape is not None and _np.size(shape) > len(chosen):
         raise ValueError(f"the shape {shape} does not go with {len(chosen)} axes")
     return _Plan()
 
