@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from compat_support import same, sample
-from pyopencl_support import cl, cla, differs, load
+from pyopencl_support import cl, cla, differs, load, tools
 from pyopencl_support import queue as queue
 
 algorithm, clmath, elementwise, reduction, scan = map(
@@ -22,12 +22,14 @@ def test_lists_of_lists(queue):
         queue.context,
         [("owner", np.int32), ("half_of", np.float32), ("other", np.int8)],
         GENERATE,
-        "int *counts, float scale",
+        [tools.VectorArg(np.int32, "counts", with_offset=True), tools.ScalarArg("f4", "scale")],
         count_sharing={"half_of": "owner"},
         eliminate_empty_output_lists=["other"],
     )
     counts = np.int32(np.arange(700) % 4)
-    built, event = builder(queue, 700, cla.to_device(queue, counts).data, np.float32(0.5))
+    built, event = builder(
+        queue, 700, cla.to_device(queue, np.int32([9, *counts]))[1:], np.float32(0.5)
+    )
     event.wait()
     starts, places = np.int32([0, *counts.cumsum()]), [k for n in counts for k in range(n)]
     assert built["owner"].count == len(places)

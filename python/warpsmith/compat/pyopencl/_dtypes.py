@@ -82,9 +82,14 @@ def has_offset(argument: object) -> bool:
     return isinstance(argument, VectorArg) and argument.with_offset
 
 
+def without_offset(argument: Any) -> Any:
+    """For a kernel that is given whole Arrays, whose offsets Warpsmith applies."""
+    return VectorArg(argument.dtype, argument.name) if has_offset(argument) else argument
+
+
 def declarations(arguments: Arguments) -> tuple[Declaration, ...]:
     if not isinstance(arguments, str):
-        plain = (VectorArg(a.dtype, a.name) if has_offset(a) else a for a in list[Any](arguments))
+        plain = map(without_offset, arguments)
         arguments = ",".join(item if isinstance(item, str) else item.declarator() for item in plain)
     return tuple(registry.parse_list(arguments))
 

@@ -12,7 +12,7 @@ import warpsmith as ws
 
 from ._array import Allocator, Array, from_native
 from ._devices import Context
-from ._dtypes import Argument, Arguments, dtype_to_ctype, parse_arg_list
+from ._dtypes import Arguments, dtype_to_ctype, parse_arg_list, without_offset
 from ._events import Event, WaitList
 from ._kernels import Kernel
 from ._programs import Program
@@ -53,13 +53,6 @@ class BuiltList:
     compressed_indices: Array | None = None
 
 
-def _listed(arg_decls: Arguments) -> list[Argument]:
-    items = [arg_decls] if isinstance(arg_decls, str) else arg_decls
-    return [
-        own for item in items for own in (parse_arg_list(item) if isinstance(item, str) else [item])
-    ]
-
-
 def _each(items: Iterable[str]) -> str:
     return "".join(f"{item}, " for item in items)
 
@@ -80,7 +73,7 @@ class ListOfListsBuilder:
         complex_kernel: bool = False,
         eliminate_empty_output_lists: Sequence[str] | bool = False,
     ) -> None:
-        self.context, self.arg_decls = context, _listed(arg_decls)
+        self.context, self.arg_decls = context, parse_arg_list(arg_decls)
         self._dtypes = {name: np.dtype(dtype) for name, dtype in list_names_and_dtypes}
         self._mothers = {name: name for name in self._dtypes} | dict(count_sharing or {})
         self._counted = [name for name in self._dtypes if self._mothers[name] == name]
@@ -106,7 +99,7 @@ class ListOfListsBuilder:
             is_user_first = 0 <= declared.find("USER_ARG_DECL") < declared.find("LIST_ARG_DECL")
             source = _SOURCE.format(
                 index=dtype_to_ctype(index),
-                user_parameters=_each(item.declarator() for item in self.arg_decls),
+                user_parameters=_each(without_offset(item).declarator() for item in self.arg_decls),
                 user_arguments=_each(item.name for item in self.arg_decls),
                 list_parameters=_each(
                     f"__global {dtype_to_ctype(t)} *plg_list_{n}" for n, t in lists
