@@ -27,8 +27,10 @@ WS_FUNCTION WS_T WS_OF(ws_subtract)(WS_T a, WS_T b) {
   return WS_OF(ws_make)(a.real - b.real, a.imag - b.imag);
 }
 
+// Given a difference beside a sum, GCC fuses them with the products in a loop's vectorised part,
+// whatever its options say. An element's bits would then depend on its place.
 WS_FUNCTION WS_T WS_OF(ws_multiply)(WS_T a, WS_T b) {
-  return WS_OF(ws_make)(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real);
+  return WS_OF(ws_make)(a.real * b.real + -a.imag * b.imag, a.real * b.imag + a.imag * b.real);
 }
 
 // Smith's method, which never squares the divisor and so does not overflow early.
