@@ -42,6 +42,10 @@ def _signals(length: int, dtype: str = "complex64") -> Callable[[int], Operands]
     return lambda size: (_noise(dtype, max(1, size // np.dtype(dtype).itemsize // length), length),)
 
 
+def _filtered(length: int) -> Callable[[int], Operands]:
+    return lambda size: (*_signals(length)(size), _noise("complex64", 1, length))
+
+
 def _grid(rank: int) -> Callable[[int], Operands]:
     return lambda size: (_noise("complex64", *[1 << (size.bit_length() - 5) // rank] * rank),)
 
@@ -64,13 +68,14 @@ def _transforms() -> Iterator[Row]:
     yield Row("fft, real rows of 1,024", _signals(1024, "float32"), lambda xp, x: xp.fft.rfft(x))
     for rank in 2, 3:
         yield Row(f"fft, {rank}-D", _grid(rank), lambda xp, x: xp.fft.fftn(x), is_batched=False)
-    yield Row(
-        "fft, filter and inverse",
-        lambda size: (*_signals(1024)(size), _noise("complex64", 1, 1024)),
-        lambda xp, x, h: xp.fft.ifft(xp.fft.fft(x) * h),
-        1.4,
-        is_against_floor=True,
-    )
+    for n in 1024, 4096:
+        yield Row(
+            f"fft, filter and inverse of {n:,}",
+            _filtered(n),
+            lambda xp, x, h: xp.fft.ifft(xp.fft.fft(x) * h),
+            1.4,
+            is_against_floor=True,
+        )
     yield Row(ONE_FFT, lambda _: (_noise("complex64", 1, 1024),), fft)
 
 

@@ -91,11 +91,12 @@ typedef struct ws_pinned_t {
 typedef struct ws_backend_t {
   const char* kind;
   const ws_code_backend_t* code;
-  const struct ws_blas_t* blas;     // NULL if there is none
-  const ws_chain_backend_t* chain;  // NULL if there are none
-  ws_language_t language;           // of users' kernels
-  const char* const* prelude;       // the embedded files that start built-in programs, then NULL
-  bool has_addresses;               // an offset can be added to an allocation
+  const struct ws_blas_t* blas;        // NULL if there is none
+  const struct ws_fft_library_t* fft;  // likewise
+  const ws_chain_backend_t* chain;     // NULL if there are none
+  ws_language_t language;              // of users' kernels
+  const char* const* prelude;          // the embedded files that start built-in programs, then NULL
+  bool has_addresses;                  // an offset can be added to an allocation
   // Built-in kernels have warps of 32 lanes and shared memory of any size, and a block may wait for
   // one that started before it.
   bool has_warps;

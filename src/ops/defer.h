@@ -3,6 +3,7 @@
 #ifndef WS_OPS_DEFER_H
 #define WS_OPS_DEFER_H
 
+#include "ops/fft/fft.h"
 #include "ops/scan/scan.h"
 #include "runtime/queue/pending.h"
 
@@ -15,5 +16,9 @@ WS_MUST_CHECK ws_status_t ws_defer_map(ws_graph_t* graph, const ws_operand_t* co
                                        const void* scalars, ws_alone_t alone);
 WS_MUST_CHECK ws_status_t ws_defer_reduce(const ws_reduce_job_t* job, const ws_operand_t* output);
 WS_MUST_CHECK ws_status_t ws_defer_scan(const ws_scan_job_t* job, const ws_operand_t* output);
+// `items` makes what the transform is given from the source's elements.
+WS_MUST_CHECK ws_status_t ws_defer_transform(const ws_transform_t* transform, ws_graph_t* items,
+                                             const ws_operand_t* source,
+                                             const ws_operand_t* result);
 
 #endif

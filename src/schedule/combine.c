@@ -1,6 +1,6 @@
 // A step's pieces as one graph.
 #include "ops/elementwise/elementwise.h"
-#include "schedule/step.h"
+#include "schedule/transform.h"
 
 typedef struct builder_t {
   const ws_job_t* job;
@@ -47,6 +47,10 @@ static void add_pieces(builder_t* self, half_t half) {
     if (half & (job->pieces[piece].is_for_rows ? ROWS : ITEMS)) {
       for (int i = 0; i < note->input_count; i++)
         inputs[i] = links[i] < 0 ? self->values[~links[i]] : self->inputs[links[i]];
+      for (int i = 0; job->step->kind == WS_RUN_TRANSFORMS && i < note->input_count; i++)
+        inputs[i] =
+            ws_transform_part(self->graph, inputs[i], job->work->views[note->first_view + i].dtype,
+                              job->pieces[piece].imaginary >> i & 1);
       ws_graph_splice(self->graph, part, inputs, scalars, values);
     }
     if (note->kind != WS_NOTE_MAP) {
@@ -91,7 +95,8 @@ static ws_status_t build(builder_t* self, half_t half, ws_graph_t** out_graph) {
   for (int piece = 0; piece < step->piece_count; piece++)
     goes_on |= self->job->pieces[piece].is_for_rows;
   const bool is_whole = step->kind == WS_RUN_MAP || step->kind == WS_RUN_ROWS;
-  const bool has_results = half == ROWS || (step->kind == WS_RUN_REDUCE && goes_on);
+  const bool has_results =
+      half == ROWS || step->kind == WS_RUN_TRANSFORMS || (step->kind == WS_RUN_REDUCE && goes_on);
   const int folds = add_inputs(self, half == ROWS ? step->item_count : 0,
                                half == ITEMS ? step->item_count : step->input_count, has_results);
   add_pieces(self, half);

@@ -2,6 +2,7 @@
 
 #include "runtime/device/device.h"
 #include "schedule/cost.h"
+#include "schedule/transform.h"
 
 enum {
   CANDIDATES = 8,  // the groups that a root tries to join
@@ -92,8 +93,10 @@ static int add_touch(planner_t* self, int group, const ws_reach_t* reach, int16_
 
 static int add_read(planner_t* self, int group, const ws_reach_t* reach) {
   track_t* track = &self->tracks[reach->view.slot];
+  const bool has_loops = self->out->groups[group].leader->kind == WS_NOTE_TRANSFORM;
   EACH_TOUCH(read, self, track->reads, group) {
     if (read->group == group && read->source < 0 && read->reach.rank == reach->rank &&
+        (!has_loops || read->reach.shape == reach->shape) &&
         ws_views_equal(&read->reach.view, &reach->view))
       return (int)(read - self->out->touches);
   }
@@ -119,7 +122,8 @@ static verdict_t judge_read(const planner_t* self, int group, const ws_view_t* v
   const ws_reach_t reach = ws_reach_of(view, rank, shape);
   EACH_TOUCH(write, self, first, group) {
     if (write->group < group ||
-        (write->group == group && ws_views_equal(&write->reach.view, view)) ||
+        (write->group == group && ws_views_equal(&write->reach.view, view) &&
+         write->reach.high - write->reach.low == reach.high - reach.low) ||
         !ws_reaches_overlap(&write->reach, &reach))
       continue;
     if (write->group > group) return OVERWRITTEN;
@@ -311,13 +315,27 @@ static fit_t try_group(const planner_t* self, int index, int group_index) {
   return find_fit(self, group, note, meeting);
 }
 
+static fit_t try_transform(const planner_t* self, int index, int group_index) {
+  const ws_note_t* note = &self->work->notes[index];
+  const ws_view_t* views = views_of(self, note);
+  const track_t* track = &self->tracks[views[1].slot];
+  return ws_transform_can_join(self->out, group_index, note, &views[1], track->reads,
+                               track->writes) &&
+                 has_room(self, &self->out->groups[group_index], note, SPARE_OPERANDS,
+                          1 + SPARE_PARTS) &&
+                 !judge_read(self, group_index, views, note->rank, note->shape)
+             ? FITS
+             : NO_FIT;
+}
+
 // Sets the group that the root can join.
 static fit_t find_group(const planner_t* self, int index, int* out_group) {
   const ws_note_t* note = &self->work->notes[index];
   if (note->kind == WS_NOTE_COMMAND || overlaps_itself(self, note)) return NO_FIT;
   const int count = self->out->group_count;
   for (*out_group = count - 1; *out_group >= WS_MAX(count - CANDIDATES, 0); --*out_group) {
-    const fit_t fit = try_group(self, index, *out_group);
+    const fit_t fit =
+        (note->kind == WS_NOTE_TRANSFORM ? try_transform : try_group)(self, index, *out_group);
     if (fit) return fit;
   }
   return NO_FIT;
@@ -327,9 +345,10 @@ static fit_t find_group(const planner_t* self, int index, int* out_group) {
 static int add_write(planner_t* self, int group, const ws_reach_t* reach, int link) {
   track_t* track = &self->tracks[reach->view.slot];
   bool is_read = false, is_overwritten = false;
+  const bool is_transform = self->out->groups[group].leader->kind == WS_NOTE_TRANSFORM;
   EACH_TOUCH(read, self, track->reads, group) {
     if (read->group != group || read->source >= 0 ||
-        !ws_views_equal(&read->reach.view, &reach->view))
+        !(is_transform ? ws_transform_serves : ws_views_equal)(&reach->view, &read->reach.view))
       continue;
     close_read(self, read, link);
     is_read = true;
@@ -357,6 +376,11 @@ static void add_root(planner_t* self, int index, int group_index, fit_t fit) {
   if ((note->kind == WS_NOTE_REDUCE || note->kind == WS_NOTE_SCAN) && !group->folds++) {
     group->leader = note;
     group->is_wide = streams_rows(note);
+  }
+  if (note->kind == WS_NOTE_TRANSFORM) {
+    group->leader = note;
+    group->folds++;
+    group->scalar_bytes += WS_FFT_ARGUMENT_BYTES;
   }
   group->needs_rows |= fit == FITS_AS_ROWS;
   group->roots++;

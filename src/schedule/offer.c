@@ -306,6 +306,25 @@ ws_status_t ws_defer_scan(const ws_scan_job_t* job, const ws_operand_t* output) 
   return add(output->buffer->device, &draft);
 }
 
+ws_status_t ws_defer_transform(const ws_transform_t* transform, ws_graph_t* items,
+                               const ws_operand_t* source, const ws_operand_t* result) {
+  if (!ws_list_is_open()) return refuse();
+  ws_draft_t draft;
+  ws_note_t* note = &draft.note;
+  axes_t axes;
+  if (source->layout.shape[transform->axis] == 1 || ws_transform_extent(transform) == 1 ||
+      !start(&draft, WS_NOTE_TRANSFORM, items, NULL, result->buffer->device) ||
+      !pick_axes(note, &source->layout, UINT64_MAX, &axes) || !add_view(&draft, 0, source, &axes) ||
+      !add_view(&draft, 1, result, &axes))
+    return WS_DECLINED;
+  note->kept = note->rank;
+  note->fills = true;
+  note->transform = *transform;
+  for (uint8_t axis = 0; axis < note->rank; axis++)
+    if (axes.picked[axis] == transform->axis) note->transform.axis = axis;
+  return add(result->buffer->device, &draft);
+}
+
 // ---- Commands ----
 
 // A command waits only where issuing it would end the work that is pending.

@@ -91,11 +91,14 @@ static void add_pieces(ws_planner_t* self, const ws_work_t* work, const ws_group
     const ws_note_t* note = &work->notes[part->note];
     plan->pieces[plan->piece_count++] =
         (ws_piece_t){(int16_t)part->note, (int16_t)(plan->link_count - step->first_link),
-                     part->is_root, part->rank < group->leader->rank};
+                     part->is_root, part->rank < group->leader->rank, 0};
     step->can_part &= note->graph && !note->graph->uses_index && !note->graph->has_addresses;
     for (int i = 0, link = part->first_link; i < ws_note_operands(note); i++, link++) {
       const int index = grouping->links[link];
       const ws_touch_t* touch = index < 0 ? NULL : &grouping->touches[index];
+      if (touch && touch->source >= 0 && group->leader->kind == WS_NOTE_TRANSFORM)
+        plan->pieces[plan->piece_count - 1].imaginary |=
+            (uint32_t)(touch->reach.view.offset == touch->reach.view.dtype->size) << i;
       self->moved_links[link] = (int16_t)(plan->link_count - step->first_link);
       plan->links[plan->link_count++] =
           (int16_t)(!touch || touch->is_dropped ? WS_UNSTORED
@@ -127,6 +130,7 @@ static ws_run_kind_t choose_kind(const ws_planner_t* self, const ws_work_t* work
                                  const ws_group_t* group, const ws_plan_step_t* step) {
   if (group->parts == 1) return WS_RUN_ALONE;
   if (!group->folds) return WS_RUN_MAP;
+  if (group->leader->kind == WS_NOTE_TRANSFORM) return WS_RUN_TRANSFORMS;
   if (group->needs_rows || (group->is_wide && !group->is_staged)) return WS_RUN_ROWS;
   bool goes_on;
   const bool is_plain = can_go_on(self, work, step, &goes_on);
@@ -159,6 +163,8 @@ static ws_status_t find_fused(ws_planner_t* self, const ws_work_t* work, ws_plan
     const bool repeats = piece->first_link && piece[-1].note == piece->note;
     memcpy(key, &note->serial, sizeof note->serial);
     key += sizeof note->serial / sizeof *key;
+    memcpy(key, &piece->imaginary, sizeof piece->imaginary);
+    key += sizeof piece->imaginary / sizeof *key;
     *key++ = (int16_t)(note->kind + 4 * piece->is_for_rows + 8 * repeats +
                        16 * (note->correction == 1) + 32 * note->reducer);
     *key++ = (int16_t)work->views[note->first_view + note->input_count].dtype->code;

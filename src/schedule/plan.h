@@ -11,6 +11,7 @@ typedef enum ws_run_kind_t {
   WS_RUN_REDUCE,   // one reduction or scan, which may go on to one result
   WS_RUN_SEVERAL,  // any of those to a temporary, and a second kernel that goes on from there
   WS_RUN_ROWS,
+  WS_RUN_TRANSFORMS,
 } ws_run_kind_t;
 
 // What steps of one structure share: their graphs, and so their kernels.
@@ -26,6 +27,7 @@ typedef struct ws_fused_t {
 typedef struct ws_piece_t {
   int16_t note, first_link;
   bool is_root, is_for_rows;  // once for each row of the step's loop
+  uint32_t imaginary;         // a bit for each input that is that part of a transform's result
 } ws_piece_t;
 enum { WS_UNSTORED = INT16_MAX };
 

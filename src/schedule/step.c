@@ -5,6 +5,7 @@
 #include "ops/elementwise/stand_in.h"
 #include "runtime/device/device.h"
 #include "schedule/overwrite.h"
+#include "schedule/transform.h"
 
 // A step's views as planners take them.
 typedef struct bound_t {
@@ -25,7 +26,9 @@ static void bind(const ws_job_t* job, ws_buffer_t* const* buffers, bound_t* boun
   for (int i = 0; i < job->step->input_count + job->step->output_count; i++) {
     bound->operands[i] = operand_of(&job->views[i], buffers[i], leader->rank, leader->shape);
     bound->listed[i] = &bound->operands[i];
-    if (leader->kind == WS_NOTE_MAP || job->step->kind == WS_RUN_ROWS) continue;
+    if (leader->kind == WS_NOTE_MAP || leader->kind == WS_NOTE_TRANSFORM ||
+        job->step->kind == WS_RUN_ROWS)
+      continue;
     // A reduction follows its largest input, and its output lacks the reduced axes.
     for (int axis = 0; axis < leader->rank; axis++)
       bound->shapes[i][axis] = job->views[i].strides[axis] ? leader->shape[axis] : 1;
@@ -102,6 +105,7 @@ ws_status_t ws_job_run(const ws_job_t* job, ws_buffer_t* const* buffers) {
   ws_graph_t* graph = is_alone ? leader->graph : step->fused->graph;
   const void* scalars = is_alone ? job->work->scalars + leader->first_scalar : bound.scalars;
   if (!is_alone) ws_job_gather_scalars(job, bound.scalars);
+  if (leader->kind == WS_NOTE_TRANSFORM) return ws_transform_run(job, bound.listed, scalars);
   if (step->kind == WS_RUN_ROWS) return ws_rows_run(graph, bound.listed, scalars);
   if (step->kind == WS_RUN_MAP)
     return step->is_staged ? ws_overwrite(graph, bound.listed, scalars)

@@ -73,12 +73,14 @@ static void account(ws_work_t* work) {
   work->scalar_bytes += scalar_bytes(note);
 }
 
-// An update of all of an expression, which nothing else has read, starts a new slot. The old one
-// gets a buffer of its own, and so both are still written once.
+// An update of all of an expression or a transform, which nothing else has read, starts a new slot.
+// The old one gets a buffer of its own, and so both are still written once.
 static void start_version(ws_work_t* work, struct ws_list_t* list, const ws_note_t* note,
                           ws_view_t* output) {
   ws_slot_t* old = &work->slots[output->slot];
-  if (note->kind != WS_NOTE_MAP || !note->fills || old->reads || !ws_slot_is_expression(work, old))
+  if (note->kind != WS_NOTE_MAP || !note->fills || old->reads ||
+      !(ws_slot_is_expression(work, old) ||
+        (old->writes == 1 && work->notes[old->writer].kind == WS_NOTE_TRANSFORM)))
     return;
   bool is_read = false;
   for (const ws_view_t* view = output - note->input_count; view < output; view++) {

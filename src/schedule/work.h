@@ -33,6 +33,7 @@ typedef enum ws_note_kind_t {
   WS_NOTE_MAP,
   WS_NOTE_REDUCE,
   WS_NOTE_SCAN,
+  WS_NOTE_TRANSFORM,
   WS_NOTE_COMMAND
 } ws_note_kind_t;
 
@@ -40,7 +41,10 @@ typedef enum ws_note_kind_t {
 typedef struct ws_note_t {
   ws_graph_t* graph;  // NULL for a command
   uint64_t serial;    // the graph's
-  ws_alone_t alone;
+  union {
+    ws_alone_t alone;
+    ws_transform_t transform;  // whose axis is one of the loop's
+  };
   double correction;
   int64_t size, shape[WS_NOTE_RANK];  // of its loop, without axes of extent 1
   int16_t first_view, first_scalar;

@@ -65,42 +65,60 @@ def _into(result: Array, out: Array | None) -> Array:
 def fft(
     a: Any, n: int | None = None, axis: int = -1, norm: _Norm = None, out: Array | None = None
 ) -> Array:
-    """The transform along one axis, which is first cut or padded with zeros to n points."""
+    """The discrete Fourier transform along one axis.
+
+    `a` is cut, or padded with zeros, to `n` points along `axis`. `norm` says which direction is
+    divided by `n`: "backward", the default, or "forward"; "ortho" divides both by its square root.
+    `out` receives the result, and may be `a`.
+
+    float16, float32 and complex64 are always computed in single precision, where NumPy computes in
+    double if it has nothing to divide by. The result is row-major. `n` is at most 2**29.
+    """
     return _into(_along(a, n, axis, norm, _COMPLEX, False), out)
 
 
 def ifft(
     a: Any, n: int | None = None, axis: int = -1, norm: _Norm = None, out: Array | None = None
 ) -> Array:
-    """The inverse of fft."""
+    """The inverse of `fft`, with the same arguments. By default it divides by `n`."""
     return _into(_along(a, n, axis, norm, _COMPLEX, True), out)
 
 
 def rfft(
     a: Any, n: int | None = None, axis: int = -1, norm: _Norm = None, out: Array | None = None
 ) -> Array:
-    """The first n // 2 + 1 points of a real signal's transform. The rest mirror them."""
+    """The first `n // 2 + 1` points of a real signal's transform, which the rest mirror.
+
+    The arguments are those of `fft`. A complex `a` raises TypeError.
+    """
     return _into(_along(a, n, axis, norm, _FROM_REAL, False), out)
 
 
 def irfft(
     a: Any, n: int | None = None, axis: int = -1, norm: _Norm = None, out: Array | None = None
 ) -> Array:
-    """The inverse of rfft: a real signal of n points, by default 2 * (extent - 1)."""
+    """The inverse of `rfft`: a real signal of `n` points, by default `2 * (a.shape[axis] - 1)`.
+
+    `a` is cut or padded to `n // 2 + 1` points. The imaginary parts that a real signal's spectrum
+    lacks are ignored. The other arguments are those of `fft`.
+    """
     return _into(_along(a, n, axis, norm, _TO_REAL, True), out)
 
 
 def hfft(
     a: Any, n: int | None = None, axis: int = -1, norm: _Norm = None, out: Array | None = None
 ) -> Array:
-    """The real transform of a signal with Hermitian symmetry, given its first half."""
+    """The real transform of a signal with Hermitian symmetry, of which `a` is the first half.
+
+    The arguments are those of `irfft`.
+    """
     return _into(_along(a, n, axis, norm, _TO_REAL, False), out)
 
 
 def ihfft(
     a: Any, n: int | None = None, axis: int = -1, norm: _Norm = None, out: Array | None = None
 ) -> Array:
-    """The inverse of hfft."""
+    """The inverse of `hfft`, with the arguments of `rfft`."""
     return _into(_along(a, n, axis, norm, _FROM_REAL, True), out)
 
 
@@ -111,7 +129,11 @@ def fftn(
     norm: _Norm = None,
     out: Array | None = None,
 ) -> Array:
-    """The transform over several axes, by default all, with the lengths s."""
+    """`fft` along each of `axes`, by default all.
+
+    `s` has the number of points for each of them, where -1 stands for the axis's extent. Without
+    `axes`, it is for the last axes, which NumPy has deprecated. `norm` and `out` are as for `fft`.
+    """
     return _into(_over(a, s, axes, norm, _COMPLEX, False), out)
 
 
@@ -122,7 +144,7 @@ def fft2(
     norm: _Norm = None,
     out: Array | None = None,
 ) -> Array:
-    """fftn, by default over the last two axes."""
+    """`fftn`, by default over the last two axes."""
     return fftn(a, s, axes, norm, out)
 
 
@@ -133,7 +155,7 @@ def ifftn(
     norm: _Norm = None,
     out: Array | None = None,
 ) -> Array:
-    """The inverse of fftn."""
+    """The inverse of `fftn`, with the same arguments."""
     return _into(_over(a, s, axes, norm, _COMPLEX, True), out)
 
 
@@ -144,7 +166,7 @@ def ifft2(
     norm: _Norm = None,
     out: Array | None = None,
 ) -> Array:
-    """ifftn, by default over the last two axes."""
+    """`ifftn`, by default over the last two axes."""
     return ifftn(a, s, axes, norm, out)
 
 
@@ -155,7 +177,7 @@ def rfftn(
     norm: _Norm = None,
     out: Array | None = None,
 ) -> Array:
-    """fftn of a real array, with the last of the axes halved as by rfft."""
+    """`fftn` of a real array, with the last of `axes` halved as by `rfft`."""
     return _into(_over(a, s, axes, norm, _FROM_REAL, False), out)
 
 
@@ -166,7 +188,7 @@ def rfft2(
     norm: _Norm = None,
     out: Array | None = None,
 ) -> Array:
-    """rfftn, by default over the last two axes."""
+    """`rfftn`, by default over the last two axes."""
     return rfftn(a, s, axes, norm, out)
 
 
@@ -177,7 +199,10 @@ def irfftn(
     norm: _Norm = None,
     out: Array | None = None,
 ) -> Array:
-    """The inverse of rfftn. Give s if the last length is odd."""
+    """The inverse of `rfftn`, with the arguments of `fftn`.
+
+    `s` is the result's shape along `axes`. Give it if the last of those extents is odd.
+    """
     return _into(_over(a, s, axes, norm, _TO_REAL, True), out)
 
 
@@ -188,7 +213,7 @@ def irfft2(
     norm: _Norm = None,
     out: Array | None = None,
 ) -> Array:
-    """irfftn, by default over the last two axes."""
+    """`irfftn`, by default over the last two axes."""
     return irfftn(a, s, axes, norm, out)
 
 
@@ -206,7 +231,11 @@ def _count(n: int) -> int:
 def fftfreq(
     n: int, d: Any = 1.0, device: DeviceLike = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """The frequency of each point that fft gives, for n samples that are d apart."""
+    """The frequency of each point that `fft` gives, for `n` samples that are `d` apart.
+
+    The result is on `device`. Its `dtype`, an argument that NumPy lacks, is by default the widest
+    float that the device has.
+    """
     n = _count(n)
     return _frequencies((arange(n, device=device) + n // 2) % n - n // 2, n, d, dtype)
 
@@ -214,7 +243,7 @@ def fftfreq(
 def rfftfreq(
     n: int, d: Any = 1.0, device: DeviceLike = None, *, dtype: DTypeLike | None = None
 ) -> Array:
-    """The frequency of each point that rfft gives, for n samples that are d apart."""
+    """The frequency of each point that `rfft` gives. The arguments are those of `fftfreq`."""
     return _frequencies(arange(_count(n) // 2 + 1, device=device), n, d, dtype)
 
 
@@ -230,15 +259,20 @@ def _shift(a: Any, axes: int | _Integers, sign: int) -> Array:
 
 
 def fftshift(x: Any, axes: int | _Integers = None) -> Array:
-    """Rolls the axes, by default all, so that frequency zero is in the middle."""
+    """Rolls `axes` of `x`, by default all, so that frequency zero is in the middle."""
     return _shift(x, axes, 1)
 
 
 def ifftshift(x: Any, axes: int | _Integers = None) -> Array:
-    """The inverse of fftshift."""
+    """The inverse of `fftshift`, with the same arguments. The two differ for odd extents."""
     return _shift(x, axes, -1)
 
 
 def clear_plans(device: DeviceLike = None) -> None:
-    """Frees the tables that transforms keep on a device, by default on all devices."""
+    """Frees the plans that transforms keep on `device`, by default on all devices.
+
+    Later transforms make them again. NumPy has no such function.
+
+    >>> ws.fft.clear_plans("cpu")
+    """
     _core.fft_clear_plans(device)

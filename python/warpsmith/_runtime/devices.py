@@ -45,7 +45,7 @@ __all__ = [
 ]
 
 # Where wheels put NVIDIA's libraries, PoCL and Zig, below a folder on sys.path.
-_NVIDIA_PACKAGES = ("cu13", "cuda_nvrtc", "cublas", "cusolver", "cusparse", "nvjitlink")
+_NVIDIA_PACKAGES = ("cu13", "cuda_nvrtc", "cublas", "cufft", "cusolver", "cusparse", "nvjitlink")
 _WHEEL_FOLDERS = (
     *(
         f"nvidia/{name}/{below}"

@@ -2,6 +2,7 @@
 #include "backend/blas.h"
 #include "backend/cuda/driver.h"
 #include "backend/cuda/nvrtc.h"
+#include "backend/fft.h"
 
 static ws_status_t open_target(ws_target_t* target, ws_text_t* identity) {
   ws_cuda_target_t* self = (ws_cuda_target_t*)target;
@@ -189,6 +190,7 @@ const ws_backend_t ws_cuda_backend = {
     .kind = "cuda",
     .code = &ws_cuda_code,
     .blas = &ws_cublas,
+    .fft = &ws_cufft,
     .has_warps = true,
     .chain = &ws_cuda_chain,
     .language = WS_LANGUAGE_CUDA,

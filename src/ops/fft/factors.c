@@ -35,22 +35,28 @@ ws_fft_factors_t ws_fft_passes(int64_t length, int most) {
   return passes;
 }
 
-ws_fft_factors_t ws_fft_radices(int length, int most_bits) {
+static bool is_prime(int number) {
+  for (int factor = 2; factor * factor <= number; factor++)
+    if (number % factor == 0) return false;
+  return true;
+}
+
+// Appends at most `stages` radices up to `most`, and of those that serve, the least first one.
+static bool divide(int length, uint64_t composites, int stages, int most,
+                   ws_fft_factors_t* radices) {
+  if (length == 1) return true;
+  for (int radix = 2; radix <= most && stages; radix++) {
+    if (length % radix || !(composites >> radix & 1 || is_prime(radix))) continue;
+    radices->items[radices->count++] = radix;
+    if (divide(length / radix, composites, stages - 1, radix, radices)) return true;
+    radices->count--;
+  }
+  return false;
+}
+
+ws_fft_factors_t ws_fft_radices(int length, uint64_t composites) {
   ws_fft_factors_t radices = {0};
-  int bits = 0;
-  for (; length % 2 == 0; length /= 2) bits++;
-  int stages = (bits + most_bits - 1) / most_bits;
-  // With one stage, a line would have one thread, whose neighbours read far from it.
-  if (length == 1 && stages == 1 && bits > 2) stages = 2;
-  for (; stages; stages--) {
-    const int share = (bits + stages - 1) / stages;
-    radices.items[radices.count++] = 1 << share;
-    bits -= share;
-  }
-  for (int prime = WS_FFT_MAX_RADIX; prime > 2; prime -= 2) {
-    const bool is_prime = prime <= 5 || (prime % 3 && prime % 5);
-    for (; is_prime && length % prime == 0; length /= prime) radices.items[radices.count++] = prime;
-  }
+  for (int stages = 1; !divide(length, composites, stages, WS_FFT_MAX_RADIX, &radices);) stages++;
   if (!radices.count) radices.items[radices.count++] = 1;
   return radices;
 }

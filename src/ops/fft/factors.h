@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { WS_FFT_MAX_RADIX = 31, WS_FFT_MAX_FACTORS = 15 };
+enum { WS_FFT_MAX_RADIX = 47, WS_FFT_MAX_FACTORS = 11 };
 
 typedef struct ws_fft_factors_t {
   int count;
@@ -14,11 +14,12 @@ typedef struct ws_fft_factors_t {
 
 // Whether no prime factor is above WS_FFT_MAX_RADIX.
 bool ws_fft_is_smooth(int64_t length);
-// The length at which Bluestein's method convolves a signal of `length` points.
+// The length at which Bluestein's method convolves a signal of `length` points: a power of two,
+// times 1, 3 or 5.
 int64_t ws_fft_padded_length(int64_t length);
 // Few and even passes of at most `most` points, which is at least 64. The length is smooth.
 ws_fft_factors_t ws_fft_passes(int64_t length, int most);
-// The radices of a pass: odd primes, and powers of two up to 2^`most_bits`.
-ws_fft_factors_t ws_fft_radices(int length, int most_bits);
+// Few and even radices, the greatest first. Each is a prime, or has its bit set in `composites`.
+ws_fft_factors_t ws_fft_radices(int length, uint64_t composites);
 
 #endif

@@ -1,122 +1,115 @@
 #include "ops/fft/plan.h"
 
-#include <math.h>
-
+#include "base/hooks.h"
+#include "ops/fft/block.h"
+#include "ops/fft/roots.h"
 #include "runtime/queue/submit.h"
-
-static const long double quarter_turn = 1.57079632679489661923132169163975144L;
+#include "runtime/replay/batch.h"
+#include "runtime/replay/recording.h"
 
 // A table under construction. Without data, it only counts.
 typedef struct table_t {
   void* data;
   bool is_double;
-  int64_t count;
+  uint32_t count;
 } table_t;
 
-static void put(table_t* table, long double real, long double imag) {
-  const int64_t at = 2 * table->count++;
-  if (!table->data) return;
-  if (table->is_double)
-    ((double*)table->data)[at] = (double)real, ((double*)table->data)[at + 1] = (double)imag;
-  else
-    ((float*)table->data)[at] = (float)real, ((float*)table->data)[at + 1] = (float)imag;
-}
-
-// Appends exp(-2 pi i k / n) - less, for k from 0 below n. Quarter turns are exact.
-static void put_root(table_t* table, int64_t k, int64_t n, int less) {
-  long double cosine = 1, sine = 0;
-  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a plan has at least one point
-  const int64_t quarters = (8 * k + n) / (2 * n);
-  if (table->data) {
-    const long double angle = quarter_turn * (long double)(4 * k - quarters * n) / (long double)n;
-    cosine = table->is_double ? cosl(angle) : cos((double)angle);
-    sine = table->is_double ? sinl(angle) : sin((double)angle);
+// Appends exp(-2 pi i k / n) - less, for the first `count` multiples k of `step`.
+static void put_roots(table_t* table, int64_t count, int64_t step, int64_t n, int less) {
+  for (int64_t i = 0; table->data && i < count; i++) {
+    const ws_root_t root = ws_fft_root(i * step, n, table->is_double);
+    const int64_t at = 2 * (table->count + i);
+    if (table->is_double) {
+      ((double*)table->data)[at] = (double)(root.real - less);
+      ((double*)table->data)[at + 1] = (double)root.imag;
+    } else {
+      ((float*)table->data)[at] = (float)(root.real - less);
+      ((float*)table->data)[at + 1] = (float)root.imag;
+    }
   }
-  const long double cycle[] = {cosine, -sine, -cosine, sine};
-  put(table, cycle[quarters % 4] - less, cycle[(quarters + 1) % 4]);
+  table->count += (uint32_t)count;
 }
 
-static void put_stages(table_t* table, const ws_fft_factors_t* radices) {
+// On a GPU, the first stage's roots are for what the earlier passes have done, and come last.
+static void put_stages(table_t* table, const ws_fft_plan_t* plan, const uint8_t* radices,
+                       int64_t earlier) {
+  const bool is_host = plan->key.device->backend->is_host;
   int64_t done = 1;
-  for (int stage = 0; stage < radices->count; done *= radices->items[stage++]) {
-    const int radix = radices->items[stage];
-    for (int i = 0; i < radix; i++) put_root(table, i, radix, 0);
-    for (int i = 1; i < radix; i++)
-      for (int64_t within = 0; within < done; within++)
-        put_root(table, i * within, done * radix, 0);
+  for (const uint8_t* radix = radices; *radix; done *= *radix++) {
+    if (is_host) put_roots(table, *radix, 1, *radix, 0);
+    for (int i = 1; i < *radix && (is_host || done > 1); i++)
+      put_roots(table, done, i, done * *radix, 0);
   }
+  for (int i = 1; i < *radices && !is_host && earlier > 1; i++)
+    put_roots(table, earlier, i, earlier * *radices, 0);
 }
 
-// The chirp is exp(-pi i k^2 / n), and the filter its conjugate, for k on both sides of zero.
-static void put_bluestein(table_t* table, ws_fft_plan_t* plan) {
-  const int64_t n = plan->key.points;
-  plan->chirp = table->count;
-  for (int64_t k = 0; k < n; k++) put_root(table, k * k % (2 * n), 2 * n, 0);
-  plan->filter = table->count;
-  for (int64_t i = 0; i < plan->length; i++) {
-    const int64_t k = WS_MIN(i, plan->length - i), at = 2 * (plan->chirp + k);
-    if (k >= n || !table->data)
-      put(table, 0, 0);
-    else if (table->is_double)
-      put(table, ((double*)table->data)[at], -((double*)table->data)[at + 1]);
-    else
-      put(table, ((float*)table->data)[at], -((float*)table->data)[at + 1]);
+static ws_status_t put_tables(table_t* table, ws_fft_plan_t* plan) {
+  const int64_t length = plan->length, points = plan->key.points, size = plan->key.dtype->size;
+  int64_t earlier = 1;
+  for (ws_fft_pass_t* pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+    pass->roots = table->count;
+    put_stages(table, plan, pass->radices, earlier);
+    earlier *= pass->length;
   }
-}
-
-static void put_tables(table_t* table, ws_fft_plan_t* plan) {
-  for (int pass = 0; pass < plan->passes.count; pass++) {
-    const ws_fft_factors_t radices = ws_fft_stages(plan->key.device, plan->passes.items[pass]);
-    plan->roots[pass] = table->count;
-    put_stages(table, &radices);
-  }
-  if (plan->passes.count > 1) {
-    plan->fine_bits = ws_log2_up((uint64_t)plan->length) / 2;
+  if (plan->pass_count > 1) {
+    plan->fine_bits = ws_log2_up((uint64_t)length) / 2;
     const int64_t step = INT64_C(1) << plan->fine_bits;
     plan->coarse = table->count;
-    for (int64_t k = 0; k < plan->length; k += step) put_root(table, k, plan->length, 0);
+    put_roots(table, ws_divide_up(length, step), step, length, 0);
     plan->fine = table->count;
-    for (int64_t k = 0; k < step; k++) put_root(table, k, plan->length, 1);
+    put_roots(table, step, 1, length, 1);
   }
   plan->halves = table->count;
-  for (int64_t k = 0; plan->key.is_halved && k <= plan->length; k++)
-    put_root(table, k, 2 * plan->length, 0);
-  if (plan->length != plan->key.points) put_bluestein(table, plan);
+  if (plan->key.is_halved) put_roots(table, length + 1, 1, 2 * length, 0);
+  if (length == points) return WS_OK;
+  plan->chirp = table->count;
+  plan->filter = (uint32_t)(plan->chirp + points);
+  table->count = (uint32_t)(plan->filter + length);
+  return table->data ? ws_fft_write_bluestein(points, length, table->is_double,
+                                              (char*)table->data + plan->chirp * size,
+                                              (char*)table->data + plan->filter * size)
+                     : WS_OK;
 }
 
-int ws_fft_capacity(const ws_device_t* device, const ws_dtype_t* dtype) {
-  if (device->backend->is_host) return 2048;
-  // What a kernel may declare, less the spare places of kernels/fft/block.cl.
-  const int64_t bytes = WS_MIN(device->target->max_shared, 48 << 10) - 1024;
-  return (int)WS_MAX(bytes / dtype->size * 16 / 17 - 1, 64);
+bool ws_fft_fits_block(const ws_fft_key_t* key, int64_t length) {
+  return length <= ws_fft_longest_line(key->device, key->dtype, key->is_across);
 }
 
-ws_fft_factors_t ws_fft_plan_passes(const ws_fft_key_t* key, int64_t length) {
-  // Where a block's lines lie side by side, it needs several to use all that it fetches.
-  const int capacity = ws_fft_capacity(key->device, key->dtype);
-  const int several = key->device->backend->is_host ? capacity : capacity / (32 / key->dtype->size);
-  const bool is_whole = length <= (key->is_across ? several : capacity);
-  return ws_fft_passes(length, is_whole ? capacity : WS_MAX(several, 64));
-}
-
-ws_status_t ws_fft_plan_create(const ws_fft_key_t* key, ws_fft_plan_t* out_plan) {
-  ws_fft_plan_t plan = {.key = *key, .length = key->points};
-  if (!ws_fft_is_smooth(key->points)) plan.length = ws_fft_padded_length(key->points);
-  plan.passes = ws_fft_plan_passes(key, plan.length);
+static ws_status_t create(const ws_fft_key_t* key, ws_fft_plan_t* plan) {
+  *plan = (ws_fft_plan_t){.key = *key, .length = key->points};
+  if (!ws_fft_is_smooth(key->points)) plan->length = ws_fft_padded_length(key->points);
+  const ws_fft_factors_t lengths =
+      ws_fft_passes(plan->length, ws_fft_fits_block(key, plan->length)
+                                      ? (int)plan->length
+                                      : ws_fft_longest_line(key->device, key->dtype, true));
+  for (; plan->pass_count < lengths.count; plan->pass_count++)
+    plan->passes[plan->pass_count] =
+        ws_fft_design_pass(key->device, key->dtype, lengths.items[plan->pass_count]);
 
   table_t table = {.is_double = key->dtype->has_float64};
-  put_tables(&table, &plan);
-  const int64_t bytes = WS_MAX(table.count, 1) * key->dtype->size;
-  WS_TRY(ws_buffer_allocate(key->device, bytes, &plan.tables));
+  WS_TRY(put_tables(&table, plan));
+  const int64_t bytes = (int64_t)WS_MAX(table.count, 1) * key->dtype->size;
+  WS_TRY(ws_buffer_allocate(key->device, bytes, &plan->tables));
   table.count = 0;
-  table.data = ws_malloc((size_t)bytes);
-  if (table.data) put_tables(&table, &plan);
-  const ws_status_t status =
-      table.data ? ws_submit_upload(plan.tables, 0, table.data, bytes) : WS_FAIL_HOST_MEMORY();
+  table.data = ws_calloc(1, (size_t)bytes);
+  ws_blocking_begin();
+  ws_status_t status = table.data ? put_tables(&table, plan) : WS_FAIL_HOST_MEMORY();
+  ws_blocking_end();
+  if (!status) status = ws_submit_upload(plan->tables, 0, table.data, bytes);
   free(table.data);
-  if (status)
-    ws_buffer_release(plan.tables);
-  else
-    *out_plan = plan;
+  if (status) ws_buffer_release(plan->tables);
+  return status;
+}
+
+// A plan is made at once, even in a recording, since later calls share it. Its memory may be one
+// that a batch of launches has just given up.
+ws_status_t ws_fft_plan_find(const ws_fft_key_t* key, ws_fft_plan_t* out_plan) {
+  if (ws_fft_cache_find(key, out_plan)) return WS_OK;
+  ws_batch_issue();
+  ws_recording_t* recording = ws_recording_suspend();
+  const ws_status_t status = create(key, out_plan);
+  ws_recording_resume(recording);
+  if (!status) ws_fft_cache_add(out_plan);
   return status;
 }

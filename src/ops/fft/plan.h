@@ -5,6 +5,9 @@
 #include "ops/fft/factors.h"
 #include "runtime/memory/operand.h"
 
+// The radices for which the host's kernel has a case, as bits.
+enum { WS_FFT_HOST_RADICES = 1 << 2 | 1 << 3 | 1 << 4 | 1 << 5 | 1 << 7 | 1 << 8 };
+
 // It has no padding.
 typedef struct ws_fft_key_t {
   ws_device_t* device;
@@ -12,31 +15,34 @@ typedef struct ws_fft_key_t {
   int64_t points;
   int32_t is_across;  // neighbours in memory are of different signals
   int32_t is_halved;  // the points are the pairs of a real signal
+  int64_t signals;    // for a vendor's plan, and else 0
 } ws_fft_key_t;
+
+typedef struct ws_fft_pass_t {
+  int32_t length;
+  int32_t team;                             // how many threads a line had best have
+  int32_t places;                           // that a line takes in a block's memory
+  uint32_t roots;                           // where its stages' tables start
+  uint8_t radices[WS_FFT_MAX_FACTORS + 1];  // then 0
+} ws_fft_pass_t;
 
 typedef struct ws_fft_plan_t {
   ws_fft_key_t key;
   int64_t length;  // what the passes multiply to: more than the points, for Bluestein's method
-  ws_fft_factors_t passes;
+  int pass_count;
+  ws_fft_pass_t passes[WS_FFT_MAX_FACTORS];
   ws_buffer_t* tables;
-  // Where each table starts, in elements. See kernels/fft/pass.h.
-  int64_t roots[WS_FFT_MAX_FACTORS], coarse, fine, halves, chirp, filter;
+  // Where each table starts, in elements. See kernels/fft/job.h.
+  uint32_t coarse, fine, halves, chirp, filter;
   int fine_bits;
+  int64_t room;  // the bytes that each run of a vendor's plan works in
 } ws_fft_plan_t;
 
-// The most points that one pass can have.
-int ws_fft_capacity(const ws_device_t* device, const ws_dtype_t* dtype);
+// Whether one pass can take a smooth length.
+bool ws_fft_fits_block(const ws_fft_key_t* key, int64_t length);
 
-// The passes for a smooth length.
-ws_fft_factors_t ws_fft_plan_passes(const ws_fft_key_t* key, int64_t length);
-
-static inline ws_fft_factors_t ws_fft_stages(const ws_device_t* device, int length) {
-  return ws_fft_radices(length, device->backend->is_host ? 3 : 4);
-}
-
-// Makes all but the spectrum of Bluestein's filter, whose place holds the filter itself. The caller
-// releases the tables.
-WS_MUST_CHECK ws_status_t ws_fft_plan_create(const ws_fft_key_t* key, ws_fft_plan_t* out_plan);
+// Finds it in the cache, or makes it. The caller releases the tables.
+WS_MUST_CHECK ws_status_t ws_fft_plan_find(const ws_fft_key_t* key, ws_fft_plan_t* out_plan);
 
 // Copies out a cached plan, whose tables the caller releases. False if there is none.
 bool ws_fft_cache_find(const ws_fft_key_t* key, ws_fft_plan_t* out_plan);

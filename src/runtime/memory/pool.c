@@ -253,6 +253,12 @@ static ws_memory_info_t read_accounts(ws_device_t* device) {
   return info;
 }
 
+void ws_pool_charge(ws_device_t* device, int64_t size) {
+  ws_mutex_lock(&device->pool.lock);
+  device->pool.used += (uint64_t)size;
+  ws_mutex_unlock(&device->pool.lock);
+}
+
 bool ws_pool_has_room(ws_device_t* device, int64_t size) {
   const ws_memory_info_t info = read_accounts(device);
   const int64_t most = device->target->max_allocation;

@@ -29,6 +29,9 @@ void ws_pool_init(ws_device_t* device);
 // Whether its accounts allow that many more bytes.
 bool ws_pool_has_room(ws_device_t* device, int64_t size);
 
+// Counts memory that a vendor's library holds for us as used. A negative size takes that back.
+void ws_pool_charge(ws_device_t* device, int64_t size);
+
 // A higher layer that keeps buffers which it can make again. ws_device_trim has it release those of
 // a device, and so does a lack of memory. There is one such layer: the plans of ops/fft.
 typedef void (*ws_pool_holder_t)(const ws_device_t* device);

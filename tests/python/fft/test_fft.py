@@ -19,21 +19,23 @@ def error(actual, exact):
 
 
 def check(name, host, *arguments, view=lambda x: x, **options):
-    """The error is within twice NumPy's, or where that is next to none, within one rounding."""
+    """The error is within twice NumPy's in the same precision. Returns the result."""
     x, peer = ws.asarray(host), getattr(np.fft, name)
     expected = peer(view(host), *arguments, **options)
     need_dtype(x.device, expected.dtype)
-    wide = view(host).astype(np.result_type(host, np.longdouble))
+    wide = view(host).astype(np.result_type(view(host), np.longdouble))
     exact = peer(wide, *arguments, **options)
     actual = getattr(fft, name)(view(x), *arguments, **options).get()
     assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
-    # NumPy computes some single-precision transforms in double precision.
-    eps = np.finfo(actual.dtype).eps
-    assert error(actual, exact) <= max(2 * error(expected, exact), 3 * eps)
+    # Where NumPy has nothing to divide by, it computes float32 in float64. "ortho" always divides.
+    scaled = {**options, "norm": "ortho"}
+    theirs = error(peer(view(host), *arguments, **scaled), peer(wide, *arguments, **scaled))
+    assert error(actual, exact) <= 2 * theirs
     np.testing.assert_array_equal(x.get(), host)
+    return actual
 
 
-@pytest.mark.parametrize("length", [1, 16, 360, 37, 12_288, *slow(2, 31, 77, 1024, 1009, 10_007)])
+@pytest.mark.parametrize("length", [1, 16, 360, 53, 24_576, *slow(2, 47, 77, 1024, 1009, 10_007)])
 def test_lengths(device, length):
     check("fft", random(generator(length), (5, length), "complex64"))
 
@@ -43,11 +45,22 @@ def test_double_precision(device, length):
     check("ifft", random(generator(length), (3, length), "complex128"))
 
 
-def test_three_passes(cuda_device):
-    check("fft", random(generator(), 2**22 + 2**20, "complex64"))
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_errors_where_numpy_needs_no_convolution(dtype):
+    """It takes a prime directly if that is small, or small beside the length. We convolve."""
+    with ws.Device("cpu"):
+        for length in 37, 47, 53, 59, 61, 83, 106, 53 * 512:
+            host = random(generator(length), (1 + 4000 // length, length), dtype)
+            check("irfft", check("rfft", host), length)
+            check("fft", host + 1j * host[::-1, ::-1])
 
 
-@pytest.mark.parametrize("length", [16, 15, *slow(14, 37, 12_288)])
+def test_three_passes():
+    with ws.Device("cpu"):
+        check("rfft", random(generator(), 2**22 + 2**20, "float32"))
+
+
+@pytest.mark.parametrize("length", [16, 15, *slow(14, 53, 49_152, 3**10)])
 def test_real_signals(device, length):
     rng = generator(length)
     for name in "rfft", "ihfft":
@@ -65,7 +78,7 @@ def test_padding_and_cutting(device, norm):
         for name in "fft", "ifft", "irfft":
             check(name, host, 16, norm=norm)
         check("rfft", host.real.copy(), 16, norm=norm)
-        check("irfft", host, 37, norm=norm)
+        check("irfft", host, 211, norm=norm)
 
 
 VIEWS = {
@@ -81,7 +94,7 @@ def test_views(device, view):
     check("fft", random(generator(), (16, 16, 16), "complex64"), view=VIEWS[view])
 
 
-@pytest.mark.parametrize("length", slow(37, 4096))
+@pytest.mark.parametrize("length", slow(53, 4096, 8192))
 def test_columns(device, length):
     check("fft", random(generator(length), (2, length, 9), "complex64"), axis=1)
 
@@ -97,6 +110,12 @@ def test_several_axes(device):
     check("rfft", host.real.copy(), axis=0)
     check("irfft", host, 16, axis=0)
     check("rfft", host.real.copy().ravel(), 16, view=lambda x: x[1:])
+
+
+@pytest.mark.slow_on_pocl
+def test_elements_that_are_not_aligned(device):
+    host = random(generator(), 3 * 128 + 4, "uint8") % 64
+    check("fft", host, view=lambda x: x[1:-3].view("complex64").reshape(3, 16))
 
 
 def test_dtypes_and_host_data(device):
@@ -145,7 +164,7 @@ def test_frequencies_and_shifts(device):
 
 
 def test_a_plan_made_in_a_recording_serves_outside_it_and_outlives_the_cache(device):
-    host = random(generator(), (5, 37), "complex64")
+    host = random(generator(), (5, 53), "complex64")
     x = ws.asarray(host)
     fft.clear_plans()
     with ws.record() as recording:
@@ -177,13 +196,25 @@ assert abs(ws.fft.fft(x).get()[0] - 1009) < 0.1
     run_script(script, WARPSMITH_DEVICE="cpu")
 
 
+def test_a_pending_transform_outlives_its_plan(device):
+    host = random(generator(), (5, 53), "complex64")
+    y = fft.fft(ws.asarray(host))
+    fft.clear_plans()
+    np.testing.assert_allclose(y.get(), np.fft.fft(host), 1e-4, 1e-3)
+
+
 def test_dask_reaches_our_transforms():
     array, host = need("dask.array"), random(generator(), (6, 20), "float64")
     chunks = array.from_array(ws.asarray(host, device="cpu"), (2, 20), asarray=False)
-    for name in "fft", "rfft", "ifft":
+    for name in "fft", "rfft", "ifft", "irfft", "hfft":
         result = getattr(array.fft, name)(chunks).compute()
         assert isinstance(result, ws.Array)
         np.testing.assert_allclose(result.get(), getattr(np.fft, name)(host), 0, 1e-12)
+    stack = chunks.reshape(6, 4, 5)
+    result = array.fft.fftshift(array.fft.fft2(stack), (1, 2)).compute()
+    assert isinstance(result, ws.Array)
+    expected = np.fft.fftshift(np.fft.fft2(host.reshape(6, 4, 5)), (1, 2))
+    np.testing.assert_allclose(result.get(), expected, 0, 1e-12)
 
 
 def test_threads_share_plans_while_the_cache_turns_over():

@@ -21,12 +21,16 @@ def transforms():
     for name, shape, axis, dtype in [
         ("fft", (3, 256), 1, "complex64"),
         ("ifft", (60, 5), 0, "complex128"),
-        ("rfft", (2, 37), 1, "float32"),
+        ("rfft", (2, 53), 1, "float32"),
         ("rfft", (3, 60), 1, "float32"),
         ("irfft", (1, 4097), 1, "complex64"),
     ]:
         host = random(generator(shape), shape, dtype)
         yield getattr(fft, name)(host, axis=axis), getattr(np.fft, name)(host, axis=axis)
+    host = random(generator(), (3, 60), "float32") / 8
+    x = ws.asarray(host)
+    x += fft.irfft(fft.rfft(x * x[0].copy()) * 2)
+    yield x, host + 2 * host * host[0]
 
 
 def factors(shape, dtype):

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import warpsmith as ws
+import warpsmith.fft
 
 SEEDS = range(int(os.getenv("WARPSMITH_TEST_PROGRAMS") or 6))
 SHAPES = [(6, 8), (8, 8), (8,), (3, 6, 8), (130, 8), ()]
@@ -60,7 +61,7 @@ class Program:
         return self.xp.fmod(x, 5)
 
     def value(self):
-        xp, x, kind = self.xp, self.pick(), self.random.randrange(16)
+        xp, x, kind = self.xp, self.pick(), self.random.randrange(19)
         y, axis = self.like(x), self.random.randrange(max(x.ndim, 1))
         if kind < 3:
             return self.tame(self.random.choice([xp.add, xp.multiply, xp.maximum])(x, y))
@@ -88,7 +89,24 @@ class Program:
             return xp.sort(-x, axis)
         if kind == 14 and x.ndim == 2:
             return self.tame(x @ (x[0] + 1))
+        if kind > 15:
+            return self.transform(x, y, axis, kind - 16)
         return (-x).reshape(-1)[: x.shape[-1]].copy()
+
+    def transform(self, x, y, axis, kind):
+        """Cyclic convolutions, and transforms of four points, are whole numbers once rounded."""
+        xp, fft, n = self.xp, self.xp.fft, x.shape[axis]
+        if kind == 0:
+            z = fft.fft(x - y, 4, axis)
+            return self.tame(xp.rint(z.real + 2 * z.imag))
+        y = xp.broadcast_to(y, x.shape)
+        if kind == 1:
+            z = fft.fft(x, axis=axis)
+            z *= fft.fft(y, axis=axis)
+            return self.tame(xp.rint(fft.ifft(z, axis=axis).real))
+        z = fft.irfft(fft.rfft(x + 1, axis=axis) * fft.rfft(y, axis=axis), n, axis)
+        x[...] = self.tame(xp.rint(z) + x)
+        return x
 
     def update(self):
         x = self.view()
