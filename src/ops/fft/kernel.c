@@ -158,7 +158,7 @@ static void add_room(launch_t* self, ws_argument_t argument) {
 // Whether a stage's butterflies are too few to fill sectors of memory.
 static bool is_short(const ws_fft_leg_t* leg, int stage) {
   const ws_fft_pass_t* pass = &leg->plan->passes[leg->pass];
-  int radix = pass->radices[0];
+  int radix = 1;
   for (int i = 0; i <= stage && pass->radices[i]; i++) radix = pass->radices[i];
   const int bytes = pass->length / radix * leg->plan->key.dtype->size;
   return bytes < 2 * WS_FFT_SECTOR_BYTES && bytes % WS_FFT_SECTOR_BYTES;
