@@ -46,14 +46,18 @@ WS_FUNCTION void WS_OWN(ws_give_)(const ws_job_t* job, const ws_line_t* line, in
   const auto answer = [&](int e) __attribute__((always_inline)) {
     return WS_OWN(ws_answer_)(job, line, e, WS_OWN(ws_finish_)(job, line, e, point));
   };
-  if (WS_RESULT == WS_PAIRS)
+  if (WS_RESULT != WS_PAIRS)
+    WS_OWN(ws_store_)(job, line, at, answer(at));
+  else if (WS_IS_WANTED(2 * at + 1))
     WS_OWN(ws_store_pair_)(job, line, at, answer(2 * at), answer(2 * at + 1));
   else
-    WS_OWN(ws_store_)(job, line, at, answer(at));
+    WS_OWN(ws_store_)(job, line, 2 * at, answer(2 * at));
 }
 
 WS_FUNCTION void WS_OWN(ws_leave_)(const ws_job_t* job, const ws_line_t* lines, int lanes) {
-  const int end = WS_SPLIT || WS_RESULT == WS_PAIRS ? WS_LEG.length : WS_LEG.wanted;
+  const int end = WS_SPLIT                ? WS_LEG.length
+                  : WS_RESULT == WS_PAIRS ? (WS_LEG.wanted + 1) / 2
+                                          : WS_LEG.wanted;
 #if WS_WRITES_ACROSS
   for (int i = 0; i < end; i++)
     for (int lane = 0; lane < lanes; lane++)

@@ -28,13 +28,15 @@ WS_FUNCTION void WS_OWN(ws_leave_)(const ws_job_t* job, const ws_line_t* line,
   if (!line->is_real) return;
   WS_EACH_BUTTERFLY(count) {
     const int k = WS_LENGTH - j;
-    lower[round] = WS_OWN(ws_answer_)(job, line, j, WS_OWN(ws_result_)(job, line, j));
-    upper[round] =
-        j == k ? lower[round] : WS_OWN(ws_answer_)(job, line, k, WS_OWN(ws_result_)(job, line, k));
+    if (WS_IS_WANTED(j))
+      lower[round] = WS_OWN(ws_answer_)(job, line, j, WS_OWN(ws_result_)(job, line, j));
+    if (WS_IS_WANTED(k) && j != k)
+      upper[round] = WS_OWN(ws_answer_)(job, line, k, WS_OWN(ws_result_)(job, line, k));
   }
   WS_EACH_BUTTERFLY(count) {
-    WS_OWN(ws_store_)(job, line, j, lower[round]);
-    WS_OWN(ws_store_)(job, line, WS_LENGTH - j, upper[round]);
+    const int k = WS_LENGTH - j;
+    if (WS_IS_WANTED(j)) WS_OWN(ws_store_)(job, line, j, lower[round]);
+    if (WS_IS_WANTED(k) && j != k) WS_OWN(ws_store_)(job, line, k, upper[round]);
   }
 }
 #else
@@ -50,18 +52,19 @@ WS_FUNCTION void WS_OWN(ws_leave_)(const ws_job_t* job, const ws_line_t* line,
     WS_UNROLL_INLINED
     for (int half_way = 0; half_way < width; half_way++) {
       const int e = width * at + half_way;
-      answers[WS_HELD_AT(count)][half_way] =
-          WS_OWN(ws_answer_)(job, line, e, WS_OWN(ws_finish_)(job, line, e, point));
+      if (WS_IS_WANTED(e))
+        answers[WS_HELD_AT(count)][half_way] =
+            WS_OWN(ws_answer_)(job, line, e, WS_OWN(ws_finish_)(job, line, e, point));
     }
   }
   WS_EACH_BUTTERFLY(count) WS_EACH_POINT(WS_LAST) {
     ws_point_t point = {0, 0};
     const WS_OWN(ws_answer_t_)* own = answers[WS_HELD_AT(count)];
     if (!WS_OWN(ws_aim_)(job, line, j + i * count, &point, &at)) continue;
-    if (width == 2)
+    if (width == 2 && WS_IS_WANTED(2 * at + 1))
       WS_OWN(ws_store_pair_)(job, line, at, own[0], own[1]);
     else
-      WS_OWN(ws_store_)(job, line, at, own[0]);
+      WS_OWN(ws_store_)(job, line, width * at, own[0]);
   }
 }
 #endif

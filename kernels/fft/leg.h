@@ -17,6 +17,7 @@
 #else
 #define WS_OWN_LENGTH WS_LENGTH
 #endif
+#define WS_IS_WANTED(e) (!WS_CUTS || (e) < WS_LEG.wanted)
 // Bluestein's method has no elements in the second half of a line.
 #define WS_IS_SPARE(has_chirp, i) ((has_chirp) && !WS_SPLIT && 2 * (i) >= WS_OWN_LENGTH)
 
@@ -92,12 +93,12 @@ WS_FUNCTION bool WS_OWN(ws_aim_)(const ws_job_t* job, const ws_line_t* line, int
 #if WS_RESULT == WS_THINNED
   return line->within + i * done <= done * WS_OWN_LENGTH / 2;
 #elif WS_RESULT == WS_HALF
-  const bool is_mirrored = *at >= WS_LEG.wanted;
+  const bool is_mirrored = *at > WS_LEG.points / 2;
   *at = is_mirrored ? WS_LEG.points - *at : *at;
   point->imag = is_mirrored ? -point->imag : point->imag;
-  return !is_mirrored || (line->within && 2 * line->within != done);
+  return WS_IS_WANTED(*at) && (!is_mirrored || (line->within && 2 * line->within != done));
 #else
-  return !WS_CUTS || (!WS_IS_SPARE(WS_AFTER, i) && *at < WS_LEG.wanted);
+  return !WS_IS_SPARE(WS_AFTER && WS_CUTS, i) && WS_IS_WANTED(*at << (WS_RESULT == WS_PAIRS));
 #endif
 }
 

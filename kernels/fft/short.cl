@@ -18,12 +18,12 @@ WS_FUNCTION void WS_OWN(ws_leave_together_)(const ws_job_t* job, ws_line_t buffe
   WS_EACH_PLACE(WS_EXTENT) {
     const ws_line_t line = ws_seat(job, buffers, at / WS_EXTENT, at % WS_EXTENT);
     const int e = line.rank;
-    if (line.is_real && (!WS_CUTS || e < WS_LEG.wanted))
+    if (line.is_real && WS_IS_WANTED(e))
       answers[round] = WS_OWN(ws_answer_)(job, &line, e, WS_OWN(ws_result_)(job, &line, e));
   }
   WS_EACH_PLACE(WS_EXTENT) {
     const ws_line_t line = ws_seat(job, buffers, at / WS_EXTENT, at % WS_EXTENT);
-    if (line.is_real && (!WS_CUTS || line.rank < WS_LEG.wanted))
+    if (line.is_real && WS_IS_WANTED(line.rank))
       WS_OWN(ws_store_)(job, &line, line.rank, answers[round]);
   }
 }

@@ -319,8 +319,8 @@ static fit_t try_transform(const planner_t* self, int index, int group_index) {
   const ws_note_t* note = &self->work->notes[index];
   const ws_view_t* views = views_of(self, note);
   const track_t* track = &self->tracks[views[1].slot];
-  return ws_transform_can_join(self->out, group_index, note, &views[1], track->reads,
-                               track->writes) &&
+  return ws_transform_can_join(self->out, group_index, note, &views[1], self->facts[views[1].slot],
+                               track->reads, track->writes) &&
                  has_room(self, &self->out->groups[group_index], note, SPARE_OPERANDS,
                           1 + SPARE_PARTS) &&
                  !judge_read(self, group_index, views, note->rank, note->shape)

@@ -13,9 +13,10 @@
 // Whether a view of the result's slot, in the same loop, has its elements, or a part of each.
 bool ws_transform_serves(const ws_view_t* result, const ws_view_t* read);
 
-// `reads` and `writes` start the lists of the touches of the result's slot.
+// `reads` and `writes` start the lists of the touches of the result's slot. A result that need not
+// be stored may be read only up to some point of the axis.
 bool ws_transform_can_join(const ws_grouping_t* grouping, int group, const ws_note_t* note,
-                           const ws_view_t* result, int reads, int writes);
+                           const ws_view_t* result, bool is_live, int reads, int writes);
 
 // The real or the imaginary part of a result's node, if an input of that dtype reads it.
 ws_node_id_t ws_transform_part(ws_graph_t* graph, ws_node_id_t value, const ws_dtype_t* read,

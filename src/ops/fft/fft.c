@@ -30,14 +30,13 @@ static ws_fft_leg_t describe(const ws_fft_job_t* job, int number, const ws_fft_p
   const bool is_real = ws_graph_output_dtype(job->graph, number)->kind != WS_KIND_COMPLEX;
   const bool is_halved = plan->key.is_halved;
   const float sign = transform->is_inverse ? -1 : 1;
-  ws_fft_leg_t leg = {
-      plan,
-      .starts = number,
-      .ends = number,
-      .given = number ? ws_transform_extent(transform - 1) : job->shape[transform->axis],
-      .wanted = ws_transform_extent(transform),
-      .signs = {sign, 1, sign},
-      .scale = ws_transform_scale(transform)};
+  ws_fft_leg_t leg = {plan,
+                      .starts = number,
+                      .ends = number,
+                      .given = number ? job->extents[number - 1] : job->shape[transform->axis],
+                      .wanted = job->extents[number],
+                      .signs = {sign, 1, sign},
+                      .scale = ws_transform_scale(transform)};
   if (transform->kind == WS_FFT_TO_REAL) {
     leg.source = is_halved ? WS_FFT_FORM_FOLDED : WS_FFT_FORM_HALF;
     leg.result = is_halved ? WS_FFT_FORM_PAIRS : WS_FFT_FORM_REAL;
@@ -185,7 +184,8 @@ ws_status_t ws_fft_run_directly(const ws_transform_t* transform, const ws_operan
                       .ndim = source->layout.ndim,
                       .shape = source->layout.shape,
                       .count = 1,
-                      .transforms = {*transform}};
+                      .transforms = {*transform},
+                      .extents = {ws_transform_extent(transform)}};
   WS_TRY(find_graph(transform, source, result, true, &job.graph));
   return ws_fft_run_job(&job);
 }

@@ -46,7 +46,7 @@ WS_MUST_CHECK ws_status_t ws_fft_run_directly(const ws_transform_t* transform,
                                               const ws_operand_t* source,
                                               const ws_operand_t* result);
 
-// Transforms along one axis, each of which is given what follows from the whole result of the one
+// Transforms along one axis, each of which is given what follows from the result of the one
 // before. The graph's last inputs are their results, and its first outputs are what they are given.
 // Its other inputs and outputs are the operands. An output is a result as it is, or else follows
 // from no result but the last.
@@ -58,6 +58,7 @@ typedef struct ws_fft_job_t {
   const int64_t* shape;  // of what the first transform is given
   int count;
   ws_transform_t transforms[WS_FFT_MAX_CHAIN];
+  int64_t extents[WS_FFT_MAX_CHAIN];  // how much of each result is used, from its start
 } ws_fft_job_t;
 
 WS_MUST_CHECK ws_status_t ws_fft_run_job(const ws_fft_job_t* job);

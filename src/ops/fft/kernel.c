@@ -61,13 +61,12 @@ static head_t make_head(const ws_fft_signals_t* signals, const ws_fft_leg_t* leg
                   .groups = 1};
 }
 
-// How many elements a leg takes, if it is not padded.
-static int64_t taken_by(const ws_fft_leg_t* leg) {
-  const int64_t length = leg->plan->length;
-  return leg->source == WS_FFT_FORM_HALF     ? length / 2 + 1
-         : leg->source == WS_FFT_FORM_PAIRS  ? 2 * length
-         : leg->source == WS_FFT_FORM_FOLDED ? length + 1
-                                             : length;
+// How many elements stand for a signal's points.
+static int64_t extent_of(ws_fft_form_t form, int64_t points) {
+  return form == WS_FFT_FORM_HALF     ? points / 2 + 1
+         : form == WS_FFT_FORM_PAIRS  ? 2 * points
+         : form == WS_FFT_FORM_FOLDED ? points + 1
+                                      : points;
 }
 
 static void add_leg(launch_t* self, const ws_fft_leg_t* leg) {
@@ -75,14 +74,15 @@ static void add_leg(launch_t* self, const ws_fft_leg_t* leg) {
   const ws_fft_pass_t* pass = &plan->passes[leg->pass];
   ws_fft_kernel_kind_t* kind = &self->kernel.kind;
   ws_fft_leg_kind_t* own = &kind->legs[kind->leg_count++];
+  const ws_fft_form_t made = leg->source == WS_FFT_FORM_PAIRS ? WS_FFT_FORM_FOLDED : leg->result;
   *own = (ws_fft_leg_kind_t){.starts = (int8_t)leg->starts,
                              .ends = (int8_t)leg->ends,
                              .source = (uint8_t)leg->source,
                              .result = (uint8_t)leg->result,
                              .has_before = leg->before != 0,
                              .has_after = leg->after != 0,
-                             .pads = leg->given < taken_by(leg),
-                             .cuts = leg->wanted < plan->length};
+                             .pads = leg->given < extent_of(leg->source, plan->length),
+                             .cuts = leg->wanted < extent_of(made, plan->length)};
   // A transform alone has one kernel for both of its directions and all of its norms.
   const bool is_chain = self->signals->job->count > 1;
   if (is_chain || leg->starts == WS_FFT_NONE) own->signs[0] = (int8_t)leg->signs[0];

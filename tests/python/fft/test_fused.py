@@ -29,6 +29,24 @@ def padded(xp, x, h):
     return xp.fft.irfft(xp.fft.rfft(x.astype("float32") / 2, 2 * len(h) - 2) * h) + 1
 
 
+def convolved(xp, x, h):
+    n = x.shape[-1]
+    return xp.fft.irfft(xp.fft.rfft(x, 2 * len(h) - 2) * h)[:, :n] * x
+
+
+def low_half(xp, x, h):
+    return abs(xp.fft.rfft(x)[:, : len(h)] * h)
+
+
+def resampled(xp, x, h):
+    return xp.fft.ifft(xp.fft.fft(x)[:, : len(h)] * h)
+
+
+def cut_and_kept(xp, x, h):
+    spectrum = xp.fft.fft(x)
+    return spectrum, spectrum[:, : len(h)] * h
+
+
 def kept(xp, x, h):
     spectrum = xp.fft.fft(x)
     return spectrum, xp.fft.ifft(spectrum * h)
@@ -94,6 +112,11 @@ CASES = [
     case(power, 2, ("F", 2, 2**15), ("f", 2**15)),
     case(parts, 1, ("f", 5, 64), ("f", 64)),
     case(padded, 1, ("h", 5, 21), ("F", 33)),
+    case(convolved, 1, ("f", 5, 101), ("F", 129)),
+    case(low_half, 1, ("f", 5, 256), ("f", 77)),
+    case(low_half, 2, ("f", 2, 49_152), ("f", 9999)),
+    case(resampled, 1, ("F", 5, 64), ("F", 13)),
+    case(cut_and_kept, 2, ("F", 5, 64), ("F", 13)),
     case(kept, 1, ("F", 5, 64), ("F", 64)),
     case(updated, 1, ("F", 5, 64), ("F", 64)),
     case(columns, 1, ("F", 64, 19), ("F", 64)),
