@@ -25,6 +25,8 @@ WS_SPECIAL ws_real ws_special_gammaln(ws_real x) {
   return !isfinite(x) ? x : ws_is_pole(x) ? INFINITY : lgamma(x);
 }
 
+WS_SPECIAL ws_real ws_special_loggamma(ws_real x) { return x < 0 ? NAN : ws_special_gammaln(x); }
+
 // Some devices' tgamma is not exact at whole numbers, and loses digits at large ones.
 WS_SPECIAL ws_real ws_special_gamma(ws_real x) {
   if (x == 0 || ws_is_pole(x)) return x == 0 ? 1 / x : NAN;

@@ -42,7 +42,7 @@ typedef struct ws_converter_t {
 ws_converter_t ws_unpacker(const ws_dtype_t* dtype);
 ws_converter_t ws_packer(const ws_dtype_t* dtype);
 
-enum { WS_COMPLEX_FILES = 2 };
+enum { WS_COMPLEX_FILES = 3 };
 
 // Sets an entry to $[name] for each file of complex functions that the graph's snippets call.
 void ws_snippets_find_complex_needs(const ws_graph_t* graph, const char** out_needs);

@@ -30,6 +30,7 @@ static const struct {
 } complex_families[WS_COMPLEX_FILES] = {
     {"$[complex_exponential]", "cos cosh exp2 expm1 log10 log1p log2 sin sinh tan tanh"},
     {"$[complex_inverse]", "acos acosh asin asinh atan atanh"},
+    {"$[special_complex]", "digamma erf erfc erfcx gamma log_ndtr loggamma ndtr psi rgamma"},
 };
 
 bool ws_is_generic_function(const char* name) {

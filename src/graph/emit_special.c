@@ -4,7 +4,7 @@
 #include "graph/op_special.h"
 #include "graph/snippet.h"
 
-#define ENTRY(name, arity, file) {#name, #name, #file, arity},
+#define ENTRY(name, arity, file, kind) {#name, #name, #file, arity},
 
 static const struct {
   const char *name, *function, *file;

@@ -1,19 +1,19 @@
 from .._core import Function
 
 erf: Function
-"""The error function."""
+"""The error function. It takes complex numbers too."""
 erfc: Function
-"""1 - erf(x), accurate for large x."""
+"""1 - erf(x), accurate for large x. It takes complex numbers too."""
 erfcx: Function
-"""exp(x ** 2) * erfc(x)."""
+"""exp(x ** 2) * erfc(x). It takes complex numbers too."""
 erfinv: Function
 """The inverse of erf."""
 erfcinv: Function
 """The inverse of erfc."""
 ndtr: Function
-"""The standard normal distribution's probability below x."""
+"""The standard normal distribution's probability below x. It takes complex numbers too."""
 log_ndtr: Function
-"""log(ndtr(x)), accurate in both tails."""
+"""log(ndtr(x)), accurate in both tails. It takes complex numbers too."""
 ndtri: Function
 """The inverse of ndtr."""
 expit: Function
@@ -23,21 +23,23 @@ log_expit: Function
 logit: Function
 """log(p / (1 - p)), the inverse of expit."""
 xlogy: Function
-"""x * log(y), and 0 where x is 0."""
+"""x * log(y), and 0 where x is 0. It takes complex numbers too."""
 xlog1py: Function
-"""x * log1p(y), and 0 where x is 0."""
+"""x * log1p(y), and 0 where x is 0. It takes complex numbers too."""
 entr: Function
 """-x * log(x), and 0 where x is 0."""
 gamma: Function
-"""The gamma function."""
+"""The gamma function. It takes complex numbers too."""
 gammaln: Function
 """log(abs(gamma(x)))."""
+loggamma: Function
+"""log(gamma(x)), NaN for a negative real x. For complex x, it is cut along the negative axis."""
 gammasgn: Function
 """The sign of gamma(x)."""
 rgamma: Function
-"""1 / gamma(x)."""
+"""1 / gamma(x). It takes complex numbers too."""
 psi: Function
-"""The derivative of gammaln."""
+"""The derivative of gammaln. It takes complex numbers too."""
 beta: Function
 """gamma(a) * gamma(b) / gamma(a + b)."""
 betaln: Function

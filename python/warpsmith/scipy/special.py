@@ -1,4 +1,4 @@
-"""Special functions of real arguments, as in scipy.special. They fuse like any arithmetic."""
+"""Special functions, as in scipy.special. They fuse like any arithmetic."""
 
 from typing import Any
 
@@ -36,6 +36,7 @@ from .._core import (
     k1e,
     log_expit,
     log_ndtr,
+    loggamma,
     logit,
     ndtr,
     ndtri,
@@ -54,14 +55,24 @@ __all__ += ["erf", "erfc", "erfcinv", "erfcx", "erfinv", "expit", "expm1", "gamm
 __all__ += ["gammaincc", "gammainccinv", "gammaincinv", "gammaln", "gammasgn", "i0e", "i1", "i1e"]
 __all__ += ["j0", "j1", "k0", "k0e", "k1", "k1e", "log1p", "log_expit", "log_ndtr", "log_softmax"]
 __all__ += ["logit", "logsumexp", "ndtr", "ndtri", "psi", "rgamma", "softmax", "xlog1py", "xlogy"]
-__all__ += ["i0", "y0", "y1"]
+__all__ += ["i0", "loggamma", "y0", "y1"]
 
-expm1, i0, log1p = ws.expm1, ws.i0, ws.log1p
+i0 = ws.i0
 
 
 def _floats(x: Any, *others: Any) -> ws.Array:
     array = on_device(x, *others)
     return array if array.dtype.kind in "fc" else array.astype(inexact(array))
+
+
+def expm1(x: Any, /, out: ws.Array | None = None) -> ws.Array:
+    """exp(x) - 1, accurate for small x. It takes complex numbers too."""
+    return ws.expm1(_floats(x), out=out)
+
+
+def log1p(x: Any, /, out: ws.Array | None = None) -> ws.Array:
+    """log(1 + x), accurate for small x. It takes complex numbers too."""
+    return ws.log1p(_floats(x), out=out)
 
 
 def softmax(x: Any, axis: Any = None) -> ws.Array:
@@ -95,6 +106,14 @@ def logsumexp(
         terms = ws.exp(a - peak)
     else:
         peak, terms = ws.sum(a, axis=axis, keepdims=True), a
-    total = ws.sum(terms if b is None else terms * b, axis=axis, keepdims=keepdims)
-    result = ws.log(abs(total) if return_sign else total) + peak.reshape(total.shape)
-    return (result, ws.sign(total)) if return_sign else result
+    terms, is_top = terms if b is None else terms * b, a.real == peak
+    top, rest = (
+        ws.sum(ws.where(mask, terms, 0), axis=axis, keepdims=keepdims) for mask in (is_top, ~is_top)
+    )
+    total, peak = top + rest, peak.reshape(top.shape)
+    logarithm = ws.log(abs(total) if return_sign else total)
+    if total.dtype.kind != "c":
+        # Terms far below the largest are lost in the total, but not in this.
+        careful = ws.log(abs(top) if return_sign else top) + ws.log1p(rest / top)
+        logarithm = ws.where(abs(rest) < abs(top), careful, logarithm)
+    return (logarithm + peak, ws.sign(total)) if return_sign else logarithm + peak

@@ -23,7 +23,7 @@ FAMILIES = {
     "short": "erf erfc ndtr expit log_expit logit entr",
     "error": "erfcx erfinv erfcinv log_ndtr ndtri",
     "gamma": "gamma gammasgn rgamma psi",
-    "logarithm": "gammaln",
+    "logarithm": "gammaln loggamma",
     "cylinder": "j0 j1 y0 y1",
     "modified": "i0 i1 i0e i1e k0 k1 k0e k1e",
 }
@@ -50,7 +50,19 @@ def test_float32_stays_and_integers_widen(device):
     check("erf ndtr expit logit ndtri gamma j0", np.linspace(-3, 3, 60, dtype="f4"), relative=1e-5)
     assert special.gamma(ws.arange(1, 8)).tolist() == [1, 1, 2, 6, 24, 120, 720]
     with pytest.raises(TypeError, match="complex"):
-        special.erf(ws.zeros(3, "complex64"))
+        special.erfinv(ws.zeros(3, "complex64"))
+
+
+@pytest.mark.slow_on_pocl
+def test_complex_arguments(device):
+    rng, grid = generator("complex"), np.arange(-12, 13) / 4
+    z = 10 ** rng.uniform(-4, 1.3, 900) * np.exp(2j * np.pi * rng.random(900))
+    z = np.concatenate([z, (grid[:, None] + 1j * grid).ravel(), [-150.5 + 1j, 30 + 25j]])
+    check("erf erfc erfcx ndtr gamma rgamma", z[:-2], relative=1e-12)
+    check("loggamma psi", z, relative=1e-12, absolute=1e-14)
+    check("log_ndtr", z, relative=1e-11, absolute=1e-13)
+    check("xlogy xlog1py", z[::-1], z + 0.1, relative=1e-13, absolute=1e-15)
+    check("erf gamma", z[:900].astype("c8") / 4, relative=2e-5)
 
 
 def test_functions_of_two_arguments(device):
@@ -83,4 +95,5 @@ def test_sums_of_exponentials(device, axis):
     ours = special.logsumexp(ws.asarray(x), axis, b, return_sign=True)
     for pair in zip(ours, reference.logsumexp(x, axis, b, return_sign=True), strict=True):
         assert_close(*pair)
+    assert float(special.logsumexp([0, -40.0])) == pytest.approx(np.exp(-40), 1e-12, 0)
     assert special.logsumexp(ws.zeros(0)) == -np.inf

@@ -23,3 +23,9 @@ def test_snippets_call_them_by_name(device, dtype):
 def test_a_preamble_keeps_its_own_function_of_that_name(device):
     own = "T expit(T x) { return x + ndtr(x); }"
     assert ws.Elementwise("T x", "T y", "y = expit(x)", preamble=own)(ws.zeros(1)).item() == 0.5
+
+
+def test_complex_arguments(device):
+    z = np.array([0.5 + 1j, -2.5 - 3j])
+    actual = ws.Elementwise("T z", "T y", "y = cadd(erf(z), loggamma(z))")(ws.asarray(z))
+    assert_close(actual, reference.erf(z) + reference.loggamma(z))
