@@ -50,8 +50,14 @@ typedef struct ws_filter_desc_t {
   int64_t rank;
 } ws_filter_desc_t;
 
+// Computes each element of the result from a window of the image.
 WS_STATUS_API ws_image_filter(ws_array_t* image, const ws_filter_desc_t* desc,
                               ws_array_t** out_array);
+
+// Applies `first`, and then `second` to its result. A short line along the last axis but one,
+// followed by one along the last axis, takes a GPU one pass over the image.
+WS_STATUS_API ws_image_filter_pair(ws_array_t* image, const ws_filter_desc_t* first,
+                                   const ws_filter_desc_t* second, ws_array_t** out_array);
 
 // Numbers the groups of connected nonzero elements from 1, in row-major order, as int32; the rest
 // get 0. `links` has a flag for each of the 3^ndim elements around one, in row-major order, and is
@@ -74,6 +80,7 @@ typedef struct ws_resample_desc_t {
   double constant;
 } ws_resample_desc_t;
 
+// Evaluates at each point the B-splines whose coefficients the image holds.
 WS_STATUS_API ws_image_resample(ws_array_t* image, const ws_resample_desc_t* desc,
                                 ws_array_t** out_array);
 

@@ -22,4 +22,14 @@ WS_STATUS_API ws_csr_matmul(const ws_csr_t* matrix, ws_array_t* dense, ws_array_
 // The sum of each row's entries. `indices` is not used, and may be NULL.
 WS_STATUS_API ws_csr_sum_rows(const ws_csr_t* matrix, ws_array_t** out_array);
 
+// The product of two sparse matrices, of which `right` has that many columns, in their common
+// dtype. It checks both structures, and waits for the device. `out_parts` receives the product's
+// data, indices and indptr. The columns of each row ascend, and zeros are kept.
+//
+// All three are NULL if a factor is empty, or if the two suit neither our kernels nor a vendor's
+// library. On a GPU the columns must ascend in each row. Our kernel there also needs short rows,
+// and cuSPARSE floats and int32 indices.
+WS_STATUS_API ws_csr_multiply(const ws_csr_t* left, const ws_csr_t* right, int64_t columns,
+                              ws_array_t* out_parts[3]);
+
 #endif

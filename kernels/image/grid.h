@@ -11,10 +11,16 @@ typedef ws_u32 ws_count_t;
 // As ws_boundary_t.
 enum { WS_REFLECT, WS_MIRROR, WS_NEAREST, WS_WRAP, WS_CONSTANT_OUTSIDE, WS_CUT, WS_OVERLAP };
 
-// As ws_grid_t in src/ops/image/image.h. `counts` is the shape of the items.
+// As in src/ops/image/image.h.
 typedef struct {
-  ws_i64 shape[8], result[8], counts[8], window[8], before[8], boundary, taps, rank;
+  ws_i64 boundary;
   ws_constant_t outside, divisor;
+} ws_pass_t;
+
+// As ws_grid_t there. `counts` is the shape of the items.
+typedef struct {
+  ws_i64 shape[8], result[8], counts[8], window[8], before[8], taps, rank;
+  ws_pass_t pass, down;
 } ws_task_t;
 
 #define WS_X (WS_RANK - 1)

@@ -1,5 +1,4 @@
-// The element of a given rank in each window. A window of WS_TAPS elements is sorted in registers
-// by WS_NETWORK, of which the compiler keeps what that rank needs. WS_TAPS is 0 for a large one.
+// The element of a given rank in each window. A small window goes through WS_NETWORK, in registers.
 
 WS_FUNCTION ws_index_t ws_window(int axis) {
   const ws_index_t extents[] = {WS_W0, WS_W1, WS_W2, WS_W3, WS_W4, WS_W5, WS_W6, WS_W7};
@@ -12,8 +11,8 @@ WS_FUNCTION WS_V ws_element(WS_GLOBAL const WS_T1* image, const ws_index_t* corn
   WS_UNROLL
   for (int axis = WS_X; axis >= 0; axis--) {
     ws_index_t place = corner[axis] + (ws_index_t)(tap % ws_window(axis));
-    if (!is_inside) place = ws_extend(place, WS_EXTENT(axis), task.boundary);
-    if (!is_inside && place < 0) return WS_CONSTANT(task.outside);
+    if (!is_inside) place = ws_extend(place, WS_EXTENT(axis), task.pass.boundary);
+    if (!is_inside && place < 0) return WS_CONSTANT(task.pass.outside);
     offset += place * stride;
     stride *= WS_EXTENT(axis);
     tap /= ws_window(axis);
@@ -21,21 +20,38 @@ WS_FUNCTION WS_V ws_element(WS_GLOBAL const WS_T1* image, const ws_index_t* corn
   return WS_LOAD(offset);
 }
 
-#define WS_COUNTS(tap) (WS_IS_FULL || weights[tap] == weights[tap])
-#define WS_SELECT_PARAMETERS                                                              \
-  WS_GLOBAL const WS_T1 *image, WS_GLOBAL const WS_T2 *weights, const ws_index_t *corner, \
-      bool is_inside, const ws_task_t task
+#define WS_AREA ((ws_i64)WS_W0 * WS_W1 * WS_W2 * WS_W3 * WS_W4 * WS_W5 * WS_W6 * WS_W7)
 
-#if WS_TAPS
+#ifndef WS_NETWORK
 
-#define WS_ORDER(a, b)                                \
-  {                                                   \
-    const WS_V low = ws_lesser(values[a], values[b]); \
-    values[b] = ws_greater(values[b], values[a]);     \
-    values[a] = low;                                  \
-  }
+// The value whose place among all of its type is `key`.
+WS_FUNCTION WS_V ws_value_of(ws_u64 key) {
+  const ws_u64 top = (ws_u64)1 << (8 * WS_V_SIZE - 1);
+#if WS_V_KIND == 'f'
+  union {
+#if WS_V_SIZE == 4
+    ws_u32 bits;
+#else
+    ws_u64 bits;
+#endif
+    WS_V value;
+  } both;
+  both.bits = key & top ? key ^ top : ~key;
+  return both.value;
+#else
+  return (WS_V)(WS_V_KIND == 'i' ? key ^ top : key);
+#endif
+}
 
-WS_FUNCTION WS_V ws_select(WS_SELECT_PARAMETERS) {
+#endif
+
+#define WS_COUNTED(tap, is_inside)                                                              \
+  (WS_IS_FULL || weights[tap] == weights[tap] ? ws_element(image, corner, tap, is_inside, task) \
+                                              : WS_HIGHEST)
+
+WS_FUNCTION WS_V ws_select(WS_GLOBAL const WS_T1* image, WS_GLOBAL const WS_T2* weights,
+                           const ws_index_t* corner, bool is_inside, const ws_task_t task) {
+#ifdef WS_NETWORK
   WS_V values[WS_TAPS];
   if (is_inside) {
     WS_UNROLL
@@ -49,54 +65,54 @@ WS_FUNCTION WS_V ws_select(WS_SELECT_PARAMETERS) {
     WS_UNROLL
     for (int tap = 0; tap < WS_TAPS; tap++) values[tap] = gathered[tap];
   }
-  WS_UNROLL
-  for (int tap = 0; tap < WS_TAPS; tap++) values[tap] = WS_COUNTS(tap) ? values[tap] : WS_HIGHEST;
-  WS_NETWORK
-  return values[WS_WANTED];
-}
-
+  return ws_ranked(values, weights);
 #else
-
-// Quickselect without moving anything. A pass counts the elements below the pivot, and draws one
-// from each side of it, among those that are still in question.
-WS_FUNCTION WS_V ws_select(WS_SELECT_PARAMETERS) {
-  WS_V pivot = 0, low = WS_LOWEST, high = WS_HIGHEST;
-  for (ws_index_t pass = 0; pass <= task.taps; pass++) {
-    ws_index_t below = 0, equal = 0;
-    ws_u32 lower_lot = 0, upper_lot = 0;
-    WS_V lower = low, upper = high;
-    for (ws_index_t tap = 0; tap < task.taps; tap++) {
-      if (!WS_COUNTS(tap)) continue;
-      const WS_V x = ws_element(image, corner, tap, is_inside, task);
-      const ws_u32 lot = ((ws_u32)tap + 1) * (2654435761u + 81006u * (ws_u32)pass) | 1;
-      below += x < pivot;
-      equal += x == pivot;
-      if (x < pivot && x > low && lot > lower_lot) lower = x, lower_lot = lot;
-      if (x > pivot && x < high && lot > upper_lot) upper = x, upper_lot = lot;
-    }
-    if (task.rank < below) {
-      if (!lower_lot) return low;
-      high = pivot, pivot = lower;
-    } else if (task.rank >= below + equal) {
-      if (!upper_lot) return high;
-      low = pivot, pivot = upper;
-    } else {
-      break;
-    }
+  // Finds the greatest value that has at most `rank` elements below it, one bit at a time.
+  WS_V values[WS_GATHERS ? WS_AREA : 1];
+  WS_NO_UNROLL
+  for (int tap = 0; WS_GATHERS && tap < WS_AREA; tap++) values[tap] = WS_COUNTED(tap, is_inside);
+  ws_u64 key = 0;
+  WS_NO_UNROLL
+  for (int bit = 8 * WS_V_SIZE - 1; bit >= 0; bit--) {
+    const ws_u64 next = key | (ws_u64)1 << bit;
+    const WS_V pivot = ws_value_of(next);
+    ws_index_t below = 0;
+#if WS_GATHERS && !defined(WS_CPU_KERNEL)
+    WS_UNROLL
+#endif
+    for (ws_index_t tap = 0; tap < WS_AREA; tap++)
+      below += (WS_GATHERS ? values[tap] : WS_COUNTED(tap, is_inside)) < pivot;
+    // The keys above that of infinity are NaNs.
+    if (below <= task.rank && (pivot == pivot || !(next >> (8 * WS_V_SIZE - 1)))) key = next;
   }
-  return pivot;
+  return ws_value_of(key);
+#endif
 }
 
-#endif
-
+// An item is WS_LANES results side by side, which fill a CPU's vectors.
 WS_FUNCTION void ws_item(ws_i64 i, WS_GLOBAL WS_T0* out, WS_GLOBAL const WS_T1* image,
                          WS_GLOBAL const WS_T2* weights, const ws_task_t task) {
-  ws_index_t corner[WS_RANK];
+  ws_index_t corner[WS_RANK], place = 0;
   bool is_inside = true;
   ws_unravel(i, corner, task);
+  corner[WS_X] *= WS_LANES;
+  const ws_index_t room = (ws_index_t)task.result[WS_X] - corner[WS_X];
   WS_FOR_AXES(axis) {
+    place = place * (ws_index_t)task.result[axis] + corner[axis];
     corner[axis] -= (ws_index_t)task.before[axis];
-    is_inside &= corner[axis] >= 0 && corner[axis] + ws_window(axis) <= WS_EXTENT(axis);
+    const ws_index_t end = corner[axis] + ws_window(axis) + (axis == WS_X ? WS_LANES - 1 : 0);
+    is_inside &= corner[axis] >= 0 && end <= WS_EXTENT(axis);
   }
-  out[i] = ws_result(ws_select(image, weights, corner, is_inside, task));
+  WS_V found[WS_LANES];
+  if (is_inside) {
+    WS_NO_UNROLL
+    for (int lane = 0; lane < WS_LANES; lane++)
+      found[lane] = ws_select(image + lane, weights, corner, true, task);
+  } else {
+    WS_NO_UNROLL
+    for (int lane = 0; lane < WS_LANES && lane < room; lane++, corner[WS_X]++)
+      found[lane] = ws_select(image, weights, corner, false, task);
+  }
+  for (int lane = 0; lane < WS_LANES && lane < room; lane++)
+    out[place + lane] = ws_result(found[lane]);
 }

@@ -3,7 +3,7 @@
 
 // As range_t in src/ops/items/items.c.
 typedef struct {
-  ws_i64 count, share, offsets[8];
+  ws_i64 count, share, offsets[10];
 } ws_range_t;
 
 #define WS_PARAMETER(n) WS_GLOBAL char *ws_array_##n,

@@ -4,6 +4,11 @@
 #define WS_NO_UNROLL WS_KEEP_LOOP
 #endif
 
+// A loop that is unrolled, so that the arrays which it indexes stay in registers.
+#define WS_FOR(i, count) \
+  WS_UNROLL              \
+  for (int i = 0; i < (count); i++)
+
 #if WS_HAS_FLOAT64
 typedef double ws_wide_t;
 #else

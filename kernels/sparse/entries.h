@@ -1,17 +1,19 @@
-// What the kernels for a sparse product share. Every position that comes from memory is clamped.
+// What the kernels for sparse products share. Every position that comes from memory is clamped.
 
-// As task_t in src/ops/sparse/product.c. The dense operand is `depth` by `width`.
+// As in src/ops/sparse/task.h. A dense operand is `depth` by `width`.
 typedef struct {
   ws_i64 rows, entries, depth, width, tiles;
 } ws_task_t;
 
-#define WS_START(row) ws_within(indptr[row], 0, task.entries)
-
-#if WS_SUMS
-#define WS_TERM(entry, column) data[entry]
+#if WS_IS_WIDE
+typedef ws_i64 ws_index_t;
+typedef ws_u64 ws_count_t;
 #else
-#define WS_ROW_OF(entry) ((ws_u64)indices[entry] < (ws_u64)task.depth ? (ws_i64)indices[entry] : 0)
-#define WS_TERM(entry, column) \
-  ws_times(data[entry],        \
-           dense[WS_IS_VECTOR ? WS_ROW_OF(entry) : WS_ROW_OF(entry) * task.width + (column)])
+typedef ws_i32 ws_index_t;
+typedef ws_u32 ws_count_t;
 #endif
+
+// A negative number counts as a large one.
+WS_FUNCTION ws_index_t ws_at_most(ws_count_t x, ws_count_t most) { return x < most ? x : most; }
+
+#define WS_START(row) ws_at_most(indptr[row], task.entries)

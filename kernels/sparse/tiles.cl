@@ -1,4 +1,4 @@
-// A block takes WS_TILE entries, however the rows divide them. It stores its part of each row that
+// A block takes a tile of a product with a vector. It stores its part of each row that
 // starts there, and leaves as a carry its part of a row that started earlier.
 
 #define WS_GROUP 16
@@ -6,13 +6,18 @@
 #define WS_SHARED_VALUES (WS_TILE + WS_TILE / WS_GROUP)
 #define WS_PLACE(k) ((k) + (k) / WS_GROUP)
 
-WS_FUNCTION WS_V ws_sum_of(WS_LOCAL const WS_V* terms, int k, int end) {
+// Adds terms up to the start of a group, then whole groups, and then the rest.
+WS_FUNCTION WS_V ws_sum_of(WS_LOCAL const WS_V* terms, ws_u32 k, ws_u32 end) {
+  const ws_u32 head = (k + WS_GROUP - 1) / WS_GROUP, tail = end / WS_GROUP;
   WS_V sum = ws_zero();
-  while (k < end) {
-    const bool is_whole = k % WS_GROUP == 0 && k + WS_GROUP <= end;
-    sum = ws_plus(sum, terms[WS_PLACE(k) + (is_whole ? WS_GROUP : 0)]);
-    k += is_whole ? WS_GROUP : 1;
+  if (head < tail) {
+    WS_NO_UNROLL
+    for (; k < head * WS_GROUP; k++) sum = ws_plus(sum, terms[k + head - 1]);
+    _Pragma("unroll 8") for (k = head; k < tail; k++) sum =
+        ws_plus(sum, terms[k * (WS_GROUP + 1) + WS_GROUP]);
+    k = tail * WS_GROUP;
   }
+  _Pragma("unroll 2") for (; k < end; k++) sum = ws_plus(sum, terms[WS_PLACE(k)]);
   return sum;
 }
 
@@ -21,24 +26,32 @@ WS_FUNCTION void ws_item(ws_i64 i, WS_GLOBAL WS_V* out, WS_GLOBAL WS_V* carries,
                          WS_GLOBAL const WS_V* data, WS_GLOBAL const WS_T5* indices,
                          WS_GLOBAL const WS_V* dense, const ws_task_t task, WS_LOCAL WS_V* terms) {
   const int thread = ws_thread();
-  const ws_i64 tile = ws_block(), base = tile * WS_TILE;
-  const ws_i64 first = firsts[tile], last = firsts[tile + 1];
-  WS_UNROLL
-  for (int pass = 0; pass < WS_TILE / WS_THREADS; pass++) {
-    const int k = pass * WS_THREADS + thread;
-    const ws_i64 entry = base + k < task.entries ? base + k : base;
-    terms[WS_PLACE(k)] = WS_TERM(entry, 0);
+  const ws_index_t tile = ws_block(), first = firsts[tile], last = firsts[tile + 1];
+  const ws_index_t base = WS_FIRST_ENTRY(tile), stop = WS_FIRST_ENTRY(tile + 1);
+  const int count = (int)ws_within(stop - base, 0, WS_TILE);
+  // A thread reads where its first row lies now, so that it need not wait for that at the end.
+  ws_index_t row = first - 1 + thread;
+  ws_index_t start = row >= first && row < last ? indptr[row] : base;
+  ws_index_t end = row < last ? indptr[row + 1] : base;
+  WS_V products[WS_TILE / WS_THREADS];
+  WS_FOR(pass, WS_TILE / WS_THREADS) {
+    const ws_index_t entry =
+        pass * WS_THREADS + thread < count ? base + pass * WS_THREADS + thread : 0;
+    products[pass] = WS_TIMES(WS_ONCE(data + entry), WS_ONCE(indices + entry), 0);
   }
+  WS_FOR(pass, WS_TILE / WS_THREADS) terms[WS_PLACE(pass * WS_THREADS + thread)] = products[pass];
   ws_barrier();
   if (thread < WS_TILE / WS_GROUP) {
     WS_V sum = ws_zero();
-    for (int k = 0; k < WS_GROUP; k++) sum = ws_plus(sum, terms[thread * (WS_GROUP + 1) + k]);
+    WS_FOR(k, WS_GROUP) sum = ws_plus(sum, terms[thread * (WS_GROUP + 1) + k]);
     terms[thread * (WS_GROUP + 1) + WS_GROUP] = sum;
   }
   ws_barrier();
-  for (ws_i64 row = first - 1 + thread; row < last; row += WS_THREADS) {
-    const int start = row < first ? 0 : (int)ws_within(WS_START(row) - base, 0, WS_TILE);
-    const WS_V sum = ws_sum_of(terms, start, (int)ws_within(WS_START(row + 1) - base, 0, WS_TILE));
-    *(row < first ? carries + tile : out + row) = sum;
+  while (row < last) {
+    *(row < first ? carries + tile : out + row) =
+        ws_sum_of(terms, ws_at_most((ws_count_t)start - base, count),
+                  ws_at_most((ws_count_t)end - base, count));
+    row += WS_THREADS;
+    if (row < last) start = indptr[row], end = indptr[row + 1];
   }
 }

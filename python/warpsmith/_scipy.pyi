@@ -1,27 +1,23 @@
 from collections.abc import Sequence
+from typing import Any
 
 from ._core import Array, _DType
 
 def csr_matmul(
     data: Array, indices: Array, indptr: Array, longest_row: int, dense: Array, /
 ) -> Array: ...
-def csr_sum_rows(data: Array, indptr: Array, /) -> Array: ...
-def filter(
-    image: Array,
-    kind: int,
-    weights: Array,
-    before: Sequence[int],
-    shape: Sequence[int],
-    dtype: _DType,
-    boundary: int,
-    constant: float,
+def csr_multiply(
+    data: Array,
+    indices: Array,
+    indptr: Array,
+    right_data: Array,
+    right_indices: Array,
+    right_indptr: Array,
+    columns: int,
     /,
-    *,
-    divisor: float = 0,
-    adds_weights: bool = False,
-    is_full: bool = False,
-    rank: int = 0,
-) -> Array: ...
+) -> tuple[Array, Array, Array] | None: ...
+def csr_sum_rows(data: Array, indptr: Array, /) -> Array: ...
+def filter(image: Array, first: tuple[Any, ...], second: tuple[Any, ...] = ..., /) -> Array: ...
 def resample(
     image: Array,
     where: Array,

@@ -27,6 +27,14 @@ static void test_sparse(void) {
   CHECK(holds(y, (float[]){12, 0, 4}));
   OK(ws_csr_sum_rows(&matrix, &y));
   CHECK(holds(y, (float[]){3, 0, 4}));
+  ws_array_t* parts[3];
+  OK(ws_csr_multiply(&matrix, &matrix, INT32_MAX, parts));
+  CHECK(!parts[0]);  // a column repeats, and a dense row would be too long
+  REFUSED(ws_csr_multiply(&matrix, &matrix, 2, parts), WS_ERROR_VALUE, "right sparse matrix");
+  OK(ws_array_set(indices, (int32_t[]){0, 2, 0}, NULL));
+  OK(ws_csr_multiply(&matrix, &matrix, 3, parts));
+  CHECK(holds(parts[0], (float[]){9, 2, 4, 8}) && holds(parts[1], (int32_t[]){0, 2, 0, 2}));
+  CHECK(holds(parts[2], (int32_t[]){0, 2, 2, 4}));
   matrix.indices = indptr;
   REFUSED(ws_csr_matmul(&matrix, data, &y), WS_ERROR_VALUE, "4 indices for 3 entries");
   release_all(3, (ws_array_t*[]){data, indices, indptr});
@@ -39,6 +47,8 @@ static void test_images(void) {
   ws_filter_desc_t filter = WS_DESC(ws_filter_desc_t, .weights = ones);
   OK(ws_image_filter(x, &filter, &y));
   CHECK(holds(y, (float[]){2, 3, 6, 10}));
+  OK(ws_image_filter_pair(x, &filter, &filter, &y));
+  CHECK(holds(y, (float[]){7, 11, 19, 26}));
   filter.filter = WS_WINDOW_RANK;
   filter.rank = 3;
   REFUSED(ws_image_filter(x, &filter, &y), WS_ERROR_VALUE, "rank from 0 to 2");

@@ -26,6 +26,19 @@ static PyObject* csr_sum_rows(PyObject* module, PyObject* arguments) {
   return made_array(ws_csr_sum_rows(&matrix, &result), &result);
 }
 
+static PyObject* csr_multiply(PyObject* module, PyObject* arguments) {
+  ws_csr_t left = WS_DESC(ws_csr_t, .data = NULL), right = left;
+  ws_array_t* parts[3];
+  long long columns;
+  if (!PyArg_ParseTuple(arguments, "O&O&O&O&O&O&L", parse_device_array, &left.data,
+                        parse_device_array, &left.indices, parse_device_array, &left.indptr,
+                        parse_device_array, &right.data, parse_device_array, &right.indices,
+                        parse_device_array, &right.indptr, &columns) ||
+      !ok(ws_csr_multiply(&left, &right, columns, parts)))
+    return NULL;
+  return parts[0] ? tuple_of_arrays(3, parts) : Py_NewRef(Py_None);
+}
+
 static bool has_one_for_each_axis(const integers_t* numbers, const ws_array_t* image) {
   if (numbers->count != ws_array_ndim(image))
     PyErr_Format(PyExc_ValueError, "got %d numbers for an image of %d axes", numbers->count,
@@ -33,28 +46,43 @@ static bool has_one_for_each_axis(const integers_t* numbers, const ws_array_t* i
   return numbers->count == ws_array_ndim(image);
 }
 
-static PyObject* filter(PyObject* module, PyObject* arguments, PyObject* keywords) {
-  ws_filter_desc_t desc = WS_DESC(ws_filter_desc_t, .weights = NULL);
-  ws_array_t *image, *result;
+typedef struct filter_t {
+  ws_filter_desc_t desc;
   integers_t before, shape;
-  int kind, boundary, adds_weights = 0, is_full = 0;
-  long long rank = 0;
-  if (!PyArg_ParseTupleAndKeywords(
-          arguments, keywords, "O&iO&O&O&O&id|$dppL",
-          KEYWORDS("", "", "", "", "", "", "", "", "divisor", "adds_weights", "is_full", "rank"),
-          parse_device_array, &image, &kind, parse_device_array, &desc.weights, parse_integers,
-          &before, parse_integers, &shape, parse_dtype, &desc.dtype, &boundary, &desc.constant,
-          &desc.divisor, &adds_weights, &is_full, &rank) ||
-      !has_one_for_each_axis(&before, image) || !has_one_for_each_axis(&shape, image))
+} filter_t;
+
+// From Window.described, in warpsmith/scipy/ndimage/_window.py.
+static bool parse_filter(PyObject* pass, const ws_array_t* image, filter_t* filter) {
+  ws_filter_desc_t* desc = &filter->desc;
+  int kind, boundary, adds_weights, is_full;
+  long long rank;
+  *desc = WS_DESC(ws_filter_desc_t, .before = filter->before.items, .shape = filter->shape.items);
+  if (!PyArg_ParseTuple(pass, "iO&O&O&O&iddppL", &kind, parse_device_array, &desc->weights,
+                        parse_integers, &filter->before, parse_integers, &filter->shape,
+                        parse_dtype, &desc->dtype, &boundary, &desc->constant, &desc->divisor,
+                        &adds_weights, &is_full, &rank))
+    return false;
+  desc->filter = (ws_window_op_t)kind;
+  desc->boundary = (ws_boundary_t)boundary;
+  desc->adds_weights = adds_weights;
+  desc->is_full = is_full;
+  desc->rank = rank;
+  return has_one_for_each_axis(&filter->before, image) &&
+         has_one_for_each_axis(&filter->shape, image);
+}
+
+static PyObject* filter(PyObject* module, PyObject* arguments) {
+  ws_array_t *image, *result;
+  PyObject* passes[2] = {NULL, NULL};
+  filter_t first, second;
+  if (!PyArg_ParseTuple(arguments, "O&O!|O!", parse_device_array, &image, &PyTuple_Type, &passes[0],
+                        &PyTuple_Type, &passes[1]) ||
+      !parse_filter(passes[0], image, &first) ||
+      (passes[1] && !parse_filter(passes[1], image, &second)))
     return NULL;
-  desc.filter = (ws_window_op_t)kind;
-  desc.before = before.items;
-  desc.shape = shape.items;
-  desc.boundary = (ws_boundary_t)boundary;
-  desc.adds_weights = adds_weights;
-  desc.is_full = is_full;
-  desc.rank = rank;
-  return made_array(ws_image_filter(image, &desc, &result), &result);
+  return made_array(passes[1] ? ws_image_filter_pair(image, &first.desc, &second.desc, &result)
+                              : ws_image_filter(image, &first.desc, &result),
+                    &result);
 }
 
 static PyObject* resample(PyObject* module, PyObject* arguments) {
@@ -101,7 +129,8 @@ static PyObject* cascade(PyObject* module, PyObject* arguments) {
 bool scipy_init(void) {
   static PyMethodDef functions[] = {METHOD("csr_matmul", csr_matmul, METH_VARARGS, NULL),
                                     METHOD("csr_sum_rows", csr_sum_rows, METH_VARARGS, NULL),
-                                    METHOD("filter", filter, METH_VARARGS | METH_KEYWORDS, NULL),
+                                    METHOD("csr_multiply", csr_multiply, METH_VARARGS, NULL),
+                                    METHOD("filter", filter, METH_VARARGS, NULL),
                                     METHOD("resample", resample, METH_VARARGS, NULL),
                                     METHOD("label", label, METH_VARARGS, NULL),
                                     METHOD("cascade", cascade, METH_VARARGS, NULL),

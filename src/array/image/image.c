@@ -74,39 +74,85 @@ static ws_status_t check_source(const ws_array_t* image) {
 }
 
 // The kernel takes a window's last two axes, so mirrored weights along another must be among them.
-static ws_status_t check_pairs(const ws_filter_desc_t* desc, const ws_array_t* image) {
+static ws_status_t check_pairs(const ws_filter_desc_t* desc, int ndim, const int64_t* shape) {
   if (desc->filter != WS_WINDOW_EVEN && desc->filter != WS_WINDOW_ODD) return WS_OK;
-  for (int axis = 0; axis < ws_array_ndim(image); axis++)
+  for (int axis = 0; axis < ndim; axis++)
     if (ws_array_shape(desc->weights)[axis] != ws_array_size(desc->weights) &&
-        (desc->before[axis] || desc->shape[axis] != ws_array_shape(image)[axis]))
+        (desc->before[axis] || desc->shape[axis] != shape[axis]))
       return WS_FAIL(WS_ERROR_VALUE,
                      "mirrored weights cannot shift or resize another axis, as here %d", axis);
   return WS_OK;
 }
 
+// A checked description, with its defaults filled in.
+typedef struct filter_t {
+  ws_filter_desc_t desc;
+  int64_t halves[WS_IMAGE_MAX_RANK];
+} filter_t;
+
+// `previous` is the filter whose result this one takes, or NULL.
+static ws_status_t read_filter(const ws_array_t* image, const filter_t* previous,
+                               const ws_filter_desc_t* desc, filter_t* filter) {
+  ws_filter_desc_t* given = &filter->desc;
+  const int ndim = ws_array_ndim(image);
+  const int64_t* shape = previous ? previous->desc.shape : ws_array_shape(image);
+  WS_TRY(ws_desc_read(desc, sizeof *given, given));
+  WS_REQUIRE(given->weights);
+  if (previous && !given->dtype) given->dtype = previous->desc.dtype;
+  WS_TRY(check_rank("a filter", image, 0, WS_IMAGE_MAX_RANK));
+  WS_TRY(check_call("a filter", image, given->weights, &given->dtype));
+  for (int axis = 0; axis < WS_MIN(ndim, ws_array_ndim(given->weights)); axis++)
+    filter->halves[axis] = ws_array_shape(given->weights)[axis] / 2;
+  if (!given->before) given->before = filter->halves;
+  if (!given->shape) given->shape = shape;
+  WS_TRY(check_window(given, ndim));
+  return check_pairs(given, ndim, shape);
+}
+
+static ws_array_t* apply(ws_steps_t* steps, ws_array_t* image, const ws_filter_desc_t* desc) {
+  if (steps->status) return NULL;
+  ws_array_t* out =
+      ws_step_empty(steps, ws_array_device(image), desc->dtype, ws_array_ndim(image), desc->shape);
+  if (out && ws_array_size(out)) {
+    WS_STEP_DO(steps, check_source(image));
+    const ws_array_t *source = dense(steps, image), *weights = dense(steps, desc->weights);
+    WS_STEP_DO(steps, ws_filter_run(desc, ws_array_operand(source), ws_array_operand(weights),
+                                    ws_array_operand(out)));
+  }
+  return out;
+}
+
 ws_status_t ws_image_filter(ws_array_t* image, const ws_filter_desc_t* desc,
                             ws_array_t** out_array) {
   WS_REQUIRE(image && desc && out_array);
-  ws_filter_desc_t given = {0};
-  int64_t halves[WS_IMAGE_MAX_RANK] = {0};
-  const int ndim = ws_array_ndim(image);
-  WS_TRY(ws_desc_read(desc, sizeof given, &given));
-  WS_REQUIRE(given.weights);
-  WS_TRY(check_rank("a filter", image, 0, WS_IMAGE_MAX_RANK));
-  WS_TRY(check_call("a filter", image, given.weights, &given.dtype));
-  for (int axis = 0; axis < WS_MIN(ndim, ws_array_ndim(given.weights)); axis++)
-    halves[axis] = ws_array_shape(given.weights)[axis] / 2;
-  if (!given.before) given.before = halves;
-  if (!given.shape) given.shape = ws_array_shape(image);
-  WS_TRY(check_window(&given, ndim));
-  WS_TRY(check_pairs(&given, image));
+  filter_t filter = {.halves = {0}};
+  WS_TRY(read_filter(image, NULL, desc, &filter));
   ws_steps_t steps = {0};
-  ws_array_t* out = ws_step_empty(&steps, ws_array_device(image), given.dtype, ndim, given.shape);
-  if (out && ws_array_size(out)) {
-    WS_STEP_DO(&steps, check_source(image));
-    const ws_array_t *source = dense(&steps, image), *weights = dense(&steps, given.weights);
-    WS_STEP_DO(&steps, ws_filter_run(&given, ws_array_operand(source), ws_array_operand(weights),
-                                     ws_array_operand(out)));
+  ws_steps_give(&steps, apply(&steps, image, &filter.desc), out_array);
+  return ws_steps_end(&steps);
+}
+
+ws_status_t ws_image_filter_pair(ws_array_t* image, const ws_filter_desc_t* first,
+                                 const ws_filter_desc_t* second, ws_array_t** out_array) {
+  WS_REQUIRE(image && first && second && out_array);
+  filter_t filters[2] = {{.halves = {0}}, {.halves = {0}}};
+  WS_TRY(read_filter(image, NULL, first, &filters[0]));
+  WS_TRY(read_filter(image, &filters[0], second, &filters[1]));
+  const ws_filter_desc_t *down = &filters[0].desc, *across = &filters[1].desc;
+  const ws_operand_t* weights[] = {ws_array_operand(down->weights),
+                                   ws_array_operand(across->weights)};
+  ws_steps_t steps = {0};
+  ws_array_t* out;
+  if (ws_array_size(image) && ws_filters_merge(down, across, weights, ws_array_operand(image))) {
+    const ws_array_t* source = dense(&steps, image);
+    weights[0] = ws_array_operand(dense(&steps, down->weights));
+    weights[1] = ws_array_operand(dense(&steps, across->weights));
+    out = ws_step_empty(&steps, ws_array_device(image), across->dtype, ws_array_ndim(image),
+                        across->shape);
+    WS_STEP_DO(&steps, ws_filters_run(down, across, weights, ws_array_operand(source),
+                                      ws_array_operand(out)));
+  } else {
+    out = apply(&steps, apply(&steps, image, down), across);
   }
   ws_steps_give(&steps, out, out_array);
   return ws_steps_end(&steps);

@@ -3,29 +3,9 @@
 
 #include "array/basics/call.h"
 #include "array/basics/steps.h"
-#include "warpsmith/sparse.h"
+#include "array/sparse/checks.h"
 
-static ws_status_t check_part(const char* name, const ws_array_t* part, bool is_index,
-                              ws_device_t** device) {
-  if (!part) return WS_FAIL(WS_ERROR_VALUE, "a sparse matrix needs %s, but that is NULL", name);
-  const ws_layout_t* layout = &part->operand.layout;
-  if (layout->ndim != 1)
-    return WS_FAIL(WS_ERROR_VALUE, "a sparse matrix's %s must have one axis, not shape %s", name,
-                   WS_SHAPE_TEXT(layout));
-  if (is_index && layout->dtype != WS_INT32 && layout->dtype != WS_INT64)
-    return WS_FAIL(WS_ERROR_TYPE, "a sparse matrix's %s must be int32 or int64, not %s", name,
-                   layout->dtype->name);
-  WS_TRY(ws_dtype_check_number("a sparse product", layout->dtype));
-  return ws_call_share_device("a sparse product", part, device);
-}
-
-static ws_status_t check_factors(const ws_csr_t* matrix, const ws_array_t* dense,
-                                 ws_device_t** device) {
-  WS_TRY(check_part("indices", matrix->indices, true, device));
-  if (ws_array_size(matrix->indices) != ws_array_size(matrix->data))
-    return WS_FAIL(WS_ERROR_VALUE, "a sparse matrix has %lld indices for %lld entries",
-                   (long long)ws_array_size(matrix->indices),
-                   (long long)ws_array_size(matrix->data));
+static ws_status_t check_dense(const ws_array_t* dense, ws_device_t** device) {
   if (ws_array_ndim(dense) != 1 && ws_array_ndim(dense) != 2)
     return WS_FAIL(WS_ERROR_VALUE, "a sparse matrix multiplies a vector or a matrix, not shape %s",
                    WS_SHAPE_TEXT(&dense->operand.layout));
@@ -49,7 +29,8 @@ static ws_status_t run(const ws_csr_t* matrix, ws_array_t* dense, const ws_array
   const int64_t tiles = ws_sparse_tiles(&product);
   if (tiles) {
     firsts = ws_step_empty(&steps, result->device, WS_INT64, 1, &(int64_t){tiles + 1});
-    carries = ws_step_empty(&steps, result->device, result->dtype, 1, &tiles);
+    carries = ws_step_empty(&steps, result->device, result->dtype, 2,
+                            (int64_t[]){tiles, result->shape[1]});
   }
   WS_STEP_DO(&steps,
              ws_sparse_product_run(&product, ws_array_operand(firsts), ws_array_operand(carries)));
@@ -60,18 +41,10 @@ static ws_status_t run(const ws_csr_t* matrix, ws_array_t* dense, const ws_array
 static ws_status_t multiply(const ws_csr_t* given, ws_array_t* dense, ws_array_t** out_array) {
   ws_csr_t matrix = {0};
   ws_device_t* device = NULL;
-  WS_TRY(ws_desc_read(given, sizeof matrix, &matrix));
-  WS_TRY(check_part("data", matrix.data, false, &device));
-  WS_TRY(check_part("indptr", matrix.indptr, true, &device));
-  if (!ws_array_size(matrix.indptr))
-    return WS_FAIL(WS_ERROR_VALUE,
-                   "indptr is empty; it needs one more element than there are rows");
-  if (dense) WS_TRY(check_factors(&matrix, dense, &device));
-  const ws_dtype_t* dtype = ws_array_dtype(matrix.data);
-  if (dense) dtype = ws_device_fit(device, ws_dtype_promote(dtype, ws_array_dtype(dense)));
-  if (dtype == WS_BOOL || ws_dtype_is_half(dtype))
-    return WS_FAIL(WS_ERROR_TYPE, "a sparse product does not apply to %s; convert with astype",
-                   dtype->name);
+  const ws_dtype_t* dtype;
+  WS_TRY(ws_csr_read(given, dense != NULL, &device, &matrix));
+  if (dense) WS_TRY(check_dense(dense, &device));
+  WS_TRY(ws_csr_find_dtype(matrix.data, dense ? dense : matrix.data, &dtype));
   const int ndim = dense ? ws_array_ndim(dense) : 1;
   const int64_t shape[] = {ws_array_size(matrix.indptr) - 1,
                            ndim == 2 ? ws_array_shape(dense)[1] : 1};

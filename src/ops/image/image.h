@@ -5,11 +5,17 @@
 #include "ops/items/items.h"
 #include "warpsmith/image.h"
 
+// What a filter needs beside its window.
+typedef struct ws_pass_t {
+  int64_t boundary;
+  ws_constant_t outside, divisor;
+} ws_pass_t;
+
 // As ws_task_t in kernels/image/grid.h.
 typedef struct ws_grid_t {
   int64_t shape[WS_IMAGE_MAX_RANK], result[WS_IMAGE_MAX_RANK], counts[WS_IMAGE_MAX_RANK];
-  int64_t window[WS_IMAGE_MAX_RANK], before[WS_IMAGE_MAX_RANK], boundary, taps, rank;
-  ws_constant_t outside, divisor;
+  int64_t window[WS_IMAGE_MAX_RANK], before[WS_IMAGE_MAX_RANK], taps, rank;
+  ws_pass_t pass, down;  // `down` is for the columns, in kernels/image/tiled.cl
 } ws_grid_t;
 
 // Whether positions need 64 bits. Twice an extent must fit, with a window beyond it.
@@ -20,6 +26,15 @@ static inline bool ws_image_is_wide(const ws_operand_t* operand) {
 // `desc->before` is not NULL.
 WS_MUST_CHECK ws_status_t ws_filter_run(const ws_filter_desc_t* desc, const ws_operand_t* image,
                                         const ws_operand_t* weights, const ws_operand_t* out);
+
+// Whether one kernel can apply a filter down the columns, and then another along the rows. Their
+// `before`, `shape` and `dtype` are not NULL.
+bool ws_filters_merge(const ws_filter_desc_t* down, const ws_filter_desc_t* across,
+                      const ws_operand_t* const weights[2], const ws_operand_t* image);
+WS_MUST_CHECK ws_status_t ws_filters_run(const ws_filter_desc_t* down,
+                                         const ws_filter_desc_t* across,
+                                         const ws_operand_t* const weights[2],
+                                         const ws_operand_t* image, const ws_operand_t* out);
 
 // `where` is the coordinates or the transform.
 WS_MUST_CHECK ws_status_t ws_resample_run(const ws_resample_desc_t* desc, const ws_operand_t* image,

@@ -25,7 +25,9 @@ ws_constant_t ws_constant(double number) {
   return (ws_constant_t){fabs(number) < 0x1p63 ? (int64_t)number : 0, number, (float)number, 0};
 }
 
-static const char* last_file(const ws_items_t* items) { return items->files[!!items->files[1]]; }
+static const char* last_file(const ws_items_t* items) {
+  return items->files[!!items->files[1] + !!items->files[2]];
+}
 
 static void define_type(ws_text_t* source, const char* name, const ws_dtype_t* dtype) {
   ws_text_printf(source, "#define %s %s\n#define %s_KIND '%c'\n#define %s_SIZE %d\n", name,
@@ -47,7 +49,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
     ws_text_printf(source, "#define %s %" PRId64 "\n", items->kinds[i].name, items->kinds[i].value);
   if (items->define) items->define(items, source);
   ws_embedded_append(source, "items/value.h");
-  for (int i = 0; i < 2 && items->files[i]; i++) ws_embedded_append(source, items->files[i]);
+  for (int i = 0; i < 3 && items->files[i]; i++) ws_embedded_append(source, items->files[i]);
   ws_embedded_append(source, "items/main.h");
   return WS_OK;
 }

@@ -6,10 +6,10 @@
 #include "base/text.h"
 #include "runtime/memory/operand.h"
 
-enum { WS_ITEMS_ARRAYS = 8, WS_ITEMS_KINDS = 16, WS_ITEMS_THREADS = 256 };
+enum { WS_ITEMS_ARRAYS = 10, WS_ITEMS_KINDS = 18, WS_ITEMS_THREADS = 256 };
 
 typedef struct ws_items_t {
-  const char* files[2];     // string literals; the last defines ws_item
+  const char* files[3];     // string literals; the last defines ws_item
   const ws_dtype_t* value;  // what arithmetic is done in: WS_V
   // Contiguous and aligned, and of the types WS_T0, WS_T1 and so on. The first `writes` are
   // written.

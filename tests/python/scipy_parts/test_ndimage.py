@@ -49,6 +49,21 @@ def test_derivatives_axes_and_outputs(device):
     assert_close(y, reference.gaussian_filter(x, 1))
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_images_of_several_tiles(device, dtype):
+    x, weights = image(dtype, (2, 41, 523)), generator().random((3, 4)) * CROSS / 4
+    for mode in MODES:
+        options = {"mode": mode, "cval": 7, "axes": (1, 2)}
+        compare("gaussian_filter", x, (2, 0.7), **{**options, "mode": (mode, "constant")})
+        compare("uniform_filter", x, (4, 3), origin=(1, -1), **options)
+        compare("minimum_filter", x, (2, 7), **options)
+        compare("convolve", x, weights, origin=(1, -2), **options)
+        compare("median_filter", x[0], 3, mode=mode, cval=7)
+        compare("rank_filter", x[0], 2, footprint=CROSS, mode=mode)
+        compare("gaussian_filter1d", x, 1, order=1, output="float32", mode=mode)
+    compare("grey_dilation", x[0], footprint=CROSS, structure=np.eye(3, 4) * 2.5, output="int16")
+
+
 def test_windows_larger_than_the_image(device):
     for mode in MODES:
         for shape in (3,), (1,), (0,):
@@ -65,6 +80,7 @@ def test_order_filters(device, dtype):
         compare("maximum_filter", x, footprint=CROSS, mode=mode, cval=300)
     for percentile in 0, 30, 100:
         compare("percentile_filter", x, percentile, 9)
+    compare("median_filter", x, footprint=np.tri(15, 13) > 0, mode="constant", cval=-70)
     compare("median_filter", image(dtype, (5, 6, 7)), 3)
 
 
@@ -90,6 +106,7 @@ def test_morphology(device):
         )
         compare(f"grey_{name}", image(), (3, 4), origin=(0, 1))
         compare(f"grey_{name}", image(), footprint=CROSS, structure=image(shape=(3, 4)))
+    compare("grey_erosion", image("int16"), structure=image(shape=(3, 4)) / 9)
     compare("binary_fill_holes", x)
     compare("binary_fill_holes", x, np.ones((3, 5)))
     compare("binary_propagation", x & mask, mask=mask)
@@ -130,6 +147,7 @@ def test_measurements(device):
             np.testing.assert_allclose(ours, getattr(reference, name)(x, labels, index))
     for name in "sum_labels", "mean", "maximum":
         compare(name, x, labels, [2, 9999])
+    compare("sum_labels", image("int32"), labels, 3)
     ours = ndimage.histogram(ws.asarray(x), 0.1, 0.9, 5, labels, [1, 2])
     assert_close(ours, np.stack(reference.histogram(x, 0.1, 0.9, 5, labels, [1, 2])))
     labels[labels == 2] = 0
@@ -148,8 +166,11 @@ def test_transforms(device):
     x = image()
     for angle in 30, 90, -200:
         compare("rotate", x, angle, order=1)
+    for angle in 45, -45, 135, 60:  # many points lie halfway between two elements
+        compare("rotate", x[:20, :20], angle, order=0)
     compare("rotate", image("uint8", (20, 21, 3)), 17, reshape=False)
     compare("rotate", image("float32"), 17, mode="nearest")
+    compare("affine_transform", x, [0.3, 0.7], [0.2, 0.1], order=0)
     compare("shift", x, (1.5, -2), order=1)
     compare("zoom", x, (1.7, 0.6), order=1)
     compare("zoom", x, (2, 0.5), order=0, mode="nearest", grid_mode=True)

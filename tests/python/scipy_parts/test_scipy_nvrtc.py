@@ -10,20 +10,22 @@ from warpsmith.scipy import ndimage, special
 
 def launch_all():
     for dtype in "uint8", "float32":
-        x = ws.empty((40, 50), dtype)
+        x = ws.empty((40, 100), dtype)
         (
             ndimage.gaussian_filter(x, 2),
             ndimage.convolve(x, ws.ones((9, 9))),
             ndimage.maximum_filter(x, 3),
         )
         ndimage.median_filter(x, 3), ndimage.median_filter(x, 9), ndimage.rotate(x, 9, mode="wrap")
-    ndimage.uniform_filter(x.reshape(4, 10, 50)), ndimage.map_coordinates(x, x[:2], order=1)
+    ndimage.uniform_filter(x.reshape(8, 10, 50)), ndimage.map_coordinates(x, x[:2], order=1)
     _scipy.label(x, bytes([1] * 9))
     indices = ws.zeros(5000, "int32")
     for dtype in "int8", "complex64", "float64":
         data = ws.empty(5000, dtype)
         for longest in 5, 0:
             _scipy.csr_matmul(data, indices, indices, longest, data)
+    _scipy.csr_matmul(data, indices, indices, 0, data[:4992].reshape(-1, 64))
+    ws.evaluate(special.erf(x + 1j) + special.loggamma(x + 1j) + special.psi(x + 1j))
     _scipy.cascade(*(ws.empty(shape, "float32") for shape in [(1, 9, 1), (2, 2, 3), (1, 4, 1)]))
     functions = [f for f in vars(special).values() if isinstance(f, ws._core.Function)]
     for y in x, data:

@@ -23,6 +23,13 @@ def launch_all():
         np.testing.assert_allclose(product.get(), expected, 1e-4)
         wild = ws.asarray(rng.integers(-9000, 9000, 2500, "i4"))
         _scipy.csr_matmul(values, wild, wild[:9], longest, values).get()
+        _scipy.csr_matmul(values, wild, wild[:9], longest, values.reshape(50, 50)).get()
+    with pytest.raises(ValueError, match="malformed"):
+        _scipy.csr_multiply(*(values, wild, wild[:9]) * 2, 8)
+    band = values[:40], ws.arange(40) % 20, ws.arange(21) * 2
+    _scipy.csr_multiply(*band, *band, 20)[0].get()
+    wide = ws.asarray(data.reshape(-1)[:630].reshape(9, 70))
+    ndimage.gaussian_filter(wide, 1).get(), ndimage.median_filter(wide, 3, mode="wrap").get()
     x = ws.asarray(data[:247].reshape(19, 13))
     points = [[np.nan, np.inf, -1e300, 1e18, -0.5, 18.5]] * 2
     for mode in "reflect", "constant":

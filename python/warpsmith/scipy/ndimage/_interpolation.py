@@ -167,7 +167,11 @@ def affine_transform(
         raise ValueError(f"an image of {n} axes cannot take a matrix of shape {matrix.shape}")
     if output_shape is None:
         output_shape = output.shape if isinstance(output, ws.Array) else image.shape
-    transform = _transform(np.diag(matrix) if matrix.ndim == 1 else matrix, 0, offset)
+    if matrix.ndim == 1 and matrix.all():
+        # SciPy shifts first and then scales, and the rounding of that decides ties.
+        transform = _transform(np.diag(matrix), each(offset, n, "offset") / matrix, 0)
+    else:
+        transform = _transform(np.diag(matrix) if matrix.ndim == 1 else matrix, 0, offset)
     return _sample(
         image,
         transform,
@@ -228,11 +232,11 @@ def zoom(
 
 
 def _cosine_and_sine(degrees: float) -> tuple[float, float]:
-    """Exact at right angles."""
-    quarters = round(degrees / 90)
-    rest = math.radians(degrees - 90 * quarters)
+    """Exact at right angles. Halfway between them it rounds as SciPy does, which decides ties."""
+    quarters = math.floor(abs(degrees) / 90 + 0.5)
+    rest = math.radians(abs(degrees) - 90 * quarters)
     turned = complex(math.cos(rest), math.sin(rest)) * (1, 1j, -1, -1j)[quarters % 4]
-    return turned.real, turned.imag
+    return turned.real, turned.imag if degrees >= 0 else -turned.imag
 
 
 def rotate(

@@ -14,6 +14,7 @@ from ..._base.checks import axis_index
 from .._arguments import on_device, on_host
 from ._window import (
     Filter,
+    Window,
     by_parts,
     complex_dtype,
     deliver,
@@ -71,7 +72,7 @@ def _weigh(
         window = window[(slice(None, None, -1),) * window.ndim]
 
     def apply(part: Any, x: ws.Array, outside: float, dtype: np.dtype[Any]) -> ws.Array:
-        return run(x, _kind(part, is_line, dtype), part, before, dtype, mode, outside)
+        return run([Window(_kind(part, is_line, dtype), part, before, mode)], x, outside, dtype)
 
     if window.dtype.kind != "c":
         return by_parts(functools.partial(apply, window), image, cval, output)
@@ -154,6 +155,12 @@ def _bell(sigma: float, order: int, radius: int) -> NDArray[Any]:
     return np.asarray(weights)
 
 
+def _line(weights: Any, axis: int, ndim: int, mode: str) -> Window:
+    """Real weights on the host, centred along one axis."""
+    window = spread(np.asarray(weights), [axis], ndim)
+    return Window(_kind(window, True, window.dtype), window, [n // 2 for n in window.shape], mode)
+
+
 def gaussian_filter1d(
     input: Any,
     sigma: float,
@@ -167,12 +174,11 @@ def gaussian_filter1d(
     radius: int | None = None,
 ) -> ws.Array:
     """Convolves one axis with a Gaussian, or with its derivative of that order."""
-    reach = int(truncate * float(sigma) + 0.5) if radius is None else operator.index(radius)
-    if not sigma > 0 or order < 0 or reach < 0:
-        raise ValueError(
-            f"need sigma > 0, order >= 0 and radius >= 0, not {sigma}, {order} and {reach}"
-        )
-    return correlate1d(input, _bell(float(sigma), order, reach), axis, output, mode, cval)
+    if not sigma > 0:
+        raise ValueError(f"sigma must be positive, not {sigma}")
+    return gaussian_filter(
+        input, sigma, order, output, mode, cval, truncate, radius=radius, axes=operator.index(axis)
+    )
 
 
 def gaussian_filter(
@@ -189,14 +195,16 @@ def gaussian_filter(
 ) -> ws.Array:
     """`gaussian_filter1d` along each axis in turn."""
     image, axes = image_and_axes(input, axes)
-    result, dtype = image, result_dtype(output, image.dtype)
-    given = {"sigma": sigma, "order": order, "mode": mode, "radius": radius}
+    given, lines = {"sigma": sigma, "order": order, "mode": mode, "radius": radius}, []
     for axis, s, o, m, r in zip(
         axes, *(each(v, len(axes), name) for name, v in given.items()), strict=True
     ):
         if s > 1e-15:
-            result = gaussian_filter1d(result, s, axis, o, dtype, m, cval, truncate, radius=r)
-    return finish(result, image, output)
+            reach = int(truncate * float(s) + 0.5) if r is None else operator.index(r)
+            if o < 0 or reach < 0:
+                raise ValueError(f"order and radius must not be negative; got {o} and {reach}")
+            lines.append(_line(_bell(float(s), o, reach), axis, image.ndim, m))
+    return by_parts(functools.partial(run, lines), image, cval, output)
 
 
 def uniform_filter1d(
@@ -209,14 +217,9 @@ def uniform_filter1d(
     origin: int = 0,
 ) -> ws.Array:
     """The mean of `size` elements along one axis."""
-    image, axes = image_and_axes(input, operator.index(axis))
-    window = spread(np.ones(max(size, 0)), axes, image.ndim)
-    before = starts(window.shape, origin, axes)
-
-    def mean(x: ws.Array, outside: float, dtype: np.dtype[Any]) -> ws.Array:
-        return run(x, Filter.CORRELATE, window, before, dtype, mode, outside, divisor=size)
-
-    return by_parts(mean, image, cval, output)
+    if size < 1:
+        raise ValueError(f"size must be positive, not {size}")
+    return uniform_filter(input, size, output, mode, cval, origin, axes=operator.index(axis))
 
 
 def uniform_filter(
@@ -231,14 +234,14 @@ def uniform_filter(
 ) -> ws.Array:
     """`uniform_filter1d` along each axis in turn."""
     image, axes = image_and_axes(input, axes)
-    result, dtype = image, result_dtype(output, image.dtype)
-    given = {"size": size, "mode": mode, "origin": origin}
+    given, lines = {"size": size, "mode": mode, "origin": origin}, []
     for axis, s, m, o in zip(
         axes, *(each(v, len(axes), name) for name, v in given.items()), strict=True
     ):
         if s > 1:
-            result = uniform_filter1d(result, int(s), axis, dtype, m, cval, o)
-    return finish(result, image, output)
+            ones = spread(np.ones(int(s)), [axis], image.ndim)
+            lines.append(Window(Filter.CORRELATE, ones, starts(ones.shape, o, [axis]), m, int(s)))
+    return by_parts(functools.partial(run, lines), image, cval, output)
 
 
 def _edges(
@@ -246,13 +249,9 @@ def _edges(
 ) -> ws.Array:
     image = on_device(input)
     axis, modes = axis_index(axis, image.ndim), each(mode, image.ndim, "mode")
-    result = correlate1d(
-        image, [-1, 0, 1], axis, result_dtype(output, image.dtype), modes[axis], cval
-    )
-    for other in range(image.ndim):
-        if other != axis:
-            result = correlate1d(result, smoothing, other, None, modes[other], cval)
-    return deliver(result, output)
+    lines = [_line([-1, 0, 1], axis, image.ndim, modes[axis])]
+    lines += [_line(smoothing, k, image.ndim, m) for k, m in enumerate(modes) if k != axis]
+    return by_parts(functools.partial(run, lines), image, cval, output)
 
 
 def sobel(

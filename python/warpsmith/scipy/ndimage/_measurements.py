@@ -108,6 +108,8 @@ class _Groups:
 def sum_labels(input: Any, labels: Any = None, index: Any = None) -> ws.Array:
     """The sum of the elements with each label in `index`; by default, of all that have a label."""
     groups = _Groups(input, labels, index)
+    if not groups.index_shape:
+        return ws.sum(groups.values, where=groups.numbers == 0)
     return groups.result(groups.total(groups.values))
 
 

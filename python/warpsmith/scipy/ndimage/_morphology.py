@@ -13,7 +13,7 @@ import warpsmith as ws
 from .._arguments import on_device, on_host
 from ._measurements import label
 from ._order import extreme
-from ._window import Filter, deliver, each, finish, image_and_axes, run, spread, starts
+from ._window import Filter, Window, deliver, each, finish, image_and_axes, run, spread, starts
 
 __all__ = ["binary_closing", "binary_dilation", "binary_erosion", "binary_fill_holes"]
 __all__ += ["binary_hit_or_miss", "binary_opening", "binary_propagation", "black_tophat"]
@@ -74,7 +74,7 @@ def _binary(
     result, settles = on_device(image, dtype=bool), operator.index(iterations) < 1
     for step in itertools.count() if settles else range(iterations):
         last = result
-        result = run(last, kind, window, before, dtype, "constant", bool(border_value))
+        result = run([Window(kind, window, before, "constant")], last, bool(border_value), dtype)
         result = result if free is None else ws.where(free, result, last)
         if settles and step % STEPS_BETWEEN_LOOKS == 0 and not (result != last).any():
             break

@@ -12,9 +12,9 @@ import warpsmith as ws
 from .._arguments import on_host
 from ._window import (
     Filter,
+    Window,
     deliver,
     each,
-    finish,
     image_and_axes,
     result_dtype,
     run,
@@ -52,42 +52,29 @@ def extreme(
 ) -> ws.Array:
     """The minimum of the elements less the heights, or the maximum of the two added."""
     image, axes = image_and_axes(input, axes)
-    result, dtype = image, result_dtype(output, image.dtype)
+    dtype = result_dtype(output, image.dtype)
     if heights is not None:
         heights = on_host(heights, float) * (1 if kind == Filter.MAXIMUM else -1)
         size = heights.shape
     mask = _footprint(size, footprint, len(axes))
     if heights is None and mask.all() and mask.ndim == len(axes):
         modes, origins = each(mode, len(axes), "mode"), each(origin, len(axes), "origin")
+        lines = []
         for axis, extent, m, o in zip(axes, mask.shape, modes, origins, strict=True):
             if extent > 1:
                 line = spread(np.zeros(extent), [axis], image.ndim)
-                result = run(
-                    result,
-                    kind,
-                    line,
-                    starts(line.shape, o, [axis], mirrored),
-                    dtype,
-                    m,
-                    cval,
-                    is_full=True,
-                )
-        return finish(result, image, output)
+                before = starts(line.shape, o, [axis], mirrored)
+                lines.append(Window(kind, line, before, m, is_full=True))
+        return deliver(run(lines, image, cval, dtype), output)
     window = spread(np.where(mask, 0.0 if heights is None else heights, np.nan), axes, image.ndim)
     before = starts(window.shape, origin, axes, mirrored)
     window = np.flip(window) if mirrored else window
-    result = run(
-        image,
-        kind,
-        window,
-        before,
-        dtype,
-        mode,
-        cval,
-        adds_weights=heights is not None,
-        is_full=mask.all(),
-    )
-    return deliver(result, output)
+    if image.dtype.kind != "f":
+        # SciPy converts every height but the first to the image's dtype.
+        later = np.flatnonzero(~np.isnan(window))[1:]
+        window.flat[later] = np.trunc(window.flat[later])
+    whole = Window(kind, window, before, mode, 0, heights is not None, bool(mask.all()))
+    return deliver(run([whole], image, cval, dtype), output)
 
 
 def minimum_filter(
@@ -165,10 +152,8 @@ def _ranked(
         raise ValueError(f"a footprint of {count} elements has no rank {rank}")
     window = spread(np.where(mask, 0.0, np.nan), axes, image.ndim)
     before, dtype = starts(window.shape, origin, axes), result_dtype(output, image.dtype)
-    result = run(
-        image, Filter.RANK, window, before, dtype, mode, cval, rank=rank % count, is_full=mask.all()
-    )
-    return deliver(result, output)
+    whole = Window(Filter.RANK, window, before, mode, is_full=bool(mask.all()), rank=rank % count)
+    return deliver(run([whole], image, cval, dtype), output)
 
 
 def rank_filter(

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -122,22 +122,40 @@ def starts(
     ]
 
 
-def run(
-    image: ws.Array,
-    kind: Filter,
-    weights: Any,
-    before: Sequence[int],
-    dtype: np.dtype[Any],
-    mode: str,
-    cval: float,
-    **options: Any,
-) -> ws.Array:
-    """Arithmetic is in float32 if the image and the result both are, and otherwise in float64."""
-    real = dtype if image.dtype == dtype == np.float32 else widest_float(image.device)
-    window = on_device(weights, image, dtype=real)
-    return _scipy.filter(
-        image, kind, window, before, image.shape, dtype, boundary(mode), cval, **options
-    )
+class Window(NamedTuple):
+    """One filter, with the fields of ws_filter_desc_t."""
+
+    kind: Filter
+    weights: Any
+    before: Sequence[int]
+    mode: str
+    divisor: float = 0
+    adds_weights: bool = False
+    is_full: bool = False
+    rank: int = 0
+
+    def described(
+        self, image: ws.Array, real: Any, shape: Sequence[int], dtype: Any, cval: float
+    ) -> tuple[Any, ...]:
+        """As _scipy.filter takes it. `real` is the dtype of its arithmetic."""
+        weights = on_device(self.weights, image, dtype=real)
+        return self.kind, weights, self.before, shape, dtype, boundary(self.mode), cval, *self[4:]
+
+
+def run(windows: Sequence[Window], image: ws.Array, cval: float, dtype: np.dtype[Any]) -> ws.Array:
+    """Applies the filters in turn, of which the last two may share a kernel.
+
+    Arithmetic is in float32 if a filter's image and result both are, and otherwise in float64.
+    """
+    if not windows:
+        return image.astype(dtype)
+    passes = []
+    for source, window in zip([image.dtype] + [dtype] * len(windows), windows, strict=False):
+        real = dtype if source == dtype == np.float32 else widest_float(image.device)
+        passes.append(window.described(image, real, image.shape, dtype, cval))
+    for earlier in passes[:-2]:
+        image = _scipy.filter(image, earlier)
+    return _scipy.filter(image, *passes[-2:])
 
 
 def finish(result: ws.Array, image: ws.Array, output: Any) -> ws.Array:

@@ -1,6 +1,8 @@
 """Convolution of two arrays, as a direct sum or through Fourier transforms."""
 
+import functools
 import math
+import timeit
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from ... import _scipy
 from ..._base.checks import axis_indices
 from .. import fft
 from .._arguments import inexact, on_device
-from ..ndimage._window import BOUNDARIES, Filter
+from ..ndimage._window import Filter, Window
 
 __all__ = [
     "choose_conv_method",
@@ -79,16 +81,8 @@ def direct_sum(
     image = a.astype(working) if a.dtype == np.float16 else a
     before = [m - 1 - start for m, start in zip(b.shape, starts, strict=True)]
     stored = working if dtype == np.float16 else dtype
-    result = _scipy.filter(
-        image,
-        Filter.CORRELATE,
-        ws.flip(b).astype(working),
-        before,
-        shape,
-        stored,
-        BOUNDARIES[boundary],
-        fill,
-    )
+    window = Window(Filter.CORRELATE, ws.flip(b), before, boundary)
+    result = _scipy.filter(image, window.described(image, working, shape, stored, fill))
     return result.astype(dtype, copy=False)
 
 
@@ -121,14 +115,25 @@ def fftconvolve(in1: Any, in2: Any, mode: str = "full", axes: Any = None) -> ws.
     return full[tuple(cuts)].copy()
 
 
-def choose_conv_method(in1: Any, in2: Any, mode: str = "full") -> str:
-    """What the method "auto" stands for. Integers are always summed directly, which is exact."""
+def choose_conv_method(in1: Any, in2: Any, mode: str = "full", measure: bool = False) -> Any:
+    """What the method "auto" stands for. Integers are always summed directly, which is exact.
+
+    With `measure`, it times both methods, and gives the faster and a dict of their seconds.
+    """
     a, b = _pair(in1, in2, mode)
-    return (
-        "direct"
-        if ws.result_type(a, b).kind not in "fc" or min(a.size, b.size) <= DIRECT_TAPS
-        else "fft"
-    )
+    if not measure:
+        is_direct = ws.result_type(a, b).kind not in "fc" or min(a.size, b.size) <= DIRECT_TAPS
+        return "direct" if is_direct else "fft"
+
+    def finish(method: str) -> None:
+        convolve(a, b, mode, method)
+        a.device.synchronize()
+
+    times = {
+        method: min(timeit.repeat(functools.partial(finish, method), number=1, repeat=3))
+        for method in ("fft", "direct")
+    }
+    return min(times, key=times.__getitem__), times
 
 
 def convolve(in1: Any, in2: Any, mode: str = "full", method: str = "auto") -> ws.Array:
@@ -162,6 +167,7 @@ def _in_plane(
 ) -> ws.Array:
     a, b = _pair(in1, in2, mode)
     modes = {"fill": "constant", "wrap": "wrap", "symm": "reflect"}
+    modes |= {"pad": "constant", "circular": "wrap", "symmetric": "reflect"}
     if a.ndim != 2 or boundary not in modes:
         raise ValueError(
             f"need two axes and 'fill', 'wrap' or 'symm', not shape {a.shape} and {boundary!r}"
