@@ -24,8 +24,8 @@ WS_STATUS_API ws_inv(ws_array_t* a, ws_array_t** out_inverse);
 WS_STATUS_API ws_det(ws_array_t* a, ws_array_t** out_determinant);
 // The determinant is sign * exp(logarithm).
 WS_STATUS_API ws_slogdet(ws_array_t* a, ws_array_t** out_sign, ws_array_t** out_logarithm);
-// For square matrices: L, without its diagonal of ones, and U in one matrix. Step i exchanged rows
-// i and pivots[i], which are int32 and count from zero.
+// For square or tall matrices: L, without its diagonal of ones, and U in one matrix. Step i
+// exchanged rows i and pivots[i], which are int32 and count from zero.
 WS_STATUS_API ws_lu_factor(ws_array_t* a, ws_array_t** out_factors, ws_array_t** out_pivots);
 
 // The lower triangular L for which a = L @ conj(L).T. It reads the lower triangle.

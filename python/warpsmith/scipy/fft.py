@@ -3,9 +3,11 @@
 `overwrite_x` and `workers` have no effect.
 """
 
+import contextlib
+import contextvars
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -16,10 +18,12 @@ from .. import fft as _numpy
 from .._base.checks import axis_index, axis_indices
 from ..fft import fftfreq, fftshift, ifftshift, rfftfreq
 from ._arguments import inexact, on_device
+from ._glossary import describe_arguments
 
 __all__ = ["dct", "dctn", "dst", "dstn", "fft", "fft2", "fftfreq", "fftn", "fftshift", "hfft"]
 __all__ += ["hfft2", "hfftn", "idct", "idctn", "idst", "idstn", "ifft", "ifft2", "ifftn"]
 __all__ += ["ifftshift", "ihfft", "ihfft2", "ihfftn", "irfft", "irfft2", "irfftn", "next_fast_len"]
+__all__ += ["get_workers", "prev_fast_len", "set_workers"]
 __all__ += ["rfft", "rfft2", "rfftfreq", "rfftn"]
 
 Transform = Callable[..., ws.Array]
@@ -36,6 +40,11 @@ def _listed(value: Any) -> Any:
     return value if value is None else np.atleast_1d(value).tolist()
 
 
+def _check_no_plan(plan: Any) -> None:
+    if plan is not None:
+        raise NotImplementedError("plan must be None; plans are made and kept automatically")
+
+
 def _of_one_axis(name: str) -> Transform:
     function: Transform = getattr(_numpy, name)
 
@@ -46,10 +55,14 @@ def _of_one_axis(name: str) -> Transform:
         norm: Any = None,
         overwrite_x: bool = False,
         workers: Any = None,
+        *,
+        plan: None = None,
     ) -> ws.Array:
+        _check_no_plan(plan)
         return function(x, n, axis, norm)
 
-    transform.__name__, transform.__qualname__, transform.__doc__ = name, name, function.__doc__
+    transform.__name__ = transform.__qualname__ = name
+    transform.__doc__ = (function.__doc__ or "").split("\n\n")[0]
     return transform
 
 
@@ -61,10 +74,14 @@ def _of_axes(name: str, function: Transform, default: Any = None) -> Transform:
         norm: Any = None,
         overwrite_x: bool = False,
         workers: Any = None,
+        *,
+        plan: None = None,
     ) -> ws.Array:
+        _check_no_plan(plan)
         return function(x, _listed(s), _listed(axes), norm)
 
-    transform.__name__, transform.__qualname__, transform.__doc__ = name, name, function.__doc__
+    transform.__name__ = transform.__qualname__ = name
+    transform.__doc__ = (function.__doc__ or "").split("\n\n")[0]
     return transform
 
 
@@ -89,8 +106,8 @@ hfftn, hfft2 = _of_axes("hfftn", _hfftn), _of_axes("hfft2", _hfftn, (-2, -1))
 ihfftn, ihfft2 = _of_axes("ihfftn", _ihfftn), _of_axes("ihfft2", _ihfftn, (-2, -1))
 
 
-def next_fast_len(target: int, real: bool = False) -> int:
-    """The least length from `target` on with no prime factor above 11, or if `real`, above 5."""
+def _odd_factors(target: int, real: bool) -> list[int]:
+    """The products of small odd primes, as far as the first ones that reach the target."""
     if operator.index(target) < 0:
         raise ValueError(f"a length cannot be {target}")
     odd = [1]
@@ -98,7 +115,37 @@ def next_fast_len(target: int, real: bool = False) -> int:
         for n in odd:
             if n < target:
                 odd.append(n * prime)
+    return odd
+
+
+def next_fast_len(target: int, real: bool = False) -> int:
+    """The least length from `target` on with no prime factor above 11, or if `real`, above 5."""
+    odd = _odd_factors(target, real)
     return target and min(n << (-(-int(target) // n) - 1).bit_length() for n in odd)
+
+
+def prev_fast_len(target: int, real: bool = False) -> int:
+    """As `next_fast_len`, but the greatest length up to `target`."""
+    odd = _odd_factors(target, real)
+    return target and max(n << (int(target) // n).bit_length() - 1 for n in odd if n <= target)
+
+
+_workers = contextvars.ContextVar("workers", default=1)
+
+
+@contextlib.contextmanager
+def set_workers(workers: int) -> Iterator[None]:
+    """A context that sets what `get_workers` gives. The device divides the work by itself."""
+    token = _workers.set(operator.index(workers))
+    try:
+        yield
+    finally:
+        _workers.reset(token)
+
+
+def get_workers() -> int:
+    """The number given to the innermost `set_workers`, or 1."""
+    return _workers.get()
 
 
 def _turns(x: ws.Array, first: float, step: float) -> ws.Array:
@@ -311,3 +358,18 @@ def idstn(
 ) -> ws.Array:
     """`idst` along several axes."""
     return _along_each(idst, x, type, s, axes, norm, orthogonalize)
+
+
+describe_arguments(
+    globals(),
+    type="1, 2, 3 or 4.",
+    n="The length of the transform, to which x is cut or padded with zeros.",
+    s="Such a length for each axis; -1 keeps that of x.",
+    axis="The axis to transform.",
+    axes="The axes to transform.",
+    norm='Which direction is scaled: "backward", "forward", or with "ortho" both.',
+    overwrite_x="Has no effect.",
+    workers="Has no effect.",
+    plan="Must be None.",
+    orthogonalize='Scales the end points to make it orthogonal. By default, with "ortho".',
+)

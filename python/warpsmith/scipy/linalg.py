@@ -13,6 +13,7 @@ import warpsmith as ws
 
 from .. import _core
 from ._arguments import inexact, on_device, on_host
+from ._glossary import describe_arguments
 
 __all__ = ["LinAlgError", "LinAlgWarning", "cho_factor", "cho_solve", "cholesky", "lu_factor"]
 __all__ += ["lu_solve", "solve_triangular"]
@@ -76,8 +77,15 @@ def solve_triangular(
 def lu_factor(
     a: Any, overwrite_a: bool = False, check_finite: bool = True
 ) -> tuple[ws.Array, ws.Array]:
-    """L and U of a square matrix in one array, and the row that each row was exchanged with."""
-    factors, pivots = _core.linalg_lu_factor(_square(a, check_finite))
+    """L and U in one array, and the row that each row was exchanged with. It need not be square."""
+    a = _operand(a, check_finite)
+    if a.ndim < 2:
+        raise ValueError(f"expected a matrix, not shape {a.shape}")
+    rows = a.shape[-2]
+    factors, pivots = _core.linalg_lu_factor(a[..., :rows])
+    if rows < a.shape[-1]:
+        rest = _permuted(a[..., rows:], _row_order(pivots, a.shape[:-1]))
+        factors = ws.concat([factors, _substitute(factors, rest, False, True)], axis=-1)
     if not ws.diagonal(factors, 0, -2, -1).all():
         warnings.warn("the matrix is singular: U has a zero on its diagonal", LinAlgWarning, 2)
     return factors, pivots
@@ -99,6 +107,11 @@ def _row_order(pivots: Any, shape: tuple[int, ...]) -> Any:
     return order
 
 
+def _permuted(x: ws.Array, rows: Any) -> ws.Array:
+    x, rows = ws.broadcast_arrays(x, on_device(rows[..., None], x))
+    return ws.take_along_axis(x, rows, axis=-2)
+
+
 def lu_solve(
     lu_and_piv: tuple[Any, Any],
     b: Any,
@@ -109,17 +122,12 @@ def lu_solve(
     """Solves with the result of `lu_factor`. `trans` is as for `solve_triangular`."""
     factors, b, index = _system(lu_and_piv[0], b, check_finite)
     order = _row_order(lu_and_piv[1], factors.shape[:-1])
-
-    def permuted(x: ws.Array, rows: Any) -> ws.Array:
-        x, rows = ws.broadcast_arrays(x, on_device(rows[..., None], x))
-        return ws.take_along_axis(x, rows, axis=-2)
-
     if trans in (0, "N"):
-        return _substitute(factors, _substitute(factors, permuted(b, order), False, True), True)[
+        return _substitute(factors, _substitute(factors, _permuted(b, order), False, True), True)[
             index
         ]
     x = _substitute(factors, _substitute(factors, b, True, False, trans), False, True, trans)
-    return permuted(x, order.argsort(-1))[index]
+    return _permuted(x, order.argsort(-1))[index]
 
 
 def cholesky(
@@ -145,3 +153,14 @@ def cho_solve(
     is_upper = not c_and_lower[1]
     halfway = _substitute(factor, b, is_upper, trans=2 * is_upper)
     return _substitute(factor, halfway, is_upper, trans=2 * (not is_upper))[index]
+
+
+describe_arguments(
+    globals(),
+    b="A vector, or vectors as columns.",
+    lower="Whether the lower triangle is meant, and not the upper one.",
+    unit_diagonal="Takes the diagonal to be ones, without reading it.",
+    overwrite_a="Has no effect.",
+    overwrite_b="Has no effect.",
+    check_finite="Raises ValueError for infinities and NaNs, which waits for the device.",
+)

@@ -57,9 +57,9 @@ static void step_lu(const panel_t* panel) {
   if (panel->later) {
     ws_array_t* upper = block(panel, first, width, next, panel->later);
     substitute(panel, WS_PIVOTED | WS_LOWER | WS_UNIT_LOWER, panel->columns, upper);
-    ws_array_t* lower = block(panel, next, panel->later, first, width);
-    subtract_product(panel->batch, block(panel, next, panel->later, next, panel->later), lower,
-                     upper);
+    const int64_t below = panel->height - width;
+    ws_array_t* lower = block(panel, next, below, first, width);
+    subtract_product(panel->batch, block(panel, next, below, next, panel->later), lower, upper);
   }
   const ws_value_t inputs[] = {ws_value_array(panel->vector), ws_value_int(first)};
   WS_STEP_DO(&panel->batch->steps, ws_op_apply_into(WS_OP_ADD, 2, inputs, panel->vector));

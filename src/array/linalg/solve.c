@@ -10,7 +10,8 @@ static int64_t last_extent(const ws_array_t* array) {
 
 static ws_task_t factor(ws_matrices_t* batch, ws_method_t method, ws_array_t* matrices, int64_t n) {
   ws_task_t task = {WS_ROUTINE_LU, method, .source = matrices};
-  task.a = ws_matrices_new(batch, method, batch->dtype, n, n);
+  const int64_t m = matrices ? ws_array_shape(matrices)[1] : n;
+  task.a = ws_matrices_new(batch, method, batch->dtype, m, n);
   task.vector = ws_matrices_new_vectors(batch, WS_INT32, n);
   ws_matrices_run(batch, task);
   return task;
@@ -84,9 +85,14 @@ ws_status_t ws_solve_triangular(ws_array_t* a, ws_array_t* b, bool is_upper, boo
 ws_status_t ws_lu_factor(ws_array_t* a, ws_array_t** out_factors, ws_array_t** out_pivots) {
   WS_REQUIRE(a && out_factors && out_pivots);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "lu_factor", a, NULL, true));
-  const int64_t n = last_extent(a);
-  const ws_method_t method = ws_matrices_method(&batch, WS_ROUTINE_LU, n, n);
+  WS_TRY(ws_matrices_begin(&batch, "lu_factor", a, NULL, false));
+  const int64_t m = ws_array_shape(a)[ws_array_ndim(a) - 2], n = last_extent(a);
+  if (m < n)
+    batch.steps.status =
+        WS_FAIL(WS_ERROR_VALUE, "lu_factor needs no fewer rows than columns, not %s",
+                WS_SHAPE_TEXT(&a->operand.layout));
+  ws_method_t method = ws_matrices_method(&batch, WS_ROUTINE_LU, m, n);
+  if (m > n && method == WS_METHOD_SMALL) method = WS_METHOD_KERNEL;
   const ws_task_t lu = factor(&batch, method, ws_matrices_take(&batch, a), n);
   const ws_value_t inputs[] = {ws_value_array(lu.vector), ws_value_int(1)};
   ws_array_t* pivots = WS_STEP(&batch.steps, ws_op_apply, WS_OP_SUBTRACT, 2, inputs);

@@ -96,6 +96,17 @@ def test_fourier_transforms(device):
         compare(name, x, norm="forward", workers=2)
     for n, real in itertools.product([0, 1, 13, 97, 1021, 93059], [False, True]):
         assert fft.next_fast_len(n, real) == host_fft.next_fast_len(n, real)
+        assert fft.prev_fast_len(n, real) == host_fft.prev_fast_len(n, real)
+    with fft.set_workers(2):
+        assert fft.get_workers() == 2
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (3, 5), (2, 40, 7), (300, 150)])
+@pytest.mark.slow_on_pocl
+def test_lu_of_matrices_that_are_not_square(device, shape):
+    a = numbers(*shape)
+    for pair in zip(linalg.lu_factor(a), host_linalg.lu_factor(a), strict=True):
+        assert_close(*pair, 1e-11)
 
 
 @pytest.mark.parametrize("dtype", ["float64", "complex128"])

@@ -83,6 +83,22 @@ def test_eigsh(device):
         linalg.eigsh(a, 3, ncv=5, maxiter=1)
 
 
+@pytest.mark.slow_on_pocl
+def test_eigsh_modes_and_orders(device):
+    dense, mass = POISSON.toarray(), np.diag(1 + B)
+    for mode in "buckling", "cayley":
+        options = {"sigma": 2.5, "mode": mode, "OPinv": np.linalg.inv(dense - 2.5 * mass)}
+        w, v = linalg.eigsh(dense, 2, mass, rng=5, **options)
+        assert_close(w, reference.eigsh(dense, 2, mass, **options)[0], 1e-10)
+        assert_close(dense @ v, mass @ (v * w).get(), 1e-9)
+    shifted = dense - 4.2 * mass
+    for which in "LM", "SA":
+        options = {"which": which, "return_eigenvectors": False}
+        assert_close(linalg.eigsh(shifted, 3, **options), reference.eigsh(shifted, 3, **options))
+    w, v = linalg.eigsh(dense[:4, :4], 4, mass[:4, :4])
+    assert_close(dense[:4, :4] @ v, mass[:4, :4] @ (v * w).get())
+
+
 def test_operators_and_norms(device):
     host = DRIFT[:, :50]
     a = sparse.csr_array(host)

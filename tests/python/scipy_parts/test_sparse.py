@@ -1,14 +1,16 @@
 """warpsmith.scipy.sparse against SciPy."""
 
 import operator
+import os
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy_support import assert_close
 
 import warpsmith as ws
-from support import generator, need
+from support import ROOT, generator, need, run
 from warpsmith.scipy import sparse
 
 reference = need("scipy.sparse")
@@ -34,6 +36,7 @@ def ours(matrix, format="csr", kind="array"):
 def check(actual, expected):
     if not reference.issparse(expected):
         return assert_close(actual, expected)
+    assert actual.shape == expected.shape
     actual.tocsr().check_format()
     assert_close(actual.toarray(), expected.toarray())
     return np.testing.assert_allclose(actual.get().toarray(), expected.toarray())
@@ -89,6 +92,9 @@ def test_arithmetic_and_indexing(device, format):
         lambda m: m[2, 7],
         lambda m: m[[0, 2], [5, 6]],
         lambda m: m[5:5],
+        lambda m: m[np.ix_([0, 2], [5, 6, 1])],
+        lambda m: m[m > 2],
+        lambda m: m[[2]].multiply(dense),
         lambda m: m @ dense[0],
         lambda m: m @ dense.T,
         lambda m: dense[:, 0] @ m,
@@ -101,6 +107,37 @@ def test_arithmetic_and_indexing(device, format):
     matrix = ours(x[:, :30], format, "matrix")
     check(matrix**3 * matrix, reference.csr_matrix(x[:, :30]) ** 4)
     assert matrix.sum(1).shape == (30, 1)
+
+
+@pytest.mark.slow_on_pocl
+def test_rows_and_columns_have_one_axis(device):
+    x, v = sample().tocsr(), generator().random(40)
+    for function in [
+        lambda m: m[2],
+        lambda m: m[:, 3],
+        lambda m: m[[0, 2], 7],
+        lambda m: pickle.loads(pickle.dumps(2 * m[2] + m[4]))[3:9],
+        lambda m: m[2] @ v,
+        lambda m: m @ m[2],
+        lambda m: m[:, 3] @ m,
+        lambda m: m[2].sum(0),
+        lambda m: type(m)(v),
+    ]:
+        check(function(ours(x)), function(x))
+
+
+@pytest.mark.slow_on_pocl
+@pytest.mark.filterwarnings("ignore::scipy.sparse.SparseEfficiencyWarning")
+def test_operations_that_add_entries(device):
+    x = sample().tocsr()
+    a = ours(x)
+    for function in lambda m: m == abs(m), lambda m: m <= 1, lambda m: m.maximum(2):
+        with pytest.warns(sparse.SparseEfficiencyWarning):
+            check(function(a), function(x))
+    for matrix in a, x:
+        matrix.setdiag(5)
+        matrix.setdiag([1, 2, 3], -2)
+    check(a, x)
 
 
 @pytest.mark.parametrize("dtype", ["bool", "int8", "float32", "complex128"])
@@ -119,9 +156,37 @@ def test_rows_of_very_different_lengths(device, index):
     a, x, v = sparse.csr_array(parts), reference.csr_array(parts), rng.random(99)
     assert a.indices.dtype == index
     check(a @ v, x @ v)
+    for width in 5, 67:
+        check(a @ np.outer(v, v[:width]), x @ np.outer(v, v[:width]))
     check(a.sum(1), x.sum(1))
     assert not a.has_sorted_indices
     assert a.sorted_indices().has_sorted_indices
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex128", "int32"])
+@pytest.mark.slow_on_pocl
+def test_products_of_sparse_matrices(device, dtype):
+    """Short rows are merged, long ones go to a library or are sorted, and so are unsorted ones."""
+    for count in 0, 150, 3000:
+        x, y = (sample(k, (60, 60), dtype, count).tocsr() for k in (0, 1))
+        for format in "csr", "csc":
+            product = ours(x, format) @ ours(y)
+            check(product, x @ y)
+            assert (product.format, product.nnz) == (format, (x @ y).nnz)
+            assert product.has_canonical_format
+    check(ours(x[:, ::-1]) @ ours(y[:, ::-1]), x[:, ::-1] @ y[:, ::-1])
+    damaged = ours(x)
+    damaged.indices[5] = 60
+    with pytest.raises(ValueError, match="right sparse matrix is malformed"):
+        ours(x) @ damaged
+
+
+def test_the_tables_agree_with_cusparses_header():
+    toolkit = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "include")
+    if not (toolkit / "cusparse.h").exists():
+        pytest.skip("cusparse.h is not installed")
+    flags = ["-std=c++17", "-fsyntax-only", f"-I{toolkit}", f"-I{ROOT}/src"]
+    run("c++", *flags, ROOT / "tests/c/cusparse_tables.cpp")
 
 
 def test_indices_beyond_int32(device):

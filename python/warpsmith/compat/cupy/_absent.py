@@ -109,7 +109,7 @@ NAMES = {
         vectorstrength welch wiener zoom_fft zpk2sos zpk2ss zpk2tf
     """,
     "cupyx.scipy.sparse": """
-        SparseEfficiencyWarning SparseWarning dia_array dia_matrix get_index_dtype isspmatrix_dia
+        dia_array dia_matrix get_index_dtype isspmatrix_dia
         matrix_transpose permute_dims rand random random_array safely_cast_index_arrays swapaxes
     """,
     "cupyx.scipy.sparse.linalg": """
@@ -119,7 +119,7 @@ NAMES = {
     "cupyx.scipy.special": """
         bdtr bdtrc bdtri binom boxcox boxcox1p btdtr btdtri cbrt chdtr chdtrc chdtri cosdg cosm1
         cotdg ellipeinc ellipj ellipk ellipkinc ellipkm1 exp1 exp10 exp2 expi expn exprel fdtr fdtrc
-        fdtri gdtr gdtrc huber inv_boxcox inv_boxcox1p kl_div lambertw loggamma lpmv multigammaln
+        fdtri gdtr gdtrc huber inv_boxcox inv_boxcox1p kl_div lambertw lpmv multigammaln
         nbdtr nbdtrc nbdtri pdtr pdtrc pdtri poch polygamma pseudo_huber radian rel_entr round
         shichi sici sinc sindg sph_harm sph_harm_y spherical_yn tandg wright_bessel yn zeta zetac
     """,

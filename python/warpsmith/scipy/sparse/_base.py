@@ -5,6 +5,7 @@ from __future__ import annotations
 import abc
 import numbers
 import operator
+import warnings
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
@@ -14,10 +15,19 @@ import warpsmith as ws
 
 from ..._base.checks import axis_index, axis_indices, stored
 from .._arguments import inexact, on_device
-from ._entries import Entries, Shape, align, canonical, gather_runs, pick, product, sum_runs
+from ._entries import Entries, Shape, align, canonical, gather_runs, pick, sum_runs
+from ._vector import Vector, as_row
 
 # The public classes, by their format and by whether * is their matrix product.
 CLASSES: dict[tuple[str, bool], type[Sparse]] = {}
+
+
+class SparseWarning(Warning):
+    """The base of the warnings about sparse matrices."""
+
+
+class SparseEfficiencyWarning(SparseWarning):
+    """An operation filled a sparse matrix."""
 
 
 def class_of(format: str, is_matrix: bool) -> type[Sparse]:
@@ -42,6 +52,7 @@ def _with_values(function: Callable[..., ws.Array]) -> Callable[[Sparse], Any]:
         merged = self._merged()
         return merged._with_data(function(merged.data))
 
+    method.__doc__ = f"The matrix of each element's {function.__name__}."
     return method
 
 
@@ -52,6 +63,7 @@ class Sparse(abc.ABC):
     __array_ufunc__ = None
     __array_priority__ = 1000.0
     ndim = 2
+    maxprint = 50
     data: ws.Array
     shape: Shape
     _is_canonical = False  # known to be sorted, with no entry repeated
@@ -64,6 +76,7 @@ class Sparse(abc.ABC):
         dtype: Any = None,
         copy: bool = False,
         *,
+        maxprint: int | None = None,
         device: Any = None,
     ) -> None: ...
 
@@ -97,11 +110,9 @@ class Sparse(abc.ABC):
         return kind._of(entries.where(entries.data != 0), shape, is_canonical)
 
     def _sparse(self, other: Any) -> Sparse:
-        return (
-            other
-            if isinstance(other, Sparse)
-            else class_of("csr", False)(other, device=self.device)
-        )
+        if not isinstance(other, Sparse):
+            other = as_row(class_of("csr", False)(other, device=self.device))
+        return other  # type: ignore[no-any-return]
 
     def _merged(self) -> Self:
         return (
@@ -114,10 +125,12 @@ class Sparse(abc.ABC):
 
     @property
     def dtype(self) -> np.dtype[Any]:
+        """The dtype of the entries."""
         return self.data.dtype
 
     @property
     def device(self) -> ws.Device:
+        """The device that holds the entries."""
         return self.data.device
 
     @property
@@ -130,6 +143,12 @@ class Sparse(abc.ABC):
     def __repr__(self) -> str:
         kind = f"{type(self).__name__} of {self.dtype} on {self.device}"
         return f"<{kind}, with {self.nnz} stored entries and shape {self.shape}>"
+
+    def __str__(self) -> str:
+        """The description, and the first `maxprint` entries."""
+        shown = zip(*(part[: self.maxprint].tolist() for part in self._entries()), strict=True)
+        lines = [f"  ({row}, {column})\t{value}" for value, row, column in shown]
+        return "\n".join([repr(self), *lines, *["  ..."] * (self.nnz > self.maxprint)])
 
     def __bool__(self) -> bool:
         if self.shape != (1, 1):
@@ -154,16 +173,20 @@ class Sparse(abc.ABC):
         return kind((data, parts) if self.format == "coo" else (data, *parts), shape=self.shape)
 
     def copy(self) -> Self:
+        """A matrix that shares no array with this one."""
         return type(self)(*self.__reduce__()[1], copy=True)  # type: ignore[misc]
 
     def to_device(self, device: Any) -> Self:
+        """The matrix on that device."""
         return type(self)(*self.__reduce__()[1], device=device)
 
     def astype(self, dtype: Any, casting: Any = "unsafe", copy: bool = True) -> Any:
+        """The matrix with entries of that dtype. The two share their arrays of indices."""
         source = self if self.dtype == dtype else self._merged()
         return source._with_data(source.data.astype(dtype, casting=casting, copy=copy))
 
     def asformat(self, format: str | None, copy: bool = False) -> Any:
+        """The matrix in the format "csr", "csc" or "coo". SciPy's other formats are refused."""
         if format is None or format == self.format:
             return self.copy() if copy else self
         is_ordered = self._is_canonical and self.format != "csc"
@@ -171,15 +194,19 @@ class Sparse(abc.ABC):
         return result._with_data(result.data.copy()) if copy else result
 
     def tocsr(self, copy: bool = False) -> Any:
+        """The matrix as compressed rows, which is the format for products."""
         return self.asformat("csr", copy)
 
     def tocsc(self, copy: bool = False) -> Any:
+        """The matrix as compressed columns."""
         return self.asformat("csc", copy)
 
     def tocoo(self, copy: bool = False) -> Any:
+        """The matrix as coordinates."""
         return self.asformat("coo", copy)
 
     def toarray(self, order: Any = None, out: ws.Array | None = None) -> ws.Array:
+        """The dense matrix, as a device array. `order` is "C" or "F"."""
         data, rows, columns = self._merged()._entries()
         dense = ws.zeros(self.shape, self.dtype, order=order or "C", device=self.device)
         dense[rows, columns] = data
@@ -188,14 +215,18 @@ class Sparse(abc.ABC):
     todense = toarray
 
     def transpose(self, axes: Any = None, copy: bool = False) -> Any:
+        """The transpose, which shares the entries. That of CSR is CSC."""
         if axes is not None and tuple(axes) != (1, 0):
             raise ValueError(f"a sparse matrix's axes can only be swapped, not ordered as {axes}")
         return self._transposed().copy() if copy else self._transposed()
 
     T = property(transpose)
 
-    def reshape(self, *shape: Any, order: str = "C") -> Any:
+    def reshape(self, *shape: Any, order: str = "C", copy: bool = False) -> Any:
+        """A copy with another shape, in the COO format."""
         new = np.broadcast_to(False, self.shape).reshape(*shape).shape
+        if len(new) == 1 and not self._is_matrix:
+            return Vector(self.reshape(1, -1, order=order))
         if len(new) != 2 or order not in ("C", "F"):
             raise ValueError(
                 f"a sparse matrix needs two axes in order 'C' or 'F', not {new} in {order!r}"
@@ -221,16 +252,19 @@ class Sparse(abc.ABC):
         )
 
     def nonzero(self) -> tuple[ws.Array, ws.Array]:
+        """The rows and the columns of the nonzero elements, in row-major order."""
         entries = canonical(self._entries(), self.shape)
         return entries.where(entries.data != 0)[1:]
 
     def count_nonzero(self, axis: int | None = None) -> Any:
+        """How many elements are not zero: in all, or as an array along an axis."""
         counts = self.astype(bool).sum(axis)
         return int(counts) if axis is None else counts.reshape(-1)
 
     # ---- Sums, diagonals and indexing ----
 
     def sum(self, axis: Any = None, dtype: Any = None, out: ws.Array | None = None) -> ws.Array:
+        """The sum of all elements, or along an axis."""
         axes = axis_indices(axis, 2)
         if len(axes) == 2:
             return stored(
@@ -242,6 +276,7 @@ class Sparse(abc.ABC):
         return stored(ws.expand_dims(sums, axis=axes[0]) if self._is_matrix else sums, out)
 
     def mean(self, axis: Any = None, dtype: Any = None, out: ws.Array | None = None) -> ws.Array:
+        """The mean of all elements or along an axis, zeros included."""
         count = int(np.prod([float(self.shape[a]) for a in axis_indices(axis, 2)]))
         means = self.sum(axis, inexact(self.data)) / float(count)
         return stored(on_device(means, dtype=dtype), out)
@@ -259,7 +294,22 @@ class Sparse(abc.ABC):
             matrix.indptr[max(-k, 0) :][: length + 1],
         )
 
+    def setdiag(self, values: Any, k: int = 0) -> None:
+        """Sets the k-th diagonal to a number, or as much of it as there are values."""
+        if not -self.shape[0] < k < self.shape[1]:
+            raise ValueError(f"a matrix of shape {self.shape} has no diagonal {k}")
+        length = min(self.shape[0] + min(k, 0), self.shape[1] - max(k, 0))
+        line = on_device(values, self, dtype=self.dtype)
+        line = line[:length] if line.ndim else ws.broadcast_to(line, (length,))
+        old = self._entries()
+        places = ws.arange(len(line), dtype=old.rows.dtype, device=self.device)
+        new = Entries(line, places + max(-k, 0), places + max(k, 0))
+        old = old.where((old.columns - old.rows != k) | (old.rows >= len(line) + max(-k, 0)))
+        both = Entries(*(ws.concat(pair) for pair in zip(old, new, strict=True)))
+        vars(self).update(vars(self._of(both, self.shape)))
+
     def trace(self, offset: int = 0) -> ws.Array:
+        """The sum of a diagonal."""
         return self.diagonal(offset).sum()
 
     def _positions(self, key: Any, axis: int) -> ws.Array:
@@ -269,12 +319,12 @@ class Sparse(abc.ABC):
         chosen = on_device(key, self)
         if chosen.dtype == bool and chosen.shape == (extent,):
             return ws.flatnonzero(chosen)
-        if chosen.ndim > 1 or (chosen.size and chosen.dtype.kind not in "iu"):
+        if chosen.size and chosen.dtype.kind not in "iu":
             raise IndexError(
                 f"an index must be a slice, integers or a mask of {extent}, "
                 f"not {chosen.dtype} of shape {chosen.shape}"
             )
-        chosen = chosen.astype(np.int64).reshape(-1)
+        chosen = chosen.astype(np.int64)
         if ((chosen < -extent) | (chosen >= extent)).any():
             raise IndexError(f"an index is out of range for axis {axis}, of length {extent}")
         return chosen % max(extent, 1)
@@ -284,7 +334,7 @@ class Sparse(abc.ABC):
         matrix = (self.T if axis else self).tocsr()._merged()
         if isinstance(key, slice) and key == slice(None):
             return matrix._with_data(matrix.data.copy())
-        chosen = self._positions(key, axis)
+        chosen = self._positions(key, axis).reshape(-1)
         owners, positions = gather_runs(matrix.indptr, chosen)
         entries = Entries(
             pick(matrix.data, positions),
@@ -295,6 +345,8 @@ class Sparse(abc.ABC):
 
     def __getitem__(self, key: Any) -> Any:
         """Rows and columns, by slices, numbers, lists or masks. Two lists pick single elements."""
+        if getattr(key, "shape", None) == self.shape and key.dtype == bool:
+            return self[self._sparse(key).nonzero()]
         keys = (
             (*key, slice(None))[: max(len(key), 2)]
             if isinstance(key, tuple)
@@ -303,32 +355,41 @@ class Sparse(abc.ABC):
         if len(keys) != 2:
             raise IndexError(f"a sparse matrix takes one or two indices, not {len(key)}")
         i, j = (slice(None) if k is ... else k for k in keys)
+        if not (isinstance(i, slice) or isinstance(j, slice)):
+            i, j = on_device(i, self), on_device(j, self)
+            if i.shape[1:] == (1,) and (j.ndim == 1 or j.shape[:-1] == (1,)):
+                return self._rows(i, 0)._rows(j, 1).T.asformat(self.format)
+            if i.ndim > 1 or j.ndim > 1:
+                return type(self)(self._elements(i, j))
+            if i.ndim == j.ndim:
+                values = self._elements(i, j)
+                return values[None] if i.ndim and self._is_matrix else values
+        elif any(not isinstance(k, slice) and np.ndim(k) > 1 for k in (i, j)):
+            raise IndexError("beside a slice, an index must have at most one axis")
         rows = self._rows(i, 0)
-        if isinstance(j, slice) and j == slice(None):
-            return rows.asformat(self.format)
-        if isinstance(i, slice) or isinstance(j, slice):
-            return rows._rows(j, 1).T.asformat(self.format)
+        block = rows if isinstance(j, slice) and j == slice(None) else rows._rows(j, 1).T
+        if not self._is_matrix and (_is_number(i) or _is_number(j)):
+            return Vector((block if _is_number(i) else block.T).tocoo())
+        return block.asformat(self.format)
+
+    def _elements(self, i: Any, j: Any) -> ws.Array:
         first, second = ws.broadcast_arrays(self._positions(i, 0), self._positions(j, 1))
-        rows = rows if rows.shape[0] == first.size else self._rows(first, 0)
+        rows = self._rows(first.ravel(), 0)
         data, owners, columns = rows._entries()
-        values = sum_runs(
-            ws.where(columns == pick(second, owners), data, ws.zeros_like(data)), rows.indptr
-        )
-        return (
-            values[0]
-            if _is_number(i) and _is_number(j)
-            else values[None]
-            if self._is_matrix
-            else values
-        )
+        is_wanted = columns == pick(second.ravel(), owners)
+        values = sum_runs(ws.where(is_wanted, data, ws.zeros_like(data)), rows.indptr)
+        return values.reshape(first.shape)
 
     def getrow(self, i: int) -> Any:
-        return self[i]
+        """Row i, with two axes."""
+        return self[[i]]
 
     def getcol(self, j: int) -> Any:
-        return self[:, j]
+        """Column j, with two axes."""
+        return self[:, [j]]
 
     def getnnz(self, axis: int | None = None) -> Any:
+        """How many entries are stored: in all, or as an array along an axis."""
         if axis is None:
             return self.nnz
         other = 1 - axis_index(axis, 2)
@@ -342,10 +403,18 @@ class Sparse(abc.ABC):
         _with_values, (ws.log1p, ws.expm1, ws.floor, ws.ceil, ws.rint)
     )
 
+    arcsin, arctan, arcsinh, arctanh = map(_with_values, (ws.asin, ws.atan, ws.asinh, ws.atanh))
+    trunc, deg2rad, rad2deg = map(_with_values, (ws.trunc, ws.deg2rad, ws.rad2deg))
+
+    def __round__(self, ndigits: int = 0) -> Any:
+        merged = self._merged()
+        return merged._with_data(ws.round(merged.data, ndigits))
+
     def __neg__(self) -> Any:
         return self._with_data(-self.data)
 
     def conjugate(self, copy: bool = True) -> Any:
+        """The complex conjugate of each element."""
         if self.dtype.kind == "c":
             return self._with_data(self.data.conj())
         return self._with_data(self.data.copy()) if copy else self
@@ -354,51 +423,62 @@ class Sparse(abc.ABC):
 
     @property
     def real(self) -> Any:
+        """The real part of each element."""
         return self._with_data(self.data.real)
 
     @property
     def imag(self) -> Any:
+        """The imaginary part of each element."""
         return self._with_data(self.data.imag)
 
     def power(self, n: Any, dtype: Any = None) -> Any:
-        """Raises each element to a positive power."""
-        if not n > 0:
+        """Raises each stored entry to a power, which is not zero."""
+        if n == 0:
             raise ValueError(f"the power {n} would make every element nonzero; use toarray()")
         return _with_values(lambda x: on_device(x, dtype=dtype) ** n)(self)
 
+    def _filled(self, dense: ws.Array) -> Any:
+        message = "this operation fills the matrix, since it does not keep zeros; use toarray()"
+        warnings.warn(message, SparseEfficiencyWarning, 4)
+        return class_of("csc" if self.format == "csc" else "csr", self._is_matrix)(dense)
+
+    def _add(self, function: Callable[..., ws.Array], other: Any) -> Any:
+        if _is_number(other) and other != 0:
+            raise NotImplementedError(f"with {other}, no element would stay zero; use toarray()")
+        return self._combine(function, other)
+
     def _combine(self, function: Callable[..., ws.Array], other: Any) -> Any:
         """A function of two elements. With a dense operand, the result is dense."""
+        zero = ws.zeros((), self.dtype, device=self.device)
+        if not (_is_number(other) or is_sparse(other)):
+            return function(self.toarray(), on_device(other, self))
+        if is_sparse(other) and other.shape != self.shape:
+            raise ValueError(f"the shapes {self.shape} and {other.shape} differ")
+        if is_sparse(other) and function in (ws.equal, ws.less_equal, ws.greater_equal):
+            return self._filled(function(self.toarray(), self._sparse(other).toarray()))
         if _is_number(other):
-            if function(ws.zeros((), self.dtype, device=self.device), other) != 0:
-                raise NotImplementedError(
-                    f"with {other}, no element would stay zero; use toarray()"
-                )
+            if function(zero, other) != 0:
+                return self._filled(function(self.toarray(), other))
             entries = canonical(self._entries(), self.shape)
             return self._new(entries._replace(data=function(entries.data, other)), self.shape, True)
-        if not is_sparse(other):
-            return function(self.toarray(), on_device(other, self))
-        if other.shape != self.shape:
-            raise ValueError(f"the shapes {self.shape} and {other.shape} differ")
         entries, values = align(self._entries(), self._sparse(other)._entries(), self.shape)
         return self._new(entries._replace(data=function(entries.data, values)), self.shape, True)
 
     def __add__(self, other: Any) -> Any:
-        return self._combine(ws.add, other)
+        return self._add(ws.add, other)
 
     __radd__ = __add__
 
     def __sub__(self, other: Any) -> Any:
-        return self._combine(ws.subtract, other)
+        return self._add(ws.subtract, other)
 
     def __rsub__(self, other: Any) -> Any:
-        return self._combine(lambda a, b: b - a, other)
+        return self._add(lambda a, b: b - a, other)
 
     def __ne__(self, other: Any) -> Any:
         return self._combine(ws.not_equal, other)
 
     def __eq__(self, other: Any) -> Any:
-        if is_sparse(other):
-            raise NotImplementedError("two sparse matrices are equal nearly everywhere; use !=")
         return NotImplemented if other is None else self._combine(ws.equal, other)
 
     def __lt__(self, other: Any) -> Any:
@@ -408,31 +488,41 @@ class Sparse(abc.ABC):
         return self._combine(ws.greater, other)
 
     def __le__(self, other: Any) -> Any:
-        return self._combine(ws.less_equal, other) if not is_sparse(other) else NotImplemented
+        return self._combine(ws.less_equal, other)
 
     def __ge__(self, other: Any) -> Any:
-        return self._combine(ws.greater_equal, other) if not is_sparse(other) else NotImplemented
+        return self._combine(ws.greater_equal, other)
 
     def maximum(self, other: Any) -> Any:
+        """The greater of each pair of elements. With a dense array, the result is dense."""
         return self._combine(ws.maximum, other)
 
     def minimum(self, other: Any) -> Any:
+        """The lesser of each pair of elements. With a dense array, the result is dense."""
         return self._combine(ws.minimum, other)
 
     def _scale(self, function: Callable[..., ws.Array], other: Any) -> Any:
         if _is_number(other):
             return self._with_data(function(self.data, other))
-        factors = ws.broadcast_to(on_device(other, self), self.shape)
+        other = on_device(other, self)
+        shape = np.broadcast_shapes(self.shape, other.shape)
+        if len(shape) == 2 and shape != self.shape:
+            i, j = (np.arange(n) % m for n, m in zip(shape, self.shape, strict=True))
+            return self[i[:, None], j]._scale(function, other)
+        factors = ws.broadcast_to(other, self.shape)
         data, rows, columns = self._entries()
         return self.tocoo()._with_data(function(data, factors[rows, columns]))
 
     def multiply(self, other: Any) -> Any:
         """The product of each pair of elements. A row or a column broadcasts."""
-        if is_sparse(other) and (other.shape == self.shape or 1 not in other.shape):
+        if not is_sparse(other):
+            return self._scale(ws.multiply, other)
+        other = self._sparse(other)
+        if other.shape == self.shape or 1 not in other.shape + self.shape:
             return self._combine(ws.multiply, other)
-        return self._scale(
-            ws.multiply, self._sparse(other).toarray() if is_sparse(other) else other
-        )
+        first, second = (self, other) if 1 in other.shape else (other, self)
+        entries = first._scale(ws.multiply, second.toarray())._entries()
+        return self._new(entries, np.broadcast_shapes(self.shape, other.shape))
 
     def __mul__(self, other: Any) -> Any:
         return self @ other if self._is_matrix and not _is_number(other) else self.multiply(other)
@@ -487,10 +577,16 @@ class Sparse(abc.ABC):
             )
         if isinstance(other, ws.Array):
             return self._times(other)
-        right, shape = self._sparse(other).tocsr(), (self.shape[0], other.shape[1])
-        return self._new(
-            product(self._entries(), right.data, right.indices, right.indptr, shape), shape, True
-        )
+        if other.ndim == 1:
+            return Vector((self @ self._sparse(other).T).T.tocoo())
+        if self.format == "csc":
+            return (
+                class_of("csc", self._is_matrix)(self._sparse(other))
+                .T.tocsr()
+                ._times_rows(self.T)
+                .T
+            )
+        return self.tocsr()._times_rows(self._sparse(other).tocsr())
 
     def __rmatmul__(self, other: Any) -> Any:
         return (
@@ -500,4 +596,5 @@ class Sparse(abc.ABC):
         )
 
     def dot(self, other: Any) -> Any:
+        """`self @ other`, or the product with a number."""
         return self * other if _is_number(other) else self @ other

@@ -12,6 +12,7 @@ from .._arguments import inexact, on_device
 from ._base import Sparse, class_of
 from ._entries import Entries, Shape, index_dtype
 from ._formats import coo_array, spmatrix
+from ._vector import as_row
 
 __all__ = ["block_array", "block_diag", "bmat", "diags", "diags_array", "eye", "eye_array", "find"]
 __all__ += ["hstack", "identity", "kron", "kronsum", "spdiags", "tril", "triu", "vstack"]
@@ -27,8 +28,9 @@ def _assemble(
 
 def _as_sparse(*matrices: Any) -> tuple[list[Sparse], bool]:
     """The matrices on one device, and whether the result is an spmatrix."""
+    matrices = tuple(map(as_row, matrices))
     device = next((m.device for m in matrices if isinstance(m, Sparse | ws.Array)), None)
-    ours = [m if isinstance(m, Sparse) else coo_array(m, device=device) for m in matrices]
+    ours = [m if isinstance(m, Sparse) else as_row(coo_array(m, device=device)) for m in matrices]
     return ours, all(isinstance(m, spmatrix) for m in matrices if isinstance(m, Sparse))
 
 
@@ -58,7 +60,7 @@ def _diagonals(
             places + max(k, 0),
         )
         parts.append(entries.where(entries.data != 0))
-    return _assemble(parts, shape, format, dtype or inexact(*lines), is_matrix)
+    return _assemble(parts, shape, format, inexact(*lines) if dtype is ... else dtype, is_matrix)
 
 
 def diags_array(
@@ -68,9 +70,12 @@ def diags_array(
     offsets: Any = 0,
     shape: Any = None,
     format: str | None = None,
-    dtype: Any = None,
+    dtype: Any = ...,
 ) -> Any:
-    """An array with these diagonals. With a shape, a diagonal may be one number."""
+    """An array with these diagonals. With a shape, a diagonal may be one number.
+
+    Integers become floats, unless `dtype` is None or says otherwise.
+    """
     return _diagonals(diagonals, offsets, shape, format, dtype, False)
 
 
@@ -79,7 +84,7 @@ def diags(
     offsets: Any = 0,
     shape: Any = None,
     format: str | None = None,
-    dtype: Any = None,
+    dtype: Any = ...,
 ) -> Any:
     """As `diags_array`, but an spmatrix."""
     return _diagonals(diagonals, offsets, shape, format, dtype, True)
@@ -240,6 +245,6 @@ def triu(A: Any, k: int = 0, format: str | None = None) -> Any:
 
 def find(A: Any) -> tuple[ws.Array, ws.Array, ws.Array]:
     """The rows, columns and values of the nonzero elements."""
-    entries = coo_array(A)._merged()._entries()
+    entries = as_row(coo_array(A))._merged()._entries()
     data, rows, columns = entries.where(entries.data != 0)
     return rows, columns, data

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sized
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,9 +11,20 @@ import numpy as np
 import warpsmith as ws
 
 from ... import _scipy
-from .._arguments import on_device
+from .._arguments import inexact, on_device
 from ._base import CLASSES, Sparse, class_of, is_sparse
-from ._entries import Entries, Shape, canonical, index_dtype, pick, pointers, row_major_order, runs
+from ._entries import (
+    Entries,
+    Shape,
+    canonical,
+    index_dtype,
+    pick,
+    pointers,
+    product,
+    row_major_order,
+    runs,
+)
+from ._vector import Vector, as_row
 
 __all__ = ["coo_array", "coo_matrix", "csc_array", "csc_matrix", "csr_array", "csr_matrix"]
 __all__ += ["issparse", "isspmatrix", "isspmatrix_coo", "isspmatrix_csc", "isspmatrix_csr"]
@@ -79,6 +91,7 @@ class _Format(Sparse):
         dtype: Any = None,
         copy: bool = False,
         *,
+        maxprint: int | None = None,
         device: Any = None,
     ) -> None:
         """From a dense or sparse matrix, a shape, (data, (row, col)) or (data, indices, indptr)."""
@@ -89,9 +102,13 @@ class _Format(Sparse):
         if made.dtype.kind not in "biufc" or made.dtype == np.float16:
             raise ValueError(f"a sparse matrix cannot hold {made.dtype}; convert with astype")
         vars(self).update(vars(made))
+        self.maxprint = self.maxprint if maxprint is None else maxprint
 
     @classmethod
     def _read(cls, source: Any, shape: Shape | None, dtype: Any, copy: bool, device: Any) -> Sparse:
+        source = as_row(source)
+        if is_sparse(source) and source.ndim == 1:
+            source = source.reshape(1, -1)
         if isinstance(source, Sparse):
             moved = source if device is None else source.to_device(device)
             return moved.asformat(cls.format, copy).astype(dtype or source.dtype, copy=False)  # type: ignore[no-any-return]
@@ -151,6 +168,7 @@ class _Coordinates(_Format):
 
     @property
     def coords(self) -> tuple[ws.Array, ws.Array]:
+        """`row` and `col`."""
         return self.row, self.col
 
     @classmethod
@@ -266,8 +284,24 @@ class _Compressed(_Format):
         )
         return result != 0 if are_bools else result
 
+    def _times_rows(self, right: _Compressed) -> Any:
+        """The product of two CSR matrices."""
+        shape, parts = (self.shape[0], right.shape[1]), None
+        if np.result_type(self.dtype, right.dtype).kind != "b":
+            left = self.data, self.indices, self.indptr
+            parts = _scipy.csr_multiply(*left, right.data, right.indices, right.indptr, shape[1])
+        if parts is None:
+            entries = product(self._entries(), right.data, right.indices, right.indptr, shape)
+            return self._new(entries, shape, True)
+        result = self._holding(*parts, shape)
+        result._is_canonical = True
+        if not result.data.all():
+            result.eliminate_zeros()
+        return result
+
     @property
     def has_sorted_indices(self) -> bool:
+        """Whether the entries of each row of CSR, or column of CSC, are in order."""
         return self._is_ascending(operator.le)
 
     def sort_indices(self) -> None:
@@ -277,19 +311,51 @@ class _Compressed(_Format):
         self.data, self.indices = pick(self.data, order), pick(self.indices, order)
 
     def sorted_indices(self) -> Self:
+        """A copy after `sort_indices`."""
         result = self.copy()
         result.sort_indices()
         return result
 
 
+def _has_one_axis(source: Any, shape: Any) -> bool:
+    if shape is not None:
+        return len(shape) == 1
+    if isinstance(source, tuple):
+        return len(source) == 1 or (
+            len(source) == 2 and isinstance(source[1], Sized) and len(source[1]) == 1
+        )
+    if isinstance(source, list):
+        return not (source and np.iterable(source[0]))
+    return getattr(source, "ndim", 2) == 1
+
+
 class sparray:
     """The base of the sparse arrays, whose * and ** work on each element."""
+
+    def __new__(cls, arg1: Any, shape: Any = None, *arguments: Any, **options: Any) -> Any:
+        if not _has_one_axis(arg1, shape) or issubclass(cls, csc_array):
+            return super().__new__(cls)
+        if isinstance(arg1, tuple) and len(arg1) == 1:
+            arg1 = (1, *arg1)
+        elif isinstance(arg1, tuple) and len(arg1) == 2:
+            arg1 = (arg1[0], (np.zeros(len(arg1[0]), np.int32), *arg1[1]))
+        row: Any = super().__new__(cls)
+        row.__init__(arg1, None if shape is None else (1, *shape), *arguments, **options)
+        return Vector(row)
 
 
 class spmatrix:
     """The base of the sparse matrices, whose * and ** are matrix products."""
 
     _is_matrix: ClassVar[bool] = True
+
+    def getH(self: Any) -> Any:
+        """The conjugate transpose."""
+        return self.T.conjugate()
+
+    def asfptype(self: Any) -> Any:
+        """The matrix, converted to floats if it holds integers or bools."""
+        return self.astype(inexact(self.data), copy=False)
 
 
 class coo_array(sparray, _Coordinates):
@@ -326,20 +392,24 @@ class csc_matrix(spmatrix, _Compressed):
 
 def issparse(x: Any) -> bool:
     """Whether it is a sparse array or matrix on a device."""
-    return isinstance(x, Sparse)
+    return isinstance(x, Sparse | Vector)
 
 
 def isspmatrix(x: Any) -> bool:
+    """Whether it is a sparse matrix on a device, and not a sparse array."""
     return isinstance(x, spmatrix)
 
 
 def isspmatrix_coo(x: Any) -> bool:
+    """Whether it is a coo_matrix."""
     return isinstance(x, coo_matrix)
 
 
 def isspmatrix_csc(x: Any) -> bool:
+    """Whether it is a csc_matrix."""
     return isinstance(x, csc_matrix)
 
 
 def isspmatrix_csr(x: Any) -> bool:
+    """Whether it is a csr_matrix."""
     return isinstance(x, csr_matrix)

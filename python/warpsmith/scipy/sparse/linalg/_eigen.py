@@ -7,6 +7,7 @@ import numpy as np
 import warpsmith as ws
 
 from ..._arguments import inexact, on_device
+from .._base import is_sparse
 from ._krylov import Product, arnoldi, check_square, orthogonalise, vector
 from ._operator import as_operator
 from ._solvers import cg, gmres
@@ -52,10 +53,11 @@ def _lanczos(
     width: int,
     restarts: int,
     tolerance: float,
+    seed: int,
 ) -> tuple[Any, ws.Array]:
     """The wanted values that converged, on the host, and their vectors as rows."""
     basis = ws.empty((width + 1, start.size), start.dtype, device=start.device)
-    rng, projected = ws.random.default_rng(1, device=start.device), np.zeros((width, width))
+    rng, projected = ws.random.default_rng(seed, device=start.device), np.zeros((width, width))
 
     def begin(row: int, w: ws.Array | None = None) -> None:
         w = rng.standard_normal(start.size).astype(start.dtype) if w is None else w
@@ -97,6 +99,20 @@ def _lanczos(
         )
 
 
+def _seed(rng: Any) -> int:
+    generator = rng if hasattr(rng, "integers") else np.random.default_rng(rng)
+    return int(generator.integers(2**63))
+
+
+def _all_pairs(A: ws.Array, M: Any) -> tuple[ws.Array, ws.Array]:
+    if M is None:
+        values, vectors = ws.linalg.eigh(A)
+        return values, vectors
+    inverse = ws.linalg.inv(ws.linalg.cholesky(on_device(M, A)))
+    values, vectors = ws.linalg.eigh(inverse @ A @ inverse.conj().T)
+    return values, inverse.conj().T @ vectors
+
+
 def eigsh(
     A: Any,
     k: int = 6,
@@ -111,13 +127,21 @@ def eigsh(
     Minv: Any = None,
     OPinv: Any = None,
     mode: str = "normal",
+    rng: Any = None,
 ) -> Any:
     """k eigenvalues of A x = w M x, ascending, and their vectors as columns. Only restarts wait.
 
     `which` picks the largest or smallest in magnitude ("LM", "SM") or in value ("LA", "SA"), or
-    both ends ("BE"). With `sigma` it refers to 1 / (w - sigma), and OPinv inverts A - sigma M.
-    Without OPinv or Minv, each product is an iterative solve.
+    both ends ("BE"). With `sigma`, OPinv inverts A - sigma M, and `which` refers to 1 / (w - sigma)
+    in the mode "normal", w / (w - sigma) in "buckling", and (w + sigma) / (w - sigma) in "cayley".
+    Without OPinv or Minv, each product is an iterative solve. Without `v0`, the start is drawn
+    from `rng`, or from a fixed seed. A dense A gives all its eigenpairs if k is its side or more.
+    Without vectors or `sigma`, the values come with the most wanted last, as SciPy's do.
     """
+    is_dense = not any(is_sparse(x) or hasattr(x, "matvec") for x in (A, M))
+    if is_dense and k >= len(A):
+        pairs = _all_pairs(on_device(A, M), M)
+        return pairs if return_eigenvectors else pairs[0]
     A = as_operator(A, v0)
     size = A.shape[0]
     check_square("A", A, size)
@@ -126,24 +150,30 @@ def eigsh(
         raise ValueError(
             f"k must be positive, and less than ncv and the side; got {k}, {ncv} and {size}"
         )
-    if which not in ("LM", "SM", "LA", "SA", "BE") or mode != "normal":
-        raise ValueError(
-            f"which must be 'LM', 'SM', 'LA', 'SA' or 'BE', and mode 'normal'; "
-            f"got {which!r} and {mode!r}"
-        )
+    if which not in ("LM", "SM", "LA", "SA", "BE"):
+        raise ValueError(f"which must be 'LM', 'SM', 'LA', 'SA' or 'BE', not {which!r}")
+    if mode not in ("normal", "buckling", "cayley"):
+        raise ValueError(f"mode must be 'normal', 'buckling' or 'cayley', not {mode!r}")
+    if sigma == 0 and mode != "normal":
+        raise ValueError(f"the mode {mode!r} needs a sigma that is not zero")
+    if (OPinv is not None and sigma is None) or (
+        Minv is not None and (M is None or sigma is not None)
+    ):
+        raise ValueError("OPinv needs sigma, and Minv needs M and no sigma")
     if v0 is None:
         v0 = ws.zeros(size, A.dtype, device=A.device)
     start = vector("v0", v0, size, A)
     weights = None if M is None else as_operator(M, start)
     weigh = weights.matvec if weights else None
     if sigma is not None:
-        shifted = A - float(sigma) * (weights or A**0)
+        shift = float(sigma) * (weights or A**0)
         outer = (
-            _inverse(gmres, shifted, "OPinv", restart=100, maxiter=100)
+            _inverse(gmres, A - shift, "OPinv", restart=100, maxiter=100)
             if OPinv is None
             else as_operator(OPinv, start).matvec
         )
-        inner = weigh
+        weigh = A.matvec if mode == "buckling" else weigh
+        inner = (A + shift).matvec if mode == "cayley" else weigh
     elif weights:
         outer, inner = (
             _inverse(cg, weights, "Minv") if Minv is None else as_operator(Minv, start).matvec,
@@ -161,9 +191,15 @@ def eigsh(
         width,
         maxiter or 10 * size,
         tol or float(real.eps),
+        1 if rng is None else _seed(rng),
     )
-    values = values if sigma is None else sigma + 1 / values
+    if sigma is not None and mode == "normal":
+        values = sigma + 1 / values
+    elif sigma is not None:
+        values = sigma * (values + (mode == "cayley")) / (values - 1)
     order = np.argsort(values)
+    if not return_eigenvectors and sigma is None and which != "BE":
+        order = _best_first(values, which)[::-1].copy()
     pairs = on_device(values[order], start, dtype=real.dtype), rows[on_device(order, start)].T
     if len(values) < k:
         raise ArpackNoConvergence(

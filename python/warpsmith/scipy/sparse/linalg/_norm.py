@@ -8,6 +8,7 @@ from ...._base.checks import axis_indices
 from ..._arguments import inexact
 from .._base import is_sparse
 from .._formats import csr_array
+from .._vector import as_row
 from ._eigen import eigsh
 from ._operator import aslinearoperator
 
@@ -24,9 +25,9 @@ def _of_rows(sizes: Any, order: Any) -> Any:
         if order > 0:
             return ws.where(counts > 0, ascending[sizes.indptr[1:] - 1], 0)
         return ws.where(counts == sizes.shape[1], ascending[sizes.indptr[:-1]], 0)
-    if isinstance(order, str) or order < 0:
+    if isinstance(order, str):
         raise ValueError(f"a sparse matrix's rows and columns have no norm of order {order!r}")
-    return (sizes != 0).sum(1) if order == 0 else sizes.power(order).sum(1) ** (1 / order)
+    return (sizes != 0).sum(1) if order == 0 else sizes.power(float(order)).sum(1) ** (1 / order)
 
 
 def norm(x: Any, ord: Any = None, axis: Any = None) -> Any:
@@ -35,7 +36,7 @@ def norm(x: Any, ord: Any = None, axis: Any = None) -> Any:
         raise TypeError(
             f"expected a sparse matrix, not {type(x).__name__}; use warpsmith.linalg.norm"
         )
-    matrix, axes = csr_array(x), axis_indices(axis, 2)
+    matrix, axes = csr_array(as_row(x)), axis_indices(axis, 2)
     matrix = matrix.astype(inexact(matrix.data), copy=False)
     sizes = abs(matrix)
     if len(axes) == 1:

@@ -93,6 +93,10 @@ class LinearOperator:
         result, shape = on_device(function(x), x), (self.shape[1 - axis], *x.shape[1:])
         return result if result.shape == shape else result.reshape(shape)
 
+    def _product(self, x: ws.Array) -> ws.Array:
+        """`matvec` of a vector that is known to fit. A matrix replaces this, to skip the checks."""
+        return self.matvec(x)
+
     def matvec(self, x: Any) -> ws.Array:
         """The product with a vector."""
         return self._apply(self._matvec, x, 1, True)
@@ -124,9 +128,11 @@ class LinearOperator:
         return self.rmatvec(x) if x.ndim == 1 else self.rmatmat(x)
 
     def adjoint(self) -> LinearOperator:
+        """The conjugate transpose, as an operator."""
         return self._adjoint()
 
     def transpose(self) -> LinearOperator:
+        """The transpose, as an operator."""
         return self._derived(
             self.shape[::-1],
             lambda x: self._dot_adjoint(x.conj()).conj(),
@@ -219,6 +225,7 @@ def as_operator(A: Any, *others: Any) -> LinearOperator:
 
     @functools.cache
     def adjoint() -> Any:
+        """The conjugate transpose, as an operator."""
         turned = matrix.T.conj() if matrix.dtype.kind == "c" else matrix.T
         return turned.tocsr() if is_sparse(turned) else turned
 
@@ -229,6 +236,7 @@ def as_operator(A: Any, *others: Any) -> LinearOperator:
         matrix.shape, matrix.__matmul__, backward, matrix.__matmul__, matrix.dtype, backward
     )
     result.device = matrix.device
+    vars(result)["_product"] = getattr(matrix, "_times", matrix.__matmul__)
     return result
 
 

@@ -19,9 +19,19 @@ from ._operator import as_operator
 __all__ = ["bicgstab", "cg", "gmres"]
 
 Callback = Callable[[Any], object] | None
-# Before each step, a method gives whether x is good enough and whether it can go no further.
-Steps = Iterator[tuple[ws.Array, ws.Array]]
+# Before each step, a method gives the squared length of the residual, or NaN if it is stuck.
+Steps = Iterator[ws.Array]
 BREAKDOWN = -10
+
+
+def _steps_until_look(count: int, first: float, error: float, goal: float) -> int:
+    """Half of the steps that would be left at the rate so far, within limits. A wait costs as much
+    as several small steps, and the steps after x is good enough are wasted."""
+    most = min(3 * count + 4, 64)
+    if not 0 < goal < error < first < math.inf:
+        return most
+    left = count * (math.log(error) - math.log(goal)) / math.log(first / error + 1e-15)
+    return max(int(min(left / 2, most)), 2)
 
 
 class _System:
@@ -36,7 +46,7 @@ class _System:
         A = as_operator(A, b)
         size = A.shape[0]
         check_square("A", A, size)
-        self.b, self.multiply = vector("b", b, size, A), A.matvec
+        self.b, self.multiply = vector("b", b, size, A), A._product
         self.is_plain = M is None
         self.precondition: Product = lambda r: r
         if M is not None:
@@ -45,6 +55,9 @@ class _System:
             self.precondition = lambda r: on_device(M.matvec(r), dtype=r.dtype)
         self.scale = float(length(self.b))
         self.tolerance, self.maxiter = max(atol, rtol * self.scale), maxiter or 10 * size
+        # The host and the device must agree on which residuals are within it.
+        with np.errstate(over="ignore"):
+            self.goal = float(np.square(float(self.tolerance)).astype(np.finfo(self.b.dtype).dtype))
         if x0 is None or self.scale == 0:
             self.x, self.r = ws.zeros_like(self.b), self.b.copy()
         else:
@@ -54,29 +67,34 @@ class _System:
 
     def run(self, steps: Steps, callback: Callback) -> tuple[ws.Array, int]:
         count = look = 0
+        first = math.nan
         while True:
-            is_done, is_stuck = next(steps)
+            residual = next(steps)
             if callback and count:
                 callback(self.x)
             if callback or count >= look:
-                if is_done | is_stuck or count == self.maxiter:
-                    return self.x, 0 if is_done else BREAKDOWN if is_stuck else count
-                look = min(count + min(max(count // 8, 4), 64), self.maxiter)
+                error = float(residual)
+                first = first if count else error
+                if error <= self.goal:
+                    return self.x, 0
+                if math.isnan(error) or count == self.maxiter:
+                    return self.x, BREAKDOWN if math.isnan(error) else count
+                look = min(count + _steps_until_look(count, first, error, self.goal), self.maxiter)
             count += 1
 
 
 def _cg_steps(system: _System) -> Steps:
-    x, r, goal = system.x, system.r, system.tolerance**2
+    x, r, goal = system.x, system.r, system.goal
     p, last = ws.zeros_like(r), ws.ones((), r.dtype, device=r.device)
     while True:
         z = system.precondition(r)
         error = squared_length(r)
         rho = error if system.is_plain else dot(r, z)
-        is_done = error <= goal
-        yield is_done, ws.isnan(error)
-        p = ws.where(is_done, 0, rho / last) * p + z
+        yield error
+        # Written so, no number needs a kernel of its own.
+        p = ws.where(error <= goal, z, rho * (p / last) + z)
         q = system.multiply(p)
-        alpha, last = ws.where(is_done, 0, rho / dot(p, q)), rho
+        alpha, last = ws.where(error <= goal, 0, rho / dot(p, q)), rho
         x += alpha * p
         r -= alpha * q
 
@@ -102,14 +120,14 @@ def cg(
 
 
 def _bicgstab_steps(system: _System) -> Steps:
-    x, r, goal = system.x, system.r, system.tolerance**2
+    x, r, goal = system.x, system.r, system.goal
     shadow, p, v = r.copy(), ws.zeros_like(r), ws.zeros_like(r)
     last = alpha = omega = ws.ones((), r.dtype, device=r.device)
     while True:
-        rho, is_done = dot(shadow, r), squared_length(r) <= goal
+        rho, error = dot(shadow, r), squared_length(r)
         beta = rho / last * (alpha / omega)
-        is_stuck = (rho == 0) | ~ws.isfinite(beta)
-        yield is_done, is_stuck
+        is_done, is_stuck = error <= goal, (rho == 0) | ~ws.isfinite(beta)
+        yield ws.where(is_stuck & ~is_done, math.nan, error)
         is_over = is_done | is_stuck
         p = r + ws.where(is_over, 0, beta) * (p - omega * v)
         along = system.precondition(p)
