@@ -1,6 +1,7 @@
 """Running one function of arrays in each library, plainly or through its compiler."""
 
 import functools
+import importlib.util
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 import warpsmith as ws
 
-from .libraries import CuPy, Jax, Library, PyTorch, Warpsmith
+from .libraries import CuPy, HostJax, Jax, Library, PyTorch, Warpsmith
 
 # It takes a Dialect and some arrays, and returns a tuple of arrays.
 Function = Callable[..., tuple[Any, ...]]
@@ -59,6 +60,8 @@ def with_compilers(peers: list[Library], elementwise: bool = False) -> list[Libr
             found.append(named(peer, "jax.jit" if isinstance(peer, Jax) else "torch.compile"))
         elif type(peer) in (CuPy, Library):
             found += [peer, named(peer, "cupy.fuse")][: 1 + (elementwise and type(peer) is CuPy)]
+        if type(peer) is Library and importlib.util.find_spec("jax"):
+            found.append(named(HostJax(), "jax.jit"))
     return found
 
 
@@ -81,7 +84,8 @@ def prepare(library: Library, step: Function, count: int = 1, unrolls: bool = Fa
         compiled = library.xp.compile(step, dynamic=unrolls)
         return functools.partial(repeat, lambda x, i, *s: compiled(x, i * unrolls, *s), count, xp)
     if library.name == "cupy.fuse":
-        fused: Function = library.xp.fuse(lambda *state: step(library.xp, 0, *state)[0])
+        fuse = library.xp.fuse(kernel_name="step")  # a lambda's own name is no kernel's
+        fused: Function = fuse(lambda *state: step(library.xp, 0, *state)[0])
         return lambda *state: (fused(*state),)
     if not isinstance(library, Warpsmith):
         return plain

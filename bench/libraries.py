@@ -136,6 +136,15 @@ class Jax(Library):
         return x
 
 
+class HostJax(Jax):
+    def __init__(self) -> None:
+        self.jax = importlib.import_module("jax")
+        self.xp = self.jax.numpy
+
+    def upload(self, host: NDArray[Any]) -> Any:
+        return self.jax.device_put(host, self.jax.devices("cpu")[0])
+
+
 class PyCuda(CuPy):
     name = "PyCUDA"
 

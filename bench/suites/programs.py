@@ -89,10 +89,13 @@ def results(
         if is_chosen(f"program: {program.name}"):
             result = measure(session, program)
             result.against, result.reference, result.factor = "eager", *times(result, "eager"), 1.05
+            best = min(times(result, "NumPy", "jax.jit"), default=0)
+            if not session.device.is_gpu and 0 < best < 1.05 * result.reference:
+                result.against, result.reference, result.factor = "best peer", best, 1
             done.append(result)
             yield session.judge_opencl(result, cuda_seconds, 1.25)
     yield from summary(done, "CuPy", 0.125, "CuPy")
-    yield from summary(done, "best compiled peer", 0.8, *COMPILED)
+    yield from summary(done, "best compiled peer", 0.8 if session.device.is_gpu else 1, *COMPILED)
     yield from summary(done, "NumPy", 1 / 3, "NumPy")
     for program in PROGRAMS:
         if is_chosen(f"first run: {program.name}"):

@@ -12,6 +12,7 @@ from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, Variant
 from ..session import Session, hosts
 
+MIDDLE = "sum over a short middle axis"
 SMALL = "sum(x), 1,024 elements"
 # A check looks at this many results at each end.
 CHECKED = 2
@@ -104,6 +105,26 @@ def large_row(
     )
 
 
+def middle_axis(session: Session) -> Result:
+    host = hosts(session.size, "float32")[0][: session.size // 12 * 12]
+
+    def summed(shape: tuple[int, ...], axis: int) -> Result:
+        def trial(library: Library) -> tuple[Call, Callable[[Any], bool]]:
+            x, expected = (
+                library.upload(host.reshape(shape)),
+                host.reshape(shape)[:CHECKED].sum(axis),
+            )
+            return lambda: x.sum(axis), lambda y: np.allclose(
+                library.download(y[:CHECKED]), expected
+            )
+
+        return session.compare(MIDDLE, trial, session.peers, None)
+
+    result = summed((-1, 4, 3), 1)
+    result.against, result.reference, result.factor = "last axis", summed((-1, 3, 4), 2).seconds, 3
+    return result
+
+
 def results(
     session: Session,
     is_chosen: Callable[[str], bool],
@@ -113,6 +134,8 @@ def results(
     """The family takes only the rows that peers do."""
     if is_chosen("small") or is_chosen(SMALL):
         yield small_row(session)
+    if session.device.kind == "cpu" and is_chosen(MIDDLE):
+        yield middle_axis(session)
     chosen = [row for row in rows(session.size.bit_length() - 1) if is_chosen(row.name)]
     for variant in variants:
         for row in chosen:
