@@ -8,7 +8,7 @@ typedef struct costs_t {
   double byte, launch;
 } costs_t;
 
-static const costs_t gpu = {8, 1e8}, processor = {2, 2e4};
+static const costs_t gpu = {8, 1e8}, processor = {6, 2e4};
 static const float load = 2;
 static const float hidden = 4;  // by the wait for memory
 

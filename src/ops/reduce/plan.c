@@ -23,6 +23,8 @@ enum {
   CPU_ACROSS_WIDTH = 512,
   CPU_DEPTH = 8,
   CPU_SHORT_ROW = 128,  // below this, going across is quicker whatever the strides
+  CPU_MAX_PASSES = 4,
+  CPU_FEW_ITEMS = 32,
   CPU_BLOCK_BYTES = 256 << 10,
   CPU_SPLIT_STATES = 64,
 };
@@ -85,6 +87,14 @@ static int64_t turn_loop(ws_loop_t* loop, int leader) {
     ws_loop_swap_axes(loop, axis - 1, axis);
   }
   return stride;
+}
+
+// A CPU takes longer to start on a few results of a few items than to pass over the input once for
+// each of them.
+static void put_long_axis_first(ws_loop_t* kept, int64_t length) {
+  if (kept->rank > 1 && kept->shape[0] <= CPU_MAX_PASSES && kept->shape[1] >= CPU_SHORT_ROW &&
+      kept->shape[0] * length <= CPU_FEW_ITEMS)
+    ws_loop_swap_axes(kept, 0, 1);
 }
 
 static bool goes_across(const ws_reduce_plan_t* plan, int leader) {
@@ -257,10 +267,11 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
 
   plan->turned_stride =
       ws_reducer_finds_position(job->reducer) ? turn_loop(&plan->reduced, leader) : 0;
+  const bool is_host = plan->device->backend->is_host;
+  if (is_host) put_long_axis_first(&plan->kept, plan->reduced.size);
   const bool is_across = goes_across(plan, leader);
   if (is_across && plan->turned_stride) init_loop(job, NULL, leader, &plan->reduced);
 
-  const bool is_host = plan->device->backend->is_host;
   const int64_t length = ws_layout_size(job->whole) ? plan->reduced.size : 0;
   ws_reduce_kind_t* kind = &plan->kind;
   *kind = (ws_reduce_kind_t){

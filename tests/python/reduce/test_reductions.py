@@ -108,6 +108,12 @@ def test_every_matrix_shape(device, axis):
 
 
 @pytest.mark.slow_on_pocl
+def test_a_short_middle_axis(device):
+    host = generator().integers(-999, 999, (2, 700, 4, 3), "int32")
+    for name in ("sum", "argmin"):
+        check(name, ws.asarray(host)[:, 1:], host[:, 1:], axis=2)
+
+
 def test_float32_sums_stay_accurate(device):
     ones = ws.ones((2**25, 2), "float32")
     assert ones.reshape(-1)[: 2**25].sum().item() == 2**25
