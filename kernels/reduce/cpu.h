@@ -14,10 +14,10 @@ struct ws_stretch_t {
 
 #define WS_ALONG_WIDTH (WS_ACROSS ? 1 : WS_WIDTH)  // items that a pack gives to one result
 
-#define WS_READ(n)                                                                        \
-  values.a##n = ws_get_##n(buffer##n + place.at[n] + i * ws_stride_##n(loop) +            \
-                           pack * (WS_ACROSS ? loop->reduced_strides[n * WS_REDUCED_RANK] \
-                                             : WS_WIDTH * ws_stride_##n(loop)));
+#define WS_READ(n)                                        \
+  values.a##n = ws_get_##n(                               \
+      buffer##n + place.at[n] + i * ws_stride_##n(loop) + \
+      pack * (WS_ACROSS ? WS_REDUCED_STRIDE(loop, n, 0) : WS_WIDTH * ws_stride_##n(loop)));
 
 WS_FUNCTION ws_item_t ws_read(WS_BUFFERS const ws_loop_t* loop, const ws_place_t& place,
                               ws_i64 pack, ws_i64 i) {
@@ -105,7 +105,7 @@ static void ws_reduce(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
         continue;
       }
       const ws_i64 stride =
-          WS_PACKED_RESULTS ? WS_OUTPUT_SIZE : loop.kept_strides[WS_OUTPUT * WS_KEPT_RANK];
+          WS_PACKED_RESULTS ? WS_OUTPUT_SIZE : WS_KEPT_STRIDE(&loop, WS_OUTPUT, 0);
       for (ws_i64 i = 0; i < width; i++)
         *(ws_output_t*)(target + start.at[WS_OUTPUT] + i * stride) =
             ws_output(WS_WITH_BUFFERS(&loop), states[i], result + i);

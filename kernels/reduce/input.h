@@ -3,8 +3,7 @@
 // Bytes from one element of a pack to the next.
 WS_FUNCTION ws_i64 WS_OWN(ws_stride_)(const ws_loop_t* loop) {
   if (WS_DENSE || WS_FIXED) return WS_DENSE ? WS_SIZE : 0;
-  return WS_ACROSS ? loop->kept_strides[WS_N * WS_KEPT_RANK]
-                   : loop->reduced_strides[WS_N * WS_REDUCED_RANK];
+  return WS_ACROSS ? WS_KEPT_STRIDE(loop, WS_N, 0) : WS_REDUCED_STRIDE(loop, WS_N, 0);
 }
 
 WS_FUNCTION WS_T WS_OWN(ws_get_)(WS_GLOBAL const char* at) {

@@ -3,7 +3,7 @@
 //
 // The planner defines:
 //   WS_KEPT_RANK, WS_REDUCED_RANK, WS_ACROSS, WS_WIDTH, WS_DEPTH, WS_ROWS, WS_THREADS
-//   WS_WIDE                   whether positions need 64 bits
+//   WS_WIDE                   whether positions or strides need 64 bits
 //   WS_TURNED                 whether the reduced loop is out of index order, though that matters
 //   WS_PACKED_RESULTS         whether a pack's results are dense and aligned
 //   WS_INPUT_COUNT, WS_INPUTS(X)   X(n) for each input n
@@ -13,11 +13,19 @@
 //   WS_DENSE, WS_FIXED        whether its stride within a pack is its size, or 0
 //   WS_ALIGNMENT              what the addresses of its packs are multiples of; 0 if misaligned
 
+// A narrow stride is the low half of its word, as in elementwise/loop.h.
 #if WS_WIDE
 typedef ws_u64 ws_index_t;
+typedef ws_i64 ws_stride_t;
+#define WS_HALVES 1
 #else
 typedef ws_u32 ws_index_t;
+typedef ws_i32 ws_stride_t;
+#define WS_HALVES 2
 #endif
+#define WS_KEPT_STRIDE(loop, n, axis) (loop)->kept_strides[((n)*WS_KEPT_RANK + (axis)) * WS_HALVES]
+#define WS_REDUCED_STRIDE(loop, n, axis) \
+  (loop)->reduced_strides[((n)*WS_REDUCED_RANK + (axis)) * WS_HALVES]
 
 #define WS_OUTPUT WS_INPUT_COUNT
 
@@ -32,8 +40,8 @@ typedef struct {
   ws_i64 turned_stride;  // of the reduced loop's axis 0, in index order
   ws_i64 kept_shape[WS_KEPT_RANK], reduced_shape[WS_REDUCED_RANK];
   ws_i64 offsets[WS_OUTPUT + 1];
-  ws_i64 kept_strides[(WS_OUTPUT + 1) * WS_KEPT_RANK];
-  ws_i64 reduced_strides[WS_INPUT_COUNT * WS_REDUCED_RANK];
+  ws_stride_t kept_strides[(WS_OUTPUT + 1) * WS_KEPT_RANK * WS_HALVES];
+  ws_stride_t reduced_strides[WS_INPUT_COUNT * WS_REDUCED_RANK * WS_HALVES];
   ws_scalars_t scalars;
 } ws_loop_t;
 
@@ -55,7 +63,7 @@ WS_FUNCTION ws_place_t ws_locate(const ws_loop_t* loop, ws_index_t result) {
     const ws_index_t rest = axis + 1 < WS_KEPT_RANK ? result / extent : 0;
     WS_UNROLL
     for (int n = 0; n <= WS_OUTPUT; n++)
-      place.at[n] += (ws_i64)(result - rest * extent) * loop->kept_strides[n * WS_KEPT_RANK + axis];
+      place.at[n] += (ws_i64)(ws_stride_t)(result - rest * extent) * WS_KEPT_STRIDE(loop, n, axis);
     result = rest;
   }
   return place;
@@ -70,7 +78,7 @@ WS_FUNCTION ws_place_t ws_advance(const ws_loop_t* loop, ws_place_t place, ws_in
     WS_UNROLL
     for (int n = 0; n < WS_INPUT_COUNT; n++)
       place.at[n] +=
-          (ws_i64)(position - rest * extent) * loop->reduced_strides[n * WS_REDUCED_RANK + axis];
+          (ws_i64)(ws_stride_t)(position - rest * extent) * WS_REDUCED_STRIDE(loop, n, axis);
     position = rest;
   }
   return place;

@@ -75,3 +75,11 @@ int ws_loop_fastest_axis(const ws_loop_t* loop, int operand) {
     if (strides[axis] && ws_abs(strides[axis]) < ws_abs(strides[fastest])) fastest = axis;
   return fastest;
 }
+
+int64_t ws_loop_longest_stride(const ws_loop_t* loop) {
+  int64_t longest = 0;
+  for (int i = 0; i < loop->count; i++)
+    for (int axis = 0; axis < loop->rank; axis++)
+      longest = WS_MAX(longest, ws_abs(loop->strides[i][axis]));
+  return longest;
+}

@@ -30,6 +30,8 @@ void ws_loop_swap_axes(ws_loop_t* loop, int a, int b);
 // Whether the operand's offset is just its position in the loop times its first stride.
 bool ws_loop_is_flat(const ws_loop_t* loop, int operand);
 
+// Of any operand, in bytes.
+int64_t ws_loop_longest_stride(const ws_loop_t* loop);
 // The axis with the operand's shortest non-zero stride; 0 if it does not move along axis 0.
 int ws_loop_fastest_axis(const ws_loop_t* loop, int operand);
 

@@ -285,7 +285,9 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
       .is_across = is_across,
       .is_turned = plan->turned_stride && !is_across,
       // Unsigned positions then have room to run past the end.
-      .is_wide = is_host || WS_MAX(length, plan->kept.size) > INT32_MAX / 2,
+      .is_wide = is_host || WS_MAX(length, plan->kept.size) > INT32_MAX / 2 ||
+                 ws_loop_longest_stride(&plan->kept) > INT32_MAX ||
+                 ws_loop_longest_stride(&plan->reduced) > INT32_MAX,
   };
   const int cpu_width =
       kind->is_across

@@ -217,6 +217,7 @@ def test_more_than_32_bits_of_elements(device):
     assert_same(x.sum(axis=0), np.full(65536, 65537))
     x[-1, -2] = 2
     assert (x.sum().item(), x.argmax().item()) == (x.size + 1, x.size - 2)
+    assert x[::32768].sum(axis=0)[-3:].tolist() == [3, 4, 3]  # few elements, far apart
 
 
 @pytest.mark.parametrize(
