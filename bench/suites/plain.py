@@ -132,7 +132,7 @@ def large_row(session: Session, row: Row, variant: Variant, on_cuda: dict[str, f
         return functools.partial(run, *(library.upload(x.copy()) for x in arrays))
 
     # NumPy would take long over the large arrays, so each library is checked on smaller ones.
-    small, large = operands(1 << 18), operands(session.size // 4)
+    small, large = operands(1 << 18), operands(session.size // np.dtype(variant.dtype).itemsize)
     (expected,) = bind(Library(), small)()
 
     def trial(library: Library) -> tuple[Call, Callable[[Any], bool]]:

@@ -43,13 +43,18 @@ typedef struct {
   ws_i64 size;
   ws_i64 head;  // places in the first pack that lie before the first element
   ws_i64 offsets[WS_OPERANDS];
-  ws_i64 strides[WS_OPERANDS * WS_RANK];  // flat: Mesa's rusticl mis-sizes an array of arrays
+  // Flat, because Mesa's rusticl mis-sizes an array of arrays. Read them with WS_STRIDE.
+  ws_index_t strides[WS_OPERANDS * WS_RANK * (WS_WIDE ? 1 : 2)];
 #if WS_RANK > 1
   ws_i64 plane[2];                     // the extents of axes 0 and 1
   ws_divisor_t divisors[WS_RANK - 1];  // by each extent; in a tiled kernel, counted in tiles
 #endif
   ws_scalars_t scalars;
 } ws_loop_t;
+
+// A narrow stride is the low half of its word. Reading only that half lets the compiler multiply
+// with one instruction instead of four.
+#define WS_STRIDE(loop, n, axis) ((loop).strides[((n)*WS_RANK + (axis)) * (WS_WIDE ? 1 : 2)])
 
 // An element, by its position in the loop and along each axis.
 typedef struct {

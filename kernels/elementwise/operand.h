@@ -5,9 +5,7 @@ enum { WS_OWN(ws_is_flat_) = WS_FLAT, WS_OWN(ws_stage_width_) = WS_STAGE };
 
 // Bytes from one element to the next along axis 0.
 WS_FUNCTION ws_index_t WS_OWN(ws_step_)(const ws_loop_t* loop) {
-  return WS_STEP == WS_DENSE   ? WS_SIZE
-         : WS_STEP == WS_FIXED ? 0
-                               : (ws_index_t)loop->strides[WS_N * WS_RANK];
+  return WS_STEP == WS_DENSE ? WS_SIZE : WS_STEP == WS_FIXED ? 0 : WS_STRIDE(*loop, WS_N, 0);
 }
 
 WS_FUNCTION ws_i64 WS_OWN(ws_offset_)(const ws_loop_t* loop, const ws_place_t* place) {
@@ -17,7 +15,7 @@ WS_FUNCTION ws_i64 WS_OWN(ws_offset_)(const ws_loop_t* loop, const ws_place_t* p
   ws_i64 offset = loop->offsets[WS_N] + (ws_i64)place->along[0] * WS_OWN(ws_step_)(loop);
   WS_UNROLL
   for (int axis = 1; axis < WS_RANK; axis++)
-    offset += (ws_i64)place->along[axis] * (ws_index_t)loop->strides[WS_N * WS_RANK + axis];
+    offset += (ws_i64)place->along[axis] * WS_STRIDE(*loop, WS_N, axis);
   return offset;
 #endif
 }

@@ -44,8 +44,7 @@ WS_FUNCTION bool WS_OWN(ws_find_strip_)(int pass, WS_GLOBAL const char* corner,
   *y = strip % WS_ROW_STRIPS * WS_STAGE;
 #endif
 #if WS_STAGE_AS == WS_SHIFTED_ROWS
-  *y -=
-      ((ws_u32)(size_t)corner + (ws_u32)*x * (ws_u32)loop->strides[WS_N * WS_RANK]) % 16 / WS_SIZE;
+  *y -= ((ws_u32)(size_t)corner + (ws_u32)*x * (ws_u32)WS_STRIDE(*loop, WS_N, 0)) % 16 / WS_SIZE;
 #endif
   return (!WS_HALO || *x >= window.first_x) && *x < window.end_x && *y < window.end_y;
 }
@@ -57,12 +56,11 @@ WS_FUNCTION void WS_OWN(ws_stage_)(WS_LOCAL char* tile, WS_GLOBAL const char* co
   WS_UNROLL
   for (int pass = 0; pass < WS_STRIPS; pass++) {
     if (!WS_OWN(ws_find_strip_)(pass, corner, loop, window, &x, &y)) continue;
-    WS_GLOBAL const char* row = corner + (ws_i64)x * (ws_index_t)loop->strides[WS_N * WS_RANK];
+    WS_GLOBAL const char* row = corner + (ws_i64)x * WS_STRIDE(*loop, WS_N, 0);
 #if WS_STAGE > 1
     strips[pass].bits = *(WS_GLOBAL const uint4*)(row + y * WS_SIZE);
 #else
-    strips[pass].elements[0] =
-        WS_OWN(ws_get_)(row + (ws_i64)y * (ws_index_t)loop->strides[WS_N * WS_RANK + 1]);
+    strips[pass].elements[0] = WS_OWN(ws_get_)(row + (ws_i64)y * WS_STRIDE(*loop, WS_N, 1));
 #endif
   }
   WS_UNROLL

@@ -9,12 +9,13 @@ typedef struct {
 #define WS_TAKE(n) values.a##n = packs->a##n.elements[i];
 #define WS_GIVE(n) packs->a##n.elements[i] = values.a##n;
 
-WS_FUNCTION void ws_compute_packs(ws_packs_t* packs, const ws_loop_t* loop, ws_index_t position) {
+WS_FUNCTION void ws_compute_packs(ws_packs_t* packs, const ws_scalars_t* scalars,
+                                  ws_index_t position) {
   WS_UNROLL
   for (int i = 0; i < WS_WIDTH; i++) {
     ws_values_t values;
     WS_INPUTS(WS_TAKE)
-    ws_compute(&values, &loop->scalars, position + i);
+    ws_compute(&values, scalars, position + i);
     WS_OUTPUTS(WS_GIVE)
   }
 }

@@ -1,14 +1,14 @@
 // Elementwise work on an array's neighbours. A thread does one column of WS_PASSES rows in
 // WS_PLANES planes, and the loop counts such tiles. Its `head` has the true extents of axes 1
-// and 2.
+// and 2. The first WS_HALO and the last WS_TAIL places of each row are idle.
 //
 // WS_NEIGHBOURS(X) is X(n, like, dx, dy, dz) for each input n, which is input `like` moved by so
 // many elements. Equal addresses are then equal expressions, and the compiler loads each once.
 #define WS_FIND(n) WS_GLOBAL const char* corner##n = WS_AT(n, place);
 #define WS_FIND_OUTPUT(n) WS_GLOBAL char* corner##n = WS_AT(n, place);
-#define WS_STRIDE(n, axis) (axis < WS_RANK ? loop.strides[n * WS_RANK + axis % WS_RANK] : 0)
-#define WS_NEAR(n, dx, dy, dz)                                           \
-  (corner##n + (z + dz) * WS_STRIDE(n, 2) + (y + dy) * WS_STRIDE(n, 1) + \
+#define WS_ALONG(n, axis) (axis < WS_RANK ? (ws_i64)WS_STRIDE(loop, n, axis % WS_RANK) : 0)
+#define WS_NEAR(n, dx, dy, dz)                                         \
+  (corner##n + (z + dz) * WS_ALONG(n, 2) + (y + dy) * WS_ALONG(n, 1) + \
    dx * (ws_i64)ws_step_##n(&loop))
 #define WS_READ(n, like, dx, dy, dz) values[z][y].a##n = ws_get_##n(WS_NEAR(like, dx, dy, dz));
 #define WS_WRITE(n) ws_put_##n(WS_NEAR(n, 0, 0, 0), values[z][y].a##n);
@@ -24,6 +24,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   const ws_index_t position = (ws_index_t)ws_block() * WS_THREADS + ws_thread();
   if (position >= (ws_index_t)loop.size) return;
   ws_place_t place = ws_locate(&loop, position);
+  if (place.along[0] < WS_HALO || place.along[0] >= (ws_index_t)loop.plane[0] - WS_TAIL) return;
   const int old_rows = ws_fit_tile(&place.along[1], WS_PASSES, (ws_index_t)loop.head);
 #if WS_PLANES > 1
   const int old_planes = ws_fit_tile(&place.along[2], WS_PLANES, (ws_index_t)(loop.head >> 32));

@@ -90,7 +90,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
     }
     WS_INPUTS(WS_UNSTAGE)
     if (is_whole) {
-      ws_compute_packs(&packs[pass], &loop, 0);
+      ws_compute_packs(&packs[pass], &loop.scalars, 0);
       WS_OUTPUTS(WS_WRITE)
     } else if (WS_HALO) {
       WS_UNROLL

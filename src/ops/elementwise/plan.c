@@ -20,6 +20,11 @@ enum {
   CPU_TILE_ROW_BYTES = 512,
   // A block's share of memory on the CPU: about as long to work through as a worker takes to wake.
   CPU_BLOCK_BYTES = 256 << 10,
+  // Where arithmetic bounds a loop, a thread does several rounds with its scalars in registers.
+  ROUNDS = 4,
+  MIN_ROUND_WEIGHT = 128,
+  MAX_HELD_BYTES = 128,
+  MIN_ROUND_BLOCKS = 64,  // for each multiprocessor
   // A block reaches this far past the end of the loop at most.
   INDEX_MARGIN = 1 << 20,
 };
@@ -233,11 +238,15 @@ static void plan_cpu_tiles(ws_elementwise_plan_t* plan) {
 }
 
 bool ws_elementwise_needs_wide_indices(const ws_loop_t* loop) {
-  int64_t largest = loop->size + INDEX_MARGIN;
-  for (int i = 0; i < loop->count; i++)
-    for (int axis = 0; axis < loop->rank; axis++)
-      largest = WS_MAX(largest, ws_abs(loop->strides[i][axis]));
-  return largest > INT32_MAX;
+  return WS_MAX(loop->size + INDEX_MARGIN, ws_loop_longest_stride(loop)) > INT32_MAX;
+}
+
+static bool wants_rounds(const ws_elementwise_plan_t* plan) {
+  const ws_graph_t* graph = plan->graph;
+  return graph->weight >= MIN_ROUND_WEIGHT && !graph->snippet_count && !graph->has_float64 &&
+         graph->scalar_bytes > MAX_HELD_BYTES / 4 && graph->scalar_bytes <= MAX_HELD_BYTES &&
+         plan->loop.size / plan->kind.tile[0] >=
+             (int64_t)MIN_ROUND_BLOCKS * plan->device->target->compute_units;
 }
 
 void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
@@ -277,6 +286,10 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
     const int bytes = kind->width * power_of_two_above(widest_size(plan));
     kind->passes = (uint8_t)WS_MIN(WS_MAX(PACK_BYTES / bytes, 1), 8);
     kind->tile[0] = kind->threads * kind->width * kind->passes;
+    if (wants_rounds(plan))
+      kind->tile[0] *= ROUNDS;
+    else if (fits_packs(plan))
+      ws_elementwise_plan_interleaved(plan);
   }
   plan->blocks =
       (loop->size + plan->head + kind->tile[0] - 1) >> ws_log2_up((uint64_t)kind->tile[0]);

@@ -22,8 +22,9 @@ typedef enum ws_stage_as_t {
 
 typedef struct ws_operand_kind_t {
   uint8_t step, aligned, is_flat, stage, stage_as;
-  int8_t like,
-      shift[3];  // in a stencil: it is that operand, so many elements further along each axis
+  // In a stencil, or among interleaved outputs: it is operand `like`, so many elements further
+  // along each axis.
+  int8_t like, shift[3];
 } ws_operand_kind_t;
 
 // All that a kernel's text depends on besides the graph. It has no padding, so its bytes, up to
@@ -31,7 +32,7 @@ typedef struct ws_operand_kind_t {
 typedef struct ws_elementwise_kind_t {
   int32_t tile[2];  // tile[1] is 0 for a linear kernel
   uint16_t device, threads;
-  uint8_t rank, is_wide, width, passes, is_ragged, halo, planes, unused;
+  uint8_t rank, is_wide, width, passes, is_ragged, halo, planes, tail;
   ws_operand_kind_t operands[WS_MAX_OPERANDS];
 } ws_elementwise_kind_t;
 
@@ -56,6 +57,9 @@ void ws_elementwise_write_loop(const ws_elementwise_plan_t* plan, ws_text_t* sou
 
 // Turns a classified plan for a GPU into one for kernels/elementwise/stencil.cl, if that suits it.
 bool ws_elementwise_plan_stencil(ws_elementwise_plan_t* plan);
+
+// Turns a plan for linear.cl into one for interleaved.cl, if that suits it.
+void ws_elementwise_plan_interleaved(ws_elementwise_plan_t* plan);
 
 static inline size_t ws_elementwise_key_size(const ws_elementwise_plan_t* plan) {
   return offsetof(ws_elementwise_kind_t, operands) +

@@ -10,6 +10,7 @@
 
 enum {
   THREADS = 128,  // few, as each holds many registers
+  SECTOR_BYTES = 32,
   MAX_SHIFT = 4,
   MIN_ELEMENTS = 1 << 18,
   MIN_ROW = 32,
@@ -43,6 +44,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_emit_graph(plan->graph, source);
   ws_elementwise_write_loop(plan, source);
   ws_source_define(source, "WS_PLANES", plan->kind.planes);
+  ws_source_define(source, "WS_TAIL", plan->kind.tail);
   ws_text_append(source, "#define WS_NEIGHBOURS(X)");
   for (int i = 0; i < plan->graph->input_count; i++) {
     const ws_operand_kind_t* kind = &plan->kind.operands[i];
@@ -53,6 +55,22 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_embedded_append(source, "elementwise/stencil.cl");
   ws_emit_snippets(plan->graph, source);
   return WS_OK;
+}
+
+// Stores that fill only part of a sector are slow. Where all of the first output's rows start
+// alike, as those of a slice do, idle places make each warp start at a sector.
+static void pad_rows(ws_elementwise_plan_t* plan) {
+  ws_loop_t* loop = &plan->loop;
+  const int output = plan->graph->input_count, size = plan->layouts[output]->dtype->size;
+  int64_t bits = 0;
+  for (int axis = 1; axis < loop->rank; axis++) bits |= loop->strides[output][axis];
+  if (loop->strides[output][0] != size || size < 4 || bits % SECTOR_BYTES) return;
+  const int64_t lead = loop->offsets[output] % SECTOR_BYTES / size,
+                length = ws_round_up(lead + loop->shape[0], SECTOR_BYTES / size);
+  plan->kind.halo = (uint8_t)lead;
+  plan->kind.tail = (uint8_t)(length - lead - loop->shape[0]);
+  loop->shape[0] = length;
+  for (int i = 0; i < loop->count; i++) loop->offsets[i] -= lead * loop->strides[i][0];
 }
 
 bool ws_elementwise_plan_stencil(ws_elementwise_plan_t* plan) {
@@ -90,6 +108,7 @@ bool ws_elementwise_plan_stencil(ws_elementwise_plan_t* plan) {
   kind->planes = (uint8_t)planes;
   kind->threads = WS_MIN(kind->threads, THREADS);
   plan->write = write_source;
+  pad_rows(plan);
   plan->head = loop->shape[1] | (crosses[2] ? loop->shape[2] << 32 : 0);
   loop->shape[1] = ws_divide_up(loop->shape[1], rows);
   if (crosses[2]) loop->shape[2] = ws_divide_up(loop->shape[2], planes);

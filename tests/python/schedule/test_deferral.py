@@ -58,6 +58,16 @@ def recurrence(xp, x):
     return x
 
 
+def to_columns(xp, x):
+    y = xp.empty_like(x)
+    y[:, 1], y[:, 2], y[:, 0] = x[:, 0] * 2, x[:, 1] + x[:, 2], 1 - x[:, 2]
+    return y
+
+
+def series(xp, x):
+    return sum(xp.exp(-k * x) / (x + k) for k in range(1, 6))
+
+
 def creation(xp, x):
     total = xp.zeros(x.shape, "f4")
     total += xp.arange(x.shape[1], dtype="f4")[::-1] * xp.full(x.shape, 2, "f4")
@@ -75,7 +85,7 @@ CASES = {
     "snippet": (lambda xp, a: (SNIPPET if xp is ws else np.maximum)(a * 2, 1 - a) + 1, [(99,)], 1),
     "roll": (lambda xp, u: xp.roll(u, (1, -2), (0, 1)) + xp.roll(u, 3, 1) - u, [(20, 31)], 1),
     "gather": (lambda xp, a: xp.take(a, (a * 99).astype("i4"), mode="clip") * 2, [(50,)], 1),
-    "to a slice": (to_slice, [(523, 530)] * 2, 1),
+    "to a slice": (to_slice, [(523, 528)] * 2, 1),
     "three axes": (
         lambda xp, u: u[2:, 1:, 1:] - u[:-2, :-1, 1:] * u[1:-1, 1:, :-1],
         [(67,) * 3],
@@ -90,6 +100,8 @@ CASES = {
     "scan": (lambda xp, x: xp.cumsum(x * x + 1, 1) / (x + 1) > 30, [(9, 300)], 1),
     "long scan": (lambda xp, x: xp.cumsum(x > 0.5) * x[::-1], [(70_000,)], 1),
     "stack": (lambda xp, a, b: xp.stack([a, b, a * 2], -1), [(300_000,)] * 2, 1),
+    "columns": (to_columns, [(300_001, 3)], 1),
+    "long arithmetic": (series, [(9_000_001,)], 1),
     "dot": (lambda xp, a, b: (a + 1) @ b / a[0], [(99,)] * 2, 1),
     "short softmax": (softmax, [(130, 17)], 1),
     "long softmax": (softmax, [(130, 5000)], 1),
