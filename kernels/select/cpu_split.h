@@ -4,10 +4,10 @@
 // With WS_POSITIONS, what moves is an element's position in `row`.
 #define WS_KEY_AT(item) WS_KEY_OF(WS_POSITIONS ? row[item] : (ws_key_t)(item))
 
-#if defined(__AVX512F__) && defined(__AVX512VL__) && defined(__AVX512BW__) && !WS_POSITIONS
+#if defined(__AVX512F__) && defined(__AVX512VL__) && defined(__AVX512BW__)
 #define WS_PACKS 1
 
-#if WS_KEY_SIZE == 8
+#if WS_KEY_SIZE == 8 || WS_POSITIONS
 typedef long long ws_lane_t;
 #define WS_BY_LANE(single, double) __builtin_ia32_##double##512_mask
 #else
@@ -41,10 +41,10 @@ WS_FUNCTION ws_lanes_t ws_keys_of(ws_lanes_t bits) {
   WS_BY_LANE(ucmpd, ucmpq)(keys, ws_lanes_t{} + (ws_lane_t)(bound), 2, -1)
 
 // Writes the chosen lanes one after another, and nothing else.
-WS_FUNCTION void ws_store_chosen(ws_key_t* to, ws_lanes_t lanes, unsigned chosen) {
+WS_FUNCTION void ws_store_chosen(ws_result_t* to, ws_lanes_t lanes, unsigned chosen) {
   const ws_lanes_t packed = WS_BY_LANE(compresssi, compressdi)(lanes, ws_lanes_t{}, chosen);
   const unsigned written = (1u << __builtin_popcount(chosen)) - 1;
-#if WS_KEY_SIZE >= 4
+#if WS_KEY_SIZE >= 4 || WS_POSITIONS
   WS_BY_LANE(storedqusi, storedqudi)((ws_lane_t*)to, packed, written);
 #else
   const ws_elements_t narrow = __builtin_convertvector(packed, ws_elements_t);
@@ -64,9 +64,16 @@ WS_FUNCTION void ws_deal(const ws_key_t* row, const ws_result_t* from, int count
                          ws_result_t*& left, ws_result_t*& right) {
 #if WS_PACKS
   for (int i = 0; i < count; i += WS_LANES) {
-    const ws_lanes_t lanes = ws_load_lanes(from + i);
+#if WS_POSITIONS
+    ws_lanes_t lanes, bits;
+    __builtin_memcpy(&lanes, from + i, sizeof lanes);
+    WS_UNROLL
+    for (int k = 0; k < WS_LANES; k++) bits[k] = row[from[i + k]];
+#else
+    const ws_lanes_t lanes = ws_load_lanes(from + i), bits = lanes;
+#endif
     const unsigned present = (1u << (count - i < WS_LANES ? count - i : WS_LANES)) - 1;
-    const unsigned less = ws_below(ws_keys_of(lanes), pivot) & present;
+    const unsigned less = ws_below(ws_keys_of(bits), pivot) & present;
     ws_store_chosen(left, lanes, less);
     left += __builtin_popcount(less);
     right -= __builtin_popcount(present ^ less);
@@ -86,13 +93,14 @@ WS_FUNCTION void ws_deal(const ws_key_t* row, const ws_result_t* from, int count
 // makes room; a run is then read from whichever end has less of it.
 static ws_i64 ws_split(const ws_key_t* row, ws_result_t* items, ws_i64 size, ws_key_t pivot) {
   enum { RUN = 64 };
-  ws_result_t held[3 * RUN], run[RUN];
+  ws_result_t held[3 * RUN + 16], run[RUN];
   ws_result_t *left = items, *right = items + size;
   const int front = (int)(size < 3 * RUN ? size : RUN + size % RUN),
             back = size < 3 * RUN ? 0 : RUN;
   ws_result_t *first = left + front, *last = right - back;
   __builtin_memcpy(held, items, front * sizeof *items);
   __builtin_memcpy(held + front, last, back * sizeof *items);
+  __builtin_memset(held + front + back, 0, 16 * sizeof *items);
   while (first < last) {
     const bool reads_front = first - left <= right - last;
     __builtin_memcpy(run, reads_front ? first : last - RUN, sizeof run);
@@ -110,7 +118,9 @@ WS_FUNCTION void ws_distribute(const ws_key_t* row, ws_i64 start, ws_i64 end, co
                                int windows, ws_result_t** next) {
 #if WS_PACKS
   for (; start + WS_LANES <= end; start += WS_LANES) {
-    const ws_lanes_t lanes = ws_load_lanes(row + start), keys = ws_keys_of(lanes);
+    const ws_lanes_t bits = ws_load_lanes(row + start), keys = ws_keys_of(bits);
+    const ws_lanes_t lanes =
+        WS_POSITIONS ? ws_lanes_t{0, 1, 2, 3, 4, 5, 6, 7} + (ws_lane_t)start : bits;
     unsigned dealt = 0;
     for (int c = 0; c <= 2 * windows; c++) {
       const unsigned reached = c == 2 * windows ? (1u << WS_LANES) - 1

@@ -78,11 +78,53 @@ static void test_counting(ws_array_t* x) {
           "-1 bins");
 }
 
+static void test_selection_and_segments(ws_array_t* x) {
+  const int64_t ranks[] = {5, COUNT / 2}, starts[] = {7, 3, 900};
+  ws_array_t *result, *positions = upload(WS_INT64, 1, (int64_t[]){3}, starts);
+  OK(ws_partition(x, 2, ranks, &result));
+  fetch(result, sorted);
+  for (int i = 0; i < 2; i++) CHECK(sorted[ranks[i]] == keys[order[ranks[i]]]);
+  REFUSED(ws_select_ranks(x, 2, (int64_t[]){5, 4}, &result), WS_ERROR_VALUE, "ascend");
+
+  int64_t sums[] = {keys[7], 0, 0};
+  for (int i = 3; i < COUNT; i++) sums[1 + (i >= 900)] += keys[i];
+  OK(ws_reduce_at(WS_OP_ADD, x, positions, 0, WS_INT64, &result));
+  fetch(result, found);
+  CHECK(!memcmp(found, sums, sizeof sums));
+  REFUSED(ws_reduce_at(WS_OP_SUBTRACT, x, positions, 0, NULL, &result), WS_ERROR_TYPE, "subtract");
+  REFUSED(ws_reduce_at(WS_OP_ADD, positions, positions, 0, NULL, &result), WS_ERROR_INDEX, "900");
+  ws_array_release(positions);
+}
+
+// The edges are bfloat16, which holds these integers.
+static void test_points(ws_array_t* x) {
+  const int ends[] = {-64, 0, 64};
+  uint16_t bits[3];
+  int64_t expected[4] = {0};
+  for (int i = 0; i < 3; i++) {
+    uint16_t halves[2];
+    memcpy(halves, &(float){(float)ends[i]}, sizeof halves);
+    bits[i] = halves[1];
+    CHECK(ws_value_typed(WS_BFLOAT16, &bits[i]).as.real == ends[i]);
+  }
+  for (int i = 0; i < COUNT; i++) expected[keys[i] < 0 ? 0 : 3] += abs(keys[i]) <= 64;
+  ws_array_t *edges = upload(WS_BFLOAT16, 1, (int64_t[]){3}, bits), *result;
+  OK(ws_histogramdd(2, (ws_array_t*[]){x, x}, (ws_array_t*[]){edges, edges}, NULL, &result));
+  fetch(result, found);
+  CHECK(!memcmp(found, expected, sizeof expected));
+  REFUSED(
+      ws_histogramdd(2, (ws_array_t*[]){x, edges}, (ws_array_t*[]){edges, edges}, NULL, &result),
+      WS_ERROR_VALUE, "one length");
+  ws_array_release(edges);
+}
+
 static void test_all(void) {
   ws_array_t* x = upload(WS_INT16, 1, (int64_t[]){COUNT}, keys);
   test_sort(x);
   test_by_key(x);
   test_counting(x);
+  test_selection_and_segments(x);
+  test_points(x);
   ws_array_release(x);
 }
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import dtype_of
-from .._base.kinds import kind_of
+from .._base.kinds import is_bfloat16, kind_of
 from .._base.operands import as_array, device_like
 from .._core import Array
 from .._interop.memory import Memory
@@ -160,7 +160,10 @@ def ndenumerate(arr: ArrayLike) -> Iterator[tuple[tuple[int, ...], Array]]:
 
 def common_type(*arrays: ArrayLike) -> type[Any]:
     """The floating or complex type that the arrays promote to. Integers count as float64."""
-    return np.common_type(*(np.empty(0, dtype_of(x)) for x in arrays))
+    dtypes = [dtype_of(x) for x in arrays]
+    if dtypes and all(map(is_bfloat16, dtypes)):
+        return dtypes[0].type  # type: ignore[no-any-return]
+    return np.common_type(*(np.empty(0, "f4" if is_bfloat16(t) else t) for t in dtypes))
 
 
 def min_scalar_type(a: ArrayLike, /) -> np.dtype[Any]:

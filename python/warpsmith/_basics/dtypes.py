@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._base.checks import dtype_of
-from .._base.kinds import as_dtype, float_info
+from .._base.kinds import as_dtype, float_info, is_bfloat16
 from .._base.operands import as_array
 
 if TYPE_CHECKING:
@@ -137,8 +137,6 @@ nan = np.nan
 newaxis = np.newaxis
 pi = np.pi
 
-isdtype = np.isdtype
-issubdtype = np.issubdtype
 promote_types = np.promote_types
 result_type = _core.result_type
 
@@ -185,6 +183,24 @@ def iinfo(int_type: DTypeLike | Array) -> np.iinfo[Any]:
 def can_cast(from_: DTypeLike | Array, to: DTypeLike, casting: Any = "safe") -> builtins.bool:
     """Whether one dtype converts to another by NumPy's rule `casting`."""
     return np.can_cast(_named(from_), as_dtype(to), casting)
+
+
+def isdtype(dtype: Any, kind: Any) -> builtins.bool:
+    """Whether a dtype matches a kind such as "real floating", a dtype, or any of a tuple."""
+    if isinstance(kind, tuple):
+        return any(isdtype(dtype, each) for each in kind)
+    if not any(is_bfloat16(np.dtype(t)) for t in (dtype, kind) if isinstance(t, np.dtype | type)):
+        return np.isdtype(dtype, kind)
+    return np.isdtype(np.float16, kind) if isinstance(kind, str) else np.dtype(dtype) == kind
+
+
+def issubdtype(arg1: Any, arg2: Any) -> builtins.bool:
+    """Whether a dtype is another, or lies under an abstract type. bfloat16 is under `floating`."""
+    if not (isinstance(arg1, type) and issubclass(arg1, np.generic)):
+        arg1 = as_dtype(arg1).type
+    if arg1.__name__ == "bfloat16" and any(arg2 is t for t in (np.floating, np.inexact, np.number)):
+        return True
+    return np.issubdtype(arg1, arg2)
 
 
 def astype(

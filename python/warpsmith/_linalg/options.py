@@ -23,7 +23,7 @@ def _typed(operands: list[Array], dtype: Any, signature: Any, casting: Any) -> l
     """The operands as the one dtype in which the product is computed."""
     if signature is not None:
         given = list(signature.replace("->", "")) if isinstance(signature, str) else signature
-        named = {np.dtype(each) for each in given if each is not None}
+        named = {as_dtype(each) for each in given if each is not None}
         if dtype is not None or len(given) != 3 or len(named) > 1:
             raise TypeError(f"signature must be three of one dtype, in place of dtype: {signature}")
         dtype = next(iter(named), None)

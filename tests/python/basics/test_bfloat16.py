@@ -50,6 +50,8 @@ def test_spellings(device):
     same(ws.arange(300, dtype=ws.bfloat16), np.arange(300).astype(BF16))
     same(ws.linspace(0, 1, 9, dtype="bfloat16"), np.linspace(0, 1, 9).astype(BF16))
     assert ws.finfo("bfloat16").eps == 2**-7
+    assert ws.isdtype(BF16, ("bool", "real floating")) and not ws.isdtype(BF16, np.float16)
+    assert ws.issubdtype(BF16, ws.floating) and not ws.issubdtype(ws.bfloat16, np.float16)
     x = ws.asarray(np.array([1, 2.5], BF16))
     assert repr(x) == f"Array([1, 2.5], dtype=bfloat16, device='{device}')"
     assert (x.tolist(), float(x[1]), f"{x[1]:.2f}") == ([1, 2.5], 2.5, "2.50")
