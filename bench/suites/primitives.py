@@ -1,4 +1,4 @@
-"""Selection, scatter with an operator, histograms of points, choice and convolution."""
+"""Selection, scatter with an operator, segments, histograms of points, choice and convolution."""
 
 from collections.abc import Callable, Iterator
 from typing import Any

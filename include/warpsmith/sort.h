@@ -31,7 +31,7 @@ WS_STATUS_API ws_sort_by_key(const ws_array_t* keys, size_t count, ws_array_t* c
 WS_STATUS_API ws_select_ranks(ws_array_t* array, size_t count, const int64_t* ranks,
                               ws_array_t** out_array);
 // A copy in which the element of each such rank is in its place, with none greater before it and
-// none less after. Short rows are sorted.
+// none less after. The order is not stable. Short rows are sorted.
 WS_STATUS_API ws_partition(ws_array_t* array, size_t count, const int64_t* ranks,
                            ws_array_t** out_array);
 // The int64 positions from which those elements come.

@@ -56,6 +56,12 @@ typedef union {
 #if WS_IS_SUM && (!WS_IS_FLOAT || (defined(__CUDACC_RTC__) && __CUDA_ARCH__ >= 600))
 #define ws_update atomicAdd
 #define ws_update_local atomicAdd
+#elif WS_IS_SUM && WS_SIZE == 4 && defined(__NV_CL_C_VERSION)
+// OpenCL C cannot ask for these instructions.
+#define WS_ADD(space, element, value) \
+  asm volatile("red." space ".add.f32 [%0], %1;" : : "l"((ulong)(element)), "f"(value) : "memory")
+#define ws_update(element, value) WS_ADD("global", element, value)
+#define ws_update_local(element, value) WS_ADD("shared", element, value)
 #else
 #define WS_DEFINE_UPDATE(name, space)                                    \
   WS_FUNCTION void name(space WS_T* element, WS_T value) {               \

@@ -7,46 +7,54 @@
 // As task_t in src/ops/index/segments.c.
 typedef struct {
   ws_i64 outer, length, inner, segments;
-  ws_i64 levels, team_shift;
+  ws_i64 levels;
 } ws_task_t;
 
+// WS_TAKE takes this thread's share of the elements from `first` up to `end` into `total`.
 #ifdef WS_CPU_KERNEL
-#define WS_RUN 16
-#define WS_EACH_LANE WS_KEEP_LOOP  // GCC 12 sums widened integers wrongly if this loop is unrolled
-#define WS_TEAM 1
-#define WS_MEMBER 0
-#else
-#define WS_RUN 4
-#define WS_EACH_LANE WS_UNROLL
-#define WS_TEAM (1 << (int)task.team_shift)
-#define WS_MEMBER ((int)ws_thread() & (WS_TEAM - 1))
-#define WS_SHARED_VALUES WS_THREADS
-#endif
 
-// Takes this thread's share of the elements from `first` up to `end` into `total`.
+#define WS_RUN 16
+// GCC 12 sums widened integers wrongly if the loop over a run is unrolled.
 #define WS_TAKE(elements, load, first, end)                                 \
   {                                                                         \
-    const int size = (int)((end) - (first));                                \
-    const ws_i64 step = WS_TEAM * inner;                                    \
-    ws_i64 at = ((first) + WS_MEMBER) * inner;                              \
-    int k = WS_MEMBER;                                                      \
-    if (k + (WS_RUN - 1) * WS_TEAM < size) {                                \
+    ws_i64 at = first;                                                      \
+    if (at + WS_RUN <= end) {                                               \
       WS_V parts[WS_RUN];                                                   \
       for (int j = 0; j < WS_RUN; j++) parts[j] = WS_IDENTITY;              \
-      for (; k + (WS_RUN - 1) * WS_TEAM < size; k += WS_RUN * WS_TEAM) {    \
-        WS_EACH_LANE for (int j = 0; j < WS_RUN; j++) {                     \
-          const WS_V item = (WS_V)(load((elements)[at + j * step]));        \
+      for (; at + WS_RUN <= end; at += WS_RUN) {                            \
+        WS_KEEP_LOOP                                                        \
+        for (int j = 0; j < WS_RUN; j++) {                                  \
+          const WS_V item = (WS_V)(load((elements)[(at + j) * inner]));     \
           parts[j] = WS_COMBINE(parts[j], item);                            \
         }                                                                   \
-        at += WS_RUN * step;                                                \
       }                                                                     \
       for (int j = 0; j < WS_RUN; j++) total = WS_COMBINE(total, parts[j]); \
     }                                                                       \
-    for (; k < size; k += WS_TEAM, at += step) {                            \
-      const WS_V item = (WS_V)(load((elements)[at]));                       \
+    for (; at < end; at++) {                                                \
+      const WS_V item = (WS_V)(load((elements)[at * inner]));               \
       total = WS_COMBINE(total, item);                                      \
     }                                                                       \
   }
+
+#else
+
+#define WS_RUN 8
+#define WS_TEAM (1 << WS_TEAM_SHIFT)
+#define WS_MEMBER ((int)ws_thread() & (WS_TEAM - 1))
+#define WS_SHARED_VALUES WS_THREADS
+#define WS_TAKE(elements, load, first, end)                                                 \
+  for (int left = (int)(end - first) - WS_MEMBER; left > 0; left -= WS_RUN * WS_TEAM) {     \
+    WS_V items[WS_RUN];                                                                     \
+    WS_UNROLL                                                                               \
+    for (int j = 0; j < WS_RUN; j++)                                                        \
+      items[j] = j * WS_TEAM < left                                                         \
+                     ? (WS_V)(load((elements + (end - left) * inner)[j * WS_TEAM * inner])) \
+                     : WS_IDENTITY;                                                         \
+    WS_UNROLL                                                                               \
+    for (int j = 0; j < WS_RUN; j++) total = WS_COMBINE(total, items[j]);                   \
+  }
+
+#endif
 
 WS_FUNCTION WS_V ws_share_of(ws_i64 result, WS_GLOBAL const WS_T1* values,
                              WS_GLOBAL const ws_i64* starts, WS_GLOBAL const WS_V* groups,
@@ -61,7 +69,7 @@ WS_FUNCTION WS_V ws_share_of(ws_i64 result, WS_GLOBAL const WS_T1* values,
   if (end <= first) end = first + 1;
   WS_V total = WS_IDENTITY;
   for (int level = 0;; level++) {
-    const bool is_last = WS_IS_EVEN || level == task.levels || end - first < 2 * WS_GROUP;
+    const bool is_last = !WS_HAS_LEVELS || level == task.levels || end - first < 2 * WS_GROUP;
     const ws_i64 low = (first + WS_GROUP - 1) / WS_GROUP, high = end / WS_GROUP;
     const ws_i64 origin = plane * length * inner + column;
     for (int side = 0; side < 2 - is_last; side++) {
@@ -87,7 +95,7 @@ WS_FUNCTION void ws_item(ws_i64 i, WS_V* out, const WS_T1* values, const ws_i64*
 WS_FUNCTION void ws_item(ws_i64 i, WS_GLOBAL WS_V* out, WS_GLOBAL const WS_T1* values,
                          WS_GLOBAL const ws_i64* starts, WS_GLOBAL const WS_V* groups,
                          const ws_task_t task, WS_LOCAL WS_V* shares) {
-  const ws_i64 result = i >> task.team_shift;
+  const ws_i64 result = i >> WS_TEAM_SHIFT;
   const bool is_wanted = result < task.outer * task.segments * task.inner;
   WS_V total = is_wanted ? ws_share_of(result, values, starts, groups, task) : WS_IDENTITY;
 #ifdef __CUDACC_RTC__

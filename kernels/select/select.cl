@@ -18,7 +18,8 @@ typedef struct {
 // The start of a row's scratch memory, which is zeros at first.
 typedef struct {
   ws_u64 ends[2 * WS_MOST_WINDOWS];
-  ws_u32 tallies[2 * WS_MOST_WINDOWS];  // of the keys below each window, and in it
+  ws_u32 tallies[3 * WS_MOST_WINDOWS];  // of the keys below each window, up to its start, and in
+                                        // the rest
   ws_search_t searches[2][WS_MOST_RANKS];
 } ws_row_t;
 
@@ -180,17 +181,16 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
 
 #elif WS_STAGE == WS_FILTER
 
+// The keys at a window's start, which may be very many, are only counted.
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
-  WS_SHARED ws_u32 sums[2 * WS_SEARCHES + 1];  // the tallies, then how many keys were found
+  WS_SHARED ws_u32 sums[3 * WS_SEARCHES + 1];  // the tallies, then how many keys were found
   const ws_u32 row = ws_block() / (ws_u32)task.spans, room = (ws_u32)task.room;
   ws_key_t ends[2 * WS_SEARCHES];
-  ws_u32 tallies[2 * WS_SEARCHES];
+  ws_u32 tallies[3 * WS_SEARCHES] = {0};
   WS_UNROLL
-  for (int i = 0; i < 2 * WS_SEARCHES; i++) {
+  for (int i = 0; i < 2 * WS_SEARCHES; i++)
     ends[i] = (ws_key_t)WS_STATE(row)->ends[i < 2 * task.windows ? i : i % 2];
-    tallies[i] = 0;
-  }
-  if (ws_thread() <= 2 * WS_SEARCHES) sums[ws_thread()] = 0;
+  if (ws_thread() <= 3 * WS_SEARCHES) sums[ws_thread()] = 0;
   ws_barrier();
   WS_EACH_TILE(first) {
     ws_key_t keys[WS_ITEMS];
@@ -202,14 +202,15 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
       const ws_key_t low = ends[2 * w], high = ends[2 * w + 1];
       ws_u32 inside = 0;
       WS_EACH_ITEM(k) {
-        if (keys[k] < low) tallies[2 * w]++;
-        if (keys[k] >= low && keys[k] <= high) inside |= 1u << k;
+        if (keys[k] < low) tallies[3 * w]++;
+        if (keys[k] <= low) tallies[3 * w + 1]++;
+        if (keys[k] > low && keys[k] <= high) inside |= 1u << k;
       }
-      tallies[2 * w + 1] += popcount(inside);
-      found |= low < high ? inside : 0;
+      tallies[3 * w + 2] += popcount(inside);
+      found |= inside;
     }
     if (!found) continue;
-    const ws_u32 at = ws_local_add(&sums[2 * WS_SEARCHES], (ws_u32)popcount(found));
+    const ws_u32 at = ws_local_add(&sums[3 * WS_SEARCHES], (ws_u32)popcount(found));
     if (at + popcount(found) > room) continue;
     WS_GLOBAL ws_key_t* kept = WS_KEPT + at;
     WS_EACH_ITEM(k) {
@@ -217,21 +218,23 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
     }
   }
   WS_UNROLL
-  for (int i = 0; i < 2 * WS_SEARCHES; i++)
+  for (int i = 0; i < 3 * WS_SEARCHES; i++)
     if (tallies[i]) ws_local_add(&sums[i], tallies[i]);
   ws_barrier();
-  if (ws_thread() < 2 * task.windows)
+  if (ws_thread() < 3 * task.windows)
     ws_global_add(&WS_STATE(row)->tallies[ws_thread()], sums[ws_thread()]);
-  if (!ws_thread()) WS_SIZE = sums[2 * WS_SEARCHES];
+  if (!ws_thread()) WS_SIZE = sums[3 * WS_SEARCHES];
 }
 
 #else
 
 WS_FUNCTION ws_search_t ws_first_search(WS_GLOBAL const ws_row_t* state, int window, ws_i64 rank) {
   const ws_u64 low = state->ends[2 * window], high = state->ends[2 * window + 1];
-  const ws_i64 below = state->tallies[2 * window], above = below + state->tallies[2 * window + 1];
+  const ws_i64 below = state->tallies[3 * window], tied = state->tallies[3 * window + 1];
+  const ws_i64 above = tied + state->tallies[3 * window + 2];
   ws_search_t search = rank < below   ? ws_search(0, low - 1, rank)
-                       : rank < above ? ws_search(low, high, rank - below)
+                       : rank < tied  ? ws_search(low, low, 0)
+                       : rank < above ? ws_search(low + 1, high, rank - tied)
                                       : ws_search(high + 1, WS_KEY_ONES, rank - above);
   search.is_lost = rank < below || rank >= above;
   return search;

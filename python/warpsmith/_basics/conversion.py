@@ -162,7 +162,7 @@ def common_type(*arrays: ArrayLike) -> type[Any]:
     """The floating or complex type that the arrays promote to. Integers count as float64."""
     dtypes = [dtype_of(x) for x in arrays]
     if dtypes and all(map(is_bfloat16, dtypes)):
-        return dtypes[0].type  # type: ignore[no-any-return]
+        return dtypes[0].type
     return np.common_type(*(np.empty(0, "f4" if is_bfloat16(t) else t) for t in dtypes))
 
 

@@ -166,7 +166,15 @@ def histogramdd(
     density: bool | None = None,
     weights: ArrayLike | None = None,
 ) -> tuple[Array, list[Array]]:
-    """The histogram of a matrix's rows, or of a sequence of coordinates; and its edges."""
+    """The histogram of a matrix's rows, or of a sequence of coordinates; and its edges.
+
+    `bins` is one number, or a number or edges for each of up to 32 coordinates. `range` has the
+    first and last edge of each, by default its least and greatest element. `weights` has a real
+    number for each point, and `density` scales the result so that its integral is 1.
+
+    It waits for the device, unless all bins are numbers with a range. On a GPU the order in which
+    weights are added varies, and so may the last bits.
+    """
     if isinstance(sample, Array | np.ndarray) or not np.iterable(sample[0]):
         x = as_array(sample)
         columns = list(unstack(x, axis=1)) if x.ndim == 2 else [x]
@@ -183,7 +191,10 @@ def histogram2d(
     density: bool | None = None,
     weights: ArrayLike | None = None,
 ) -> tuple[Array, Array, Array]:
-    """The histogram of the points (x, y), and its edges along each."""
+    """The histogram of the points (x, y), and its edges along each.
+
+    The arguments are those of `histogramdd`. One vector of edges serves both coordinates.
+    """
     bins = [bins, bins] if bool(np.iterable(bins)) and len(bins) > 2 else bins
     sums, edges = _histogram_of(as_arrays(x, y), bins, range, density, weights)
     return sums, edges[0], edges[1]

@@ -65,7 +65,8 @@ def partition(
     """A copy with the element of rank kth in its place, none greater before and none less after.
 
     `kth` may be several ranks. With `descending` they count from the greatest, and NaN comes first.
-    Records are compared by their fields, first those named in `order`.
+    Records are compared by their fields, first those named in `order`. `axis=None` flattens.
+    The order within the parts is not NumPy's, and differs between devices.
     """
     return _partitioned(as_array(a), kth, axis, kind, order, descending, False)
 
@@ -78,7 +79,10 @@ def argpartition(
     order: Any = None,
     descending: bool | None = None,
 ) -> Array:
-    """The positions from which the elements of a partition come."""
+    """The int64 positions along `axis` from which the elements of a partition come.
+
+    It takes the arguments of `partition`. `argpartition(x, k)[:k]` finds the k least elements.
+    """
     x = as_array(a)
     return _partitioned(x, kth, axis if x.ndim else None, kind, order, descending, True)
 

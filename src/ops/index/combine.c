@@ -7,7 +7,7 @@ enum {
   THREADS = 256,
   SPAN = 4 * THREADS,
   LEAST_SLICED_SPAN = 8 * SPAN,
-  MOST_SLICES = 6,
+  MOST_SLICES = 5,
   MOST_COPIES = 32,
   LOCAL_BYTES = 32 << 10,  // for a kernel that must declare its memory
   BLOCKS_PER_UNIT = 6,     // of such a kernel

@@ -6,7 +6,7 @@
 enum {
   GROUP = 256,
   LARGEST_TEAM = 32,
-  THREAD_SHARE = 8,        // elements for each member of a team, about
+  THREAD_SHARE = 16,       // elements for each member of a team, about
   LONGEST_SHARE = 256,     // and at most, without levels
   WIDE = 16,               // columns, from which neighbouring results read neighbouring elements
   HOST_LONGEST = 1 << 12,  // without levels, which also keep a long sum's error small
@@ -15,7 +15,7 @@ enum {
 // As in kernels/index/segments.cl.
 typedef struct task_t {
   int64_t outer, length, inner, segments;
-  int64_t levels, team_shift;
+  int64_t levels;
 } task_t;
 
 static void define(const ws_items_t* items, ws_text_t* source) {
@@ -33,7 +33,7 @@ static int64_t team_shift(const ws_device_t* device, const task_t* task) {
 static ws_status_t launch(ws_op_t op, task_t task, const ws_operand_t* values,
                           const ws_operand_t* starts, const ws_operand_t* groups,
                           const ws_operand_t* results) {
-  task.team_shift = team_shift(results->buffer->device, &task);
+  const int64_t shift = team_shift(results->buffer->device, &task);
   ws_operand_t unused = *values;
   unused.layout.dtype = WS_INT64;
   ws_operand_t no_groups = *values;
@@ -46,12 +46,14 @@ static ws_status_t launch(ws_op_t op, task_t task, const ws_operand_t* values,
                     .kinds = {{"WS_OP", op},
                               {"WS_GROUP", GROUP},
                               {"WS_IS_EVEN", !starts},
+                              {"WS_HAS_LEVELS", groups != NULL},
+                              {"WS_TEAM_SHIFT", shift},
                               {"WS_HAS_OUTER", task.outer > 1},
                               {"WS_HAS_INNER", task.inner > 1}},
                     .define = define,
                     .task = &task,
                     .task_size = sizeof task,
-                    .count = task.outer * task.segments * task.inner << task.team_shift,
+                    .count = task.outer * task.segments * task.inner << shift,
                     .cost = 4 + WS_MIN(task.length / task.segments, HOST_LONGEST)});
 }
 

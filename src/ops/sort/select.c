@@ -15,14 +15,14 @@ enum {
   // On a GPU
   THREADS = 256,
   MOST_PIVOTS = 8,
-  ROW_STATE_BYTES = 24 * MOST_WINDOWS + 64 * MOST_RANKS,  // ws_row_t in kernels/select/select.cl
-  LEAST_LENGTH = 2048,
+  ROW_STATE_BYTES = 28 * MOST_WINDOWS + 64 * MOST_RANKS,  // ws_row_t in kernels/select/select.cl
+  LEAST_LENGTH = 2048,  // for each four ranks; and the same for partitions
   LEAST_PARTITIONED = 4096,
   LONGEST_IN_BLOCK = 1 << 16,
   LEAST_SPAN = 1 << 14,
-  BLOCKS_PER_UNIT = 8,
+  BLOCKS_PER_UNIT = 6,
   // On the CPU
-  CPU_LEAST_LENGTH = 200,
+  CPU_LEAST_LENGTH = 257,
   CPU_BLOCK_KEYS = 1 << 14,
   CPU_LEAST_SHARED = 1 << 18,
 };
@@ -66,12 +66,14 @@ static bool is_taken(const ws_operand_t* rows, size_t count, int64_t least_lengt
 }
 
 bool ws_select_pays(const ws_operand_t* rows, size_t count) {
-  return !rows->buffer->device->backend->is_host && is_taken(rows, count, LEAST_LENGTH);
+  return !rows->buffer->device->backend->is_host &&
+         is_taken(rows, count, LEAST_LENGTH * ws_divide_up((int64_t)count, 4));
 }
 
 bool ws_partition_pays(const ws_operand_t* rows, size_t count) {
   if (rows->buffer->device->backend->is_host) return is_taken(rows, count, CPU_LEAST_LENGTH);
-  return count <= MOST_PIVOTS && is_taken(rows, count, LEAST_PARTITIONED);
+  return count <= (size_t)WS_MIN(MOST_PIVOTS, 2 * rows->layout.dtype->size) &&
+         is_taken(rows, count, LEAST_PARTITIONED * ws_divide_up((int64_t)count, 4));
 }
 
 static int items_of(const ws_dtype_t* dtype) { return dtype->size == 8 ? 8 : 16; }

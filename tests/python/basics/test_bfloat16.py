@@ -75,9 +75,10 @@ print(ws.array([0.5], "bfloat16"))"""
 
 def test_promotion():
     x = np.ones(1, BF16)
-    for other in (*(np.ones(1, dtype) for dtype in DTYPES), x, True, 1, 1.5, 1j):
+    for other in (*(np.ones(1, dtype) for dtype in DTYPES), x, True, 1):
         assert ws.result_type(BF16, getattr(other, "dtype", other)) == (x + other).dtype
         assert ws.result_type(getattr(other, "dtype", other), BF16) == (other + x).dtype
+    assert (ws.result_type(BF16, 1.5), ws.result_type(BF16, 1j)) == (BF16, np.complex64)
 
 
 def test_casts_round_once(device):
@@ -101,7 +102,7 @@ def test_casts_round_once(device):
 
 def test_arithmetic_has_the_same_bits_fused_or_not(device):
     def work(xp, a, b):
-        chain = xp.sqrt(abs(a * b + 0.3)) / (a - b) + xp.maximum(a, BF16.type(2))
+        chain = xp.sqrt(abs(a * b + BF16.type(0.3))) / (a - b) + xp.maximum(a, BF16.type(2))
         return chain, xp.nextafter(a, b), xp.where(a < b, -a, xp.floor(b))
 
     hosts = EVERY, generator().permutation(EVERY)

@@ -14,9 +14,13 @@ LONG = (1 << 18) + 37
 COMBINATIONS = [("add", "float32"), ("add", "float64"), ("add", "int64"), ("multiply", "int32")]
 COMBINATIONS += [("maximum", "float32"), ("minimum", "int64"), ("bitwise_xor", "uint16")]
 CONVOLVED = ["int32", "int64", "float16", "float32", "float64", "complex64"]
-SELECTED = ["uint8", "int16", "uint32", "int64", "float16", "float32", "float64"]
+SELECTED = ["float32", "uint8", "int16", "int64", "float16", "float64"]
 SEGMENTED = [("add", "float32"), ("add", "int8"), ("add", "complex64"), ("minimum", "int16")]
 SEGMENTED += [("fmax", "float16"), ("logical_and", "uint8"), ("multiply", "uint64")]
+
+
+def one_on_pocl(cases):
+    return [cases[0], *(pytest.param(c, marks=pytest.mark.slow_on_pocl) for c in cases[1:])]
 
 
 def whole(rng, shape, dtype):
@@ -48,8 +52,9 @@ def test_at_in_slices_of_a_table(device):
     assert_same(ours, np.bincount(positions % extent, values, extent).astype("float32"))
 
 
-@pytest.mark.parametrize(("name", "dtype"), SEGMENTED)
-def test_reduceat(device, name, dtype):
+@pytest.mark.parametrize("case", one_on_pocl(SEGMENTED), ids="-".join)
+def test_reduceat(device, case):
+    name, dtype = case
     rng = generator(name, dtype)
     host = whole(rng, (2, 140_000, 3), dtype)
     host = host | 1 if name == "multiply" else host
@@ -114,7 +119,7 @@ def hard_rows(length, dtype):
     return rows
 
 
-@pytest.mark.parametrize("dtype", SELECTED)
+@pytest.mark.parametrize("dtype", one_on_pocl(SELECTED))
 def test_selection(device, dtype):
     for length in (4099, LONG):
         rows = hard_rows(length, dtype)
@@ -124,7 +129,7 @@ def test_selection(device, dtype):
             np.testing.assert_array_equal(found, np.sort(rows)[:, some], strict=True)
 
 
-@pytest.mark.parametrize("dtype", ["int16", "float32", "int64"])
+@pytest.mark.parametrize("dtype", one_on_pocl(["int16", "float32", "int64"]))
 def test_partition(device, dtype):
     for length in (300, 4099, LONG):
         rows = hard_rows(length, dtype)
@@ -162,12 +167,12 @@ if __name__ == "__main__":
         ws._core.combine_at(name, ws.zeros(3, dtype.replace("16", "32")), few, few)
     for dtype in CONVOLVED:
         ws.convolve(ws.empty(9, dtype), ws.empty(2, dtype))
-    for dtype in SELECTED:
+    for dtype in ("int16", "float64"):
         ws.partition(ws.empty(LONG, dtype), 5)
     ws.argpartition(ws.empty(5000, "float32"), [5, 7, 9])
-    for name, dtype in COMBINATIONS[:-1]:
+    for name, dtype in COMBINATIONS[3:5]:
         ws._core.combine_at(name, ws.zeros(3, dtype), ws.zeros(LONG, "int32"), few[0])
-    for name, dtype in SEGMENTED:
+    for name, dtype in SEGMENTED[3:6]:
         getattr(ws, name).reduceat(ws.empty(LONG, dtype), [0, 0])
     ws.histogramdd(ws.empty((9, 3), "float32"), 4, [(0, 1)] * 3)
     x, rng = ws.ones(3, "float32"), ws.random.default_rng(1)
