@@ -8,7 +8,8 @@ elseif(WIN32)
   set(CMAKE_SHARED_LIBRARY_PREFIX "")
   set(CMAKE_C_EXTENSIONS ON)  # or the headers hide parts of the C runtime
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU")  # so that no DLL of the compiler's is needed
-    set(system_compile_options -Wno-format)  # it knows only the printf of an older runtime
+    # It knows only the printf of an older runtime, and its isnan has a branch for floats.
+    set(system_compile_options -Wno-format -Wno-float-conversion)
     set(library_link_options -static)
     set(extension_link_options -static)
   endif()
