@@ -124,7 +124,7 @@ class Program:
     def launch(self):
         x = self.xp.array(-self.pick(), order="C", ndmin=1)
         if self.xp is ws:
-            self.flip(x, x.size, threads=x.size)
+            self.flip(x, x.size, size=x.size)
         else:
             x[...] = 3 - x
         self.arrays.append(x)
