@@ -13,8 +13,8 @@ enum {
   USUAL_THREADS = 128,
 };
 
-static int most_threads(const ws_device_t* device, bool is_across) {
-  const int most = !device->backend->has_warps ? 256 : is_across ? 1024 : 512;
+static int most_threads(const ws_device_t* device, bool is_large) {
+  const int most = !device->backend->has_warps ? 256 : is_large ? 1024 : 512;
   return (int)WS_MIN(device->target->max_threads, most);
 }
 
@@ -94,29 +94,40 @@ static int pitch_for(int places, int banks, int apart) {
   return apart >= banks ? places : places + ((apart - places) & (cycle - 1));
 }
 
+// Side by side, lines must fill a sector, and two sectors are worth a large block.
+static int count_lines_across(const ws_fft_lines_t* lines, int room, int most) {
+  int count = 1;
+  for (; 2 * count <= WS_MIN(room, most); count *= 2) {
+    const int bytes = count * lines->element_bytes, threads = count * lines->team;
+    const bool grows = bytes < WS_FFT_SECTOR_BYTES       ? true
+                       : bytes < 2 * WS_FFT_SECTOR_BYTES ? 2 * threads <= most
+                       : bytes < BANK_BYTES              ? threads <= USUAL_THREADS
+                                                         : threads < USUAL_THREADS;
+    if (!grows) break;
+  }
+  return count;
+}
+
 ws_fft_block_t ws_fft_design_block(const ws_device_t* device, const ws_dtype_t* dtype,
-                                   int64_t count, int team, int places, bool is_across) {
+                                   const ws_fft_lines_t* lines) {
+  const int places = lines->places;
   if (device->backend->is_host) {
     const int lanes = 2 * HOST_VECTOR_BYTES / dtype->size;
-    const int times = places > HOST_LINE || (count == 1 && places > HOST_CACHED_LINE) ? 2 : 1;
-    return (ws_fft_block_t){lanes / times, 1, times * HOST_LINE};
+    const bool is_narrow = places > HOST_LINE || (lines->count == 1 && places > HOST_CACHED_LINE);
+    return (ws_fft_block_t){lanes >> is_narrow, 1, HOST_LINE << is_narrow};
   }
-  const int banks = BANK_BYTES / dtype->size,
-            room = shared_places(device, dtype) / (places + banks);
-  int lines = WS_MAX(WS_MIN(room, USUAL_THREADS / team), 1);
-  if (is_across) {
-    // Side by side, lines must fill a sector, and two are worth a large block.
-    const int most = WS_MIN(most_threads(device, true), 8192 / dtype->size);
-    for (lines = 1; 2 * lines <= WS_MIN(room, most); lines *= 2) {
-      const int bytes = lines * dtype->size, threads = lines * team;
-      const bool grows = bytes < WS_FFT_SECTOR_BYTES       ? true
-                         : bytes < 2 * WS_FFT_SECTOR_BYTES ? 2 * threads <= most
-                         : bytes < BANK_BYTES              ? threads <= USUAL_THREADS
-                                                           : threads < USUAL_THREADS;
-      if (!grows) break;
-    }
-    team = (int)ws_divide_up(team, ws_divide_up(team, most / lines));
+  const int banks = BANK_BYTES / dtype->size;
+  const int room = shared_places(device, dtype) / (places + banks);
+  int team = lines->team;
+  if (!lines->is_across) {
+    // Arithmetic bounds a chain, and a thread with two butterflies loads some of their roots once.
+    if (lines->is_chain && !dtype->has_float64 && team == 2 * USUAL_THREADS) team /= 2;
+    return (ws_fft_block_t){WS_MAX(WS_MIN(room, USUAL_THREADS / team), 1), team,
+                            pitch_for(places, banks, team)};
   }
-  return (ws_fft_block_t){lines, team,
-                          pitch_for(places, banks, is_across ? WS_MAX(banks / lines, 1) : team)};
+  int most = most_threads(device, !dtype->has_float64);
+  const int count = count_lines_across(lines, room, most);
+  if (count * lines->element_bytes <= WS_FFT_SECTOR_BYTES) most = most_threads(device, false);
+  team = (int)ws_divide_up(team, ws_divide_up(team, most / count));
+  return (ws_fft_block_t){count, team, pitch_for(places, banks, WS_MAX(banks / count, 1))};
 }

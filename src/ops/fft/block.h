@@ -24,8 +24,16 @@ typedef struct ws_fft_block_t {
   int32_t lines, team, pitch;
 } ws_fft_block_t;
 
-// For `count` lines, with the greatest `team` and `places` of a kernel's passes.
+// What a kernel's blocks are to share.
+typedef struct ws_fft_lines_t {
+  int64_t count;
+  int team, places;   // the greatest of its passes
+  int element_bytes;  // of what it reads
+  bool is_across;
+  bool is_chain;  // it does several transforms, none of them by Bluestein's method
+} ws_fft_lines_t;
+
 ws_fft_block_t ws_fft_design_block(const ws_device_t* device, const ws_dtype_t* dtype,
-                                   int64_t count, int team, int places, bool is_across);
+                                   const ws_fft_lines_t* lines);
 
 #endif

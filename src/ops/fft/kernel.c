@@ -164,13 +164,15 @@ static bool is_short(const ws_fft_leg_t* leg, int stage) {
   return bytes < 2 * WS_FFT_SECTOR_BYTES && bytes % WS_FFT_SECTOR_BYTES;
 }
 
-static void design(launch_t* self, const ws_fft_leg_t* legs, int64_t lines) {
+static void design(launch_t* self, const ws_fft_leg_t* legs, int64_t count) {
   ws_fft_kernel_kind_t* kind = &self->kernel.kind;
   const ws_fft_key_t* key = &self->plan->key;
-  int team = 1, places = 1;
+  ws_fft_lines_t lines = {
+      count, 1, 1, key->dtype->size >> (legs->source == WS_FFT_FORM_REAL),
+      .is_chain = kind->leg_count > 1 && kind->leg_count == kind->transform_count};
   for (const ws_fft_leg_t* leg = legs; leg < legs + kind->leg_count; leg++) {
-    team = WS_MAX(team, leg->plan->passes[leg->pass].team);
-    places = WS_MAX(places, leg->plan->passes[leg->pass].places);
+    lines.team = WS_MAX(lines.team, leg->plan->passes[leg->pass].team);
+    lines.places = WS_MAX(lines.places, leg->plan->passes[leg->pass].places);
   }
   const bool writes_across = self->crossings[1] > 0;
   kind->reads_across =
@@ -181,8 +183,8 @@ static void design(launch_t* self, const ws_fft_leg_t* legs, int64_t lines) {
     kind->leaves_together =
         !kind->writes_across && is_short(&legs[kind->leg_count - 1], WS_FFT_MAX_FACTORS);
   }
-  kind->block = ws_fft_design_block(key->device, key->dtype, lines, team, places,
-                                    kind->reads_across || kind->writes_across);
+  lines.is_across = kind->reads_across || kind->writes_across;
+  kind->block = ws_fft_design_block(key->device, key->dtype, &lines);
 }
 
 ws_status_t ws_fft_launch(const ws_fft_signals_t* signals, int count, const ws_fft_leg_t* legs,

@@ -4,10 +4,18 @@
 #include "base/hooks.h"
 #include "base/memory.h"
 #include "ops/fft/plan.h"
+#include "runtime/device/device.h"
 #include "runtime/device/vendor.h"
 #include "runtime/memory/foreign.h"
 #include "runtime/memory/pool.h"
 #include "runtime/queue/submit.h"
+
+enum {
+  MIN_POINTS = 1 << 22,  // of a batch
+  MIN_POWER = 1 << 21,
+  MAX_POWER = 1 << 24,
+  MAX_BLOCK_BYTES = 192 << 10,
+};
 
 // It neither scales, pads nor casts, and it would overwrite a real signal's spectrum.
 static bool can_take(const ws_transform_t* transform, const ws_layout_t* source,
@@ -21,9 +29,18 @@ static bool can_take(const ws_transform_t* transform, const ws_layout_t* source,
          source->offset % result->dtype->size == 0 && ws_layout_is_contiguous(source, WS_ROW_MAJOR);
 }
 
+// These are the cases in which cuFFT saves a twentieth of the time or more on an H100, with an
+// error within twice NumPy's. docs/performance.md has the figures.
 static bool is_faster(const ws_fft_key_t* key) {
-  return key->dtype == WS_COMPLEX64 && !key->is_halved && key->points == 1 << 15 &&
-         key->signals * key->points >= 1 << 22;
+  if (key->signals * key->points < MIN_POINTS) return false;
+  int64_t rest = key->points;
+  while (rest % 2 == 0) rest /= 2;
+  if (rest == 1) return key->points >= MIN_POWER && key->points <= MAX_POWER;
+  // It still has one kernel for lengths that are a little too long for a block of ours.
+  for (int factor = 3; factor <= 5; factor += 2)
+    while (rest % factor == 0) rest /= factor;
+  return rest == 1 && !key->is_halved && !ws_fft_fits_block(key, key->points) &&
+         key->points * key->dtype->size <= WS_MIN(MAX_BLOCK_BYTES, key->device->target->max_shared);
 }
 
 typedef struct handle_t {
