@@ -14,6 +14,8 @@ MODULES = {
     "cupy.cuda.jitify": "Jitify",
     "cupy.cuda.memory_hook": _HOOKS,
     "cupy.cuda.memory_hooks": _HOOKS,
+    "cupy.cuda.memory_hooks.debug_print": _HOOKS,
+    "cupy.cuda.memory_hooks.line_profile": _HOOKS,
     "cupy.cuda.nccl": "NCCL",
     "cupy.cuda.nvrtc": "NVRTC's own calls; use a RawModule",
     "cupy.cuda.texture": "CuPy's textures; pass a warpsmith.Texture",
@@ -69,7 +71,7 @@ NAMES = {
     """,
     "cupy.exceptions": "ModuleDeprecationWarning",
     "cupy.testing": """
-        AssertFunctionIsCalled NumpyAliasBasicTestBase NumpyAliasValuesTestBase assert_warns
+        AssertFunctionIsCalled NumpyAliasBasicTestBase NumpyAliasValuesTestBase
         fix_random for_CF_orders for_all_dtypes for_all_dtypes_combination for_complex_dtypes
         for_contiguous_axes for_dtypes for_dtypes_combination for_float_dtypes for_int_dtypes
         for_int_dtypes_combination for_orders for_signed_dtypes for_signed_dtypes_combination

@@ -170,6 +170,8 @@ def _to_host(result: Any) -> Any:
 
 
 def memoize(for_each_device: bool = False) -> Callable[[Callable[..., _T]], Callable[..., _T]]:
+    """A decorator that remembers results by their arguments, and perhaps by the current device."""
+
     def decorate(function: Callable[..., _T]) -> Callable[..., _T]:
         memo: dict[Any, _T] = {}
         _memos.append(memo)
@@ -187,17 +189,21 @@ def memoize(for_each_device: bool = False) -> Callable[[Callable[..., _T]], Call
 
 
 def clear_memo() -> None:
+    """Forget all that memoize has remembered."""
     for memo in _memos:
         memo.clear()
 
 
 def get_default_memory_pool() -> MemoryPool:
+    """The pool that arrays come from."""
     return _pool
 
 
 def get_default_pinned_memory_pool() -> PinnedMemoryPool:
+    """The pool that pinned memory comes from."""
     return _pinned_pool
 
 
 def show_config() -> None:
+    """Print what `warpsmith info` does."""
     print(_core.info_report(False), end="")

@@ -106,6 +106,8 @@ class RawModule:
 
 
 class RawKernel:
+    """The kernel `name` of some CUDA source. It is compiled for each device on first use."""
+
     def __init__(
         self,
         code: str,

@@ -17,6 +17,7 @@ __getattr__, __dir__ = _modules.completion(__name__)
 def assert_array_list_equal(
     xlist: _Sequence[_Any], ylist: _Sequence[_Any], err_msg: str = "", verbose: bool = True
 ) -> None:
+    """assert_array_equal, for each pair of two lists of one length."""
     if len(xlist) != len(ylist):
         raise AssertionError(f"the lists have {len(xlist)} and {len(ylist)} arrays")
     for x, y in zip(xlist, ylist, strict=True):

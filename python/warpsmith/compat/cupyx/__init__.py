@@ -25,18 +25,22 @@ def scatter_add(a: _ws.Array, slices: _Any, value: _Any) -> None:
 
 
 def scatter_max(a: _ws.Array, slices: _Any, value: _Any) -> None:
+    """Raise a[slices] to `value` where that is greater. An index may repeat."""
     _ws.maximum.at(a, slices, value)
 
 
 def scatter_min(a: _ws.Array, slices: _Any, value: _Any) -> None:
+    """Lower a[slices] to `value` where that is less. An index may repeat."""
     _ws.minimum.at(a, slices, value)
 
 
 def rsqrt(x: _Any, out: _ws.Array | None = None) -> _ws.Array:
+    """1 / sqrt(x)."""
     return _ws.divide(1, _ws.sqrt(x), out=out)
 
 
 def empty_pinned(shape: _Any, dtype: _DTypeLike = float, order: _Any = "C") -> _NDArray[_Any]:
+    """An uninitialised NumPy array in page-locked memory."""
     return _ws.pinned_empty(shape, dtype, order=order)
 
 
@@ -47,6 +51,7 @@ def empty_like_pinned(
     subok: None = None,
     shape: _Any = None,
 ) -> _NDArray[_Any]:
+    """empty_pinned, with the shape, dtype and layout of `a` unless they are given."""
     if order in ("K", "A"):
         order = "F" if a.flags.f_contiguous and not a.flags.c_contiguous else "C"
     return empty_pinned(
@@ -60,6 +65,7 @@ def _cleared(host: _NDArray[_Any]) -> _NDArray[_Any]:
 
 
 def zeros_pinned(shape: _Any, dtype: _DTypeLike = float, order: _Any = "C") -> _NDArray[_Any]:
+    """A NumPy array of zeros in page-locked memory."""
     return _cleared(empty_pinned(shape, dtype, order))
 
 

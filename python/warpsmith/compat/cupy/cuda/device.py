@@ -46,10 +46,12 @@ def count_devices() -> int:
 
 
 def get_device_id() -> int:
+    """The current device's number."""
     return number_of(ws.default_device())
 
 
 def get_compute_capability() -> str:
+    """That of the current device, such as "90"."""
     return Device().compute_capability
 
 
@@ -59,6 +61,8 @@ def is_available() -> bool:
 
 
 class Device:
+    """A device by its number, or the current one. In a with statement it is current."""
+
     def __init__(self, device: Any = None) -> None:
         if isinstance(device, Device):
             device = device._device

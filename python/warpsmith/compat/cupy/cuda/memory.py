@@ -46,6 +46,8 @@ malloc_managed = left_out("cupy.cuda.malloc_managed", "managed memory for arrays
 
 
 class BaseMemory:
+    """A range of a device's memory."""
+
     _bytes: ws.Array
 
     @property
@@ -75,6 +77,8 @@ class BaseMemory:
 
 
 class Memory(BaseMemory):
+    """New memory of `size` bytes, on the current device."""
+
     def __init__(self, size: int) -> None:
         self._bytes = ws.empty(size, np.uint8)
 
@@ -96,6 +100,8 @@ class UnownedMemory(BaseMemory):
 
 
 class MemoryPointer:
+    """A place in a device's memory, `offset` bytes into `mem`."""
+
     def __init__(self, mem: BaseMemory, offset: int) -> None:
         self._given = mem, offset
 
@@ -189,6 +195,7 @@ class ArrayPointer(MemoryPointer, _own.Memory):
 
 
 def alloc(size: int) -> MemoryPointer:
+    """A pointer to `size` new bytes from the pool."""
     return MemoryPointer(Memory(size), 0)
 
 
@@ -244,19 +251,24 @@ class MemoryPool:
 
 
 class MemoryAsyncPool(MemoryPool):
+    """The same pool, which is ordered by streams already."""
+
     def __init__(self, pool_handles: object = "current") -> None:
         pass
 
 
 def set_allocator(allocator: Callable[[int], MemoryPointer] | None = None) -> None:
+    """It takes only allocators that stand for Warpsmith's pool, and so changes nothing."""
     _check_allocator(allocator)
 
 
 def get_allocator() -> Callable[[int], MemoryPointer]:
+    """The function that allocates from Warpsmith's pool."""
     return alloc
 
 
 @contextlib.contextmanager
 def using_allocator(allocator: Callable[[int], MemoryPointer] | None = None) -> Iterator[None]:
+    """set_allocator, for a block."""
     _check_allocator(allocator)
     yield

@@ -4,23 +4,24 @@ available = False
 
 
 def Mark(message: str, id_color: int = -1) -> None:
-    pass
+    """Does nothing."""
 
 
 def MarkC(message: str, color: int = 0) -> None:
-    pass
+    """Does nothing."""
 
 
 def RangePop() -> None:
-    pass
+    """Does nothing."""
 
 
 def RangeStart(message: str, color: int) -> int:
+    """Does nothing, and gives 0 for the range."""
     return 0
 
 
 def RangeEnd(range_id: int) -> None:
-    pass
+    """Does nothing."""
 
 
 RangePush, RangePushC = Mark, MarkC

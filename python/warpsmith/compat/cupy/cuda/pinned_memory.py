@@ -28,6 +28,7 @@ class PinnedMemoryPointer(np.ndarray[Any, np.dtype[np.uint8]]):
 
 
 def alloc_pinned_memory(size: int) -> PinnedMemoryPointer:
+    """`size` bytes of page-locked memory."""
     return ws.pinned_empty(size, np.uint8).view(PinnedMemoryPointer)
 
 

@@ -55,18 +55,22 @@ profilerStart, profilerStop = profiler.start, profiler.stop
 
 
 def setDevice(device: int) -> None:
+    """Make a device current for this thread."""
     Device(device).use()
 
 
 def deviceSynchronize() -> None:
+    """Wait for all work on the current device."""
     Device().synchronize()
 
 
 def memGetInfo() -> tuple[int, int]:
+    """The current device's free bytes, and all of them."""
     return Device().mem_info
 
 
 def driverGetVersion() -> int:
+    """Such as 12000 for CUDA 12.0, which is what the other devices give."""
     return int(attributes_of(ws.default_device())["DRIVER_VERSION"])
 
 
@@ -74,6 +78,7 @@ runtimeGetVersion = driverGetVersion
 
 
 def getDeviceProperties(device: int) -> dict[str, Any]:
+    """The members of cudaDeviceProp, but for the limits of textures and surfaces."""
     own, told = Device(device)._device, Device(device).attributes
     return {
         **{name[0].lower() + name[1:]: value for name, value in told.items()},
@@ -86,6 +91,7 @@ def getDeviceProperties(device: int) -> dict[str, Any]:
 
 
 def deviceGetAttribute(attrib: int, device: int) -> int:
+    """The value of a cudaDevAttr constant for a device."""
     told = attributes_of(Device(device)._device)
     if _ATTRIBUTES.get(attrib) not in told:
         refuse(f"cupy.cuda.runtime.deviceGetAttribute({attrib})", "this attribute")
@@ -93,48 +99,58 @@ def deviceGetAttribute(attrib: int, device: int) -> int:
 
 
 def deviceGetPCIBusId(device: int) -> str:
+    """A device's address on the bus."""
     return Device(device).pci_bus_id
 
 
 def deviceCanAccessPeer(device: int, peerDevice: int) -> int:
+    """1 if one device can reach the other's memory, and otherwise 0."""
     own, peer = Device(device)._device, Device(peerDevice)._device
     return int(own.kind == "cuda" and _adapters.can_access_peer(own, peer))
 
 
 def deviceGetLimit(limit: int) -> int:
+    """The value of a cudaLimit constant for the current device."""
     return _core.get_limit(ws.default_device(), limit)
 
 
 def deviceSetLimit(limit: int, value: int) -> None:
+    """Set the value of a cudaLimit constant for the current device."""
     _core.set_limit(ws.default_device(), limit, value)
 
 
 def malloc(size: int) -> int:
+    """The address of `size` new bytes, which stay until free."""
     memory = ws.empty(max(size, 1), np.uint8)
     _allocations[address := _adapters.address_of(memory)] = memory
     return address
 
 
 def free(ptr: int) -> None:
+    """Give back what malloc gave."""
     if ptr and _allocations.pop(ptr, None) is None:
         raise CUDARuntimeError(f"{ptr:#x} is not an address that malloc has given")
 
 
 def mallocAsync(size: int, stream: int) -> int:
+    """malloc. The memory is ready for any stream."""
     return malloc(size)
 
 
 def freeAsync(ptr: int, stream: int) -> None:
+    """free. The memory is reused only after Warpsmith's work on it."""
     free(ptr)
 
 
 def hostAlloc(size: int, flags: int) -> int:
+    """The address of `size` bytes of pinned memory. The flags have no effect."""
     memory = ws.pinned_empty(max(size, 1), np.uint8)
     _host_allocations[memory.ctypes.data] = memory
     return memory.ctypes.data
 
 
 def freeHost(ptr: int) -> None:
+    """Give back what hostAlloc gave."""
     if ptr and _host_allocations.pop(ptr, None) is None:
         raise CUDARuntimeError(f"{ptr:#x} is not an address that hostAlloc has given")
 
@@ -151,6 +167,7 @@ def pointerGetAttributes(ptr: int) -> SimpleNamespace:
 
 
 def memset(ptr: int, value: int, size: int) -> None:
+    """Set `size` bytes of a device's memory."""
     view_at(ptr, size).fill(value & 0xFF)
 
 
@@ -164,6 +181,7 @@ def _side(address: int, size: int, is_device: bool | None) -> Any:
 
 
 def memcpy(dst: int, src: int, size: int, kind: int) -> None:
+    """Copy `size` bytes. `kind` is a constant such as memcpyHostToDevice."""
     if not 0 <= kind <= memcpyDefault:
         raise CUDARuntimeError(f"{kind} is no kind of copy")
     target = _side(dst, size, None if kind == memcpyDefault else bool(kind & 1))
@@ -178,10 +196,12 @@ def memcpyAsync(dst: int, src: int, size: int, kind: int, stream: int) -> None:
 
 
 def memsetAsync(ptr: int, value: int, size: int, stream: int) -> None:
+    """It is ordered with all work on that memory, whichever the stream."""
     memset(ptr, value, size)
 
 
 def streamSynchronize(stream: int) -> None:
+    """It waits for the whole device."""
     deviceSynchronize()
 
 

@@ -167,6 +167,8 @@ Stream.null = Stream.ptds = Stream(null=True)
 
 
 class ExternalStream(Stream):
+    """Another library's stream, by the driver's handle."""
+
     def __init__(self, ptr: int, device_id: int = -1) -> None:
         super().__init__(null=True)
         device = Device(None if device_id < 0 else device_id)._device
@@ -175,6 +177,7 @@ class ExternalStream(Stream):
 
 
 def get_current_stream(device_id: int = -1) -> Stream:
+    """This thread's stream for a device, or for the current one."""
     device = Device(None if device_id < 0 else device_id)._device
     stream: Stream = current.streams.get(device, Stream.null)
     return stream

@@ -59,24 +59,30 @@ def get_plan_cache() -> PlanCache:
 
 
 def clear_plan_cache() -> None:
+    """Free the current device's tables and plans."""
     get_plan_cache().clear()
 
 
 def get_plan_cache_size() -> int:
+    """The limit on the number of plans that was last set."""
     return get_plan_cache().get_size()
 
 
 def set_plan_cache_size(size: int) -> None:
+    """Set the limit on the number of plans."""
     get_plan_cache().set_size(size)
 
 
 def get_plan_cache_max_memsize() -> int:
+    """The limit on the plans' bytes that was last set."""
     return get_plan_cache().get_memsize()
 
 
 def set_plan_cache_max_memsize(size: int) -> None:
+    """Set the limit on the plans' bytes."""
     get_plan_cache().set_memsize(size)
 
 
 def show_plan_cache_info() -> None:
+    """Print the limits."""
     get_plan_cache().show_info()
