@@ -281,13 +281,18 @@ static ws_status_t bind(const call_t* call, bool avoids_elements, binding_t* bin
 
 static ws_status_t run_statements(const call_t* call, binding_t* binding, ws_graph_t* graph) {
   const ws_indexed_source_t* source = &call->indexed->source;
-  int count = binding->count;
-  for (size_t i = 0, input = 0; i < source->desc.parameter_count;
-       input += call->arrays[i++] != NULL)
-    if (ws_set_has(binding->form.elements & source->assigned, i))
-      binding->listed[count++] = binding->listed[input];
-  if (count == binding->count)
-    add_operand(call, binding, call->first->buffer, &ws_read_address, 0, 1);
+  const ws_parameter_set_t unread = binding->form.fuses ? source->overwritten : 0;
+  const ws_operand_t* outputs[WS_MAX_INDEXED_PARAMETERS];
+  int given = 0, count = 0, output_count = 0;
+  for (size_t i = 0; i < source->desc.parameter_count; i++) {
+    if (!call->arrays[i]) continue;
+    const ws_operand_t* operand = &binding->operands[given++];
+    if (ws_set_has(binding->form.elements & source->assigned, i)) outputs[output_count++] = operand;
+    if (!ws_set_has(unread, i)) binding->listed[count++] = operand;
+  }
+  if (!output_count) add_operand(call, binding, call->first->buffer, &ws_read_address, 0, 1);
+  while (given < binding->count) binding->listed[count++] = &binding->operands[given++];
+  for (int i = 0; i < output_count; i++) binding->listed[count++] = outputs[i];
   return ws_elementwise_run(graph, binding->listed, binding->scalars);
 }
 

@@ -51,7 +51,9 @@ static void declare_pointer(builder_t* builder, size_t index) {
   const char *type = parameter->type, *name = parameter->name;
   if (ws_set_has(builder->form->elements, index)) {
     const ws_dtype_t* carrier = source->carriers[index];
-    builder->elements[index] = ws_graph_input(builder->graph, carrier);
+    const bool is_unread = builder->form->fuses && ws_set_has(source->overwritten, index);
+    builder->elements[index] =
+        (is_unread ? ws_graph_zero : ws_graph_input)(builder->graph, carrier);
     ws_text_printf(builder->body, "WS_REREAD(%s, %s, ws_element_of_%zu, ws_%d); %s %s %s[1] = ",
                    carrier->compute_type, type, index, pass(builder, builder->elements[index]),
                    type, ws_set_has(source->assigned, index) ? "" : "const", name);

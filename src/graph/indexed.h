@@ -24,6 +24,7 @@ typedef struct ws_indexed_source_t {
   ws_parameter_set_t by_element;   // pointers that are only named as x[i]
   ws_parameter_set_t assigned;     // those whose x[i] the text appears to change
   ws_parameter_set_t subscripted;  // pointers that are ever named as x[i]
+  ws_parameter_set_t overwritten;  // assigned ones whose earlier value cannot matter
   bool names_index;                // other than in those
   // Its statements only compute elements from elements, so a call may wait and share a kernel.
   bool is_plain;
@@ -46,9 +47,10 @@ bool ws_indexed_may_trap(const ws_indexed_source_t* source);
 bool ws_indexed_counts(const ws_indexed_source_t* source, const ws_indexed_form_t* form);
 
 // Fills in an empty graph and the zeroed snippet that it calls.
-//   Inputs:   each pointer that is not null, then the moving and the staying operand for i.
-//   Scalars:  n and the range's start and step as int64, then each value in whole 64-bit words.
-//   Outputs:  the item, or else each assigned element; without any, an address that is not stored.
+//   Inputs:   each pointer that is not null (nor, if the form fuses, overwritten), then the moving
+//   and the staying operand for i. Scalars:  n and the range's start and step as int64, then each
+//   value in whole 64-bit words. Outputs:  the item, or else each assigned element; without any, an
+//   address that is not stored.
 void ws_indexed_build(const ws_indexed_source_t* source, const ws_indexed_form_t* form,
                       ws_snippet_t* snippet, ws_graph_t* graph);
 

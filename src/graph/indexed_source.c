@@ -84,6 +84,28 @@ static void scan_body(ws_indexed_source_t* source) {
   }
 }
 
+// Follows the assignments to elements and the declarations that the text starts with, which always
+// run.
+static void find_overwritten(ws_indexed_source_t* source) {
+  ws_parameter_set_t named = 0;
+  for (const char* cursor = source->desc.body;;) {
+    ws_token_t token = ws_token_next(&cursor);
+    const int target = find_pointer(source, token);
+    const bool goes_on = target >= 0
+                             ? skips_subscript(&cursor) &&
+                                   ws_token_is(ws_token_peek(cursor), "=") && starts_change(cursor)
+                             : ws_token_is_identifier(token) && !ws_token_is(token, "return") &&
+                                   ws_token_is_identifier(ws_token_peek(cursor));
+    if (!goes_on) return;
+    while ((token = ws_token_next(&cursor)).length && !ws_token_is(token, ";")) {
+      if (strchr("{#", *token.start)) return;
+      const int pointer = find_pointer(source, token);
+      if (pointer >= 0) named |= UINT64_C(1) << pointer;
+    }
+    if (target >= 0) source->overwritten |= UINT64_C(1) << target & ~named;
+  }
+}
+
 // The preamble's macros may name anything.
 static void scan_preamble(ws_indexed_source_t* source) {
   const char* preamble = source->desc.preamble;
@@ -191,6 +213,7 @@ ws_status_t ws_indexed_source_init(ws_indexed_source_t* source, const ws_indexed
   WS_TRY(keep_parameters(source, desc));
   scan_body(source);
   scan_preamble(source);
+  find_overwritten(source);
   if (source->result_carrier) source->by_element &= ~source->assigned;  // it has no other outputs
   WS_TRY(ws_strings_status(&source->options));
   source->is_plain = is_plain(source);

@@ -131,6 +131,21 @@ def test_a_stage_of_a_reduction():
     same(parts, 2 * np.add.reduceat(X, [0, 128, 256]))
 
 
+@differs("runs each operation apart")
+def test_an_output_keeps_its_values_unless_it_is_always_overwritten():
+    x, make = gpuarray.to_gpu(X), load("elementwise").ElementwiseKernel
+    for operation, expected in [
+        ("float t = x[i]; z[i] = t + 1; z[i] *= 2", 2 * X + 2),
+        ("float t = z[i]; z[i] = t + x[i]", X + 7),
+        ("z[i] = z[i] + x[i]", X + 7),
+        ("if (x[i] > 5) continue; z[i] = 0", (X > 5) * np.float32(7)),
+    ]:
+        make("float *x, float *z", operation)(x, z := gpuarray.to_gpu(np.full(X.size, 7, F4)))
+        same(z, expected)
+    double = make("float *x, float *z", "z[i] = 2 * x[i]")
+    assert ws.fuse(lambda: [double(x, z) for _ in range(3)]).count_steps() == 3  # for timeit
+
+
 def test_a_snippets_macros_reach_only_its_own_text():
     x, options = gpuarray.to_gpu(X), ["-DU=3", "-DON", "-DTWICE(v)=2*v"]
     load("elementwise").ElementwiseKernel(
