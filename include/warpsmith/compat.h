@@ -64,6 +64,7 @@ WS_STATUS_API ws_opencl_map_shared(ws_array_t* array, void* address, uint64_t fl
 // where it would hold up all later work on its memory.
 typedef struct ws_latch_t ws_latch_t;
 
+// These make a closed latch, free it, and say whether it is open.
 WS_STATUS_API ws_latch_create(ws_latch_t** out_latch);
 WS_API void ws_latch_release(ws_latch_t* latch);
 WS_API bool ws_latch_is_open(const ws_latch_t* latch);
@@ -72,6 +73,7 @@ WS_API void ws_latch_open(ws_latch_t* latch);
 // Once all of `waits` are open, calls `run` on the thread that opened the last, and opens `latch`.
 WS_STATUS_API ws_latch_open_after(ws_latch_t* latch, size_t count, ws_latch_t* const* waits,
                                   void (*run)(void* context), void* context);
+// Waits until it is open.
 WS_STATUS_API ws_latch_wait(const ws_latch_t* latch);
 // How much work waits, in the whole process.
 WS_API size_t ws_latch_backlog(void);
@@ -92,6 +94,7 @@ WS_API int ws_opencl_info(ws_opencl_subject_t subject, void* handle, unsigned na
                           void* out, size_t* out_size);
 // Takes or drops a reference to memory or an event.
 WS_API int ws_opencl_keep(ws_opencl_subject_t subject, void* handle, bool keeps);
+// A buffer over a part of another's memory.
 WS_API int ws_opencl_sub_buffer(void* memory, size_t start, size_t size, void** out_memory);
 // The next two give up to `*count` items, and set that to how many there are.
 WS_API int ws_opencl_partition(void* device, const intptr_t* properties, unsigned* count,
@@ -101,6 +104,7 @@ WS_API int ws_opencl_image_formats(void* context, uint64_t flags, unsigned kind,
                                    unsigned* out_formats);
 // Places a barrier that also follows `event`, unless that is NULL, and flushes the queue.
 WS_API int ws_opencl_barrier(void* queue, void* event, void** out_event);
+// Waits for an event.
 WS_API int ws_opencl_wait(void* event);
 
 #endif

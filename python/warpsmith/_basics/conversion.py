@@ -50,14 +50,27 @@ def on_host(x: Any) -> Any:
 
 
 def asnumpy(a: ArrayLike, /, *, order: Any = "C", out: NDArray[Any] | None = None) -> NDArray[Any]:
-    """The array, or any host data, as a NumPy array."""
+    """The array, or any host data, as a NumPy array.
+
+    `order` is the result's layout. With `out`, a NumPy array of the same shape and dtype, it fills
+    and returns that.
+
+    >>> ws.asnumpy(ws.arange(3))
+    array([0, 1, 2])
+    """
     if out is not None:
         return as_array(a).get(out=out)
     return np.asarray(on_host(a), order=order)
 
 
 def get_array_module(*args: object) -> ModuleType:
-    """warpsmith if any argument is an Array, and otherwise numpy."""
+    """warpsmith if any argument is an Array, and otherwise numpy.
+
+    Use it to write a function that works for both kinds of array.
+
+    >>> ws.get_array_module(np.ones(2), ws.ones(2)).__name__
+    'warpsmith'
+    """
     return sys.modules["warpsmith"] if any(isinstance(x, Array) for x in args) else np
 
 
@@ -80,7 +93,11 @@ def require(
     *,
     like: Array | None = None,
 ) -> Array:
-    """The array with that dtype and those flags, copied only if need be."""
+    """The array with that dtype and those flags, copied only if need be.
+
+    `requirements` holds letters such as "C", "F" and "W". With `like`, the result is on that
+    array's device.
+    """
     is_name = isinstance(requirements, str) and requirements.upper() in _REQUIREMENTS
     given = [str(requirements)] if is_name else requirements or ()
     wanted = {_REQUIREMENTS.get(flag.upper(), flag.upper()) for flag in given}
@@ -103,7 +120,11 @@ def frombuffer(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """Upload the bytes of a buffer as a vector. It is a copy. Of an Array, it is a view."""
+    """Upload the bytes of a buffer as a vector. It is a copy. Of an Array, it is a view.
+
+    It takes `count` elements of `dtype`, or by default all, from the byte `offset` on. It is made
+    on `device`, or on that of the array `like`, or else on the current one.
+    """
     if isinstance(buffer, Array | Memory):
         size = np.dtype(dtype).itemsize
         if count < 0 and (buffer.nbytes - offset) % size:
@@ -121,7 +142,11 @@ def fromiter(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """Upload what an iterable yields."""
+    """Upload what an iterable yields.
+
+    It takes `count` elements of `dtype`, or by default all. It is made on `device`, or on that of
+    the array `like`, or else on the current one.
+    """
     return asarray(np.fromiter(iter, dtype, count), device=device_like(like, device))
 
 
@@ -134,7 +159,11 @@ def fromstring(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """Upload the numbers in a text."""
+    """Upload the numbers in a text.
+
+    It takes `count` numbers of `dtype`, or by default all, with `sep` between them. It is made on
+    `device`, or on that of the array `like`, or else on the current one.
+    """
     return asarray(np.fromstring(string, dtype, count, sep=sep), device=device_like(like, device))
 
 
@@ -172,13 +201,16 @@ def min_scalar_type(a: ArrayLike, /) -> np.dtype[Any]:
 
 
 def mintypecode(typechars: Iterable[Any], typeset: str = "GDFgdf", default: str = "d") -> str:
-    """The letter of the smallest type in `typeset` that holds all these types or arrays."""
+    """The letter of the smallest type in `typeset` that holds all these types or arrays.
+
+    `default` stands in for a type that is not in the set.
+    """
     letters = [x.dtype.char if isinstance(x, Array) else x for x in typechars]
     return np.mintypecode(letters, typeset, default)
 
 
 def base_repr(number: Any, base: int = 2, padding: int = 0) -> str:
-    """An integer's digits in a base."""
+    """The digits of the integer `number` in `base`, as text, after `padding` zeros."""
     return np.base_repr(on_host(number), base, padding)
 
 

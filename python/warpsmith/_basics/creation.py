@@ -150,14 +150,21 @@ asanyarray = asarray
 
 
 def copy(a: ArrayLike, order: Order = None, subok: bool = False) -> Array:
-    """A contiguous copy."""
+    """A contiguous copy.
+
+    `order` is its layout. Unlike NumPy's, it is row-major by default. `subok` has no effect.
+    """
     return asarray(a, order=order, copy=True)
 
 
 def ascontiguousarray(
     a: Any, dtype: DTypeLike | None = None, *, device: DeviceLike = None, like: Array | None = None
 ) -> Array:
-    """A row-major contiguous array of at least one dimension, copied only if need be."""
+    """A row-major contiguous array of at least one dimension, copied only if need be.
+
+    The elements are converted to `dtype`, if that is given. With `device`, or `like`, the result is
+    on that device, or on that array's.
+    """
     result = asarray(a, dtype, "C", device=device_like(like, device))
     return result if result.ndim else result.reshape(1)
 
@@ -165,7 +172,11 @@ def ascontiguousarray(
 def asfortranarray(
     a: Any, dtype: DTypeLike | None = None, *, device: DeviceLike = None, like: Array | None = None
 ) -> Array:
-    """A column-major contiguous array of at least one dimension, copied only if need be."""
+    """A column-major contiguous array of at least one dimension, copied only if need be.
+
+    The elements are converted to `dtype`, if that is given. With `device`, or `like`, the result is
+    on that device, or on that array's.
+    """
     result = asarray(a, dtype, "F", device=device_like(like, device))
     return result if result.ndim else result.reshape(1)
 
@@ -178,7 +189,12 @@ def empty(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """An array whose values are not set."""
+    """An array whose values are not set.
+
+    `shape` is a length or a tuple of them, and `dtype` defaults to float64. `order` is "C" for
+    row-major, the default, or "F". It is made on `device`, or on that of the array `like`, or else
+    on the current one.
+    """
     return _core.empty(dtype, device_like(like, device), order, shape)
 
 
@@ -191,7 +207,11 @@ def full(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """An array of one value."""
+    """An array of `shape` in which every element is `fill_value`.
+
+    `dtype` defaults to that of the value. `order` is "C" for row-major, the default, or "F". It is
+    made on `device`, or on that of the array `like`, or else on the current one.
+    """
     device = device_like(like, device)
     is_tuple = isinstance(fill_value, tuple) and dtype is not None and as_dtype(dtype).names
     if is_tuple or isinstance(fill_value, np.void):  # a record
@@ -211,7 +231,12 @@ def zeros(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """An array of zeros."""
+    """An array of zeros.
+
+    `shape` is a length or a tuple of them, and `dtype` defaults to float64. `order` is "C" for
+    row-major, the default, or "F". It is made on `device`, or on that of the array `like`, or else
+    on the current one.
+    """
     return _core.full(dtype, device_like(like, device), order, shape, 0.0)
 
 
@@ -223,7 +248,12 @@ def ones(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """An array of ones."""
+    """An array of ones.
+
+    `shape` is a length or a tuple of them, and `dtype` defaults to float64. `order` is "C" for
+    row-major, the default, or "F". It is made on `device`, or on that of the array `like`, or else
+    on the current one.
+    """
     return _core.full(dtype, device_like(like, device), order, shape, 1.0)
 
 
@@ -237,7 +267,11 @@ def empty_like(
     *,
     device: DeviceLike = None,
 ) -> Array:
-    """An array that by default has the shape, dtype and device of x."""
+    """An array that by default has the shape, dtype and device of x.
+
+    Its values are not set. `order` is its layout, which unlike NumPy's is row-major by default.
+    `subok` has no effect.
+    """
     x = as_array(x)
     if shape is None:
         return _core.empty_like(dtype, device, order, x)
@@ -309,7 +343,12 @@ def arange(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """Evenly spaced values from start, up to but without stop."""
+    """Evenly spaced values from start, up to but without stop.
+
+    `step` is the spacing. A single number is `stop`, and `start` is then 0. `dtype` defaults to
+    that of the numbers. It is made on `device`, or on that of the array `like`, or else on the
+    current one.
+    """
     device = device_like(like, device)
     if stop is None:
         start, stop = None, start
@@ -355,7 +394,11 @@ def linspace(
     *,
     device: DeviceLike = None,
 ) -> Any:
-    """num evenly spaced values from start to stop, and if `retstep` their spacing too."""
+    """num evenly spaced values from start to stop, and if `retstep` their spacing too.
+
+    `stop` is the last value, unless `endpoint` is false. If `start` and `stop` are arrays, the
+    values run along `axis` of the result. That has the given `dtype`, and is on `device`.
+    """
     if _has_axes(start) or _has_axes(stop):
         values, step = _spaced_arrays(as_operands(start, stop), num, endpoint, device)
         if dtype is not None and as_dtype(dtype).kind in "iu":
@@ -379,7 +422,11 @@ def logspace(
     *,
     device: DeviceLike = None,
 ) -> Array:
-    """base to the power of linspace."""
+    """`num` values from `base ** start` to `base ** stop`, with evenly spaced exponents.
+
+    `stop` is the last value, unless `endpoint` is false. If `start` and `stop` are arrays, the
+    values run along `axis` of the result. That has the given `dtype`, and is on `device`.
+    """
     if _has_axes(base):
         start, stop, base = broadcast_arrays(start, stop, asarray(base, device=device))
     powers = _core.pow(base, linspace(start, stop, num, endpoint, device=device))
@@ -396,14 +443,22 @@ def eye(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """A matrix of N rows and M columns with ones on diagonal k."""
+    """A matrix of N rows and M columns with ones on diagonal k.
+
+    `M` defaults to `N`, and `dtype` to float64. `order` is "C" for row-major, the default, or "F".
+    It is made on `device`, or on that of the array `like`, or else on the current one.
+    """
     return _core.eye(dtype, device_like(like, device), order, (N, N if M is None else M), k)
 
 
 def identity(
     n: int, dtype: DTypeLike | None = None, *, device: DeviceLike = None, like: Array | None = None
 ) -> Array:
-    """A square matrix with ones on its main diagonal."""
+    """A square matrix with ones on its main diagonal.
+
+    It has `n` rows, and `dtype` defaults to float64. It is made on `device`, or on that of the
+    array `like`, or else on the current one.
+    """
     return eye(n, dtype=dtype, device=device_like(like, device))
 
 
@@ -416,7 +471,11 @@ def tri(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """A matrix of N rows and M columns with ones on diagonal k and below it."""
+    """A matrix of N rows and M columns with ones on diagonal k and below it.
+
+    `M` defaults to `N`, and `dtype` to float64. It is made on `device`, or on that of the array
+    `like`, or else on the current one.
+    """
     return tril(
         _core.broadcast_to(
             ones((), dtype, device=device_like(like, device)), (N, N if M is None else M)
@@ -450,7 +509,11 @@ def diag(v: ArrayLike, k: int = 0) -> Array:
 def meshgrid(
     *arrays: ArrayLike, indexing: str = "xy", sparse: bool = False, copy: bool = True
 ) -> tuple[Array, ...]:
-    """Each vector along its own axis of a grid. With "xy", the first two axes are swapped."""
+    """Each vector along its own axis of a grid. With "xy", the first two axes are swapped.
+
+    `indexing` is "xy" or "ij". With `sparse`, the other axes have length 1. With `copy=False`, the
+    results are views, which are read-only where they repeat elements.
+    """
     if indexing not in ("xy", "ij"):
         raise ValueError(f"indexing must be 'xy' or 'ij', not {indexing!r}")
     axes = list(range(len(arrays)))

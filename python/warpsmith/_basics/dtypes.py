@@ -206,7 +206,11 @@ def issubdtype(arg1: Any, arg2: Any) -> builtins.bool:
 def astype(
     x: ArrayLike, dtype: DTypeLike, /, *, copy: builtins.bool = True, device: DeviceLike = None
 ) -> Array:
-    """The values as another dtype."""
+    """The values as another dtype.
+
+    With `copy=False`, an array that needs no change is returned itself. With `device`, the result
+    is there.
+    """
     return as_array(x).astype(dtype, copy=copy, device=device)
 
 

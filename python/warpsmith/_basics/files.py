@@ -156,6 +156,9 @@ def load(
     On the cpu device, `mmap_mode` maps the file. On another, "r" uploads a read-only copy, "c" a
     writable one, and "r+" is refused. With `allow_pickle`, NumPy unpickles objects, which runs code
     from the file; they stay on the host. `fix_imports` and `encoding` are pickle's options.
+
+    `max_header_size` bounds the header of a file that NumPy reads. Arrays go to `device`, by
+    default the current one.
     """
     if mmap_mode in ("w+", "write"):
         raise ValueError(f"mmap_mode={mmap_mode!r} would erase the file; use 'r+' to change it")
@@ -226,7 +229,11 @@ def loadtxt(
     like: Array | None = None,
     **options: Any,
 ) -> Any:
-    """Read a table of numbers, with the options of NumPy's loadtxt."""
+    """Read a table of numbers, with the options of NumPy's loadtxt.
+
+    NumPy reads the file on the host. It is made on `device`, or on that of the array `like`, or
+    else on the current one.
+    """
     return _uploaded(np.loadtxt(fname, *arguments, **options), device_like(like, device))
 
 
@@ -237,7 +244,11 @@ def genfromtxt(
     like: Array | None = None,
     **options: Any,
 ) -> Any:
-    """Read a table that may have gaps, with the options of NumPy's genfromtxt."""
+    """Read a table that may have gaps, with the options of NumPy's genfromtxt.
+
+    NumPy reads the file on the host. It is made on `device`, or on that of the array `like`, or
+    else on the current one.
+    """
     return _uploaded(np.genfromtxt(fname, *arguments, **options), device_like(like, device))
 
 
@@ -251,7 +262,12 @@ def fromfile(
     device: DeviceLike = None,
     like: Array | None = None,
 ) -> Array:
-    """Read bare elements, or with a separator their text, as a vector."""
+    """Read bare elements, or with a separator their text, as a vector.
+
+    It takes `count` elements of `dtype`, or by default all. `sep` is the separator, and `offset`
+    the bytes to skip in a binary file. It is made on `device`, or on that of the array `like`, or
+    else on the current one.
+    """
     return asarray(
         np.fromfile(file, as_dtype(dtype), count, sep, offset), device=device_like(like, device)
     )

@@ -98,7 +98,11 @@ def indices(
     *,
     device: DeviceLike = None,
 ) -> Any:
-    """For each axis of a shape, every element's index along it."""
+    """For each axis of a shape, every element's index along it.
+
+    The result has the given `dtype`, and is on `device`. With `sparse`, it is a tuple of arrays
+    that broadcast to that shape.
+    """
     shape = _core.broadcast_shapes(dimensions)
     ranges = (arange(extent, dtype=dtype, device=device) for extent in shape)
     grids = meshgrid(*ranges, indexing="ij", sparse=sparse, copy=False)
@@ -114,7 +118,11 @@ def fromfunction(
     like: Array | None = None,
     **kwargs: Any,
 ) -> Any:
-    """Call the function once, with an array of indices for each axis."""
+    """Call the function once, with an array of indices for each axis.
+
+    The indices have the given `shape` and `dtype`, and `kwargs` go to the function. It is made on
+    `device`, or on that of the array `like`, or else on the current one.
+    """
     return function(*indices(shape, dtype, device=device_like(like, device)), **kwargs)
 
 
@@ -128,7 +136,11 @@ def geomspace(
     *,
     device: DeviceLike = None,
 ) -> Array:
-    """num values from start to stop, each a constant multiple of the one before."""
+    """num values from start to stop, each a constant multiple of the one before.
+
+    `stop` is the last value, unless `endpoint` is false. If `start` and `stop` are arrays, the
+    values run along `axis` of the result. That has the given `dtype`, and is on `device`.
+    """
     ends = as_arrays(*(asarray(x, device=device) if device else x for x in (start, stop)))
     work = _core.result_type(*ends, widest_float(ends[0].device), dtype or bool)
     first, last = broadcast_arrays(*(x.astype(work)[None] for x in ends))
@@ -149,7 +161,10 @@ def diagflat(v: ArrayLike, k: int = 0) -> Array:
 
 
 def vander(x: ArrayLike, N: int | None = None, increasing: bool = False) -> Array:
-    """A column for each of the first N powers of a vector, by default the highest first."""
+    """A column for each of the first N powers of a vector, by default the highest first.
+
+    `N` defaults to the length of `x`. With `increasing`, the lowest power is first.
+    """
     x = as_array(x)
     if x.ndim != 1:
         raise ValueError(f"vander needs a vector, not shape {x.shape}")

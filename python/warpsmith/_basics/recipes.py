@@ -35,7 +35,10 @@ def nancumsum(
     dtype: DTypeLike | None = None,
     out: Array | None = None,
 ) -> Array:
-    """The running sums, with NaN as 0."""
+    """The running sums, with NaN as 0.
+
+    `axis`, `dtype` and `out` are as for cumsum.
+    """
     return _nan_as(a, 0).cumsum(axis, dtype, out)
 
 
@@ -45,12 +48,19 @@ def nancumprod(
     dtype: DTypeLike | None = None,
     out: Array | None = None,
 ) -> Array:
-    """The running products, with NaN as 1."""
+    """The running products, with NaN as 1.
+
+    `axis`, `dtype` and `out` are as for cumsum.
+    """
     return _nan_as(a, 1).cumprod(axis, dtype, out)
 
 
 def select(condlist: Sequence[Any], choicelist: Sequence[Any], default: Any = 0) -> Array:
-    """For each element, the choice of the first condition that holds."""
+    """For each element, the choice of the first condition that holds.
+
+    `condlist` holds the conditions, and `choicelist` a choice for each. Where none holds, the
+    result is `default`.
+    """
     if not len(condlist) == len(choicelist) > 0:
         raise ValueError(f"select got {len(condlist)} conditions for {len(choicelist)} choices")
     default, *given = as_operands(default, *condlist, *choicelist)
@@ -70,7 +80,11 @@ def cross(
     axisc: int = -1,
     axis: int | None = None,
 ) -> Array:
-    """The cross products of the vectors along an axis. Two vectors in a plane give a number."""
+    """The cross products of the vectors along an axis. Two vectors in a plane give a number.
+
+    The vectors lie along `axisa` of `a`, `axisb` of `b` and `axisc` of the result. `axis` sets all
+    three.
+    """
     if axis is not None:
         axisa = axisb = axisc = axis
     a, b = as_arrays(a, b)
@@ -110,7 +124,12 @@ def interp(
     right: Operand | None = None,
     period: float | None = None,
 ) -> Array:
-    """The line through the points (xp, fp), whose xp increase, at x."""
+    """The values at `x` of the straight segments through the points `(xp, fp)`, whose `xp`
+    increase.
+
+    `left` and `right` are the values outside them, by default the first and last of `fp`. With
+    `period`, the coordinates wrap around.
+    """
     x, xp, fp = as_operands(x, xp, fp)
     xp, fp = as_arrays(xp, fp)
     if xp.ndim != 1 or xp.shape != fp.shape or not xp.size:
@@ -159,7 +178,12 @@ def cov(
     *,
     dtype: DTypeLike | None = None,
 ) -> Array:
-    """The covariance matrix of variables, each of which is a row, or a column if not `rowvar`."""
+    """The covariance matrix of variables, each of which is a row, or a column if not `rowvar`.
+
+    `y` holds more variables. The sums are divided by the number of observations less `ddof`, which
+    is 1, or with `bias` 0. `fweights` are counts of the observations, and `aweights` their relative
+    weights. `dtype` is the result's.
+    """
     given = as_arrays(m) if y is None else as_arrays(m, y)
     if any(each.ndim > 2 for each in given):
         raise ValueError(f"cov takes vectors and matrices, not {[each.shape for each in given]}")

@@ -43,7 +43,10 @@ def errstate(**options: Any) -> np.errstate:
 def seterr(
     all: Any = None, divide: Any = None, over: Any = None, under: Any = None, invalid: Any = None
 ) -> Any:
-    """NumPy's seterr. Kernels never warn, so it takes only 'ignore' and 'warn'."""
+    """NumPy's seterr. Kernels never warn, so it takes only 'ignore' and 'warn'.
+
+    `divide`, `over`, `under` and `invalid` set one kind of error each, and `all` the rest.
+    """
     options = {"all": all, "divide": divide, "over": over, "under": under, "invalid": invalid}
     _check_handling(options)
     return np.seterr(**options)
@@ -67,7 +70,11 @@ def array_str(
     precision: int | None = None,
     suppress_small: bool | None = None,
 ) -> str:
-    """str(a), with some print options."""
+    """str(a), with some print options.
+
+    `max_line_width`, `precision` and `suppress_small` take the place of the print options
+    linewidth, precision and suppress.
+    """
     return _formatted(str, a, max_line_width, precision, suppress_small)
 
 
@@ -77,7 +84,11 @@ def array_repr(
     precision: int | None = None,
     suppress_small: bool | None = None,
 ) -> str:
-    """repr(arr), with some print options."""
+    """repr(arr), with some print options.
+
+    `max_line_width`, `precision` and `suppress_small` take the place of the print options
+    linewidth, precision and suppress.
+    """
     return _formatted(repr, arr, max_line_width, precision, suppress_small)
 
 

@@ -34,7 +34,11 @@ def _with_length(lines: Array, length: int) -> Array:
 
 
 def packbits(a: ArrayLike, /, axis: int | None = None, bitorder: str = "big") -> Array:
-    """A byte for each eight elements along an axis, with a bit set for each that is not zero."""
+    """A byte for each eight elements along an axis, with a bit set for each that is not zero.
+
+    `bitorder` is "big" for the highest bit first, or "little". By default, `axis` means all
+    elements in row-major order.
+    """
     x = as_array(a)
     if x.dtype.kind not in "biu":
         raise TypeError(f"packbits needs bools or integers, not {x.dtype}")
@@ -47,7 +51,11 @@ def packbits(a: ArrayLike, /, axis: int | None = None, bitorder: str = "big") ->
 def unpackbits(
     a: ArrayLike, /, axis: int | None = None, count: int | None = None, bitorder: str = "big"
 ) -> Array:
-    """The bits of each byte along an axis: `count` in all, or if negative, so many fewer."""
+    """The bits of each byte along an axis: `count` in all, or if negative, so many fewer.
+
+    `bitorder` is "big" for the highest bit first, or "little". By default, `axis` means all
+    elements in row-major order.
+    """
     x = as_array(a)
     if x.dtype != np.uint8:
         raise TypeError(f"unpackbits needs uint8, not {x.dtype}")

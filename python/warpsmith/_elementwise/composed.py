@@ -44,7 +44,12 @@ def clip(
     a_max: Operand | None = None,
     **options: Any,
 ) -> Array:
-    """Limit the values to a range. They keep their dtype, unless a bound is of a higher kind."""
+    """Limit the values to a range. They keep their dtype, unless a bound is of a higher kind.
+
+    `min` and `max`, also named `a_min` and `a_max`, are numbers, arrays or None. `out` receives the
+    result, and the other options are those of a ufunc. Unlike NumPy's, a bound of a wider dtype of
+    the same kind does not widen the result.
+    """
     if (min is not None and a_min is not None) or (max is not None and a_max is not None):
         raise TypeError("a_min and a_max mean the same as min and max; give only one of each")
     x, low, high = as_operands(a, a_min if min is None else min, a_max if max is None else max)
@@ -59,7 +64,11 @@ def clip(
 
 
 def round(a: Operand, decimals: int = 0, out: Array | None = None) -> Array:
-    """Round to a number of decimal places, and a half to the even neighbour."""
+    """Round to a number of decimal places, and a half to the even neighbour.
+
+    `decimals` may be negative, to round to tens or hundreds. `out` receives the result. Unlike
+    NumPy's, it is exact for large integers.
+    """
     (a,) = as_operands(a)
     dtype = dtype_of(a)
     if not decimals or (decimals > 0 and dtype.kind in "iu"):
@@ -88,7 +97,11 @@ def nan_to_num(
     posinf: float | None = None,
     neginf: float | None = None,
 ) -> Array:
-    """Replace NaN, by default with 0, and the infinities, by default with the largest numbers."""
+    """Replace NaN, by default with 0, and the infinities, by default with the largest numbers.
+
+    `nan`, `posinf` and `neginf` are the replacements. With `copy=False`, the array itself is
+    changed.
+    """
     x = as_array(x)
     dtype, out = x.dtype, None if copy else x
     if kind_of(dtype) not in "fc":
@@ -101,7 +114,11 @@ def nan_to_num(
 def isclose(
     a: Operand, b: Operand, rtol: Operand = 1e-5, atol: Operand = 1e-8, equal_nan: bool = False
 ) -> Array:
-    """Whether abs(a - b) <= atol + rtol * abs(b)."""
+    """Whether abs(a - b) <= atol + rtol * abs(b).
+
+    `rtol` is the relative tolerance, and `atol` the absolute one. With `equal_nan`, two NaNs are
+    close.
+    """
     a, b = as_operands(a, b)
     narrow = [x for x in (a, b) if isinstance(x, Array) and not x.device.supports(np.float64)]
     if narrow and dtype_of(a).kind in "iu" and dtype_of(b).kind in "iu":
@@ -124,7 +141,7 @@ def imag(val: Operand) -> Array:
 
 
 def angle(z: Operand, deg: bool = False) -> Array:
-    """The argument of complex numbers, in radians or degrees."""
+    """The angle of each complex number in `z`, in radians, or with `deg` in degrees."""
     result = _core.atan2(imag(z), real(z)) if dtype_of(z).kind == "c" else _core.atan2(0, z)
     return _core.rad2deg(result) if deg else result
 
@@ -136,12 +153,18 @@ def _real_only(name: str, x: Operand) -> Operand:
 
 
 def isposinf(x: Operand, out: Array | None = None) -> Array:
-    """Whether each element is positive infinity."""
+    """Whether each element is positive infinity.
+
+    `out` receives the result.
+    """
     return _core.equal(_real_only("isposinf", x), np.float16("inf"), out=out)
 
 
 def isneginf(x: Operand, out: Array | None = None) -> Array:
-    """Whether each element is negative infinity."""
+    """Whether each element is negative infinity.
+
+    `out` receives the result.
+    """
     return _core.equal(_real_only("isneginf", x), np.float16("-inf"), out=out)
 
 
@@ -175,7 +198,11 @@ def _both(
 def divmod(
     x1: Operand, x2: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
 ) -> tuple[Array, Array]:
-    """floor_divide and remainder."""
+    """The pair of floor_divide(x1, x2) and remainder(x1, x2).
+
+    It takes two outputs, by position or as `out`. `dtype` and the other options are those of a
+    ufunc.
+    """
     typed = {} if dtype is None else {"dtype": dtype}
     return _both(
         (_core.floor_divide(x1, x2, **typed), _core.remainder(x1, x2, **typed)), outs, options
@@ -185,7 +212,11 @@ def divmod(
 def modf(
     x: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
 ) -> tuple[Array, Array]:
-    """The fractional and whole parts, each with the sign of x."""
+    """The fractional and whole parts, each with the sign of x.
+
+    It takes two outputs, by position or as `out`. `dtype` and the other options are those of a
+    ufunc.
+    """
     x = _floating(x, dtype)
     whole = _core.trunc(x)
     return _both(
@@ -196,14 +227,21 @@ def modf(
 def frexp(
     x: Operand, /, *outs: Array | None, dtype: Any = None, **options: Any
 ) -> tuple[Array, Array]:
-    """A fraction of magnitude from 0.5 up to 1, and the power of two that scales it to x."""
+    """A fraction of magnitude from 0.5 up to 1, and the power of two that scales it to x.
+
+    It takes two outputs, by position or as `out`. `dtype` and the other options are those of a
+    ufunc.
+    """
     x = _floating(x, dtype)
     exponent = _core.binary_exponent(x)
     return _both((_core.ldexp(x, -exponent), exponent), outs, options)
 
 
 def spacing(x: Operand, /, out: Array | None = None, *, dtype: Any = None, **options: Any) -> Array:
-    """The distance to the next float that is further from zero."""
+    """The distance to the next float that is further from zero.
+
+    `out`, `dtype` and the other options are those of a ufunc.
+    """
     x = _floating(x, dtype)
     far = _core.where(x < 0, x.dtype.type(-np.inf), x.dtype.type(np.inf))
     return _core.subtract(_core.nextafter(x, far), x, out=out, **options)

@@ -49,7 +49,11 @@ def _values_for(x: Array, values: Any) -> Array:
 
 
 def put(a: Array, ind: ArrayLike, v: ArrayLike, mode: Any = "raise") -> None:
-    """Assign to row-major positions. Too few values are repeated."""
+    """Assign to row-major positions. Too few values are repeated.
+
+    `ind` holds the positions in `a`, and `v` the values. `mode` says what a position out of range
+    does, as for take.
+    """
     values, positions = _values_for(a, v), as_positions(ind, a).reshape(-1)
     if values.size:
         _core.put_along_axis(a, positions, _cycled(values, positions.size), None, mode=mode)
@@ -82,7 +86,11 @@ def place(arr: Array, mask: ArrayLike, vals: ArrayLike) -> None:
 def compress(
     condition: ArrayLike, a: ArrayLike, axis: int | None = None, out: Array | None = None
 ) -> Array:
-    """The slices along an axis for which the condition holds."""
+    """The slices along an axis for which the condition holds.
+
+    `condition` is a vector of bools. By default, `axis` means all elements in row-major order.
+    `out` receives the result. It waits for the device to learn the result's size.
+    """
     condition, a = as_arrays(condition, a)
     if condition.ndim != 1:
         raise ValueError(f"the condition must be a vector, not of shape {condition.shape}")
@@ -102,7 +110,10 @@ def extract(condition: ArrayLike, arr: ArrayLike) -> Array:
 
 
 def choose(a: ArrayLike, choices: Any, out: Array | None = None, mode: str = "raise") -> Array:
-    """For each element of a, that of the choice which it numbers."""
+    """For each element of a, that of the choice which it numbers.
+
+    `mode` says what a number out of range does, as for take. `out` receives the result.
+    """
     if not len(choices):
         raise ValueError("there is nothing to choose from")
     is_stacked = isinstance(choices, _core.Array | np.ndarray)
@@ -219,7 +230,10 @@ def resized(x: Array, shape: Any, is_held: bool) -> Array:
 
 
 def trim_zeros(filt: ArrayLike, trim: str = "fb", axis: Shape | None = None) -> Array:
-    """A view without the slices of zeros at the front or back or both. It waits for the device."""
+    """A view without the slices of zeros at the front or back or both. It waits for the device.
+
+    `trim` has "f" for the front and "b" for the back. `axis` chooses the axes, by default all.
+    """
     x, sides = as_array(filt), trim.lower()
     if sides not in ("f", "b", "fb", "bf"):
         raise ValueError(f"trim must be 'f', 'b' or 'fb', not {trim!r}")

@@ -69,7 +69,10 @@ def _extents(shape: Any, order: str) -> list[int]:
 
 
 def unravel_index(indices: ArrayLike, shape: Any, order: str = "C") -> tuple[Array, ...]:
-    """The index along each axis of flat positions. It waits for the device, to check them."""
+    """The index along each axis of flat positions. It waits for the device, to check them.
+
+    `order` is "C" for row-major positions in `shape`, or "F".
+    """
     extents, found = _extents(shape, order), []
     rest = bounded(as_positions(indices), math.prod(extents), "raise")
     for extent in extents if order == "F" else extents[::-1]:
@@ -81,7 +84,11 @@ def unravel_index(indices: ArrayLike, shape: Any, order: str = "C") -> tuple[Arr
 def ravel_multi_index(
     multi_index: Any, dims: Any, mode: str | Sequence[str] = "raise", order: str = "C"
 ) -> Array:
-    """The reverse of unravel_index. The mode 'raise' waits for the device."""
+    """The flat positions, in an array of the shape `dims`, of the indices `multi_index`.
+
+    `mode` is as for take, and "raise" waits for the device. `order` is "C" for row-major positions,
+    or "F".
+    """
     extents = _extents(dims, order)
     if len(multi_index) != len(extents) or not extents:
         raise ValueError(
@@ -108,7 +115,10 @@ def ix_(*args: Any) -> tuple[Array, ...]:
 
 
 def diag_indices(n: int, ndim: int = 2, *, device: DeviceLike = None) -> tuple[Array, ...]:
-    """The indices of the main diagonal of ndim axes of extent n."""
+    """The indices of the main diagonal of ndim axes of extent n.
+
+    They are made on `device`, by default the current one.
+    """
     return (arange(n, device=device),) * ndim
 
 
@@ -123,14 +133,20 @@ def diag_indices_from(arr: ArrayLike) -> tuple[Array, ...]:
 def tril_indices(
     n: int, k: int = 0, m: int | None = None, *, device: DeviceLike = None
 ) -> tuple[Array, ...]:
-    """The rows and columns of the elements on diagonal k of an n by m matrix, and below it."""
+    """The rows and columns of the elements on diagonal k of an n by m matrix, and below it.
+
+    They are made on `device`, by default the current one.
+    """
     return tri(n, m, k, bool, device=device).nonzero()
 
 
 def triu_indices(
     n: int, k: int = 0, m: int | None = None, *, device: DeviceLike = None
 ) -> tuple[Array, ...]:
-    """The rows and columns of the elements on diagonal k of an n by m matrix, and above it."""
+    """The rows and columns of the elements on diagonal k of an n by m matrix, and above it.
+
+    They are made on `device`, by default the current one.
+    """
     return (~tri(n, m, k - 1, bool, device=device)).nonzero()
 
 
@@ -142,13 +158,13 @@ def _matrix(arr: ArrayLike) -> Array:
 
 
 def tril_indices_from(arr: ArrayLike, k: int = 0) -> tuple[Array, ...]:
-    """tril_indices for a matrix."""
+    """The rows and columns of the elements on diagonal `k` of the matrix `arr`, and below it."""
     x = _matrix(arr)
     return tril_indices(len(x), k, x.shape[1], device=x.device)
 
 
 def triu_indices_from(arr: ArrayLike, k: int = 0) -> tuple[Array, ...]:
-    """triu_indices for a matrix."""
+    """The rows and columns of the elements on diagonal `k` of the matrix `arr`, and above it."""
     x = _matrix(arr)
     return triu_indices(len(x), k, x.shape[1], device=x.device)
 
@@ -156,5 +172,8 @@ def triu_indices_from(arr: ArrayLike, k: int = 0) -> tuple[Array, ...]:
 def mask_indices(
     n: int, mask_func: Callable[[Array, int], Any], k: int = 0, *, device: DeviceLike = None
 ) -> tuple[Array, ...]:
-    """The indices of the elements of an n by n matrix that a function such as triu keeps."""
+    """The indices of the elements of an n by n matrix that a function such as triu keeps.
+
+    They are made on `device`, by default the current one.
+    """
     return as_array(mask_func(ones((n, n), np.int64, device=device), k)).nonzero()

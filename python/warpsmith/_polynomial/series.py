@@ -28,7 +28,10 @@ def trimseq(seq: ArrayLike) -> Array:
 
 
 def as_series(alist: Any, trim: bool = True) -> list[Array]:
-    """A copy of each item as a vector, all of one floating or complex dtype."""
+    """A copy of each item as a vector, all of one floating or complex dtype.
+
+    With `trim`, each loses its trailing zeros.
+    """
     vectors = [atleast_1d(x) for x in as_arrays(*alist)]
     if any(x.ndim > 1 or not x.size or x.dtype == bool for x in vectors):
         raise ValueError("coefficients must be vectors of numbers, and not empty")
@@ -54,7 +57,11 @@ def with_points(series: ArrayLike, x: Any, tensor: bool) -> tuple[Array, Any]:
 
 
 def polyvalfromroots(x: ArrayLike, r: ArrayLike, tensor: bool = True) -> Array:
-    """The values at x of the polynomial whose roots lie along the first axis of r."""
+    """The values at x of the polynomial whose roots lie along the first axis of r.
+
+    With `tensor`, each column of `r` is evaluated at every element of `x`. Otherwise they
+    broadcast.
+    """
     found, points = with_points(r, x, tensor)
     if getattr(points, "ndim", 0) >= found.ndim:
         raise ValueError("without tensor, x must have fewer axes than r")

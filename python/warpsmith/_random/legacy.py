@@ -30,7 +30,11 @@ def _forwarded(name: str) -> Any:
 
 
 class RandomState:
-    """Draws what default_rng(seed) does, under the names of NumPy's RandomState."""
+    """Draws what default_rng(seed) does, under the names of NumPy's RandomState.
+
+    `seed` is as for default_rng. It draws on `device`, by default the current one. The numbers are
+    not NumPy's for the same seed.
+    """
 
     __module__ = "warpsmith.random"
 
@@ -68,25 +72,37 @@ class RandomState:
         dtype: Any = None,
         **options: Any,
     ) -> Array:
-        """Equally likely integers from low up to high, or from 0 up to low."""
+        """Equally likely integers from low up to high, or from 0 up to low.
+
+        `size` is the result's shape, and `dtype` an integer type. The upper bound is left out.
+        """
         low, high = (int(x) if isinstance(x, float) else x for x in (low, high))
         return self.generator.integers(low, high, size, dtype, **options)
 
     def uniform(
         self, low: Any = 0.0, high: Any = 1.0, size: Shape | None = None, **options: Any
     ) -> Array:
-        """Uniform numbers between low and high. Two numbers may come in either order."""
+        """Uniform numbers between low and high. Two numbers may come in either order.
+
+        `size` is the result's shape.
+        """
         if isinstance(low, int | float) and isinstance(high, int | float) and high < low:
             low, high = high, low
         return self.generator.uniform(low, high, size, **options)
 
     def random_integers(self, low: Any, high: Any = None, size: Shape | None = None) -> Array:
-        """Equally likely integers from low to high inclusive, or from 1 to low."""
+        """Equally likely integers from low to high inclusive, or from 1 to low.
+
+        `size` is the result's shape.
+        """
         low, high = (1, low) if high is None else (low, high)
         return self.generator.integers(low, high, size, endpoint=True)
 
     def tomaxint(self, size: Shape | None = None) -> Array:
-        """Equally likely integers from 0 to the greatest int64."""
+        """Equally likely integers from 0 to the greatest int64.
+
+        `size` is the result's shape.
+        """
         return self.generator.integers(2**63, size=size)
 
     beta = _forwarded("beta")

@@ -56,7 +56,10 @@ def shuffle_list(rng: Generator, items: list[Any]) -> None:
 def permuted(
     rng: Generator, /, x: ArrayLike, *, axis: int | None = None, out: Array | None = None
 ) -> Array:
-    """Each line along an axis in a random order of its own. By default, all elements."""
+    """Each line along an axis in a random order of its own. By default, all elements.
+
+    The lines lie along `axis` of `x`. `out` receives the result.
+    """
     x = x if isinstance(x, _core.Array) else asarray(x, device=device_of(rng, None, out))
     order = rng.key(x.shape, device=x.device).argsort(axis)
     result = _core.take_along_axis(x, order, axis, mode="clip").reshape(x.shape)
@@ -106,8 +109,10 @@ def choice(
 ) -> Any:
     """Slices of an array along an axis, or integers below a number, with equal chances or p.
 
-    Without `replace` no item comes twice, and then `shuffle=False` saves sorting the items that
-    are not picked. Text and other objects cannot be on a device: they are picked from on the host.
+    Without `replace` no item comes twice, and then `shuffle=False` saves sorting the items that are
+    not picked. Text and other objects cannot be on a device: they are picked from on the host.
+
+    `size` is the shape of the sample.
     """
     place, shape = device_of(rng, device, a, p), _shape(size)
     items = as_items(a, place) if np.iterable(a) else None
@@ -146,7 +151,10 @@ def choice(
 def dirichlet(
     rng: Generator, /, alpha: ArrayLike, size: Shape | None = None, **options: Any
 ) -> Array:
-    """Vectors of shares that add up to 1, along a new last axis."""
+    """Vectors of shares that add up to 1, along a new last axis.
+
+    `alpha` has a positive weight for each share. `size` is the shape of the other axes.
+    """
     given = _in_place_of(alpha)
     if given.ndim != 1:
         raise ValueError(f"alpha must be a vector, not of shape {given.shape}")
@@ -180,7 +188,11 @@ def multinomial(
     *,
     device: DeviceLike = None,
 ) -> Array:
-    """How often each outcome occurs in n trials. The last outcome has the chance that is left."""
+    """How often each outcome occurs in n trials. The last outcome has the chance that is left.
+
+    `pvals` holds the chances. `size` is the shape of the other axes, and `device` is where the
+    counts are drawn.
+    """
     p, options = _in_place_of(pvals), {"device": device_of(rng, device, n, pvals)}
     if not p.ndim or not p.shape[-1]:
         raise ValueError(f"pvals needs a last axis of outcomes, not shape {p.shape}")
@@ -212,7 +224,11 @@ def multivariate_hypergeometric(
     *,
     device: DeviceLike = None,
 ) -> Array:
-    """How many of each colour are among nsample items, drawn from so many of each."""
+    """How many of each colour are among nsample items, drawn from so many of each.
+
+    `size` is the shape of the other axes, and `device` is where the counts are drawn. `method`
+    changes no result.
+    """
     given, options = _in_place_of(colors), {"device": device_of(rng, device, colors)}
     if method not in ("marginals", "count"):
         raise ValueError(f"method must be 'marginals' or 'count', not {method!r}")
@@ -242,7 +258,12 @@ def multivariate_normal(
     method: str = "svd",
     **options: Any,
 ) -> Array:
-    """Normal vectors with that mean and covariance, along a new last axis."""
+    """Normal vectors with that mean and covariance, along a new last axis.
+
+    `size` is the shape of the other axes. `method` is the factorisation of `cov`: "svd", "eigh" or
+    "cholesky". `check_valid` is "warn", "raise" or "ignore", for a `cov` that is not positive
+    semidefinite within `tol`.
+    """
     centre, matrix = _in_place_of(mean), _in_place_of(cov)
     if centre.ndim != 1 or matrix.shape != centre.shape * 2:
         raise ValueError(

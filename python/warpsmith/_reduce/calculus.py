@@ -26,7 +26,7 @@ __all__ = ["ediff1d", "gradient", "unwrap"]
 def ediff1d(
     ary: ArrayLike, to_end: ArrayLike | None = None, to_begin: ArrayLike | None = None
 ) -> Array:
-    """The differences of neighbours in row-major order, between any values to begin and end."""
+    """The differences of neighbours in row-major order, after `to_begin` and before `to_end`."""
     x = as_array(ary).reshape(-1)
     parts = [as_array(part, x) for part in (to_begin, x[1:] - x[:-1], to_end) if part is not None]
     return concat(parts, None, dtype=x.dtype) if len(parts) > 1 else parts[0]
@@ -69,7 +69,11 @@ def _slopes(x: Array, axis: int, spacing: Any, order: int) -> Array:
 
 
 def gradient(f: ArrayLike, *varargs: Any, axis: Shape | None = None, edge_order: int = 1) -> Any:
-    """The slopes along each axis, by central differences, given each one's step or coordinates."""
+    """The slopes along each axis, by central differences, given each one's step or coordinates.
+
+    `axis` chooses the axes. `edge_order`, 1 or 2, is the order of the one-sided differences at the
+    ends.
+    """
     x = _floating(as_array(f))
     axes, spacings = axis_indices(axis, x.ndim), varargs or (1.0,)
     if len(spacings) == 1 and not np.iterable(spacings[0]):
@@ -85,7 +89,10 @@ def gradient(f: ArrayLike, *varargs: Any, axis: Shape | None = None, edge_order:
 def unwrap(
     p: ArrayLike, discont: float | None = None, axis: int = -1, *, period: float = 2 * math.pi
 ) -> Array:
-    """Add whole periods, so that no step exceeds `discont` or half a period."""
+    """Add whole periods, so that no step exceeds `discont` or half a period.
+
+    It works along `axis` of `p`, and `period` defaults to a whole turn in radians.
+    """
     x = moveaxis(p, axis, -1)
     x = x.astype(_core.result_type(x, period))
     steps = x[..., 1:] - x[..., :-1]

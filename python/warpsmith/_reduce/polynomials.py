@@ -194,7 +194,12 @@ def polyfit(
     w: ArrayLike | None = None,
     cov: bool | str = False,
 ) -> Any:
-    """The polynomial of a degree that fits the points best, by weighted least squares."""
+    """The polynomial of a degree that fits the points best, by weighted least squares.
+
+    `deg` is the degree, and `w` weighs the residuals. Singular values below `rcond` times the
+    largest count as zero. `full` also gives the residuals, the rank, the singular values and rcond,
+    and `cov` the coefficients' covariance.
+    """
     x, y = map(floating, as_arrays(x, y))
     count = len(_order(int(deg))) + 1
     terms, residuals, rank, singular, rcond, columns, norms = least_squares(
@@ -216,7 +221,11 @@ def polyfit(
 
 
 class poly1d:
-    """A polynomial that can be called and combined. Making one waits for the device."""
+    """A polynomial that can be called and combined. Making one waits for the device.
+
+    `c_or_r` holds its coefficients, highest first, or with `r` its roots. `variable` is the letter
+    that it prints.
+    """
 
     __array_ufunc__ = None  # so that a NumPy number on the left leaves the operator to this class
 

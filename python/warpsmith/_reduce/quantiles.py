@@ -193,7 +193,10 @@ def median(
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> Array:
-    """The middle one of the elements, or the mean of the middle two."""
+    """The middle one of the elements, or the mean of the middle two.
+
+    `axis`, `out` and `keepdims` are as for sum. `overwrite_input` has no effect.
+    """
     return stored(_quantiles(as_array(a), 0.5, 1, axis, "midpoint", keepdims, False), out)
 
 
@@ -208,7 +211,14 @@ def quantile(
     *,
     weights: ArrayLike | None = None,
 ) -> Array:
-    """The values below which lie the fractions q of the elements."""
+    """The values below which lie the fractions q of the elements.
+
+    `method` is one of NumPy's thirteen, and "inverted_cdf" also takes `weights`. `axis`, `out` and
+    `keepdims` are as for sum. `overwrite_input` has no effect.
+
+    Unlike NumPy's, it gives NaN for no elements, and the infinity itself on or beside an infinite
+    element.
+    """
     return stored(_quantiles(_real(a), q, 1, axis, method, keepdims, False, weights), out)
 
 
@@ -223,7 +233,14 @@ def percentile(
     *,
     weights: ArrayLike | None = None,
 ) -> Array:
-    """The values below which lie the percentages q of the elements."""
+    """The values below which lie the percentages q of the elements.
+
+    `method` is one of NumPy's thirteen, and "inverted_cdf" also takes `weights`. `axis`, `out` and
+    `keepdims` are as for sum. `overwrite_input` has no effect.
+
+    Unlike NumPy's, it gives NaN for no elements, and the infinity itself on or beside an infinite
+    element.
+    """
     return stored(_quantiles(_real(a), q, 100, axis, method, keepdims, False, weights), out)
 
 
@@ -234,7 +251,10 @@ def nanmedian(
     overwrite_input: bool = False,
     keepdims: bool = False,
 ) -> Array:
-    """The middle one of the elements that are not NaN, or the mean of the middle two."""
+    """The middle one of the elements that are not NaN, or the mean of the middle two.
+
+    `axis`, `out` and `keepdims` are as for sum. `overwrite_input` has no effect.
+    """
     return stored(_quantiles(as_array(a), 0.5, 1, axis, "midpoint", keepdims, True), out)
 
 
@@ -249,7 +269,14 @@ def nanquantile(
     *,
     weights: ArrayLike | None = None,
 ) -> Array:
-    """The values below which lie the fractions q of the elements that are not NaN."""
+    """The values below which lie the fractions q of the elements that are not NaN.
+
+    `method` is one of NumPy's thirteen, and "inverted_cdf" also takes `weights`. `axis`, `out` and
+    `keepdims` are as for sum. `overwrite_input` has no effect.
+
+    Unlike NumPy's, it gives NaN for no elements, and the infinity itself on or beside an infinite
+    element.
+    """
     return stored(_quantiles(_real(a), q, 1, axis, method, keepdims, True, weights), out)
 
 
@@ -264,5 +291,12 @@ def nanpercentile(
     *,
     weights: ArrayLike | None = None,
 ) -> Array:
-    """The values below which lie the percentages q of the elements that are not NaN."""
+    """The values below which lie the percentages q of the elements that are not NaN.
+
+    `method` is one of NumPy's thirteen, and "inverted_cdf" also takes `weights`. `axis`, `out` and
+    `keepdims` are as for sum. `overwrite_input` has no effect.
+
+    Unlike NumPy's, it gives NaN for no elements, and the infinity itself on or beside an infinite
+    element.
+    """
     return stored(_quantiles(_real(a), q, 100, axis, method, keepdims, True, weights), out)

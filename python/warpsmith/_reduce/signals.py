@@ -37,13 +37,21 @@ def _slide(signal: Array, taps: Array, mode: str, is_mirrored: bool = False) -> 
 
 
 def convolve(a: ArrayLike, v: ArrayLike, mode: str = "full") -> Array:
-    """The convolution of two vectors: where they overlap at all, the middle of that, or wholly."""
+    """The convolution of the vectors `a` and `v`.
+
+    `mode` is "full" for every shift at which they overlap, "same" for the middle of that with the
+    longer one's length, or "valid" for the shifts at which they overlap wholly. The terms are
+    summed directly, so the work is the product of the lengths.
+    """
     signal, taps = sorted(_vectors(a, v), key=len, reverse=True)
     return _slide(signal, taps[::-1], mode)
 
 
 def correlate(a: ArrayLike, v: ArrayLike, mode: str = "valid") -> Array:
-    """The sums of a[n + k] * conj(v[n]) for each shift k, with the modes of convolve."""
+    """The sums of a[n + k] * conj(v[n]) for each shift k, with the modes of convolve.
+
+    `mode` is "valid", "same" or "full".
+    """
     a, v = _vectors(a, v)
     if len(a) >= len(v):
         return _slide(a, v.conj(), mode)
@@ -57,12 +65,18 @@ def _places(count: int, device: DeviceLike) -> Array:
 
 
 def bartlett(M: int, *, device: DeviceLike = None) -> Array:
-    """The triangular window of M points, with zeros at its ends."""
+    """The triangular window of M points, with zeros at its ends.
+
+    It is made on `device`, by default the current one.
+    """
     return 1 - abs(_places(M, device))
 
 
 def blackman(M: int, *, device: DeviceLike = None) -> Array:
-    """The Blackman window of M points."""
+    """The Blackman window of M points.
+
+    It is made on `device`, by default the current one.
+    """
     angles = math.pi * _places(M, device)
     if M == 1:  # the three weights do not add up to 1 exactly
         return ones(1, angles.dtype, device=device)
@@ -70,17 +84,26 @@ def blackman(M: int, *, device: DeviceLike = None) -> Array:
 
 
 def hamming(M: int, *, device: DeviceLike = None) -> Array:
-    """The Hamming window of M points."""
+    """The Hamming window of M points.
+
+    It is made on `device`, by default the current one.
+    """
     return 0.54 + 0.46 * _core.cos(math.pi * _places(M, device))
 
 
 def hanning(M: int, *, device: DeviceLike = None) -> Array:
-    """The Hann window of M points."""
+    """The Hann window of M points.
+
+    It is made on `device`, by default the current one.
+    """
     return 0.5 + 0.5 * _core.cos(math.pi * _places(M, device))
 
 
 def kaiser(M: int, beta: float, *, device: DeviceLike = None) -> Array:
-    """The Kaiser window of M points, which narrows as beta grows."""
+    """The Kaiser window of M points, which narrows as beta grows.
+
+    It is made on `device`, by default the current one.
+    """
     places = _places(M, device)
     peak = _core.i0(_core.full(places.dtype, places.device, None, (), beta))
     return _core.i0(beta * _core.sqrt(1 - places * places)) / peak

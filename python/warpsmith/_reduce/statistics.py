@@ -41,7 +41,10 @@ nanvar = hosted(_core.nanvar)
 def ptp(
     a: ArrayLike, axis: Shape | None = None, out: Array | None = None, keepdims: bool = False
 ) -> Array:
-    """The greatest element less the least."""
+    """The greatest element less the least.
+
+    `axis`, `out` and `keepdims` are as for sum.
+    """
     x = as_array(a)
     return _core.subtract(
         amax(x, axis, keepdims=keepdims), amin(x, axis, keepdims=keepdims), out=out
@@ -56,7 +59,11 @@ def average(
     *,
     keepdims: bool = False,
 ) -> Any:
-    """The weighted mean, and if `returned` the sum of the weights too."""
+    """The weighted mean, and if `returned` the sum of the weights too.
+
+    `axis` and `keepdims` are as for sum. `weights` has the shape of `a`, or of its axes in `axis`.
+    Weights that sum to zero give NaN or an infinity, where NumPy raises ZeroDivisionError.
+    """
     if weights is None:
         a = as_array(a)
         mean = _core.mean(a, axis, keepdims=keepdims)
@@ -93,7 +100,11 @@ def trace(
     dtype: DTypeLike | None = None,
     out: Array | None = None,
 ) -> Array:
-    """The sum along a diagonal."""
+    """The sum along a diagonal.
+
+    The diagonal is that of `axis1` and `axis2`, `offset` places above the main one. `dtype` and
+    `out` are as for sum.
+    """
     return diagonal(a, offset, axis1, axis2).sum(-1, dtype, out)
 
 
@@ -104,7 +115,10 @@ def diff(
     prepend: Any = None,
     append: Any = None,
 ) -> Array:
-    """The differences of neighbours, taken n times, after adding elements at either end."""
+    """The differences of neighbours along `axis`, taken `n` times.
+
+    `prepend` and `append` are added at the ends first. Unlike NumPy's, it gives a copy for `n=0`.
+    """
     x = as_array(a)
     if n and x.ndim and (prepend is not None or append is not None):
         shape = list(x.shape)
@@ -123,12 +137,19 @@ def diff(
 def allclose(
     a: Operand, b: Operand, rtol: Operand = 1e-5, atol: Operand = 1e-8, equal_nan: bool = False
 ) -> bool:
-    """Whether isclose holds everywhere. It waits for the device."""
+    """Whether isclose holds everywhere. It waits for the device.
+
+    `rtol` and `atol` are the relative and absolute tolerances. With `equal_nan`, two NaNs are
+    close. The result is a Python bool.
+    """
     return bool(isclose(a, b, rtol, atol, equal_nan).all())
 
 
 def array_equal(a1: Operand, a2: Operand, equal_nan: bool = False) -> bool:
-    """Whether the shapes and all elements are equal. It waits for the device."""
+    """Whether the shapes and all elements are equal. It waits for the device.
+
+    With `equal_nan`, two NaNs are equal. The result is a Python bool.
+    """
     a1, a2 = as_operands(a1, a2)
     if getattr(a1, "shape", ()) != getattr(a2, "shape", ()):
         return False

@@ -55,7 +55,11 @@ def concat(
     dtype: DTypeLike | None = None,
     casting: Any = "same_kind",
 ) -> Array:
-    """Join arrays along an axis that they have. With None, they are flattened first."""
+    """Join `arrays` along `axis`, which they all have. With `axis=None`, they are flattened first.
+
+    `dtype` is the result's, by default their common one, and `casting` names the conversions that
+    are allowed. `out` receives the result.
+    """
     if axis is None:
         arrays, axis = [x.reshape(-1) for x in as_arrays(*arrays)], 0
     return _join(arrays, axis, False, out, dtype, casting)
@@ -72,21 +76,33 @@ def stack(
     dtype: DTypeLike | None = None,
     casting: Any = "same_kind",
 ) -> Array:
-    """Join arrays of one shape along a new axis."""
+    """Join arrays of one shape along a new axis.
+
+    `axis` is the new axis's position. `dtype` is the result's, by default their common one, and
+    `casting` names the conversions that are allowed. `out` receives the result.
+    """
     return _join(arrays, axis, True, out, dtype, casting)
 
 
 def vstack(
     tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting: Any = "same_kind"
 ) -> Array:
-    """Join along the first axis. A vector is a row."""
+    """Join along the first axis. A vector is a row.
+
+    `dtype` is the result's, by default their common one, and `casting` names the conversions that
+    are allowed.
+    """
     return concat(map(atleast_2d, as_arrays(*tup)), dtype=dtype, casting=casting)
 
 
 def hstack(
     tup: Iterable[ArrayLike], *, dtype: DTypeLike | None = None, casting: Any = "same_kind"
 ) -> Array:
-    """Join along the second axis, or vectors along their only one."""
+    """Join along the second axis, or vectors along their only one.
+
+    `dtype` is the result's, by default their common one, and `casting` names the conversions that
+    are allowed.
+    """
     parts = [atleast_1d(x) for x in as_arrays(*tup)]
     return concat(parts, int(any(x.ndim > 1 for x in parts)), dtype=dtype, casting=casting)
 
@@ -102,7 +118,7 @@ def column_stack(tup: Iterable[ArrayLike]) -> Array:
 
 
 def append(arr: ArrayLike, values: Any, axis: int | None = None) -> Array:
-    """concat of `arr` and an array or a number."""
+    """A new array of `arr` and then `values` along `axis`. By default, both are flattened."""
     return concat((arr, values), axis)
 
 

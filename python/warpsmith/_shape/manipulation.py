@@ -37,13 +37,16 @@ def ndim(a: ArrayLike) -> int:
 
 
 def size(a: ArrayLike, axis: Shape | None = None) -> int:
-    """The number of elements, in all or along some axes."""
+    """The number of elements of `a`, in all or along `axis`."""
     extents = shape(a)
     return math.prod(extents[own] for own in axis_indices(axis, len(extents)))
 
 
 def shares_memory(a: object, b: object, /, max_work: int | None = None) -> bool:
-    """Whether two arrays have bytes in common. True where that is too hard to tell."""
+    """Whether two arrays have bytes in common. True where that is too hard to tell.
+
+    `max_work` has no effect.
+    """
     return isinstance(a, _core.Array) and isinstance(b, _core.Array) and _core.overlaps(a, b)
 
 
@@ -53,7 +56,11 @@ may_share_memory = shares_memory
 def reshape(
     x: ArrayLike, /, shape: Shape, order: Order = None, *, copy: bool | None = None
 ) -> Array:
-    """Another shape: a view if possible, else a copy."""
+    """Another shape: a view if possible, else a copy.
+
+    One length may be -1. `order` is the order in which elements are read and placed. `copy=True`
+    always copies, and `copy=False` raises ValueError if a copy is needed.
+    """
     return as_array(x).reshape(shape, order=order, copy=copy)
 
 
@@ -66,12 +73,18 @@ def _flat(x: Array, order: Any, copy: bool) -> Array:
 
 
 def ravel(a: ArrayLike, order: Order = None) -> Array:
-    """The elements along one contiguous axis: a view if possible, else a copy."""
+    """The elements along one contiguous axis: a view if possible, else a copy.
+
+    `order` is the order in which the elements are read: "C" (the default), "F", "A" or "K".
+    """
     return _flat(as_array(a), order, False)
 
 
 def flatten(x: Array, /, order: Order = None) -> Array:
-    """A copy of the elements along one axis."""
+    """A copy of the elements along one axis.
+
+    `order` is the order in which the elements are read: "C" (the default), "F", "A" or "K".
+    """
     return _flat(x, order, True)
 
 
@@ -103,12 +116,12 @@ def swapaxes(a: ArrayLike, axis1: int, axis2: int) -> Array:
 
 
 def expand_dims(a: ArrayLike, axis: Shape = 0) -> Array:
-    """A view with new axes of extent 1, at these positions of the result."""
+    """A view with a new axis of length 1 at each position of the result that `axis` names."""
     return _core.expand_dims(as_array(a), axis)
 
 
 def squeeze(a: ArrayLike, axis: Shape | None = None) -> Array:
-    """A view without these axes of extent 1, or by default without all such."""
+    """A view without the axes of length 1 that `axis` names, or by default without all of them."""
     return _core.squeeze(as_array(a), axis)
 
 
@@ -142,7 +155,10 @@ def broadcast_shapes(*shapes: Shape) -> tuple[int, ...]:
 
 
 def broadcast_to(array: ArrayLike, shape: Shape, subok: bool = False) -> Array:
-    """A read-only view that repeats `array` to fill the shape."""
+    """A read-only view that repeats `array` to fill the shape.
+
+    `subok` has no effect.
+    """
     return _core.broadcast_to(as_array(array), shape)
 
 
@@ -159,6 +175,8 @@ def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[Array, ..
     """The arrays with one shape. Those that had another become read-only views.
 
     Text and objects such as None, which no device holds, become views on the host.
+
+    `subok` has no effect.
     """
     like = first_array(arrays)
     given: list[Any] = [_as_array_or_objects(x, like) for x in arrays]
@@ -172,7 +190,7 @@ def broadcast_arrays(*arrays: ArrayLike, subok: bool = False) -> tuple[Array, ..
 
 
 def flip(m: ArrayLike, axis: Shape | None = None) -> Array:
-    """A view with the elements reversed along these axes, or by default along all."""
+    """A view with the elements reversed along `axis`: one axis, a tuple, or by default all."""
     return _core.flip(as_array(m), axis)
 
 
@@ -196,7 +214,10 @@ def rot90(m: ArrayLike, k: int = 1, axes: tuple[int, int] = (0, 1)) -> Array:
 
 
 def diagonal(a: ArrayLike, offset: int = 0, axis1: int = 0, axis2: int = 1) -> Array:
-    """A read-only view in which two axes give way to a last one, along their diagonal."""
+    """A read-only view of the diagonal of `axis1` and `axis2`, which becomes the last axis.
+
+    `offset` chooses a diagonal above the main one, or if negative, below it.
+    """
     view = _core.diagonal(as_array(a), offset, axis1, axis2)
     return broadcast_to(view, view.shape)
 
@@ -217,7 +238,11 @@ def fill_diagonal(a: Array, val: ArrayLike, wrap: bool = False) -> None:
 
 
 def roll(a: ArrayLike, shift: Shape, axis: Shape | None = None) -> Array:
-    """Shift the elements along axes, or by default in row-major order, round from end to start."""
+    """Move the elements `shift` places along `axis`. Those that pass the end come back at the
+    start.
+
+    Both may be tuples. By default, it shifts all elements in row-major order.
+    """
     return _core.roll(as_array(a), shift, axis)
 
 
@@ -227,7 +252,11 @@ def tile(A: ArrayLike, reps: Shape) -> Array:
 
 
 def copyto(dst: Array, src: Any, casting: Any = "same_kind", where: Any = True) -> None:
-    """dst[...] = src, where the mask is true."""
+    """dst[...] = src, where the mask is true.
+
+    `src` is broadcast to `dst`, which is on a device. `where` is the mask, and `casting` names the
+    conversions that are allowed.
+    """
     src = (
         src if isinstance(src, int | float | complex | np.generic) else as_array(src, checked(dst))
     )

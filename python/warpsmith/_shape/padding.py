@@ -84,7 +84,11 @@ def _by_function(x: Array, widths: Any, function: Callable[..., Any], options: A
 def pad(
     array: ArrayLike, pad_width: Any, mode: str | Callable[..., Any] = "constant", **options: Any
 ) -> Array:
-    """Add elements before and after each axis. Widths and options broadcast to (ndim, 2)."""
+    """Add elements before and after each axis. Widths and options broadcast to (ndim, 2).
+
+    `mode` is one of NumPy's, such as "constant", "edge", "reflect" or "wrap", and the options are
+    those of that mode.
+    """
     x = as_array(array)
     widths = _widths(pad_width, x.ndim)
     if callable(mode):

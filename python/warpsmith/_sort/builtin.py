@@ -30,12 +30,24 @@ unique = hosted(_core.unique)
 
 
 def sort_by_key(keys: Any, /, *payloads: Any, descending: bool = False) -> tuple[Array, ...]:
-    """The sorted keys, then each payload with its first axis in their order."""
+    """The sorted keys, then each payload with its first axis in their order.
+
+    `keys` is a vector. Each of the `payloads` has any dtype, and a first axis of the same length.
+    The sort is stable, also with `descending`. The result is a tuple.
+
+    >>> keys, names = ws.sort_by_key([30, 10, 20], [0, 1, 2])
+    >>> names.tolist()
+    [1, 2, 0]
+    """
     return _core.sort_by_key(*as_arrays(keys, *payloads), descending=descending)
 
 
 def lexsort(keys: Any, axis: int = -1, *, descending: bool = False) -> Array:
-    """The positions that sort by the last key, and where that ties, by earlier ones."""
+    """The positions that sort by the last key, and where that ties, by earlier ones.
+
+    `keys` is a sequence of arrays of one shape, which are sorted along `axis`. The sort is stable,
+    also with `descending`.
+    """
     arrays = as_arrays(*keys)
     if arrays and not any(x.ndim for x in arrays):
         return _core.lexsort([x[None] for x in arrays], axis)[0]

@@ -93,7 +93,12 @@ def histogram(
     density: bool | None = None,
     weights: ArrayLike | None = None,
 ) -> tuple[Array, Array]:
-    """How many elements fall in each bin, and the edges. `bins` is a number, edges or a rule."""
+    """How many elements fall in each bin, and the edges. `bins` is a number, edges or a rule.
+
+    `range` gives the outer edges of equal bins, by default the least and greatest element, for
+    which it waits for the device. With `weights`, a bin holds their sum. With `density`, the result
+    is scaled so that its integral is 1.
+    """
     x = as_array(a, first_array((bins, weights)))
     if isinstance(bins, str):
         bins = _count_by_rule(x, bins, range, weights)
@@ -111,7 +116,10 @@ def histogram(
 def histogram_bin_edges(
     a: ArrayLike, bins: Any = 10, range: Any = None, weights: ArrayLike | None = None
 ) -> Array:
-    """The edges that histogram gives."""
+    """The edges that histogram gives.
+
+    `bins`, `range` and `weights` are as for histogram.
+    """
     return histogram(a, bins, range, weights=weights)[1]
 
 
@@ -174,6 +182,10 @@ def histogramdd(
 
     It waits for the device, unless all bins are numbers with a range. On a GPU the order in which
     weights are added varies, and so may the last bits.
+
+    `bins` is a number or the edges, for all coordinates or for each. `range` has the outer edges
+    for each. With `weights`, a bin holds their sum. With `density`, the result is scaled so that
+    its integral is 1.
     """
     if isinstance(sample, Array | np.ndarray) or not np.iterable(sample[0]):
         x = as_array(sample)
@@ -194,6 +206,10 @@ def histogram2d(
     """The histogram of the points (x, y), and its edges along each.
 
     The arguments are those of `histogramdd`. One vector of edges serves both coordinates.
+
+    `bins` is a number or the edges, for all coordinates or for each. `range` has the outer edges
+    for each. With `weights`, a bin holds their sum. With `density`, the result is scaled so that
+    its integral is 1.
     """
     bins = [bins, bins] if bool(np.iterable(bins)) and len(bins) > 2 else bins
     sums, edges = _histogram_of(as_arrays(x, y), bins, range, density, weights)
@@ -201,7 +217,10 @@ def histogram2d(
 
 
 def digitize(x: ArrayLike, bins: ArrayLike, right: bool = False) -> Array:
-    """Each element's bin among ascending or descending edges. It waits for the device."""
+    """Each element's bin among ascending or descending edges. It waits for the device.
+
+    `bins` holds the edges. A bin includes its lower edge, or with `right` its upper one.
+    """
     x, bins = as_arrays(x, bins)
     if "c" in (x.dtype.kind, bins.dtype.kind):
         raise TypeError("digitize needs real numbers")

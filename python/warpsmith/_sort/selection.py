@@ -65,8 +65,10 @@ def partition(
     """A copy with the element of rank kth in its place, none greater before and none less after.
 
     `kth` may be several ranks. With `descending` they count from the greatest, and NaN comes first.
-    Records are compared by their fields, first those named in `order`. `axis=None` flattens.
-    The order within the parts is not NumPy's, and differs between devices.
+    Records are compared by their fields, first those named in `order`. `axis=None` flattens. The
+    order within the parts is not NumPy's, and differs between devices.
+
+    It works along `axis`, or with None on all elements. `kind` has no effect.
     """
     return _partitioned(as_array(a), kth, axis, kind, order, descending, False)
 
@@ -82,6 +84,8 @@ def argpartition(
     """The int64 positions along `axis` from which the elements of a partition come.
 
     It takes the arguments of `partition`. `argpartition(x, k)[:k]` finds the k least elements.
+
+    `kth`, `axis`, `kind`, `order` and `descending` are as for partition.
     """
     x = as_array(a)
     return _partitioned(x, kth, axis if x.ndim else None, kind, order, descending, True)

@@ -28,7 +28,11 @@ def union1d(ar1: ArrayLike, ar2: ArrayLike) -> Array:
 def intersect1d(
     ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False, return_indices: bool = False
 ) -> Any:
-    """The elements that are in both arrays, ascending, and perhaps where each first is in both."""
+    """The elements that are in both arrays, ascending, and perhaps where each first is in both.
+
+    `return_indices` asks for those positions. `assume_unique` promises that neither array repeats
+    an element.
+    """
     a, b = as_arrays(ar1, ar2)
     dtype = _core.result_type(a, b)
     if not return_indices:
@@ -41,13 +45,19 @@ def intersect1d(
 
 
 def setdiff1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Array:
-    """The elements of the first array that the second lacks: ascending, unless assumed unique."""
+    """The elements of the first array that the second lacks: ascending, unless assumed unique.
+
+    `assume_unique` promises that neither array repeats an element.
+    """
     a, b = as_arrays(ar1, ar2)
     values = _members(a, assume_unique)
     return values[_core.isin(values, b, invert=True)]
 
 
 def setxor1d(ar1: ArrayLike, ar2: ArrayLike, assume_unique: bool = False) -> Array:
-    """The elements that are in exactly one of the arrays, ascending."""
+    """The elements that are in exactly one of the arrays, ascending.
+
+    `assume_unique` promises that neither array repeats an element.
+    """
     a, b = as_arrays(ar1, ar2)
     return _core.sort(concat((setdiff1d(a, b, assume_unique), setdiff1d(b, a, assume_unique))))

@@ -33,6 +33,9 @@ def as_strided(
     """A view with any strides in the array's memory. It is read-only if elements may repeat.
 
     The bounds are always checked, whatever `check_bounds` is.
+
+    `shape` and `strides` default to those of `x`. `writeable=False` always makes it read-only.
+    `subok` has no effect.
     """
     x = _operands.as_array(x)
     shape = x.shape if shape is None else _core.broadcast_shapes(shape)
@@ -53,7 +56,11 @@ def sliding_window_view(
     subok: bool = False,
     writeable: bool = False,
 ) -> Array:
-    """A view of every window along some axes. The windows' own axes come last."""
+    """A view of every window along some axes. The windows' own axes come last.
+
+    `window_shape` has a length for each of `axis`, by default all axes. `subok` has no effect.
+    Unlike NumPy's, it raises ValueError for `writeable` windows that overlap.
+    """
     x = _operands.as_array(x)
     window = [
         _operator.index(n) for n in (window_shape if _np.iterable(window_shape) else [window_shape])

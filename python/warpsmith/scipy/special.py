@@ -76,7 +76,10 @@ def log1p(x: Any, /, out: ws.Array | None = None) -> ws.Array:
 
 
 def softmax(x: Any, axis: Any = None) -> ws.Array:
-    """exp(x) divided by its sum along the axes, without overflow."""
+    """exp(x) divided by its sum along the axes, without overflow.
+
+    `axis` is one axis, a tuple of them, or by default all.
+    """
     x = _floats(x)
     powers = ws.exp(x - ws.max(x, axis=axis, keepdims=True))
     return powers / ws.sum(powers, axis=axis, keepdims=True)
@@ -88,7 +91,10 @@ def _finite_peak(x: ws.Array, axis: Any) -> ws.Array:
 
 
 def log_softmax(x: Any, axis: Any = None) -> ws.Array:
-    """log(softmax(x)), without underflow."""
+    """log(softmax(x)), without underflow.
+
+    `axis` is one axis, a tuple of them, or by default all.
+    """
     x = _floats(x)
     shifted: ws.Array = x - _finite_peak(x, axis)
     return shifted - ws.log(ws.sum(ws.exp(shifted), axis=axis, keepdims=True))
@@ -97,7 +103,10 @@ def log_softmax(x: Any, axis: Any = None) -> ws.Array:
 def logsumexp(
     a: Any, axis: Any = None, b: Any = None, keepdims: bool = False, return_sign: bool = False
 ) -> Any:
-    """log(sum(b * exp(a))), without overflow. With `return_sign`, its magnitude's and its sign."""
+    """log(sum(b * exp(a))), without overflow. With `return_sign`, its magnitude's and its sign.
+
+    `axis` and `keepdims` are as for sum.
+    """
     a = ws.atleast_1d(_floats(a, b))
     if b is not None:
         a = ws.where(on_device(b, a) == 0, -ws.inf, a)
