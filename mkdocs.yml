@@ -79,6 +79,7 @@ nav:
           - Sorting and counting: internals/sorting.md
           - Matrix products: internals/products.md
           - Fourier transforms: internals/fft.md
+          - SciPy: internals/scipy.md
           - Random numbers: internals/random.md
           - Replay, transfers and tracing: internals/streams.md
           - CUDA on the CPU, and check mode: internals/debugging.md

@@ -33,6 +33,9 @@ _TOPICS = {
 }
 _PLACED = {"Elementwise": "_module", "CompileError": "_runtime", "DeviceUnavailable": "_runtime"}
 _PLACED |= {"Error": "_runtime", "KernelFault": "_runtime", "ufunc": "_elementwise"}
+_PLACED |= dict.fromkeys(["corrcoef", "cov", "interp", "trapezoid"], "_reduce") | {
+    "cross": "_linalg"
+}
 
 
 def _topic(name: str) -> str:
