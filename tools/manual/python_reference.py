@@ -33,8 +33,12 @@ _TOPICS = {
 }
 _PLACED = {"Elementwise": "_module", "CompileError": "_runtime", "DeviceUnavailable": "_runtime"}
 _PLACED |= {"Error": "_runtime", "KernelFault": "_runtime", "ufunc": "_elementwise"}
-_PLACED |= dict.fromkeys(["corrcoef", "cov", "interp", "trapezoid"], "_reduce") | {
-    "cross": "_linalg"
+_PLACED |= dict.fromkeys(["corrcoef", "cov", "interp", "trapezoid"], "_reduce")
+_PLACED |= {
+    "nancumprod": "_scan",
+    "nancumsum": "_scan",
+    "select": "_elementwise",
+    "cross": "_linalg",
 }
 
 

@@ -69,6 +69,8 @@ class Series:
         """The series of degree `deg` that fits the points (x, y) best, as the module's fit gives.
 
         Its domain is by default the range of x, and for an empty list that of the class.
+
+        `rcond`, `full` and `w` go to that function, and `window` and `symbol` to the class.
         """
         x, y = as_arrays(x, y)
         if domain is None:
@@ -81,7 +83,10 @@ class Series:
 
     @classmethod
     def fromroots(cls, roots: Any, domain: Any = (), window: Any = None, symbol: str = "x") -> Self:
-        """The product of x - r for each r in `roots`. A domain of None is their range."""
+        """The product of x - r for each r in `roots`. A domain of None is their range.
+
+        `domain`, `window` and `symbol` are as for the class.
+        """
         (found,) = as_series([roots], False)
         domain = getdomain(found) if domain is None else domain if len(domain) else None
         domain, window = cls._interval(domain, found), cls._interval(window, found)
@@ -90,14 +95,20 @@ class Series:
 
     @classmethod
     def identity(cls, domain: Any = None, window: Any = None, symbol: str = "x") -> Self:
-        """The series whose value is x."""
+        """The series whose value is x.
+
+        `domain`, `window` and `symbol` are as for the class.
+        """
         domain = cls._interval(domain, first_array([window]))
         window = cls._interval(window, domain)
         return cls(cls._family.line(*mapparms(window, domain)), domain, window, symbol)
 
     @classmethod
     def basis(cls, deg: int, domain: Any = None, window: Any = None, symbol: str = "x") -> Self:
-        """The family's polynomial of degree `deg`."""
+        """The family's polynomial of degree `deg`.
+
+        `domain`, `window` and `symbol` are as for the class.
+        """
         if deg != int(deg) or deg < 0:
             raise ValueError(f"the degree must be whole and not negative, but is {deg}")
         return cls([0] * int(deg) + [1], domain, window, symbol)

@@ -181,12 +181,18 @@ class Sparse(abc.ABC):
         return type(self)(*self.__reduce__()[1], device=device)
 
     def astype(self, dtype: Any, casting: Any = "unsafe", copy: bool = True) -> Any:
-        """The matrix with entries of that dtype. The two share their arrays of indices."""
+        """The matrix with entries of that dtype. The two share their arrays of indices.
+
+        `casting` and `copy` apply to the entries, as for Array.astype.
+        """
         source = self if self.dtype == dtype else self._merged()
         return source._with_data(source.data.astype(dtype, casting=casting, copy=copy))
 
     def asformat(self, format: str | None, copy: bool = False) -> Any:
-        """The matrix in the format "csr", "csc" or "coo". SciPy's other formats are refused."""
+        """The matrix in the format "csr", "csc" or "coo". SciPy's other formats are refused.
+
+        With `copy`, the result's entries are a copy.
+        """
         if format is None or format == self.format:
             return self.copy() if copy else self
         is_ordered = self._is_canonical and self.format != "csc"
@@ -194,19 +200,31 @@ class Sparse(abc.ABC):
         return result._with_data(result.data.copy()) if copy else result
 
     def tocsr(self, copy: bool = False) -> Any:
-        """The matrix as compressed rows, which is the format for products."""
+        """The matrix as compressed rows, which is the format for products.
+
+        With `copy`, the result's entries are a copy.
+        """
         return self.asformat("csr", copy)
 
     def tocsc(self, copy: bool = False) -> Any:
-        """The matrix as compressed columns."""
+        """The matrix as compressed columns.
+
+        With `copy`, the result's entries are a copy.
+        """
         return self.asformat("csc", copy)
 
     def tocoo(self, copy: bool = False) -> Any:
-        """The matrix as coordinates."""
+        """The matrix as coordinates.
+
+        With `copy`, the result's entries are a copy.
+        """
         return self.asformat("coo", copy)
 
     def toarray(self, order: Any = None, out: ws.Array | None = None) -> ws.Array:
-        """The dense matrix, as a device array. `order` is "C" or "F"."""
+        """The dense matrix, as a device array. `order` is "C" or "F".
+
+        `out` receives it.
+        """
         data, rows, columns = self._merged()._entries()
         dense = ws.zeros(self.shape, self.dtype, order=order or "C", device=self.device)
         dense[rows, columns] = data
@@ -215,7 +233,10 @@ class Sparse(abc.ABC):
     todense = toarray
 
     def transpose(self, axes: Any = None, copy: bool = False) -> Any:
-        """The transpose, which shares the entries. That of CSR is CSC."""
+        """The transpose, which shares the entries. That of CSR is CSC.
+
+        With `copy`, the result's entries are a copy.
+        """
         if axes is not None and tuple(axes) != (1, 0):
             raise ValueError(f"a sparse matrix's axes can only be swapped, not ordered as {axes}")
         return self._transposed().copy() if copy else self._transposed()
@@ -223,7 +244,10 @@ class Sparse(abc.ABC):
     T = property(transpose)
 
     def reshape(self, *shape: Any, order: str = "C", copy: bool = False) -> Any:
-        """A copy with another shape, in the COO format."""
+        """A copy with another shape, in the COO format.
+
+        `order` is "C" or "F": the order in which elements are read and placed.
+        """
         new = np.broadcast_to(False, self.shape).reshape(*shape).shape
         if len(new) == 1 and not self._is_matrix:
             return Vector(self.reshape(1, -1, order=order))
@@ -264,7 +288,11 @@ class Sparse(abc.ABC):
     # ---- Sums, diagonals and indexing ----
 
     def sum(self, axis: Any = None, dtype: Any = None, out: ws.Array | None = None) -> ws.Array:
-        """The sum of all elements, or along an axis."""
+        """The sum of all elements, or along an axis.
+
+        `axis` is 0, 1 or None. The result is dense, has the given `dtype`, and is written to `out`
+        if that is given.
+        """
         axes = axis_indices(axis, 2)
         if len(axes) == 2:
             return stored(
@@ -276,7 +304,11 @@ class Sparse(abc.ABC):
         return stored(ws.expand_dims(sums, axis=axes[0]) if self._is_matrix else sums, out)
 
     def mean(self, axis: Any = None, dtype: Any = None, out: ws.Array | None = None) -> ws.Array:
-        """The mean of all elements or along an axis, zeros included."""
+        """The mean of all elements or along an axis, zeros included.
+
+        `axis` is 0, 1 or None. The result is dense, has the given `dtype`, and is written to `out`
+        if that is given.
+        """
         count = int(np.prod([float(self.shape[a]) for a in axis_indices(axis, 2)]))
         means = self.sum(axis, inexact(self.data)) / float(count)
         return stored(on_device(means, dtype=dtype), out)
@@ -309,7 +341,7 @@ class Sparse(abc.ABC):
         vars(self).update(vars(self._of(both, self.shape)))
 
     def trace(self, offset: int = 0) -> ws.Array:
-        """The sum of a diagonal."""
+        """The sum of the diagonal `offset` places above the main one."""
         return self.diagonal(offset).sum()
 
     def _positions(self, key: Any, axis: int) -> ws.Array:
@@ -432,7 +464,10 @@ class Sparse(abc.ABC):
         return self._with_data(self.data.imag)
 
     def power(self, n: Any, dtype: Any = None) -> Any:
-        """Raises each stored entry to a power, which is not zero."""
+        """Raises each stored entry to a power, which is not zero.
+
+        `n` is the power, and the entries are converted to `dtype` first.
+        """
         if n == 0:
             raise ValueError(f"the power {n} would make every element nonzero; use toarray()")
         return _with_values(lambda x: on_device(x, dtype=dtype) ** n)(self)
