@@ -359,7 +359,11 @@ class spmatrix:
 
 
 class coo_array(sparray, _Coordinates):
-    """Entries in any order, as `data`, `row` and `col`."""
+    """Entries in any order, as `data`, `row` and `col`.
+
+    `arg1` is a dense or sparse matrix, a shape, or `(data, (row, col))`. The other arguments are
+    those of csr_array.
+    """
 
 
 class coo_matrix(spmatrix, _Coordinates):
@@ -367,7 +371,12 @@ class coo_matrix(spmatrix, _Coordinates):
 
 
 class csr_array(sparray, _Compressed):
-    """Compressed rows: row i has the entries of `data` and `indices` from `indptr[i]` on."""
+    """Compressed rows: row i has the entries of `data` and `indices` from `indptr[i]` on.
+
+    `arg1` is a dense or sparse matrix, a shape, `(data, (row, col))` or `(data, indices, indptr)`.
+    `shape` and `dtype` are by default those that it implies. With `copy`, its entries are always a
+    copy. Host data goes to `device`.
+    """
 
     format, _major = "csr", 0
 
@@ -379,7 +388,12 @@ class csr_matrix(spmatrix, _Compressed):
 
 
 class csc_array(sparray, _Compressed):
-    """Compressed columns: column j has the entries of `data` and `indices` from `indptr[j]` on."""
+    """Compressed columns: column j has the entries of `data` and `indices` from `indptr[j]` on.
+
+    `arg1` is a dense or sparse matrix, a shape, `(data, (row, col))` or `(data, indices, indptr)`.
+    `shape` and `dtype` are by default those that it implies. With `copy`, its entries are always a
+    copy. Host data goes to `device`.
+    """
 
     format, _major = "csc", 1
 
