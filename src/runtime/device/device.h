@@ -25,6 +25,7 @@ struct ws_device_t {
 
   atomic_size_t escaped_count;            // live buffers that have escaped
   _Atomic(struct ws_check_t*) checks;     // flags that replays may have set; changes under the lock
+  _Atomic(ws_buffer_t*) spare_flags[8];   // clear, and in the host's memory
   _Atomic(struct ws_staging_t*) staging;  // made on first use
   _Atomic(ws_buffer_t*) origin;           // likewise
   _Atomic(const char*) fault;             // what lost the device

@@ -3,8 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/device/current.h"
+#include "runtime/memory/pinned.h"
 #include "runtime/memory/staging.h"
+#include "runtime/memory/storage.h"
 #include "runtime/replay/recording.h"
+#include "warpsmith/transfer.h"
 
 typedef int64_t words_t[WS_FLAG_WORDS];
 
@@ -39,6 +43,38 @@ ws_status_t ws_flag_create(ws_device_t* device, ws_buffer_t** out_flag) {
   return status;
 }
 
+// Where a GPU has addresses, it can store to pinned memory. That saves a fill and a download.
+ws_status_t ws_flag_borrow(ws_device_t* device, ws_buffer_t** out_flag) {
+  if (device->backend->is_host || !device->backend->has_addresses || ws_recording_current())
+    return ws_flag_create(device, out_flag);
+  for (size_t i = 0; i < WS_COUNT_OF(device->spare_flags); i++)
+    if ((*out_flag = atomic_exchange(&device->spare_flags[i], NULL))) return WS_OK;
+  void* words;
+  WS_TRY(ws_pinned_allocate(device, sizeof(words_t), &words));
+  memset(words, 0, sizeof(words_t));
+  *out_flag = ws_pinned_find(device, words, sizeof(words_t));
+  ws_pinned_free(words);
+  return WS_OK;
+}
+
+void ws_flag_return(ws_buffer_t* flag, bool is_clear) {
+  ws_device_t* device = flag->device;
+  for (size_t i = 0; is_clear && ws_buffer_is_foreign(flag) && i < WS_COUNT_OF(device->spare_flags);
+       i++)
+    if (atomic_compare_exchange_strong(&device->spare_flags[i], &(ws_buffer_t*){NULL}, flag))
+      return;
+  ws_buffer_release(flag);
+}
+
+// Work on foreign memory is never left pending.
+static ws_status_t read_words(ws_buffer_t* flag, words_t words) {
+  if (!ws_buffer_is_foreign(flag)) return ws_submit_download(words, flag, 0, sizeof(words_t));
+  ws_stream_t* stream = ws_stream_current(flag->device);
+  WS_TRY(ws_stream_wait(stream));
+  memcpy(words, flag->storage->memory.handle, sizeof(words_t));
+  return ws_stream_settle(stream);
+}
+
 static bool is_set(const words_t words) {
   return memcmp(words, (words_t){0}, sizeof(words_t)) != 0;
 }
@@ -48,7 +84,7 @@ ws_status_t ws_flag_check(ws_buffer_t* flag, ws_flag_explainer_t explain, const 
   ws_recording_t* recording = ws_recording_current();
   if (!recording) {
     words_t words;
-    WS_TRY(ws_submit_download(words, flag, 0, sizeof words));
+    WS_TRY(read_words(flag, words));
     return is_set(words) ? explain(words, context) : WS_OK;
   }
   WS_REQUIRE(context_size <= WS_MAX_FLAG_CONTEXT);

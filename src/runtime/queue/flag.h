@@ -10,6 +10,12 @@ enum { WS_FLAG_WORDS = 4, WS_MAX_FLAG_CONTEXT = 256 };
 // replay clears it, so an error in one pass survives the later ones.
 WS_MUST_CHECK ws_status_t ws_flag_create(ws_device_t* device, ws_buffer_t** out_flag);
 
+// A flag that is quicker to get and to check, since it may lie in the host's memory. Kernels only
+// store to it, on the current stream. ws_flag_return releases it.
+WS_MUST_CHECK ws_status_t ws_flag_borrow(ws_device_t* device, ws_buffer_t** out_flag);
+// `is_clear` says that the last use of the flag was a check, which passed.
+void ws_flag_return(ws_buffer_t* flag, bool is_clear);
+
 // Makes the error that the words of a set flag stand for.
 typedef ws_status_t (*ws_flag_explainer_t)(const int64_t* words, const void* context);
 
