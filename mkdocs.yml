@@ -78,6 +78,7 @@ nav:
           - Scans: internals/scans.md
           - Sorting and counting: internals/sorting.md
           - Matrix products: internals/products.md
+          - Linear algebra: internals/linalg.md
           - Fourier transforms: internals/fft.md
           - SciPy: internals/scipy.md
           - Random numbers: internals/random.md

@@ -39,7 +39,8 @@ WS_STATUS_API ws_qr_reflectors(ws_array_t* a, ws_array_t** out_factors, ws_array
 // The eigenvalues of a Hermitian matrix, in rising order. It reads the lower triangle. Eigenvectors
 // are columns, and `out_vectors` may be NULL.
 WS_STATUS_API ws_eigh(ws_array_t* a, ws_array_t** out_values, ws_array_t** out_vectors);
-// The same for any square matrix, in no order. Both results are complex. The host's LAPACK does it.
+// The same for any square matrix, in no order. Both results are complex. The host's LAPACK does it,
+// unless cuSOLVER takes a large one.
 WS_STATUS_API ws_eig(ws_array_t* a, ws_array_t** out_values, ws_array_t** out_vectors);
 
 // a = u @ diag(s) @ vh, with s in falling order. With `is_complete`, u and vh are square. `out_u`

@@ -2,7 +2,7 @@
 
 WS_FUNCTION void ws_cholesky(const ws_unit_t* unit) {
   const ws_matrix_t a = unit->first;
-  ws_load(a, unit->source, unit->m, unit->n);
+  ws_load(unit, a, unit->source, unit->m, unit->n);
   WS_FOR(k, 0, unit->n) {
     WS_SHARE(i, k, unit->m) {
       WS_T rest = WS_AT(a, i, k);
@@ -18,5 +18,5 @@ WS_FUNCTION void ws_cholesky(const ws_unit_t* unit) {
     WS_AT(a, i, k) = i > k ? ws_shrink(WS_AT(a, i, k), root) : ws_number(i == k ? root : 0, 0);
     WS_SYNC();
   }
-  ws_store(unit->a, a, unit->m, unit->n);
+  ws_store(unit, unit->a, a, unit->m, unit->n);
 }

@@ -2,35 +2,11 @@
 // diagonal, and on one side make any matrix's columns orthogonal. Each round of a sweep pairs the
 // columns off, and a thread takes a pair.
 
-#define WS_MAX_SWEEPS 60
-// Beside elements of about one, less than this counts for nothing.
-#define WS_NEGLIGIBLE (WS_EPSILON * WS_EPSILON * WS_EPSILON * WS_EPSILON)
-
-typedef struct {
-  WS_R cosine, shift;  // the shift moves the two diagonal elements apart
-  WS_T sine;
-} ws_rotation_t;
-
-// The rotation that makes [[first, corner], [corner*, second]] diagonal.
-WS_FUNCTION ws_rotation_t ws_find_rotation(WS_R first, WS_R second, WS_T corner, WS_R size) {
-  const WS_R ratio = (second - first) / (2 * size), far = fabs(ratio);
-  const WS_R tangent =
-      copysign(1 / (far + (far * WS_EPSILON > 1 ? far : sqrt(1 + far * far))), ratio);
-  const WS_R cosine = 1 / sqrt(1 + tangent * tangent);
-  const ws_rotation_t rotation = {cosine, tangent * size,
-                                  ws_scale(ws_shrink(corner, size), cosine * tangent)};
-  return rotation;
-}
-
-// The cosine enters as its distance from one. Rounded itself, it would lengthen every column.
-WS_FUNCTION void ws_rotate_columns(ws_matrix_t a, int n, int p, int q, WS_R cosine, WS_T sine) {
-  const WS_R less = -ws_square(sine) / (1 + cosine);
+WS_FUNCTION void ws_rotate_columns(ws_matrix_t a, int n, int p, int q, WS_R less, WS_T sine) {
   WS_FOR(i, 0, n) {
     const WS_T x = WS_AT(a, i, p), y = WS_AT(a, i, q);
-    const WS_T dx = ws_add_product(ws_scale(x, less), ws_minus(ws_conj(sine)), y);
-    const WS_T dy = ws_add_product(ws_scale(y, less), sine, x);
-    WS_AT(a, i, p) = ws_number(ws_real(x) + ws_real(dx), ws_imag(x) + ws_imag(dx));
-    WS_AT(a, i, q) = ws_number(ws_real(y) + ws_real(dy), ws_imag(y) + ws_imag(dy));
+    WS_AT(a, i, p) = ws_turned(x, less, ws_minus(ws_conj(sine)), y);
+    WS_AT(a, i, q) = ws_turned(y, less, sine, x);
   }
 }
 
@@ -53,22 +29,16 @@ WS_FUNCTION bool ws_rotate_pair(const ws_unit_t* unit, ws_matrix_t a, ws_matrix_
       }
     }
   }
-  const WS_R size = ws_modulus(corner);
-  const bool turns = 2 * pair < last && q < n &&
-                     size > tolerance * sqrt(fabs(first)) * sqrt(fabs(second)) &&
-                     (is_hermitian     ? size
-                      : first < second ? first
-                                       : second) > WS_NEGLIGIBLE;
-  ws_rotation_t by = {1, 0, ws_number(0, 0)};
+  const ws_rotation_t by = ws_find_rotation(first, second, corner, tolerance, is_hermitian);
+  const bool turns = 2 * pair < last && q < n && by.turns;
   if (turns) {
-    by = ws_find_rotation(first, second, corner, size);
-    ws_rotate_columns(a, n, p, q, by.cosine, by.sine);
+    ws_rotate_columns(a, n, p, q, by.less, by.sine);
     if (unit->options & WS_VECTORS)
-      ws_rotate_columns(vectors, n, p, q, by.cosine, is_hermitian ? by.sine : ws_conj(by.sine));
+      ws_rotate_columns(vectors, n, p, q, by.less, is_hermitian ? by.sine : ws_conj(by.sine));
   }
   WS_SYNC();
   if (turns && is_hermitian) {
-    ws_rotate_columns(ws_transposed(a), n, p, q, by.cosine, ws_conj(by.sine));
+    ws_rotate_columns(ws_transposed(a), n, p, q, by.less, ws_conj(by.sine));
     WS_AT(a, p, p) = ws_number(first - by.shift, 0);
     WS_AT(a, q, q) = ws_number(second + by.shift, 0);
     WS_AT(a, p, q) = WS_AT(a, q, p) = ws_number(0, 0);
@@ -96,9 +66,7 @@ WS_FUNCTION WS_R ws_sweep(const ws_unit_t* unit, ws_matrix_t a, ws_matrix_t vect
   WS_SYNC();
   bool is_moving = is_finite;
   for (int sweep = 0; sweep < WS_MAX_SWEEPS && is_moving; sweep++) {
-    // Rounding in the products of columns may never let them meet the first tolerance.
-    const WS_R tolerance =
-        WS_EPSILON * (is_hermitian ? 1 : sqrt((WS_R)n)) * (2 * sweep < WS_MAX_SWEEPS ? 1 : 8);
+    const WS_R tolerance = ws_tolerance(sweep, n, is_hermitian);
     WS_R turned = 0;
     WS_FOR(round, 0, (n - 1) | 1) WS_FOR(pass, 0, ((n + 1) / 2 + WS_TEAM - 1) / WS_TEAM) {
       if (ws_rotate_pair(unit, a, vectors, round, pass * WS_TEAM + WS_RANK, tolerance,
@@ -111,10 +79,18 @@ WS_FUNCTION WS_R ws_sweep(const ws_unit_t* unit, ws_matrix_t a, ws_matrix_t vect
   return units;
 }
 
-// Sorts the values, times `sign`, upwards, and with them the columns of both matrices.
-WS_FUNCTION void ws_sort(const ws_unit_t* unit, WS_R sign, ws_matrix_t one, ws_matrix_t other,
-                         const bool has_other) {
-  WS_GLOBAL WS_R* values = (WS_GLOBAL WS_R*)unit->vector;
+// The values of a matrix in registers are sorted there.
+#if WS_M
+#define WS_DECLARE_VALUES WS_R values[WS_N]
+#define WS_VALUES_HOME
+#else
+#define WS_DECLARE_VALUES WS_GLOBAL WS_R* values = (WS_GLOBAL WS_R*)unit->vector
+#define WS_VALUES_HOME WS_GLOBAL
+#endif
+
+// Sorts the values, times `sign`, upwards into the vector, and with them both matrices' columns.
+WS_FUNCTION void ws_sort(const ws_unit_t* unit, WS_VALUES_HOME WS_R* values, WS_R sign,
+                         ws_matrix_t one, ws_matrix_t other, const bool has_other) {
   const int n = unit->n;
   WS_FOR(k, 0, n - 1) {
     WS_SYNC();
@@ -123,25 +99,31 @@ WS_FUNCTION void ws_sort(const ws_unit_t* unit, WS_R sign, ws_matrix_t one, ws_m
     int place = k;
     WS_FOR(i, k + 1, n) if (sign * values[i] < sign * least) least = values[i], place = i;
     WS_SYNC();
+#if WS_IN_REGISTERS
+    WS_FOR(i, k, n) values[i] = i == k ? least : i == place ? displaced : values[i];
+#else
     if (WS_RANK == 0) values[place] = displaced, values[k] = least;
+#endif
     ws_exchange(ws_transposed(one), n, n, k, place);
     if (has_other) ws_exchange(ws_transposed(other), n, n, k, place);
   }
+  if (WS_M && WS_LEADS(unit)) WS_FOR(i, 0, WS_N)((WS_GLOBAL WS_R*)unit->vector)[i] = values[i];
 }
 
 WS_FUNCTION void ws_eigh(const ws_unit_t* unit) {
   const ws_matrix_t a = unit->second, vectors = unit->first;
   const int n = unit->n;
+  ws_load(unit, a, unit->source, n, n);
   WS_FOR(j, 0, n) WS_SHARE(i, j, n) {
-    const WS_T given = WS_AT(unit->source, i, j);
-    WS_AT(a, j, i) = ws_conj(given);
-    WS_AT(a, i, j) = i == j ? ws_number(ws_real(given), 0) : given;
+    const WS_T given = WS_AT(a, i, j);
+    WS_AT(a, j, i) = i == j ? ws_number(ws_real(given), 0) : ws_conj(given);
   }
   WS_SYNC();
   const WS_R units = ws_sweep(unit, a, vectors, true);
-  WS_SHARE(i, 0, n)((WS_GLOBAL WS_R*)unit->vector)[i] = ws_real(WS_AT(a, i, i)) * units;
-  ws_sort(unit, 1, vectors, vectors, false);
-  if (unit->options & WS_VECTORS) ws_store(unit->a, vectors, n, n);
+  WS_DECLARE_VALUES;
+  WS_SHARE(i, 0, n) values[i] = ws_real(WS_AT(a, i, i)) * units;
+  ws_sort(unit, values, 1, vectors, vectors, false);
+  if (unit->options & WS_VECTORS) ws_store(unit, unit->a, vectors, n, n);
 }
 
 // Leaves in a the left singular vectors times their values, up to one scale. Those of tiny values
@@ -149,16 +131,18 @@ WS_FUNCTION void ws_eigh(const ws_unit_t* unit) {
 WS_FUNCTION void ws_svd(const ws_unit_t* unit) {
   const ws_matrix_t a = unit->first, right = ws_transposed(unit->second);
   const int n = unit->n;
-  ws_load(a, unit->source, n, n);
+  ws_load(unit, a, unit->source, n, n);
   const WS_R units = ws_sweep(unit, a, right, false);
+  WS_DECLARE_VALUES;
   WS_SHARE(j, 0, n) {
     WS_R largest = 0, sum = 0;
     WS_FOR(i, 0, n) largest = ws_larger(largest, ws_size(WS_AT(a, i, j)));
     const WS_R own = ws_unit_near(largest), scale = 1 / own;
     WS_FOR(i, 0, n) sum += ws_square(ws_scale(WS_AT(a, i, j), scale));
-    ((WS_GLOBAL WS_R*)unit->vector)[j] = sqrt(sum) * own * units;
+    values[j] = sqrt(sum) * own * units;
   }
-  ws_sort(unit, -1, a, right, true);
-  ws_store(unit->a, a, n, n);
-  ws_store(unit->b, unit->second, n, n);
+  ws_sort(unit, values, -1, a, right, true);
+  if (!(unit->options & WS_VECTORS)) return;
+  ws_store(unit, unit->a, a, n, n);
+  ws_store(unit, unit->b, unit->second, n, n);
 }

@@ -29,12 +29,12 @@ WS_FUNCTION int ws_eliminate(const ws_unit_t* unit, int k) {
 }
 
 WS_FUNCTION void ws_lu(const ws_unit_t* unit) {
-  ws_load(unit->first, unit->source, unit->m, unit->n);
+  ws_load(unit, unit->first, unit->source, unit->m, unit->n);
   WS_FOR(k, 0, unit->n) {
     const int row = ws_eliminate(unit, k);
-    if (WS_RANK == 0) ((WS_GLOBAL ws_i32*)unit->vector)[k] = row + 1;
+    if (WS_LEADS(unit)) ((WS_GLOBAL ws_i32*)unit->vector)[k] = row + 1;
   }
-  ws_store(unit->a, unit->first, unit->m, unit->n);
+  ws_store(unit, unit->a, unit->first, unit->m, unit->n);
 }
 
 // Solves for the column x, with a triangle of t, which may lie in any kind of memory.
@@ -64,67 +64,70 @@ WS_FUNCTION void ws_substitute(const ws_unit_t* unit) {
   WS_SYNC();
 #if WS_M || WS_ROOM
   const ws_matrix_t x = unit->first;
-  ws_load(x, column, m, 1);
+  ws_load(unit, x, column, m, 1);
 #else
   const ws_matrix_t x = column;
 #endif
   if (options & WS_LOWER) WS_SUBSTITUTE(t, x, m, false, options & WS_UNIT_LOWER)
   if (options & WS_UPPER) WS_SUBSTITUTE(t, x, m, true, options & WS_UNIT_UPPER)
-  ws_store(column, x, m, 1);
+  ws_store(unit, column, x, m, 1);
 }
 
-#if WS_M
-// A unit is up to WS_PART of the k columns, and factors the matrix for itself.
+#if WS_K
+// Solves for column j of the result, from x, whose rows have been exchanged.
+WS_FUNCTION void ws_solve_column(const ws_unit_t* unit, ws_matrix_t x, int j) {
+  const ws_matrix_t a = unit->first;
+  WS_SUBSTITUTE(a, x, WS_M, false, true)
+  WS_FOR(step, 0, WS_N) {
+    const int k = WS_N - 1 - step;
+    const WS_T known = ws_over_pivot(WS_AT(x, k, 0), WS_AT(a, k, k));
+    WS_OUT(unit, unit->a, k, j, WS_K) = known;
+    WS_FOR(i, 0, k)
+    WS_AT(x, i, 0) = ws_add_product(WS_AT(x, i, 0), ws_minus(known), WS_AT(a, i, k));
+  }
+}
+
 WS_FUNCTION void ws_solve(const ws_unit_t* unit) {
   const ws_matrix_t a = unit->first, x = unit->second;
   int rows[WS_M];
-  ws_load(a, unit->source, WS_M, WS_N);
+  ws_load(unit, a, unit->source, WS_M, WS_N);
   WS_FOR(k, 0, WS_N) rows[k] = ws_eliminate(unit, k);
-  for (ws_i64 j = unit->part * WS_PART; j < (unit->part + 1) * WS_PART && j < unit->k; j++) {
-    WS_FOR(i, 0, WS_M) WS_AT(x, i, 0) = WS_AT(unit->b, i, j);
-    WS_FOR(k, 0, WS_N) ws_exchange(x, WS_M, 1, k, rows[k]);
-    WS_SUBSTITUTE(a, x, WS_M, false, true)
-    WS_SUBSTITUTE(a, x, WS_M, true, false)
-    WS_FOR(i, 0, WS_M) WS_AT(unit->a, i, j) = WS_AT(x, i, 0);
+  WS_FOR(k, 0, WS_N) WS_AT(a, k, k) = ws_prepare_pivot(WS_AT(a, k, k));
+  if (WS_OPTIONS & WS_INVERTS) {
+    // Rolled, it needs registers for only one column.
+    WS_NO_UNROLL
+    for (int j = 0; j < WS_K; j++) {
+      int one = j;
+      WS_FOR(k, 0, WS_N) one = one == k ? rows[k] : one == rows[k] ? k : one;
+      WS_FOR(i, 0, WS_M) WS_AT(x, i, 0) = ws_number(i == one ? 1 : 0, 0);
+      ws_solve_column(unit, x, j);
+    }
+  } else {
+    ws_load(unit, x, unit->b, WS_M, WS_K);
+    WS_FOR(k, 0, WS_N) ws_exchange(x, WS_M, WS_K, k, rows[k]);
+    WS_FOR(j, 0, WS_K) {
+      const ws_matrix_t column = {&WS_AT(x, 0, j), x.row, 0};
+      ws_solve_column(unit, column, j);
+    }
   }
+  ws_finish(unit, unit->a, WS_M, WS_K);
 }
 #endif
 
-// The product of the pivots is kept as a number of modest size and a power of two.
 WS_FUNCTION void ws_determinant(const ws_unit_t* unit) {
-  WS_T product = ws_number(1, 0);
-  int exponent = 0;
+  ws_determinant_t whole = {ws_number(1, 0), 0};
 #if WS_M
-  ws_load(unit->first, unit->source, WS_M, WS_N);
+  ws_load(unit, unit->first, unit->source, WS_M, WS_N);
 #endif
   WS_FOR(k, 0, unit->m) {
 #if WS_M
     const int row = ws_eliminate(unit, k);
-    WS_T pivot = WS_AT(unit->first, k, k);
+    const WS_T pivot = WS_AT(unit->first, k, k);
 #else
     const int row = ((WS_GLOBAL const ws_i32*)unit->vector)[k] - 1;
-    WS_T pivot = WS_AT(unit->source, k, k);
+    const WS_T pivot = WS_AT(unit->source, k, k);
 #endif
-    if (row != k) pivot = ws_minus(pivot);
-    const WS_T next = ws_times(product, pivot);
-    if (ws_size(next) > (WS_R)0x1p-60f && ws_size(next) < (WS_R)0x1p60f) {
-      product = next;
-    } else {
-      const WS_R units[] = {ws_unit_near(ws_size(product)), ws_unit_near(ws_size(pivot))};
-      product = ws_times(ws_shrink(product, units[0]), ws_shrink(pivot, units[1]));
-      exponent += ilogb(units[0]) + ilogb(units[1]);
-    }
+    whole = ws_take_pivot(whole, row != k ? ws_minus(pivot) : pivot);
   }
-  if (unit->options & WS_LOGARITHM) {
-    const WS_R size = ws_modulus(product);
-    *(WS_GLOBAL WS_R*)unit->b.at = log(size) + exponent * WS_NUMBER(0.69314718055994530942);
-    const WS_R real = ws_real(product);
-    *unit->a.at = size == 0       ? ws_number(0, 0)
-                  : WS_IS_COMPLEX ? ws_shrink(product, size)
-                                  : ws_number(real < 0 ? -1 : 1, 0);
-  } else {
-    if (exponent)
-      product = ws_number(ldexp(ws_real(product), exponent), ldexp(ws_imag(product), exponent));
-    *unit->a.at = product;
-  }
+  if (WS_LEADS(unit)) ws_write_determinant(whole, unit->options, unit->a, unit->b);
 }

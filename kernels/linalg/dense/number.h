@@ -17,7 +17,9 @@ WS_FUNCTION WS_T ws_add_product(WS_T sum, WS_T a, WS_T b) {
 }
 // Smith's method, which squares nothing.
 WS_FUNCTION WS_T ws_divide(WS_T a, WS_T b) {
-  if (fabs(b.real) < fabs(b.imag)) a = ws_number(a.imag, -a.real), b = ws_number(b.imag, -b.real);
+  const bool turns = fabs(b.real) < fabs(b.imag);
+  a = ws_number(turns ? a.imag : a.real, turns ? -a.real : a.imag);
+  b = ws_number(turns ? b.imag : b.real, turns ? -b.real : b.imag);
   const WS_R ratio = b.imag / b.real, whole = b.real + b.imag * ratio;
   return ws_number((a.real + a.imag * ratio) / whole, (a.imag - a.real * ratio) / whole);
 }
@@ -38,7 +40,7 @@ WS_FUNCTION WS_T ws_scale(WS_T a, WS_R by) { return ws_number(ws_real(a) * by, w
 WS_FUNCTION WS_T ws_shrink(WS_T a, WS_R by) { return ws_number(ws_real(a) / by, ws_imag(a) / by); }
 WS_FUNCTION WS_T ws_times(WS_T a, WS_T b) { return ws_add_product(ws_number(0, 0), a, b); }
 WS_FUNCTION bool ws_is_finite(WS_T a) {
-  return fabs(ws_real(a)) < INFINITY && fabs(ws_imag(a)) < INFINITY;
+  return (fabs(ws_real(a)) < INFINITY) & (fabs(ws_imag(a)) < INFINITY);
 }
 WS_FUNCTION WS_R ws_larger(WS_R a, WS_R b) { return b > a ? b : a; }
 

@@ -17,7 +17,7 @@ WS_FUNCTION void ws_reflect_later_columns(const ws_unit_t* unit, int k, int end,
 WS_FUNCTION void ws_qr(const ws_unit_t* unit) {
   const ws_matrix_t a = unit->first;
   const int m = unit->m;
-  ws_load(a, unit->source, m, unit->n);
+  ws_load(unit, a, unit->source, m, unit->n);
   WS_FOR(k, 0, m < unit->n ? m : unit->n) {
     // In these units, squares neither overflow nor vanish.
     WS_R largest = 0, below = 0;
@@ -35,17 +35,17 @@ WS_FUNCTION void ws_qr(const ws_unit_t* unit) {
     WS_SHARE(i, k + 1, m) WS_AT(a, i, k) = ws_times(ws_scale(WS_AT(a, i, k), scale), ratio);
     if (WS_RANK == 0) {
       if (!is_done) WS_AT(a, k, k) = ws_number(length * units, 0);
-      ((WS_GLOBAL WS_T*)unit->vector)[k] = tau;
+      if (WS_LEADS(unit)) ((WS_GLOBAL WS_T*)unit->vector)[k] = tau;
     }
     ws_reflect_later_columns(unit, k, unit->n, ws_conj(tau));
   }
-  ws_store(unit->a, a, m, unit->n);
+  ws_store(unit, unit->a, a, m, unit->n);
 }
 
 // Builds Q from the last reflector to the first. Columns from k on have none.
 WS_FUNCTION void ws_expand(const ws_unit_t* unit) {
   const ws_matrix_t a = unit->first;
-  ws_load(a, unit->source, unit->m, unit->n);
+  ws_load(unit, a, unit->source, unit->m, unit->n);
   WS_FOR(step, 0, unit->n) {
     const int k = unit->n - 1 - step;
     const bool is_given = k < unit->k;
@@ -63,5 +63,5 @@ WS_FUNCTION void ws_expand(const ws_unit_t* unit) {
     }
     WS_SYNC();
   }
-  ws_store(unit->a, a, unit->m, unit->n);
+  ws_store(unit, unit->a, a, unit->m, unit->n);
 }

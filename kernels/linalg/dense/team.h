@@ -1,24 +1,14 @@
 // What the kernels for factorisations share. A team of WS_TEAM threads works on each unit, which is
 // usually one matrix. Each algorithm is written once, for teams of any size and for three homes:
-//   WS_M, WS_N   if not 0, the matrix has that shape, and lives in one thread's registers
+//   WS_M, WS_N   if not 0, the matrix has that shape, and lives in one thread's registers. A system
+//                then has WS_K columns, and WS_OPTIONS
 //   WS_ROOM      if not 0, it lives in that many elements of a block's shared memory
 //   otherwise    it is worked on in its result's place, which is column-major
-// src/backend/solver.h says what each routine does with its operands, and names the options.
-
-// src/ops/linalg/routine.c writes this. The offset and the step to the next matrix count bytes.
-typedef struct {
-  ws_i64 offset, step, row, column;
-} ws_place_t;
-
-typedef struct {
-  ws_place_t source, a, b, vector;
-  ws_i64 units, units_in_block, parts;  // a matrix has `parts` units
-  ws_i32 m, n, k, options;
-} ws_job_t;
-
-#define WS_PARAMETERS                                                             \
-  WS_GLOBAL const char *all_source, WS_GLOBAL char *all_a, WS_GLOBAL char *all_b, \
-      WS_GLOBAL char *all_vector, WS_GLOBAL ws_i64 *flag, const ws_job_t job
+//
+// A GPU's threads would read and write their own matrices far apart. So where an operand's matrices
+// are dense and row-major, its bit of WS_STAGED is set, and the block moves them all through shared
+// memory, in which each thread has WS_STAGE elements. If any bit is set, results are staged too. A
+// staged operand's address is that of the block's first matrix.
 
 #if WS_M
 #define WS_HOME
@@ -54,11 +44,6 @@ typedef struct {
 #endif
 #endif
 
-typedef struct {
-  WS_GLOBAL WS_T* at;
-  ws_i64 row, column;
-} ws_stored_t;
-
 #if WS_M || WS_ROOM
 typedef struct {
   WS_HOME WS_T* at;
@@ -68,8 +53,6 @@ typedef struct {
 typedef ws_stored_t ws_matrix_t;
 #endif
 
-#define WS_AT(matrix, i, j) (matrix).at[(i) * (matrix).row + (j) * (matrix).column]
-
 typedef struct {
   int m, n, k, options;
   ws_i64 part;
@@ -78,7 +61,18 @@ typedef struct {
   WS_GLOBAL ws_i64* flag;
   ws_matrix_t first, second;  // homes for a and for b
   WS_SCRATCH WS_R* scratch;
+#if WS_STAGED
+  WS_LOCAL WS_T* stage;
+  int present;  // the block's units. Its other threads work on stand-ins, and write nothing
+#endif
 } ws_unit_t;
+
+// Whether this thread writes the unit's single results.
+#if WS_STAGED
+#define WS_LEADS(unit) ((int)ws_thread() < (unit)->present)
+#else
+#define WS_LEADS(unit) (WS_RANK == 0)
+#endif
 
 // The sum of the team's values, or the largest. Every thread gets the same.
 WS_FUNCTION WS_R ws_gather(const ws_unit_t* unit, WS_R value, const bool is_sum) {
@@ -106,7 +100,7 @@ WS_FUNCTION WS_T ws_gather_sum(const ws_unit_t* unit, WS_T value) {
 }
 
 WS_FUNCTION void ws_fail(const ws_unit_t* unit, bool has_failed) {
-  if (has_failed && WS_RANK == 0) *unit->flag = 1;
+  if (has_failed && WS_LEADS(unit)) *unit->flag = 1;
 }
 
 WS_FUNCTION ws_matrix_t ws_transposed(ws_matrix_t matrix) {
@@ -114,15 +108,54 @@ WS_FUNCTION ws_matrix_t ws_transposed(ws_matrix_t matrix) {
   return other;
 }
 
-WS_FUNCTION void ws_load(ws_matrix_t to, ws_stored_t from, int m, int n) {
+#if WS_STAGED
+// Element e of the block's matrices, each of which has `size`.
+#define WS_STAGED_AT(unit, e, size) (unit)->stage[(e) + (e) / (size) * (WS_STAGE - (size))]
+#define WS_OWN_STAGE(unit, i) (unit)->stage[ws_thread() * WS_STAGE + (i)]
+#endif
+
+WS_FUNCTION void ws_load(const ws_unit_t* unit, ws_matrix_t to, ws_stored_t from, int m, int n) {
+#if WS_STAGED
+  if (from.is_staged) {
+    const ws_u32 size = m * n;
+    ws_barrier();
+    WS_FOR(i, 0, m * n) {
+      const ws_u32 e = i * WS_THREADS + ws_thread();
+      WS_STAGED_AT(unit, e, size) = e < unit->present * size ? from.at[e] : ws_number(1, 0);
+    }
+    ws_barrier();
+    WS_FOR(i, 0, m) WS_FOR(j, 0, n) WS_AT(to, i, j) = WS_OWN_STAGE(unit, i * n + j);
+    return;
+  }
+#endif
   WS_FOR(j, 0, n) WS_SHARE(i, 0, m) WS_AT(to, i, j) = WS_AT(from, i, j);
   WS_SYNC();
 }
 
-WS_FUNCTION void ws_store(ws_stored_t to, ws_matrix_t from, int m, int n) {
+// Results go to WS_OUT, and then ws_finish follows.
+#if WS_STAGED
+#define WS_OUT(unit, to, i, j, n) WS_OWN_STAGE(unit, (i) * (n) + (j))
+#else
+#define WS_OUT(unit, to, i, j, n) WS_AT(to, i, j)
+#endif
+
+WS_FUNCTION void ws_finish(const ws_unit_t* unit, ws_stored_t to, int m, int n) {
+#if WS_STAGED
+  const ws_u32 size = m * n;
+  ws_barrier();
+  WS_FOR(i, 0, m * n) {
+    const ws_u32 e = i * WS_THREADS + ws_thread();
+    if (e < unit->present * size) to.at[e] = WS_STAGED_AT(unit, e, size);
+  }
+  ws_barrier();
+#endif
+}
+
+WS_FUNCTION void ws_store(const ws_unit_t* unit, ws_stored_t to, ws_matrix_t from, int m, int n) {
 #if WS_M || WS_ROOM
   WS_SYNC();
-  WS_FOR(j, 0, n) WS_SHARE(i, 0, m) WS_AT(to, i, j) = WS_AT(from, i, j);
+  WS_FOR(j, 0, n) WS_SHARE(i, 0, m) WS_OUT(unit, to, i, j, n) = WS_AT(from, i, j);
+  ws_finish(unit, to, m, n);
 #endif
 }
 

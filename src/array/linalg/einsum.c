@@ -74,7 +74,7 @@ static term_t summed(work_t* work, term_t term, ws_label_set_t kept) {
     if (!(kept & ws_label_bit(term.labels.items[axis]))) axes[desc.axis_count++] = axis;
   if (!desc.axis_count || work->steps.status) return term;
   const ws_dtype_t* dtype = ws_array_dtype(term.array);
-  if (dtype != WS_BOOL) desc.dtype = dtype == WS_FLOAT16 ? WS_FLOAT32 : dtype;
+  if (dtype != WS_BOOL) desc.dtype = ws_dtype_widen_half(dtype);
   term_t total = {.array = WS_STEP(&work->steps, ws_reduce,
                                    desc.dtype ? WS_REDUCE_SUM : WS_REDUCE_ANY, term.array, &desc)};
   append(&total.labels, kept, &term.labels);

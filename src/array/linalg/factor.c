@@ -19,7 +19,7 @@ static ws_task_t new_task(ws_matrices_t* batch, ws_routine_t routine, ws_array_t
 ws_status_t ws_cholesky(ws_array_t* a, ws_array_t** out_lower) {
   WS_REQUIRE(a && out_lower);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "cholesky", a, NULL, true));
+  WS_TRY(ws_matrices_begin(&batch, "cholesky", a, NULL, WS_SQUARE));
   const int64_t n = sides_of(a)[0];
   const ws_task_t task = new_task(&batch, WS_ROUTINE_CHOLESKY, ws_matrices_take(&batch, a), n, n);
   ws_matrices_run(&batch, task);
@@ -62,7 +62,7 @@ static ws_array_t* find_q(ws_matrices_t* batch, const ws_task_t* qr, int64_t m, 
 ws_status_t ws_qr_reflectors(ws_array_t* a, ws_array_t** out_factors, ws_array_t** out_tau) {
   WS_REQUIRE(a && out_factors && out_tau);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "qr", a, NULL, false));
+  WS_TRY(ws_matrices_begin(&batch, "qr", a, NULL, WS_NEVER_FAILS));
   const ws_task_t qr =
       find_reflectors(&batch, ws_matrices_take(&batch, a), sides_of(a)[0], sides_of(a)[1]);
   ws_array_t* tau = ws_matrices_result(&batch, qr.vector, 1);
@@ -74,7 +74,7 @@ ws_status_t ws_qr_reflectors(ws_array_t* a, ws_array_t** out_factors, ws_array_t
 ws_status_t ws_qr(ws_array_t* a, bool is_complete, ws_array_t** out_q, ws_array_t** out_r) {
   WS_REQUIRE(a && out_r);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "qr", a, NULL, false));
+  WS_TRY(ws_matrices_begin(&batch, "qr", a, NULL, WS_NEVER_FAILS));
   const int64_t m = sides_of(a)[0], n = sides_of(a)[1], inner = is_complete ? m : WS_MIN(m, n);
   const ws_task_t qr = find_reflectors(&batch, ws_matrices_take(&batch, a), m, n);
   ws_array_t* q = out_q ? ws_matrices_result(&batch, find_q(&batch, &qr, m, inner), 2) : NULL;
@@ -86,7 +86,7 @@ ws_status_t ws_qr(ws_array_t* a, bool is_complete, ws_array_t** out_q, ws_array_
 static ws_status_t eigen(const char* name, ws_routine_t routine, ws_array_t* a,
                          ws_array_t** out_values, ws_array_t** out_vectors) {
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, name, a, NULL, true));
+  WS_TRY(ws_matrices_begin(&batch, name, a, NULL, WS_SQUARE));
   const int64_t n = sides_of(a)[0];
   const bool is_hermitian = routine == WS_ROUTINE_EIGH;
   const ws_dtype_t* real = ws_dtype_real(batch.dtype);
@@ -133,7 +133,7 @@ ws_status_t ws_svd(ws_array_t* a, bool is_complete, ws_array_t** out_u, ws_array
                    ws_array_t** out_vh) {
   WS_REQUIRE(a && out_s && !out_u == !out_vh);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "svd", a, NULL, false));
+  WS_TRY(ws_matrices_begin(&batch, "svd", a, NULL, 0));
   ws_steps_t* steps = &batch.steps;
   const int64_t* sides = sides_of(a);
   const int64_t m = WS_MAX(sides[0], sides[1]), n = WS_MIN(sides[0], sides[1]);

@@ -27,14 +27,14 @@ static ws_status_t admit(ws_matrices_t* batch, const ws_array_t* array, ws_layou
 }
 
 ws_status_t ws_matrices_begin(ws_matrices_t* batch, const char* name, const ws_array_t* a,
-                              const ws_array_t* other, bool must_be_square) {
+                              const ws_array_t* other, int traits) {
   *batch = (ws_matrices_t){.name = name};
   int64_t strides[WS_MAX_RANK];
   ws_layout_t common = {WS_FLOAT32, 0, batch->shape, strides, 0};
   WS_TRY(admit(batch, a, &common));
   if (other) WS_TRY(admit(batch, other, &common));
   const int64_t* sides = ws_array_shape(a) + ws_array_ndim(a) - 2;
-  if (must_be_square && sides[0] != sides[1])
+  if ((traits & WS_SQUARE) && sides[0] != sides[1])
     return WS_FAIL(WS_ERROR_VALUE, "%s needs square matrices, not shape %s", name,
                    WS_SHAPE_TEXT(&a->operand.layout));
   if (other && ws_array_shape(other)[ws_array_ndim(other) - 2] != sides[0])
@@ -44,7 +44,9 @@ ws_status_t ws_matrices_begin(ws_matrices_t* batch, const char* name, const ws_a
   batch->dtype = ws_device_fit(batch->device, common.dtype);
   batch->ndim = common.ndim;
   batch->count = ws_layout_size(&common);
-  return ws_flag_create(batch->device, &batch->flag);
+  // Kernels still store to a flag that nothing reads.
+  return traits & WS_NEVER_FAILS ? ws_buffer_allocate(batch->device, sizeof(int64_t), &batch->flag)
+                                 : ws_flag_borrow(batch->device, &batch->flag);
 }
 
 static ws_status_t explain(const int64_t* words, const void* context) {
@@ -57,7 +59,7 @@ void ws_matrices_check(ws_matrices_t* batch, const char* message) {
 }
 
 ws_status_t ws_matrices_end(ws_matrices_t* batch) {
-  ws_buffer_release(batch->flag);
+  ws_flag_return(batch->flag, !batch->steps.status);
   return ws_steps_end(&batch->steps);
 }
 

@@ -16,11 +16,14 @@ typedef struct ws_matrices_t {
   int64_t shape[WS_MAX_RANK], count;
 } ws_matrices_t;
 
+// A function's traits. One that never fails does not call ws_matrices_check, and any other does.
+enum { WS_SQUARE = 1, WS_NEVER_FAILS = 2 };
+
 // Checks the matrices, and chooses the dtype and the batch's shape. `other` may be NULL. On success
 // ws_matrices_end must follow.
 WS_MUST_CHECK ws_status_t ws_matrices_begin(ws_matrices_t* batch, const char* name,
                                             const ws_array_t* a, const ws_array_t* other,
-                                            bool must_be_square);
+                                            int traits);
 // Waits, and fails with this message, which is a literal, if a routine has failed.
 void ws_matrices_check(ws_matrices_t* batch, const char* message);
 extern const char ws_iteration_failure[];

@@ -17,7 +17,7 @@ static ws_task_t factor(ws_matrices_t* batch, ws_method_t method, ws_array_t* ma
   return task;
 }
 
-// The batch's operands are n by n and n by k.
+// The batch's operands are n by n and n by k. A NULL b is the identity.
 static ws_status_t divide(ws_matrices_t* batch, ws_array_t* a, ws_array_t* b, int64_t n, int64_t k,
                           ws_array_t** out_x) {
   const ws_method_t method = ws_matrices_method(batch, WS_ROUTINE_LU, n, n);
@@ -25,11 +25,12 @@ static ws_status_t divide(ws_matrices_t* batch, ws_array_t* a, ws_array_t* b, in
   const bool by_rows =
       method == WS_METHOD_KERNEL && n <= WS_PANEL && !batch->device->backend->is_host;
   ws_array_t* x = ws_matrices_new(batch, by_rows ? WS_METHOD_SMALL : method, batch->dtype, n, k);
-  if (method == WS_METHOD_SMALL) {
-    ws_matrices_run(batch, (ws_task_t){WS_ROUTINE_SOLVE, method, .source = a, x, b});
+  if (method == WS_METHOD_SMALL && ws_routine_solves(batch->device, n, k)) {
+    ws_matrices_run(batch,
+                    (ws_task_t){WS_ROUTINE_SOLVE, method, b ? 0 : WS_INVERTS, .source = a, x, b});
   } else {
     const ws_task_t lu = factor(batch, method, a, n);
-    ws_matrices_assign(batch, x, b);
+    ws_matrices_assign(batch, x, b ? b : ws_matrices_identity(batch, n, n));
     ws_matrices_run(batch, (ws_task_t){WS_ROUTINE_SUBSTITUTE, method, WS_WITH_LU, .source = lu.a, x,
                                        .vector = lu.vector});
   }
@@ -42,7 +43,7 @@ static ws_status_t divide(ws_matrices_t* batch, ws_array_t* a, ws_array_t* b, in
 ws_status_t ws_solve(ws_array_t* a, ws_array_t* b, ws_array_t** out_x) {
   WS_REQUIRE(a && b && out_x);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "solve", a, b, true));
+  WS_TRY(ws_matrices_begin(&batch, "solve", a, b, WS_SQUARE));
   ws_array_t* matrices = ws_matrices_take(&batch, a);
   return divide(&batch, matrices, ws_matrices_take(&batch, b), last_extent(a), last_extent(b),
                 out_x);
@@ -51,17 +52,17 @@ ws_status_t ws_solve(ws_array_t* a, ws_array_t* b, ws_array_t** out_x) {
 ws_status_t ws_inv(ws_array_t* a, ws_array_t** out_inverse) {
   WS_REQUIRE(a && out_inverse);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "inv", a, NULL, true));
+  WS_TRY(ws_matrices_begin(&batch, "inv", a, NULL, WS_SQUARE));
   const int64_t n = last_extent(a);
-  ws_array_t* matrices = ws_matrices_take(&batch, a);
-  return divide(&batch, matrices, ws_matrices_identity(&batch, n, n), n, n, out_inverse);
+  return divide(&batch, ws_matrices_take(&batch, a), NULL, n, n, out_inverse);
 }
 
 ws_status_t ws_solve_triangular(ws_array_t* a, ws_array_t* b, bool is_upper, bool is_unit,
                                 ws_array_t** out_x) {
   WS_REQUIRE(a && b && out_x);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "solve_triangular", a, b, true));
+  WS_TRY(ws_matrices_begin(&batch, "solve_triangular", a, b,
+                           WS_SQUARE | (is_unit ? WS_NEVER_FAILS : 0)));
   const int64_t n = last_extent(a);
   const int options =
       (is_upper ? WS_UPPER : WS_LOWER) | (is_unit ? WS_UNIT_LOWER | WS_UNIT_UPPER : WS_CHECKED);
@@ -85,7 +86,7 @@ ws_status_t ws_solve_triangular(ws_array_t* a, ws_array_t* b, bool is_upper, boo
 ws_status_t ws_lu_factor(ws_array_t* a, ws_array_t** out_factors, ws_array_t** out_pivots) {
   WS_REQUIRE(a && out_factors && out_pivots);
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, "lu_factor", a, NULL, false));
+  WS_TRY(ws_matrices_begin(&batch, "lu_factor", a, NULL, WS_NEVER_FAILS));
   const int64_t m = ws_array_shape(a)[ws_array_ndim(a) - 2], n = last_extent(a);
   if (m < n)
     batch.steps.status =
@@ -105,11 +106,11 @@ ws_status_t ws_lu_factor(ws_array_t* a, ws_array_t** out_factors, ws_array_t** o
 static ws_status_t determinant(const char* name, ws_array_t* a, ws_array_t** out_first,
                                ws_array_t** out_logarithm) {
   ws_matrices_t batch;
-  WS_TRY(ws_matrices_begin(&batch, name, a, NULL, true));
+  WS_TRY(ws_matrices_begin(&batch, name, a, NULL, WS_SQUARE | WS_NEVER_FAILS));
   const int64_t n = last_extent(a);
   ws_task_t task = {WS_ROUTINE_DETERMINANT, WS_METHOD_SMALL, out_logarithm ? WS_LOGARITHM : 0,
                     .source = ws_matrices_take(&batch, a)};
-  if (n > WS_SMALL_SIDE) {
+  if (!ws_routine_is_small(batch.device, task.routine, n, n)) {
     const ws_task_t lu =
         factor(&batch, ws_matrices_method(&batch, WS_ROUTINE_LU, n, n), task.source, n);
     task.source = lu.a;

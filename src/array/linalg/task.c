@@ -28,8 +28,8 @@ static void finish_left_vectors(ws_matrices_t* batch, ws_task_t task) {
 }
 
 static void call_library(ws_matrices_t* batch, ws_task_t task) {
+  const int64_t n = ws_array_shape(task.a)[2];
   if (task.routine == WS_ROUTINE_SVD) {
-    const int64_t n = ws_array_shape(task.a)[2];
     ws_array_t* copy = ws_matrices_new(batch, task.method, batch->dtype, n, n);
     ws_matrices_assign(batch, copy, task.source);
     task.source = copy;
@@ -37,8 +37,15 @@ static void call_library(ws_matrices_t* batch, ws_task_t task) {
     ws_matrices_assign(batch, task.a, task.source);
     task.source = NULL;
   }
+  ws_array_t* vectors = task.b;
+  const bool is_packed =
+      task.routine == WS_ROUTINE_EIG && vectors && batch->dtype->kind != WS_KIND_COMPLEX;
+  if (is_packed) task.b = ws_matrices_new(batch, task.method, batch->dtype, n, n);
   const ws_routine_call_t call = call_of(batch, &task);
   WS_STEP_DO(&batch->steps, ws_routine_call_library(&call));
+  if (is_packed)
+    launch(batch,
+           &(ws_task_t){WS_ROUTINE_UNPACK, .source = task.b, vectors, .vector = task.vector});
 }
 
 static ws_array_t* moved(ws_matrices_t* batch, ws_array_t* array, ws_device_t* device) {
@@ -54,7 +61,7 @@ static void visit_host(ws_matrices_t* batch, const ws_task_t* task) {
   there.method = WS_METHOD_LIBRARY;
   there.source = moved(batch, task->source, device);
   ws_matrices_t host;
-  WS_STEP_DO(&batch->steps, ws_matrices_begin(&host, batch->name, there.source, NULL, true));
+  WS_STEP_DO(&batch->steps, ws_matrices_begin(&host, batch->name, there.source, NULL, WS_SQUARE));
   if (batch->steps.status) return;
   const int64_t n = ws_array_shape(task->a)[2];
   there.a = ws_matrices_new(&host, there.method, batch->dtype, n, n);

@@ -99,25 +99,13 @@ static void write_complex(const call_t* call, void* to, int64_t i, double real, 
     ((float*)to)[2 * i] = (float)real, ((float*)to)[2 * i + 1] = (float)imag;
 }
 
-// Of two conjugate eigenvalues, the first's column holds their vectors' real part, and the second's
-// the first vector's imaginary part.
 static void eig_of_reals(call_t* call, char* wanted) {
-  const int64_t n = call->n, size = (int64_t)ws_dtype_size(call->job->dtype);
-  char *real = call->reals, *imag = real + n * size, *packed = imag + n * size;
+  char *real = call->reals, *imag = real + call->n * (int64_t)ws_dtype_size(call->job->dtype);
   CALL(GEEV, (P4, P4, P4, P, P, size_t, size_t), "N", wanted, &call->n, call->a, &call->n, real,
-       imag, packed, &call->n, packed, &call->n, call->work, &call->work_length, &call->status, 1,
+       imag, call->b, &call->n, call->b, &call->n, call->work, &call->work_length, &call->status, 1,
        1);
-  for (int64_t j = 0; j < n && call->work_length >= 0 && !call->status; j++) {
-    const double turn = read_real(call, imag, j);
-    write_complex(call, call->vector, j, read_real(call, real, j), turn);
-    const int64_t first = turn < 0 && j ? j - 1 : j;
-    const bool is_paired = turn != 0 && first + 1 < n;
-    for (int64_t i = 0; i < n && *wanted == 'V'; i++) {
-      const double other = is_paired ? read_real(call, packed, (first + 1) * n + i) : 0;
-      write_complex(call, call->b, j * n + i, read_real(call, packed, first * n + i),
-                    turn < 0 ? -other : other);
-    }
-  }
+  for (int64_t j = 0; j < call->n && call->work_length >= 0 && !call->status; j++)
+    write_complex(call, call->vector, j, read_real(call, real, j), read_real(call, imag, j));
 }
 
 static void issue(call_t* call) {
@@ -171,10 +159,9 @@ static ws_status_t make_room(call_t* call) {
   const ws_routine_t routine = call->job->routine;
   const int64_t n = call->n, size = (int64_t)ws_dtype_size(call->job->dtype);
   const bool is_complex = call->letter >= 2, has_vectors = call->job->options & WS_VECTORS;
-  const int64_t squares = routine == WS_ROUTINE_EIG   ? !is_complex
-                          : !is_complex               ? 0
-                          : routine == WS_ROUTINE_SVD ? 5
-                                                      : 2;
+  const int64_t squares = routine == WS_ROUTINE_EIG || !is_complex ? 0
+                          : routine == WS_ROUTINE_SVD              ? 5
+                                                                   : 2;
   call->real_length = routine < WS_ROUTINE_EIGH ? 1 : has_vectors * squares * n * n + 8 * n + 8;
   call->integer_length = routine < WS_ROUTINE_CHOLESKY ? call->m : 8 * n + 8;
   call->reals = ws_malloc((size_t)(call->real_length * (is_complex ? size / 2 : size)));
@@ -215,4 +202,4 @@ static ws_status_t run(ws_target_t* target, void* queue, void* const* values) {
   return status;
 }
 
-const ws_solver_t ws_lapack = {{"LAPACK", VARIABLE, load}, true, NULL, run};
+const ws_solver_t ws_lapack = {{"LAPACK", VARIABLE, load}, NULL, NULL, run};

@@ -77,6 +77,47 @@ static int mode_of(const ws_solver_job_t* job) {
   ? WS_CUSOLVER_EIG_MODE_VECTOR : WS_CUSOLVER_EIG_MODE_NOVECTOR;
 }
 
+// Since CUDA 12.6.
+static bool has_eig(void) { return cusolver.cusolverDnXgeev; }
+
+// Without values, it only sets the job's rooms. Part of geev's work is the host's.
+static ws_status_t geev(void* handle, ws_solver_job_t* job, void* const* values, void* host_room,
+                        int64_t number) {
+  static const int types[] = {WS_CUDA_R_32F, WS_CUDA_R_64F, WS_CUDA_C_32F, WS_CUDA_C_64F};
+  const int letter = ws_solver_letter(job->dtype), type = types[letter], n = job->n;
+  const int complex_type = types[letter | 2], left = WS_CUSOLVER_EIG_MODE_NOVECTOR;
+  size_t rooms[] = {(size_t)job->room, (size_t)job->host_room};
+  void* options;
+  WS_TRY(CHECKED(cusolver, cusolverDnCreateParams, &options));
+  const ws_status_t status =
+      values ? CHECKED(cusolver, cusolverDnXgeev, handle, options, left, mode_of(job), n, type,
+                       ws_solver_matrix(values, WS_SLOT_A, number), n, complex_type,
+                       ws_solver_matrix(values, WS_SLOT_VECTOR, number), type, NULL, n, type,
+                       ws_solver_matrix(values, WS_SLOT_B, number), n, type,
+                       ((ws_memory_t*)values[WS_SOLVER_ROOM])->handle, rooms[0], host_room,
+                       rooms[1], (int*)((ws_memory_t*)values[WS_SOLVER_STATUS])->handle + number)
+             : CHECKED(cusolver, cusolverDnXgeev_bufferSize, handle, options, left, mode_of(job), n,
+                       type, NULL, n, complex_type, NULL, type, NULL, n, type, NULL, n, type, rooms,
+                       rooms + 1);
+  cusolver.cusolverDnDestroyParams(options);
+  job->room = (int64_t)rooms[0];
+  job->host_room = (int64_t)rooms[1];
+  return status;
+}
+
+static ws_status_t run_eig(void* handle, void* queue, void* const* values) {
+  ws_solver_job_t job = *(const ws_solver_job_t*)values[WS_SOLVER_JOB];
+  void* host_room = ws_malloc((size_t)job.host_room + 1);
+  ws_status_t status = host_room ? WS_OK : WS_FAIL_HOST_MEMORY();
+  for (int64_t number = 0; !status && number < job.count; number++) {
+    status = geev(handle, &job, values, host_room, number);
+    const ws_status_t waited = WS_CUDA(cuStreamSynchronize, queue);  // it may still use the room
+    if (!status) status = waited;
+  }
+  free(host_room);
+  return status;
+}
+
 // The workspace's length does not depend on where the matrices are.
 static ws_status_t find_length(void* handle, const ws_solver_job_t* job, int* length) {
   const typed_api_t* api = &typed[ws_solver_letter(job->dtype)];
@@ -105,9 +146,12 @@ static ws_status_t measure(ws_target_t* target, ws_solver_job_t* job) {
   ws_mutex_lock(&lock);
   void *earlier = ws_cuda_enter(target), *handle;
   ws_status_t status = find_handle(target, NULL, true, &handle);
-  status = ws_cuda_leave(earlier, status ? status : find_length(handle, job, &length));
+  const bool is_eig = job->routine == WS_ROUTINE_EIG;
+  if (!status)
+    status = is_eig ? geev(handle, job, NULL, NULL, 0) : find_length(handle, job, &length);
+  status = ws_cuda_leave(earlier, status);
   ws_mutex_unlock(&lock);
-  job->room = reserved_bytes(job) + length * (int64_t)ws_dtype_size(job->dtype);
+  if (!is_eig) job->room = reserved_bytes(job) + length * (int64_t)ws_dtype_size(job->dtype);
   return status;
 }
 
@@ -147,9 +191,11 @@ static ws_status_t run(ws_target_t* target, void* queue, void* const* values) {
   const ws_solver_job_t* job = values[WS_SOLVER_JOB];
   void *earlier = ws_cuda_enter(target), *handle;
   ws_status_t status = find_handle(target, queue, false, &handle);
+  if (!status && job->routine == WS_ROUTINE_EIG)
+    return ws_cuda_leave(earlier, run_eig(handle, queue, values));
   for (int64_t number = 0; !status && number < job->count; number++)
     status = issue(handle, values, number);
   return ws_cuda_leave(earlier, status);
 }
 
-const ws_solver_t ws_cusolver = {{"cuSOLVER", VARIABLE, load}, false, measure, run};
+const ws_solver_t ws_cusolver = {{"cuSOLVER", VARIABLE, load}, has_eig, measure, run};

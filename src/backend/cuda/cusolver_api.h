@@ -3,11 +3,22 @@
 #ifndef WS_BACKEND_CUDA_CUSOLVER_API_H
 #define WS_BACKEND_CUDA_CUSOLVER_API_H
 
+#include <stddef.h>
+#include <stdint.h>
+
 // clang-format off
 #define WS_CUSOLVER_FUNCTIONS(X) \
   X(int, cusolverDnCreate, false, (void**)) \
   X(int, cusolverDnDestroy, false, (void*)) \
-  X(int, cusolverDnSetStream, false, (void*, void*))
+  X(int, cusolverDnSetStream, false, (void*, void*)) \
+  X(int, cusolverDnCreateParams, true, (void**)) \
+  X(int, cusolverDnDestroyParams, true, (void*)) \
+  X(int, cusolverDnXgeev_bufferSize, true, (void*, void*, int, int, int64_t, int, const void*, \
+                                            int64_t, int, const void*, int, const void*, int64_t, \
+                                            int, const void*, int64_t, int, size_t*, size_t*)) \
+  X(int, cusolverDnXgeev, true, (void*, void*, int, int, int64_t, int, void*, int64_t, int, void*, \
+                                 int, void*, int64_t, int, void*, int64_t, int, void*, size_t, \
+                                 void*, size_t, int*))
 
 // Those of one dtype. Each row starts with the name by which the library knows it for all dtypes.
 #define WS_CUSOLVER_TYPED(X, letter, gqr, evd) \
@@ -40,7 +51,11 @@
   X(CUSOLVER_EIG_MODE_NOVECTOR, 0) \
   X(CUSOLVER_EIG_MODE_VECTOR, 1) \
   X(CUBLAS_FILL_MODE_LOWER, 0) \
-  X(CUBLAS_OP_N, 0)
+  X(CUBLAS_OP_N, 0) \
+  X(CUDA_R_32F, 0) \
+  X(CUDA_R_64F, 1) \
+  X(CUDA_C_32F, 4) \
+  X(CUDA_C_64F, 5)
 // clang-format on
 
 #endif

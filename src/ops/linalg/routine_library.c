@@ -3,23 +3,35 @@
 #include "runtime/device/vendor.h"
 #include "runtime/queue/submit.h"
 
+// Below this side, the host's eig is quicker than a GPU's.
+enum { LARGE_EIG = 256 };
+
 ws_status_t ws_solver_load(const ws_device_t* device, ws_library_t** out_library) {
   const ws_solver_t* solver = ws_solver_of(device->backend);
   return ws_vendor_load(solver ? &solver->vendor : NULL, out_library);
 }
 
-// A library takes one matrix at a time, and our kernels a whole batch.
-static bool suits_kernels(const ws_device_t* device, bool iterates, int64_t count, int64_t side) {
-  if (device->backend->is_host) return count >= 16 && side <= (iterates ? 4 : WS_SMALL_SIDE);
-  return iterates ? side <= 32 || (side <= 128 && count >= 8) : side <= 64 || 32 * count >= side;
+// A library takes one matrix at a time, and our kernels a whole batch. These bounds are where the
+// two take about as long.
+static bool suits_kernels(const ws_device_t* device, ws_routine_t routine, int64_t count,
+                          int64_t side) {
+  const bool is_qr = routine == WS_ROUTINE_QR || routine == WS_ROUTINE_EXPAND;
+  if (device->backend->is_host)
+    return count >= 16 && side <= (routine >= WS_ROUTINE_EIGH ? 16
+                                   : is_qr                    ? WS_SMALL_SIDE
+                                                              : WS_LANES_SIDE);
+  if (routine == WS_ROUTINE_EIGH)
+    return side <= 32 || (side <= 128 && count >= (side <= 64 ? 4 : 48));
+  if (routine == WS_ROUTINE_SVD) return side <= 64 || (side <= 128 && count >= 8);
+  if (is_qr) return side <= 16 || count >= (side <= 32 ? 2 : WS_MAX(8, side / 64));
+  return side <= 64 || count >= WS_MAX(4, side / 64);
 }
 
 static ws_status_t find_library(const ws_device_t* device, ws_routine_t routine, bool* out_has) {
-  ws_library_t* library = NULL;
+  ws_library_t* library;
   const ws_solver_t* solver = ws_solver_of(device->backend);
-  if (solver && (routine != WS_ROUTINE_EIG || solver->has_eig))
-    WS_TRY(ws_solver_load(device, &library));
-  *out_has = library;
+  WS_TRY(ws_solver_load(device, &library));
+  *out_has = library && (routine != WS_ROUTINE_EIG || !solver->has_eig || solver->has_eig());
   return WS_OK;
 }
 
@@ -27,12 +39,13 @@ ws_status_t ws_routine_method(ws_device_t* device, ws_routine_t routine, const w
                               ws_method_t* out_method) {
   const int64_t count = like->shape[0], m = like->shape[1], n = like->shape[2], side = WS_MAX(m, n);
   const bool iterates = routine >= WS_ROUTINE_EIGH;
-  *out_method = side <= WS_SMALL_SIDE                               ? WS_METHOD_SMALL
+  *out_method = ws_routine_is_small(device, routine, m, n)          ? WS_METHOD_SMALL
                 : !iterates && WS_MIN(m, n) > INT64_C(2) * WS_PANEL ? WS_METHOD_BLOCKED
                                                                     : WS_METHOD_KERNEL;
-  if (routine != WS_ROUTINE_EIG && suits_kernels(device, iterates, count, side)) return WS_OK;
-  bool has_library;
-  WS_TRY(find_library(device, routine, &has_library));
+  if (routine != WS_ROUTINE_EIG && suits_kernels(device, routine, count, side)) return WS_OK;
+  bool has_library = false;
+  if (routine != WS_ROUTINE_EIG || device->backend->is_host || side >= LARGE_EIG)
+    WS_TRY(find_library(device, routine, &has_library));
   // Libraries with 32-bit integers also count elements with them.
   if (has_library && (device->backend->is_host || m * n <= INT32_MAX)) {
     *out_method = WS_METHOD_LIBRARY;
@@ -44,6 +57,9 @@ ws_status_t ws_routine_method(ws_device_t* device, ws_routine_t routine, const w
   WS_TRY(find_library(host, routine, &has_library));
   if (has_library) *out_method = WS_METHOD_HOST;
   if (has_library || routine != WS_ROUTINE_EIG) return WS_OK;
+  WS_TRY(find_library(device, routine, &has_library));
+  *out_method = WS_METHOD_LIBRARY;
+  if (has_library) return WS_OK;
   return WS_FAIL(WS_ERROR_DRIVER,
                  "eig needs LAPACK, and none loads; install OpenBLAS, or name a library in "
                  "WARPSMITH_LAPACK");

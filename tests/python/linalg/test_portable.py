@@ -38,6 +38,7 @@ def factors(shape, dtype):
     square = host @ host.conj().mT + np.eye(shape[-1], dtype=dtype)
     a, h = ws.asarray(host), ws.asarray(square)
     yield linalg.solve(a, h[..., :2]), np.linalg.solve(host, square[..., :2])
+    yield linalg.inv(h), np.linalg.inv(square)
     yield linalg.slogdet(a).logabsdet, np.linalg.slogdet(host).logabsdet
     yield linalg.cholesky(h), np.linalg.cholesky(square)
     yield linalg.qr(a[..., :9]).Q, np.linalg.qr(host[..., :9]).Q
@@ -53,6 +54,7 @@ def in_registers():
 
 
 def in_shared_memory():
+    """Or with a row in each lane, where the routine has such a kernel."""
     return factors((1, 9, 9), "float32")
 
 
