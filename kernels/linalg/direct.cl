@@ -4,9 +4,9 @@
 //   WS_A_WIDTH  how many elements of a row of A are read at once
 //   WS_B_WIDTH  the same for B: 1 or WS_COLUMNS
 
-WS_PACK(ws_a_pack_t, WS_T, WS_A_WIDTH);
-WS_PACK(ws_b_pack_t, WS_T, WS_B_WIDTH);
-WS_PACK(ws_c_pack_t, WS_RESULT, WS_COLUMNS);
+WS_PACK_TYPE(ws_a_pack_t, WS_T, WS_A_WIDTH);
+WS_PACK_TYPE(ws_b_pack_t, WS_T, WS_B_WIDTH);
+WS_PACK_TYPE(ws_c_pack_t, WS_RESULT, WS_COLUMNS);
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   const ws_index_t first = (ws_index_t)ws_block() * (WS_THREADS * WS_DEPTH) + ws_thread();

@@ -11,20 +11,33 @@
 #define WS_BREADTH (WS_ACROSS * WS_COLUMNS)
 #define WS_CHUNKS ((WS_K + WS_COLUMNS - 1) / WS_COLUMNS)
 
-WS_PACK(ws_chunk_t, WS_SUM, WS_COLUMNS);
-WS_PACK(ws_c_pack_t, WS_RESULT, WS_C_WIDTH);
+WS_PACK_TYPE(ws_chunk_t, WS_SUM, WS_COLUMNS);
+WS_PACK_TYPE(ws_c_pack_t, WS_RESULT, WS_C_WIDTH);
 
 WS_FUNCTION bool ws_exists(const ws_job_t* job, ws_index_t column) {
   return column >= 0 && column < (ws_index_t)job->n;
 }
 
+#define WS_TWICE_ws_f32_to_f16 "cvt.rn.f16x2.f32"
+#define WS_TWICE_ws_f32_to_bf16 "cvt.rn.bf16x2.f32"
+
 // Nothing here reads the results again, so they need not stay in the cache.
-WS_FUNCTION void ws_write(WS_GLOBAL WS_RESULT* to, ws_c_pack_t pack) {
+WS_FUNCTION void ws_write(WS_GLOBAL WS_RESULT* to, const WS_SUM* sums) {
+  ws_c_pack_t pack;
+  WS_UNROLL
+  for (int j = 0; j < WS_C_WIDTH; j++) pack.elements[j] = ws_narrow(sums[j]);
 #if defined(__CUDA_ARCH__) && WS_SIZE * WS_C_WIDTH == 16
   union {
     ws_c_pack_t pack;
     ws_u32 words[4];
   } bits = {pack};
+#if WS_SIZE == 2 && __CUDA_ARCH__ >= 800
+  WS_UNROLL
+  for (int i = 0; i < 4; i++)
+    asm(WS_PASTE(WS_TWICE_, WS_PACK) " %0, %1, %2;"
+        : "=r"(bits.words[i])
+        : "f"(sums[2 * i + 1]), "f"(sums[2 * i]));
+#endif
   asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(bits.words[0]),
                "r"(bits.words[1]), "r"(bits.words[2]), "r"(bits.words[3]));
 #else
@@ -98,10 +111,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
           if (k < WS_K) sums[j] = ws_add_product(sums[j], terms.elements[i], held[j][k]);
       }
     }
-    ws_c_pack_t pack;
-    WS_UNROLL
-    for (int j = 0; j < WS_C_WIDTH; j++) pack.elements[j] = ws_narrow(sums[j]);
-    if (is_pack) ws_write(c, pack);
+    if (is_pack) ws_write(c, sums);
     WS_UNROLL
     for (int j = 0; j < WS_COLUMNS; j++)
       if (exists[j] && !is_pack) c[j * apart] = ws_narrow(sums[j]);

@@ -146,7 +146,7 @@ WS_FUNCTION WS_SUM ws_add_product(WS_SUM sum, WS_SUM a, WS_SUM b) {
 }
 
 // A type of `count` neighbouring elements, which move as one.
-#define WS_PACK(name, type, count)                                  \
+#define WS_PACK_TYPE(name, type, count)                             \
   typedef struct __attribute__((aligned(sizeof(type) * (count)))) { \
     type elements[count];                                           \
   } name

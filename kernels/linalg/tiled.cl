@@ -2,6 +2,7 @@
 // the next terms while it multiplies. Each thread makes WS_ROWS by WS_COLUMNS results.
 //   WS_ACROSS                     threads along a row
 //   WS_A_ALONG_SUM, WS_B_ALONG_SUM  whether the operand's terms are its nearest neighbours
+//   WS_C_WIDTH                    how many results are written at once
 
 #define WS_DOWN (WS_THREADS / WS_ACROSS)
 #define WS_HEIGHT (WS_DOWN * WS_ROWS)
@@ -12,8 +13,9 @@
 #define WS_B_RUN WS_RUN(WS_COLUMNS)
 #define WS_SHARE(lines) (((lines)*WS_DEPTH + WS_THREADS - 1) / WS_THREADS)
 
-WS_PACK(ws_a_run_t, WS_SUM, WS_A_RUN);
-WS_PACK(ws_b_run_t, WS_SUM, WS_B_RUN);
+WS_PACK_TYPE(ws_a_run_t, WS_SUM, WS_A_RUN);
+WS_PACK_TYPE(ws_b_run_t, WS_SUM, WS_B_RUN);
+WS_PACK_TYPE(ws_c_pack_t, WS_RESULT, WS_C_WIDTH);
 
 // A tile holds WS_DEPTH terms of some lines: rows of A, or columns of B.
 typedef struct {
@@ -47,7 +49,7 @@ WS_FUNCTION void ws_stage(ws_tile_t tile, const WS_T* share, WS_LOCAL WS_SUM* to
   WS_UNROLL
   for (int i = 0; i < WS_SHARE(tile.lines); i++) {
     const int line = ws_line_of(tile, i), term = ws_term_of(tile, i);
-    if (tile.lines * WS_DEPTH >= WS_THREADS || (line < tile.lines && term < WS_DEPTH))
+    if (tile.lines * WS_DEPTH % WS_THREADS == 0 || (line < tile.lines && term < WS_DEPTH))
       to[term * pitch + line] = ws_widen(share[i]);
   }
 }
@@ -110,10 +112,13 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   for (int i = 0; i < WS_ROWS; i++) {
     const int row = (i / WS_A_RUN * WS_DOWN + y) * WS_A_RUN + i % WS_A_RUN;
     WS_UNROLL
-    for (int j = 0; j < WS_COLUMNS; j++) {
+    for (int j = 0; j < WS_COLUMNS; j += WS_C_WIDTH) {
       const int column = (j / WS_B_RUN * WS_ACROSS + x) * WS_B_RUN + j % WS_B_RUN;
+      ws_c_pack_t pack;
+      WS_UNROLL
+      for (int e = 0; e < WS_C_WIDTH; e++) pack.elements[e] = ws_narrow(sums[i][j + e]);
       if (row < a_tile.present && column < b_tile.present)
-        c[WS_AT(job.c, row, column)] = ws_narrow(sums[i][j]);
+        *(WS_GLOBAL ws_c_pack_t*)(c + WS_AT(job.c, row, column)) = pack;
     }
   }
 }

@@ -53,6 +53,7 @@ ws_status_t ws_blas_choose(const ws_product_t* product, const ws_dtype_t* dtype,
   if (!product->device->backend->is_host &&
       (WS_MIN(m, n) <= SKINNY || work * (double)count < LARGE_CALL))
     return WS_OK;
+  if (dtype == WS_FLOAT32 && k <= 64 && ws_product_fits_tile(product)) return WS_OK;
   ws_library_t* library;
   WS_TRY(load(product->device, &library));
   if (library) *out_blas = product->device->backend->blas;

@@ -134,7 +134,7 @@ static void plan_tiled(const ws_product_t* product, ws_matmul_plan_t* plan) {
   const int size = sum_size(product);
   kind->method = WS_MATMUL_TILED;
   kind->across = n <= 8 && m > 16 ? 4 : m <= 8 && n > 16 ? THREADS / 4 : 16;
-  const int down = THREADS / kind->across;
+  int down = THREADS / kind->across;
   // Larger tiles read less, as long as there are enough of them. OpenCL on a CPU takes many seconds
   // to compile a large or deep one.
   const bool is_gpu = product->device->target->is_gpu;
@@ -144,6 +144,15 @@ static void plan_tiled(const ws_product_t* product, ws_matmul_plan_t* plan) {
     most = 2;
   kind->rows = power_above(ws_divide_up(m, down), 1, most);
   kind->columns = power_above(ws_divide_up(n, kind->across), 1, most);
+  if (size <= 8 && ws_product_fits_tile(product)) {
+    kind->across = (int)ws_round_up(n, 16) / 4;
+    kind->columns = 4;
+    kind->rows = size == 4 && WS_MIN(m, n) > 48 ? 8 : 4;
+    down = (int)ws_round_up(m, 16) / kind->rows;
+    kind->threads = down * kind->across;
+  }
+  const int run = WS_MIN(kind->columns, PACK_BYTES / size);
+  kind->widths[WS_C] = has_packs(product, WS_C, run) ? run : 1;
   plan->rows = (int64_t)down * kind->rows;
   plan->columns = (int64_t)kind->across * kind->columns;
   const int results = kind->rows * kind->columns;

@@ -40,6 +40,13 @@ static inline int64_t ws_column_stride(const ws_product_t* product, int operand)
   return ws_product_stride(product, operand, product->rank + 1);
 }
 
+// Whether the batch fills a GPU with a block for each matrix, whose tile is cut to fit.
+static inline bool ws_product_fits_tile(const ws_product_t* product) {
+  const ws_target_t* target = product->device->target;
+  return target->is_gpu && product->count >= INT64_C(4) * target->compute_units &&
+         WS_MIN(product->m, product->n) > 16 && WS_MAX(product->m, product->n) <= 64;
+}
+
 // Each is a file of kernels/linalg/, which says what the members of a kind mean to it.
 typedef enum ws_matmul_method_t {
   WS_MATMUL_DIRECT,
