@@ -58,7 +58,11 @@ def _in_best_order(chain: list[Array]) -> Array:
 
 
 def multi_dot(arrays: Sequence[Any], *, out: Array | None = None) -> Array:
-    """The product of a chain of matrices, in the cheapest order. Its ends may be vectors."""
+    """The product of a chain of matrices, in the cheapest order.
+
+    The first and the last of the `arrays` may be vectors. The result goes to `out` if that is
+    given.
+    """
     chain = operands.arrays(*arrays)
     if len(chain) < 2:
         raise ValueError(f"multi_dot needs at least two arrays, not {len(chain)}")

@@ -33,6 +33,8 @@ def _split(arguments: Sequence[Any]) -> tuple[str, list[Array]]:
     """The subscripts as text, and the operands, from either way of calling einsum."""
     if len(arguments) < 2:
         raise ValueError("einsum needs subscripts and at least one operand")
+    if isinstance(arguments[0], bytes):
+        return arguments[0].decode(), arrays(*arguments[1:])
     if isinstance(arguments[0], str):
         return arguments[0], arrays(*arguments[1:])
     text = ",".join(map(_spelled, arguments[1::2]))

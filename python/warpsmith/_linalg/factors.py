@@ -35,9 +35,11 @@ class SVDResult(NamedTuple):
 
 
 def cholesky(a: Any, /, *, upper: bool = False) -> Array:
-    """The lower triangular L for which a = L @ L.conj().mT, or its conjugate transpose.
+    """The lower triangular L for which a = L @ L.conj().mT, for each matrix of `a`.
 
-    Only that triangle of a is read. LinAlgError if a matrix is not positive definite.
+    With `upper` it gives the conjugate transpose of L. Only that triangle of a is read. It waits
+    for the device, and raises LinAlgError if any matrix is not positive definite. Unlike NumPy, it
+    computes float32 in float32.
     """
     x = matrices("cholesky", a, square=True)
     (lower,) = _core.linalg_cholesky(x.mT if upper else x)
@@ -47,7 +49,9 @@ def cholesky(a: Any, /, *, upper: bool = False) -> Array:
 def qr(a: Any, mode: str = "reduced") -> Any:
     """Q with orthonormal columns and the upper triangular R for which a = Q @ R.
 
-    The mode "complete" makes Q square, "r" gives R alone, and "raw" Householder's reflectors.
+    The last two axes of `a` are its matrices. The `mode` "complete" makes Q square, "r" gives R
+    alone, and "raw" Householder's reflectors and their factors. Unlike NumPy, it computes float32
+    in float32.
     """
     if mode not in ("reduced", "complete", "r", "raw"):
         raise ValueError(f'mode must be "reduced", "complete", "r" or "raw", not {mode!r}')
@@ -59,22 +63,24 @@ def qr(a: Any, mode: str = "reduced") -> Any:
 
 
 def _lower(name: str, a: Any, triangle: str) -> Array:
-    if str(triangle).upper() not in ("L", "U"):
+    if triangle not in ("L", "U", "l", "u"):
         raise ValueError(f'UPLO must be "L" or "U", not {triangle!r}')
     x = matrices(name, a, square=True)
-    return x if triangle.upper() == "L" else adjoint(x)
+    return x if triangle in "Ll" else adjoint(x)
 
 
 def eigh(a: Any, UPLO: str = "L") -> EighResult:
-    """A Hermitian matrix's eigenvalues, rising, and its eigenvectors as columns.
+    """Each Hermitian matrix's eigenvalues, rising, and its eigenvectors as columns.
 
-    Only the lower triangle is read, or with "U" the upper one.
+    Only the lower triangle of `a` is read, or with UPLO="U" the upper one. It waits for the device,
+    and raises LinAlgError for NaN or infinity. A vector's sign or phase may differ from NumPy's.
+    Unlike NumPy, it computes float32 in float32.
     """
     return EighResult(*_core.linalg_eigh(_lower("eigh", a, UPLO), True))
 
 
 def eigvalsh(a: Any, UPLO: str = "L") -> Array:
-    """The eigenvalues that eigh gives."""
+    """The eigenvalues that `eigh` gives for `a` and `UPLO`, without the work for the vectors."""
     return _core.linalg_eigh(_lower("eigvalsh", a, UPLO), False)[0]
 
 
@@ -87,15 +93,17 @@ def _eig(a: Any, wants_vectors: bool) -> tuple[Array, ...]:
 
 
 def eig(a: Any) -> EigResult:
-    """Any square matrix's eigenvalues, and its eigenvectors as columns, by the host's LAPACK.
+    """Each square matrix's eigenvalues, in no order, and its eigenvectors as columns.
 
-    They are real if the matrices and all of their eigenvalues are.
+    They are real if `a` and all of its eigenvalues are. The host's LAPACK computes them, but
+    cuSOLVER takes large matrices on CUDA. It waits for the device, and raises LinAlgError for NaN
+    or infinity. The order, and a vector's sign or phase, may differ from NumPy's.
     """
     return EigResult(*_eig(a, True))
 
 
 def eigvals(a: Any) -> Array:
-    """The eigenvalues that eig gives."""
+    """The eigenvalues that `eig` gives for `a`, without the work for the vectors."""
     return _eig(a, False)[0]
 
 
@@ -113,7 +121,12 @@ def svd(
 ) -> Any:
     """U, the falling singular values S, and Vh, for which a = U @ diag(S) @ Vh.
 
-    U and Vh are square, unless full_matrices is false. Without compute_uv, S alone.
+    The last two axes of `a` are its matrices. U and Vh are square, unless `full_matrices` is false.
+    Without `compute_uv` it gives S alone. `hermitian` promises Hermitian matrices, which is
+    quicker.
+
+    It waits for the device, and raises LinAlgError for NaN or infinity. A vector's sign or phase
+    may differ from NumPy's. Unlike NumPy, it computes float32 in float32.
     """
     if hermitian:
         return _hermitian_svd(a) if compute_uv else -sort(-abs(eigvalsh(a)), axis=-1)
@@ -122,5 +135,5 @@ def svd(
 
 
 def svdvals(x: Any, /) -> Array:
-    """The singular values that svd gives."""
+    """The singular values that `svd` gives for `x`, without the work for the vectors."""
     return _core.linalg_svd(arrays(x)[0], False, False)[0]

@@ -19,33 +19,53 @@ if TYPE_CHECKING:
 
 
 def diagonal(x: Any, /, *, offset: int = 0) -> Array:
-    """A read-only view of a diagonal of each matrix of the last two axes."""
+    """A read-only view of a diagonal of each matrix of the last two axes of `x`.
+
+    An `offset` of 0 is the main one, and those above it are positive.
+    """
     return _manipulation.diagonal(arrays(x)[0], offset, -2, -1)
 
 
 def trace(x: Any, /, *, offset: int = 0, dtype: DTypeLike | None = None) -> Array:
-    """The sum along a diagonal of each matrix of the last two axes."""
+    """The sum along a diagonal of each matrix of the last two axes of `x`.
+
+    `offset` is as `diagonal` takes it, and `dtype` as `sum` does.
+    """
     return diagonal(x, offset=offset).sum(-1, dtype)
 
 
 def vector_norm(
     x: Any, /, *, axis: Shape | None = None, keepdims: bool = False, ord: float = 2
 ) -> Array:
-    """sum(abs(x) ** ord) ** (1 / ord), over some axes or by default all."""
+    """sum(abs(x) ** ord) ** (1 / ord), over `axis`: one, several, or by default all.
+
+    An `ord` of inf or -inf gives the largest or least size, and 0 counts what is not zero.
+    `keepdims` leaves those axes in the result, with extent one.
+    """
     if isinstance(ord, str):
         raise ValueError(f"the order of a vector's norm is a number, not {ord!r}")
     return _core.vector_norm(arrays(x)[0], ord, axis, keepdims)
 
 
 def matrix_norm(x: Any, /, *, keepdims: bool = False, ord: float | str = "fro") -> Array:
-    """The norm of each matrix of the last two axes."""
+    """The norm of order `ord` of each matrix of the last two axes of `x`.
+
+    The orders and `keepdims` are those of `norm`.
+    """
     return norm(x, ord, (-2, -1), keepdims)
 
 
 def norm(
     x: Any, ord: float | str | None = None, axis: Shape | None = None, keepdims: bool = False
 ) -> Array:
-    """A vector's norm over one axis, or a matrix's over two. By default, the 2-norm of all."""
+    """A vector's norm over one `axis` of `x`, or a matrix's over two. By default, the 2-norm of
+    all.
+
+    For vectors, `ord` is as `vector_norm` takes it. For matrices it is "fro", "nuc" (the sum of the
+    singular values), 2 (the largest of them), 1 or inf (the largest sum of sizes in a column or a
+    row), or the negative of a number for the least. `keepdims` leaves the axes in the result, with
+    extent one.
+    """
     (x,) = arrays(x)
     axes = axis_indices(axis, x.ndim)
     if len(axes) not in (1, 2) and (ord is not None or axis is not None):

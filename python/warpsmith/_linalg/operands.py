@@ -14,6 +14,8 @@ from .._core import Array
 
 def arrays(*operands: Any) -> list[Array]:
     """Host data goes to the device of the first array among them."""
+    if len(operands) == 1 and isinstance(operands[0], Array):
+        return [operands[0]]
     device = next((x.device for x in operands if isinstance(x, Array)), None)
     return [x if isinstance(x, Array) else asarray(x, device=device) for x in operands]
 
@@ -23,9 +25,10 @@ def inexact(x: Array) -> Array:
 
 
 def matrices(name: str, a: Any, *, square: bool = False) -> Array:
-    (x,) = arrays(a)
-    if x.ndim < 2 or (square and x.shape[-1] != x.shape[-2]):
-        raise LinAlgError(f"{name} needs {'square ' * square}matrices, not shape {x.shape}")
+    x = a if isinstance(a, Array) else asarray(a)
+    shape = x.shape
+    if len(shape) < 2 or (square and shape[-1] != shape[-2]):
+        raise LinAlgError(f"{name} needs {'square ' * square}matrices, not shape {shape}")
     return x
 
 

@@ -32,9 +32,10 @@ class SlogdetResult(NamedTuple):
 
 
 def solve(a: Any, b: Any) -> Array:
-    """The x for which a @ x = b. b is one vector, or matrices whose batch broadcasts with a's.
+    """The x for which a @ x = b, by LU with partial pivoting.
 
-    LinAlgError if any matrix is singular.
+    `b` is one vector, or matrices whose batch broadcasts with a's. It waits for the device, and
+    raises LinAlgError if any matrix is singular. Unlike NumPy, it computes float32 in float32.
     """
     left, right = arrays(a, b)
     if right.ndim != 1:
@@ -43,17 +44,28 @@ def solve(a: Any, b: Any) -> Array:
 
 
 def inv(a: Any) -> Array:
-    """The inverse of each matrix. LinAlgError if any is singular."""
+    """The inverse of each matrix of the last two axes of `a`.
+
+    It waits for the device, and raises LinAlgError if any is singular. Unlike NumPy, it computes
+    float32 in float32.
+    """
     return _core.linalg_inv(*arrays(a))[0]
 
 
 def det(a: Any) -> Array:
-    """The determinant of each matrix."""
+    """The determinant of each matrix of the last two axes of `a`.
+
+    It does not wait for the device. Unlike NumPy, it computes float32 in float32.
+    """
     return _core.linalg_det(*arrays(a))[0]
 
 
 def slogdet(a: Any) -> SlogdetResult:
-    """The sign of each determinant, and the logarithm of its size, which does not overflow."""
+    """The sign of each determinant, and the logarithm of its size, which does not overflow.
+
+    The last two axes of `a` are its matrices. A singular one gives 0 and -inf. Unlike NumPy, it
+    computes float32 in float32.
+    """
     return SlogdetResult(*_core.linalg_slogdet(*arrays(a)))
 
 
@@ -74,22 +86,36 @@ def _default_ratio(x: Array, values: Array) -> float:
 
 
 def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = _UNSET) -> Array:
-    """The pseudo-inverse. Singular values up to rcond, or rtol, times the largest count as zero.
+    """The pseudo-inverse of each matrix of `a`, by its SVD.
 
-    That ratio is 1e-15 by default. With rtol=None it is the longer side times the dtype's eps.
+    Singular values up to `rcond`, or `rtol`, times the largest count as zero. That ratio may be an
+    array over the batch. With rtol=None it is the longer side times the dtype's eps. By default it
+    is 1e-15, and float32 is then computed in float64; a device without float64 uses the ratio of
+    rtol=None. `hermitian` promises Hermitian matrices, which is quicker.
     """
     if rcond is not None and rtol is not _UNSET:
         raise ValueError("pinv takes rcond or rtol, not both")
-    x = matrices("pinv", a)
-    u, s, vh = svd(x, False, hermitian=hermitian)
-    if rcond is None:
-        rcond = 1e-15 if rtol is _UNSET else _default_ratio(x, s) if rtol is None else rtol
-    return adjoint(vh) @ (_reciprocals(s, _significant(s, rcond))[..., None] * adjoint(u))
+    x = inexact(matrices("pinv", a))
+    is_default = rcond is None and rtol is _UNSET
+    # Single precision would leave more than that ratio of a singular value that is zero.
+    widens = is_default and x.dtype.char in "fF" and x.device.supports("float64")
+    wide = x.astype(np.promote_types(x.dtype, np.float64)) if widens else x
+    u, s, vh = svd(wide, False, hermitian=hermitian)
+    if is_default and s.dtype == np.float64:
+        rcond = 1e-15
+    elif rcond is None:
+        rcond = _default_ratio(x, s) if is_default or rtol is None else rtol
+    inverse = adjoint(vh) @ (_reciprocals(s, _significant(s, rcond))[..., None] * adjoint(u))
+    return inverse.astype(x.dtype, copy=False)
 
 
 def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple[Array, Array, Array, Array]:
     """The shortest x that minimises norm(a @ x - b), the squared residuals, a's rank, and its
-    singular values. The residuals are empty unless a is tall and of full rank.
+    singular values.
+
+    `a` is one matrix, and `b` a vector or a matrix. Singular values up to `rcond` times the largest
+    count as zero; by default that is the longer side times the dtype's eps. The residuals are empty
+    unless a is tall and of full rank. Unlike NumPy, it computes float32 in float32.
     """
     left, right = map(inexact, arrays(a, b))
     if left.ndim != 2 or right.ndim not in (1, 2) or len(left) != len(right):
@@ -112,9 +138,10 @@ def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple[Array, Array, Arr
 
 
 def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Array:
-    """How many singular values are above tol, or above rtol times the largest.
+    """How many of each matrix's singular values are above `tol`, or `rtol` times the largest.
 
-    By default, rtol is the longer side times the dtype's eps.
+    By default, rtol is the longer side times the dtype's eps. Either may be an array over the
+    batch. `hermitian` promises Hermitian matrices, which is quicker.
     """
     if tol is not None and rtol is not None:
         raise ValueError("matrix_rank takes tol or rtol, not both")
@@ -129,7 +156,11 @@ def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any =
 
 
 def cond(x: Any, p: float | str | None = None) -> Array:
-    """The condition number in the norm of order p, by default 2. It is infinite if singular."""
+    """The condition number of each matrix of `x`, which is infinite for a singular one.
+
+    `p` is the order of the norm, as `norm` takes it, and by default 2. Orders but 2 and -2 need
+    square matrices. Unlike NumPy, it computes float32 in float32.
+    """
     a = inexact(matrices("cond", x, square=p not in (None, 2, -2)))
     if 0 in a.shape[-2:]:
         raise LinAlgError(f"an empty matrix has no condition number; the shape is {a.shape}")
@@ -146,7 +177,10 @@ def cond(x: Any, p: float | str | None = None) -> Array:
 
 
 def matrix_power(a: Any, n: int) -> Array:
-    """Each matrix to an integer power, by repeated squaring. A negative one inverts it first."""
+    """Each matrix of `a` to the integer power `n`, by repeated squaring.
+
+    A negative power inverts it first, and so may raise LinAlgError.
+    """
     x, n = matrices("matrix_power", a, square=True), operator.index(n)
     if n == 0:
         return broadcast_to(eye(x.shape[-1], dtype=x.dtype, device=x.device), x.shape).copy()
@@ -161,7 +195,11 @@ def matrix_power(a: Any, n: int) -> Array:
 
 
 def tensorsolve(a: Any, b: Any, axes: Sequence[int] | None = None) -> Array:
-    """The x for which tensordot(a, x, x.ndim) = b. `axes` of a are first moved to its end."""
+    """The x for which tensordot(a, x, x.ndim) = b, as `solve` finds it.
+
+    The `axes` of a are first moved to its end. Its shape is then b's followed by x's, which have
+    one size.
+    """
     left, right = arrays(a, b)
     if axes is not None:
         moved = axis_indices(tuple(axes), left.ndim)
@@ -174,7 +212,10 @@ def tensorsolve(a: Any, b: Any, axes: Sequence[int] | None = None) -> Array:
 
 
 def tensorinv(a: Any, ind: int = 2) -> Array:
-    """The inverse for tensordot over `ind` axes."""
+    """The inverse of `a` for tensordot over `ind` axes, as `inv` finds it.
+
+    The first `ind` axes have as many elements as the others, and come last in the result.
+    """
     (x,) = arrays(a)
     if ind <= 0:
         raise ValueError(f"ind must be positive, not {ind}")

@@ -18,9 +18,9 @@ def slow(*values):
 
 
 SQUARE = [((20, 1), "float32"), ((20, 3), "float32"), slow((4, 5, 8), "complex64")]
-SQUARE += [((3, 20), "float64"), slow((2, 41), "complex128"), ((100,), "float32")]
+SQUARE += [((19, 20), "float64"), slow((2, 41), "complex128"), ((100,), "float32")]
 SQUARE += [slow((4, 70), "complex64")]
-OBLONG = [((20, 3, 3), "float32"), ((20, 4, 2), "complex64"), ((2, 11, 20), "float64")]
+OBLONG = [((20, 3, 3), "float32"), ((20, 4, 2), "complex64"), ((19, 11, 20), "float64")]
 OBLONG += [slow((300, 20), "float64"), ((100, 70), "float32"), slow((4, 70, 90), "complex64")]
 
 
@@ -64,6 +64,8 @@ def test_solve_inv_and_det(device, shape, dtype):
     b = random(generator(), (shape[-1], 11), dtype)
     (x,) = results_of("solve", a, b)
     assert_small(a @ x - b, np.abs(a) @ np.abs(x))
+    (x,) = results_of("solve", a, b[:, :1])
+    assert_small(a @ x - b[:, :1], np.abs(a) @ np.abs(x))
     (x,) = results_of("inv", a)
     assert_small(a @ x - np.eye(shape[-1], dtype=dtype), np.abs(a) @ np.abs(x))
     sign, logarithm = results_of("slogdet", a)
@@ -181,6 +183,33 @@ def test_what_is_not_finite_ends_an_iteration(device, shape, dtype, bad):
         with pytest.raises(linalg.LinAlgError, match="NaN or infinity"):
             function(ws.asarray(a))
     assert not np.isfinite(linalg.qr(ws.asarray(a)).R.get()).all()
+
+
+@pytest.mark.parametrize(("shape", "dtype"), SQUARE[1::2], ids=str)
+@pytest.mark.filterwarnings("ignore:invalid value encountered in slogdet")
+def test_nan_spoils_only_its_own_matrix(device, shape, dtype):
+    a = squares((17, shape[-1]), dtype)
+    a[3, :, 0] = np.nan
+    (x,), (sign, logarithm) = results_of("inv", a), results_of("slogdet", a)
+    assert np.isnan(x[3]).any()
+    assert np.isnan(logarithm[3])
+    a, x = np.delete(a, 3, 0), np.delete(x, 3, 0)
+    assert_small(a @ x - np.eye(shape[-1], dtype=dtype), np.abs(a) @ np.abs(x))
+    np.testing.assert_allclose(np.delete(sign, 3), np.linalg.slogdet(a).sign, 1e-3)
+
+
+def test_pinv_finds_the_rank_of_float32(device):
+    a = np.arange(1, 10, dtype="float32").reshape(3, 3)
+    np.testing.assert_allclose(results_of("pinv", a)[0], np.linalg.pinv(a, 1e-6), 1e-4, 1e-5)
+
+
+def test_large_eig_is_the_librarys(device):
+    a = squares((512,), "float32")
+    with ws.trace(quiet=True) as trace:
+        values, vectors = (x.get() for x in linalg.eig(ws.asarray(a)))
+    assert_small(a @ vectors - vectors * values, values)
+    is_cuda = device.kind == "cuda" and ws.lapack_library() is not None
+    assert ("cuSOLVER" if is_cuda else "LAPACK") in [entry.name for entry in trace.entries]
 
 
 def test_views_and_broadcast_batches(device):
