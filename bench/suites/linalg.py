@@ -12,7 +12,7 @@ import warpsmith.fft  # noqa: F401
 
 from ..libraries import Call, Jax, Library, PyCuda, PyOpenCL
 from ..report import Result
-from ..rows import Variant
+from ..rows import FAMILY_ALLOWANCE, Variant
 from ..session import Session
 
 Operands = tuple[NDArray[Any], ...]
@@ -50,10 +50,10 @@ def _grid(rank: int) -> Callable[[int], Operands]:
     return lambda size: (_noise("complex64", *[1 << (size.bit_length() - 5) // rank] * rank),)
 
 
-def _systems(side: int, count: int) -> Operands:
+def _systems(side: int, count: int, dtype: str = "float32") -> Operands:
     """Positive definite matrices, and a column for each."""
-    half = _noise("float32", count, side, side)
-    return half + half.mT + np.float32(side + 1) * np.eye(side, dtype="f4"), half[..., :1].copy()
+    half = _noise(dtype, count, side, side)
+    return half + half.conj().mT + (side + 1) * np.eye(side, dtype=dtype), half[..., :1].copy()
 
 
 def _transforms() -> Iterator[Row]:
@@ -79,34 +79,55 @@ def _transforms() -> Iterator[Row]:
     yield Row(ONE_FFT, lambda _: (_noise("complex64", 1, 1024),), fft)
 
 
-def _factorisations() -> Iterator[Row]:
-    works: dict[str, Callable[..., Any]] = {
-        "solve": lambda xp, a, b: xp.linalg.solve(a, b),
-        "inv": lambda xp, a, b: xp.linalg.inv(a),
-        "det": lambda xp, a, b: xp.linalg.det(a / a.shape[-1] if a.shape[-1] > 8 else a),
-        "cholesky": lambda xp, a, b: xp.linalg.cholesky(a),
-        "qr": lambda xp, a, b: abs(xp.linalg.qr(a)[1]),
-        "eigh": lambda xp, a, b: xp.linalg.eigh(a)[0],
-        "svd": lambda xp, a, b: xp.linalg.svd(a)[1],
-    }
+FACTORISATIONS: dict[str, Callable[..., Any]] = {
+    "solve": lambda xp, a, b: xp.linalg.solve(a, b),
+    "inv": lambda xp, a, b: xp.linalg.inv(a),
+    "det": lambda xp, a, b: xp.linalg.det(a / a.shape[-1] if a.shape[-1] > 8 else a),
+    "cholesky": lambda xp, a, b: xp.linalg.cholesky(a),
+    "qr": lambda xp, a, b: abs(xp.linalg.qr(a)[1]),
+    "eigh": lambda xp, a, b: xp.linalg.eigh(a)[0],
+    "svd": lambda xp, a, b: xp.linalg.svd(a)[1],
+}
 
-    def batch(side: int, shift: int) -> Callable[[int], Operands]:
-        return lambda size: _systems(side, (size >> shift) // side**2)
+
+def _batches(sides: list[int], dtype: str = "float32", allowance: float = 1) -> Iterator[Row]:
+    """Each dtype has as many bytes."""
+
+    def row(name: str, side: int, shift: int, target: float) -> Row:
+        return Row(
+            f"{name}, batch of side {side}" + f", {dtype}" * (dtype != "float32"),
+            lambda size: _systems(
+                side, (size >> shift) // side**2 // np.dtype(dtype).itemsize, dtype
+            ),
+            FACTORISATIONS[name],
+            target * allowance,
+            0.33 * allowance,
+        )
 
     for name in "solve", "inv", "det", "cholesky":
-        for side in 3, 8, 32:
-            target = 0.2 if side <= 8 else 0.7
-            yield Row(f"{name}, batch of side {side}", batch(side, 5), works[name], target, 0.33)
+        yield from (row(name, side, 3, 0.2 if side <= 8 else 0.7) for side in sides)
     for name in "eigh", "svd":
-        for side in 3, 8:
-            yield Row(f"{name}, batch of side {side}", batch(side, 10), works[name], 0.25, 0.33)
-    for name in "solve", "cholesky", "qr":
+        yield from (row(name, side, 8, 0.25) for side in sides if side <= 8)
+
+
+def _large_matrices() -> Iterator[Row]:
+    for name in "solve", "cholesky", "qr", "eigh", "svd":
         yield Row(
             f"{name}, one large matrix",
             lambda size: _systems(math.isqrt(size) // 4, 1),
-            works[name],
+            FACTORISATIONS[name],
             cpu_target=1.15,
         )
+
+
+def _vector_product() -> Row:
+    def operands(size: int) -> Operands:
+        side = math.isqrt(size) // 2
+        return _noise("float64", side), _noise("float64", side, side)
+
+    return Row(
+        "vector times a float64 matrix", operands, lambda _, v, m: v @ m, 1, 1.15, is_batched=False
+    )
 
 
 def _sums() -> Iterator[Row]:
@@ -127,7 +148,12 @@ def _sums() -> Iterator[Row]:
     yield row("ij,jk,kl->il", l=16)
 
 
-ROWS = [*_transforms(), *_factorisations(), *_sums()]
+ROWS = [*_transforms(), *_batches([3, 8, 32]), *_large_matrices(), *_sums(), _vector_product()]
+BATCH_FAMILY = [
+    *_batches([5, 17], allowance=FAMILY_ALLOWANCE),
+    *_batches([8, 32], "float64", FAMILY_ALLOWANCE),
+    *_batches([8, 32], "complex64", FAMILY_ALLOWANCE),
+]
 
 
 def measure_row(session: Session, row: Row, cuda_seconds: dict[str, float]) -> Result:
@@ -181,6 +207,6 @@ def results(
     cuda_seconds: dict[str, float],
 ) -> Iterator[Result]:
     """Other dtypes and odd sizes are rows of their own."""
-    for row in ROWS:
+    for row in ROWS + BATCH_FAMILY * (len(variants) > 1):
         if is_chosen(row.name):
             yield measure_row(session, row, cuda_seconds)

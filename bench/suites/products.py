@@ -39,8 +39,14 @@ def _square(library: Library, variant: Variant, size: int, a: Any, b: Any) -> tu
     return variant.cut(a, side, side), variant.cut(b, side, side)
 
 
+def _medium(library: Library, variant: Variant, size: int, a: Any, b: Any) -> tuple[Any, Any]:
+    count = (size >> 4) // 48**2
+    return variant.cut(a, count, 48, 48), variant.cut(b, count, 48, 48)
+
+
 SQUARE = Row("square matrix product", _square, 1.02, 1.5)
-ROWS = [Row("gram", _gram, 0.72), Row("products of 4x4", _small, 0.5), SQUARE]
+ROWS = [Row("gram", _gram, 0.72), Row("products of 4x4", _small, 0.5)]
+ROWS += [Row("products of 48x48", _medium, 1), SQUARE]
 
 
 def measure_row(session: Session, row: Row, variant: Variant) -> Result:
