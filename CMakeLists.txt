@@ -7,7 +7,6 @@ project(warpsmith VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3} LAN
 
 option(WARPSMITH_PYTHON "Build the Python extension, into python/warpsmith" OFF)
 option(WARPSMITH_DEVELOP "Build the tests, the examples and the benchmark's helper" OFF)
-option(WARPSMITH_LTO "With GCC on Linux, optimise the extension and the library as a whole" ON)
 set(WARPSMITH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -31,18 +30,12 @@ add_custom_command(OUTPUT embedded_files.c DEPENDS ${kernels} cmake/embed.cmake 
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=embedded_files.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-add_custom_target(embedded DEPENDS embedded_files.c)
+add_library(warpsmith_objects OBJECT ${sources} embedded_files.c)
+target_include_directories(warpsmith_objects PRIVATE include src kernels)
+target_compile_definitions(warpsmith_objects PRIVATE ${system_definitions})
+target_compile_options(warpsmith_objects PRIVATE -fvisibility=hidden ${system_compile_options}
+  -Wconversion -Wno-sign-conversion -Wmissing-prototypes)
 
-function(add_objects name)
-  add_library(${name} OBJECT ${sources} embedded_files.c)
-  add_dependencies(${name} embedded)
-  target_include_directories(${name} PRIVATE include src kernels)
-  target_compile_definitions(${name} PRIVATE ${system_definitions})
-  target_compile_options(${name} PRIVATE -fvisibility=hidden ${system_compile_options}
-    -Wconversion -Wno-sign-conversion -Wmissing-prototypes)
-endfunction()
-
-add_objects(warpsmith_objects)
 add_library(warpsmith SHARED $<TARGET_OBJECTS:warpsmith_objects>)
 add_library(warpsmith_static STATIC $<TARGET_OBJECTS:warpsmith_objects>)
 add_library(warpsmith::warpsmith ALIAS warpsmith)
@@ -70,24 +63,14 @@ if(WARPSMITH_PYTHON OR SKBUILD)
   Python_add_library(_core MODULE ${tagged} ${extension_sources} docstrings.inc)
   set_source_files_properties(python/src/base/docstrings.c PROPERTIES
     INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR})
-  target_include_directories(_core PRIVATE include python/src src)
+  target_include_directories(_core PRIVATE python/src src)
   target_compile_options(_core PRIVATE -fvisibility=hidden -Wno-unused-parameter)
+  target_link_libraries(_core PRIVATE warpsmith_static)
   target_link_options(_core PRIVATE ${extension_link_options})
-  if(WARPSMITH_LTO AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    # Objects of its own, since a static library of such objects would suit only this compiler.
-    add_objects(whole_objects)
-    set_target_properties(whole_objects PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-    target_compile_definitions(whole_objects PRIVATE WS_EXPORTED=)
-    target_compile_options(whole_objects PUBLIC -flto=auto)
-    target_link_options(_core PRIVATE -flto=auto)
-    target_link_libraries(_core PRIVATE whole_objects ${system_libraries})
-  else()
-    target_link_libraries(_core PRIVATE warpsmith_static)
-  endif()
 endif()
 
 if(SKBUILD)
-  set_target_properties(warpsmith warpsmith_static warpsmith_objects PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(warpsmith PROPERTIES EXCLUDE_FROM_ALL ON)
   install(TARGETS _core DESTINATION warpsmith)
 else()
   include(cmake/install.cmake)
