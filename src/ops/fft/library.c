@@ -4,18 +4,12 @@
 #include "base/hooks.h"
 #include "base/memory.h"
 #include "ops/fft/plan.h"
-#include "runtime/device/device.h"
 #include "runtime/device/vendor.h"
 #include "runtime/memory/foreign.h"
 #include "runtime/memory/pool.h"
 #include "runtime/queue/submit.h"
 
-enum {
-  MIN_POINTS = 1 << 22,  // of a batch
-  MIN_POWER = 1 << 21,
-  MAX_POWER = 1 << 24,
-  MAX_BLOCK_BYTES = 192 << 10,
-};
+enum { MIN_POINTS = 1 << 22 };  // of a batch
 
 // It neither scales, pads nor casts, and it would overwrite a real signal's spectrum.
 static bool can_take(const ws_transform_t* transform, const ws_layout_t* source,
@@ -29,18 +23,18 @@ static bool can_take(const ws_transform_t* transform, const ws_layout_t* source,
          source->offset % result->dtype->size == 0 && ws_layout_is_contiguous(source, WS_ROW_MAJOR);
 }
 
-// These are the cases in which cuFFT saves a twentieth of the time or more on an H100, with an
-// error within twice NumPy's. docs/performance.md has the figures.
+// cuFFT's time and error both jump from one length to the next, so it gets only lengths that were
+// measured: on an H100 it saves a twentieth of the time or more, with an error well within twice
+// NumPy's.
 static bool is_faster(const ws_fft_key_t* key) {
-  if (key->signals * key->points < MIN_POINTS) return false;
-  int64_t rest = key->points;
-  while (rest % 2 == 0) rest /= 2;
-  if (rest == 1) return key->points >= MIN_POWER && key->points <= MAX_POWER;
-  // It still has one kernel for lengths that are a little too long for a block of ours.
-  for (int factor = 3; factor <= 5; factor += 2)
-    while (rest % factor == 0) rest /= factor;
-  return rest == 1 && !key->is_halved && !ws_fft_fits_block(key, key->points) &&
-         key->points * key->dtype->size <= WS_MIN(MAX_BLOCK_BYTES, key->device->target->max_shared);
+  static const int32_t complex64[] = {19200,   19683,   20000,   24576, 1 << 21,
+                                      1 << 22, 1 << 23, 1 << 24, 0};
+  static const int32_t complex128[] = {9216, 9600, 10000, 10240, 12288, 1 << 22, 0};
+  static const int32_t float32[] = {1 << 21, 1 << 22, 1 << 24, 0}, float64[] = {0};
+  static const int32_t* const lengths[2][2] = {{complex64, float32}, {complex128, float64}};
+  const int32_t* length = lengths[key->dtype->has_float64][key->is_halved];
+  while (*length && *length != key->points) length++;
+  return *length && key->signals * key->points >= MIN_POINTS;
 }
 
 typedef struct handle_t {
