@@ -82,6 +82,8 @@ def _of_axes(name: str, function: Transform, default: Any = None) -> Transform:
 
     transform.__name__ = transform.__qualname__ = name
     transform.__doc__ = (function.__doc__ or "").split("\n\n")[0]
+    if default:
+        transform.__doc__ = f"`{name[:-1]}n`, by default along the last two axes."
     return transform
 
 
