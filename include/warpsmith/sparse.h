@@ -28,7 +28,7 @@ WS_STATUS_API ws_csr_sum_rows(const ws_csr_t* matrix, ws_array_t** out_array);
 //
 // All three are NULL if a factor is empty, or if the two suit neither our kernels nor a vendor's
 // library. On a GPU the columns must ascend in each row. Our kernel there also needs short rows,
-// and cuSPARSE floats and int32 indices.
+// and cuSPARSE large factors of floats with int32 indices.
 WS_STATUS_API ws_csr_multiply(const ws_csr_t* left, const ws_csr_t* right, int64_t columns,
                               ws_array_t* out_parts[3]);
 

@@ -58,7 +58,7 @@ WS_FUNCTION WS_T0 ws_result(WS_V value) {
 #elif WS_T0_KIND == 'b'
   return (ws_u8)(ws_i64)value != 0;
 #else
-  return value >= 0x1p63f ? (WS_T0)(ws_u64)value : (WS_T0)(ws_i64)value;
+  return WS_T0_SIZE == 8 && value >= 0x1p63f ? (WS_T0)(ws_u64)value : (WS_T0)(ws_i64)value;
 #endif
 }
 

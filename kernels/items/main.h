@@ -1,5 +1,5 @@
-// Calls ws_item for each item. A file that defines WS_SHARED_VALUES also gets that much of a
-// block's memory, and must be given whole blocks.
+// Calls ws_item for each item. A file that defines WS_SHARED_VALUES also gets that many of
+// WS_SHARED_TYPE, by default WS_V, in a block's memory, and must be given whole blocks.
 
 // As range_t in src/ops/items/items.c.
 typedef struct {
@@ -21,10 +21,14 @@ WS_CPU_KERNEL(ws_items)
 
 #else
 
+#ifndef WS_SHARED_TYPE
+#define WS_SHARED_TYPE WS_V
+#endif
+
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   const ws_i64 i = (ws_i64)ws_block() * WS_THREADS + ws_thread();
 #ifdef WS_SHARED_VALUES
-  WS_SHARED WS_V values[WS_SHARED_VALUES];
+  WS_SHARED WS_SHARED_TYPE values[WS_SHARED_VALUES];
   ws_item(i, WS_ARRAYS(WS_POINTER) task, values);
 #else
   if (i < range.count) ws_item(i, WS_ARRAYS(WS_POINTER) task);

@@ -1,6 +1,6 @@
 // The last row that starts in a tile gets the carries of the later tiles that it reaches.
 
-#define WS_AT_ONCE 32
+#define WS_AT_ONCE (WS_IS_VECTOR && WS_V_SIZE <= 8 ? 64 : 32)
 
 WS_FUNCTION void ws_item(ws_i64 i, WS_GLOBAL WS_V* out, WS_GLOBAL const WS_V* carries,
                          WS_GLOBAL const ws_i64* firsts, WS_GLOBAL const WS_T3* indptr,

@@ -105,10 +105,10 @@ ws_status_t ws_csr_multiply(const ws_csr_t* left, const ws_csr_t* right, int64_t
     product.plan.right = dense_parts(&product, &b);
     survey(&product, depth, found);
     if (!product.steps.status) ws_sparse_choose(&product.plan, found);
-    if (product.plan.method != WS_SPARSE_BY_LIBRARY)
-      run_kernel(&product);
-    else if (!found[0].is_unsorted && !found[1].is_unsorted)
+    if (product.plan.method == WS_SPARSE_BY_LIBRARY)
       call_library(&product);
+    else if (product.plan.method != WS_SPARSE_DECLINED)
+      run_kernel(&product);
   }
   for (int i = 0; i < 3 && !product.steps.status; i++) {
     out_parts[i] = NULL;

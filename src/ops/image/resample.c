@@ -34,7 +34,7 @@ ws_status_t ws_resample_run(const ws_resample_desc_t* desc, const ws_operand_t* 
   const bool is_host = out->buffer->device->backend->is_host, is_flat = is_host || !split;
   const int64_t width = grid.taps / height, patch = is_host ? SPAN : WS_ITEMS_THREADS;
   const int64_t span = is_flat ? patch : SPAN;
-  const int lanes = is_flat ? 1 : points <= 4 ? 4 : points <= 16 ? 2 : 1;
+  const int lanes = is_flat ? 1 : points <= 16 ? 4 : 1;
   grid.counts[0] = height;
   grid.counts[1] = width;
   grid.counts[2] = ws_divide_up(width, span);

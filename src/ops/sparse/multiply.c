@@ -5,8 +5,11 @@
 #include "ops/items/items.h"
 #include "ops/sparse/task.h"
 
-// The most products that one thread of a GPU is given.
-enum { LONGEST_MERGE = 1024 };
+// A GPU's thread takes long over a row's products. It gets up to SHORT_MERGE of them, or up to
+// LONGEST_MERGE if there are that many rows for each, to hide the time.
+enum { SHORT_MERGE = 64, LONGEST_MERGE = 1024, ROWS_FOR_PRODUCT = 64 };
+// With fewer products than this, a sort is over before a library has begun.
+enum { FEW_PRODUCTS = 1 << 20 };
 // A CPU's thread has a dense row to itself, and takes bands of this many rows.
 enum { BAND = 16, SHORT_DENSE_ROW = 1 << 16 };
 
@@ -41,15 +44,22 @@ void ws_sparse_choose(ws_sparse_plan_t* plan, const ws_survey_t found[2]) {
   const ws_device_t* device = plan->left.data->buffer->device;
   const int64_t entries = plan->left.data->layout.shape[0] + plan->right.data->layout.shape[0];
   plan->longest_row = longest_of(&found[0]);
-  if (device->backend->is_host && plan->columns <= SHORT_DENSE_ROW + 4 * entries) {
+  const double right_longest = (double)longest_of(&found[1]);
+  const int64_t rows = plan->left.indptr->layout.shape[0] - 1;
+  const int64_t allowed = WS_MAX(SHORT_MERGE, WS_MIN(LONGEST_MERGE, rows / ROWS_FOR_PRODUCT));
+  if (device->backend->is_host) {
+    if (plan->columns > SHORT_DENSE_ROW + 4 * entries) return;
     plan->method = WS_SPARSE_BY_DENSE_ROWS;
     // The dense rows together stay in proportion to the factors.
     plan->shares = WS_MIN(device->target->compute_units, 1 + 4 * entries / plan->columns);
     plan->room =
         plan->shares * plan->columns * (1 + ws_divide_up(plan->left.data->layout.dtype->size, 8));
   } else if (!found[1].is_unsorted && plan->longest_row <= WS_SPARSE_MAX_WAYS &&
-             longest_of(&found[1]) <= LONGEST_MERGE / plan->longest_row) {
+             (double)plan->longest_row * right_longest <= (double)allowed) {
     plan->method = WS_SPARSE_BY_MERGING;
+  } else if (!found[0].is_unsorted && !found[1].is_unsorted &&
+             (double)plan->left.data->layout.shape[0] * right_longest >= FEW_PRODUCTS) {
+    plan->method = WS_SPARSE_BY_LIBRARY;
   }
 }
 

@@ -25,7 +25,8 @@ WS_MUST_CHECK ws_status_t ws_sparse_survey_run(const ws_sparse_t* matrix, int64_
                                                const ws_operand_t* flags);
 
 typedef enum ws_sparse_method_t {
-  WS_SPARSE_BY_LIBRARY,  // none of our kernels suits
+  WS_SPARSE_DECLINED,
+  WS_SPARSE_BY_LIBRARY,  // if one loads
   WS_SPARSE_BY_MERGING,  // a thread merges the sorted rows that make one of the product's
   WS_SPARSE_BY_DENSE_ROWS,
 } ws_sparse_method_t;

@@ -8,14 +8,19 @@
 // in all, and in a product with a matrix.
 enum { SHORT_ROW = 12, SHORT_ROW_OF_FEW = 64, FEW_ENTRIES = 1 << 19, SHORT_ROW_BY_MATRIX = 256 };
 // How many entries a tile has, and how many rows count as one. See kernels/sparse/terms.h.
-enum { TILE = 4 * WS_ITEMS_THREADS, TILE_BY_MATRIX = 128, ROW_SHARE = 8 };
+enum { TILE_BYTES = 16384, SMALL_TILE = 512, TILE_BY_MATRIX = 128, ALIGN = 32, ROW_SHARE = 8 };
+// A vector up to this size can stay in a processor's own cache, whose memory the tiles share.
+enum { CACHED_BYTES = 192 << 10 };
 
 static int64_t width_of(const ws_sparse_product_t* product) {
   return product->out->layout.ndim == 2 ? product->out->layout.shape[1] : 1;
 }
 
 static int64_t tile_size(const ws_sparse_product_t* product) {
-  return width_of(product) > 1 ? TILE_BY_MATRIX : TILE;
+  if (width_of(product) > 1) return TILE_BY_MATRIX;
+  const int64_t size = product->data->layout.dtype->size;
+  const bool is_cached = product->dense && product->dense->layout.shape[0] * size <= CACHED_BYTES;
+  return (is_cached ? SMALL_TILE : TILE_BYTES / WS_MAX(size, 8)) - ALIGN;
 }
 
 static int64_t row_share(const ws_sparse_product_t* product) {
@@ -52,7 +57,7 @@ ws_status_t ws_sparse_product_run(const ws_sparse_product_t* product, const ws_o
                                  ws_sparse_tiles(product)};
   const int64_t most = WS_MAX(WS_MAX(task.rows, task.depth), task.tiles) * task.width;
   const bool is_wide = ws_sparse_is_wide(WS_MAX(most, task.entries + task.rows));
-  const int64_t columns = task.width >= 64 ? 4 : task.width >= 32 ? 2 : 1;
+  const int64_t columns = task.tiles || task.width < 32 ? 1 : task.width < 64 ? 2 : 4;
   // A CPU takes a whole row at once, which fills its vectors.
   const int64_t lanes =
       out->buffer->device->backend->is_host ? 1 : ws_divide_up(task.width, columns);
@@ -85,6 +90,7 @@ ws_status_t ws_sparse_product_run(const ws_sparse_product_t* product, const ws_o
                                   {"WS_COLUMNS", columns},
                                   {"WS_BATCH", batch_size(product, columns)},
                                   {"WS_TILE", tile_size(product)},
+                                  {"WS_ALIGN", ALIGN},
                                   {"WS_ROW_SHARE", row_share(product)}},
                         .task = &task,
                         .task_size = sizeof task,

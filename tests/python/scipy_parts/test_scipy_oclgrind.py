@@ -26,8 +26,11 @@ def launch_all():
         _scipy.csr_matmul(values, wild, wild[:9], longest, values.reshape(50, 50)).get()
     with pytest.raises(ValueError, match="malformed"):
         _scipy.csr_multiply(*(values, wild, wild[:9]) * 2, 8)
-    band = values[:40], ws.arange(40) % 20, ws.arange(21) * 2
-    _scipy.csr_multiply(*band, *band, 20)[0].get()
+    picked = np.sort(rng.random((300, 300)).argsort()[:, :4]).ravel()
+    band = values[:1200], ws.asarray(picked), ws.arange(301) * 4
+    sums, *_ = _scipy.csr_multiply(*band, *band, 300)
+    expected = data[:1200] @ data[:1200].reshape(300, 4).sum(1)[picked]
+    np.testing.assert_allclose(sums.get().sum(), expected, 1e-4)
     wide = ws.asarray(data.reshape(-1)[:630].reshape(9, 70))
     ndimage.gaussian_filter(wide, 1).get(), ndimage.median_filter(wide, 3, mode="wrap").get()
     x = ws.asarray(data[:247].reshape(19, 13))

@@ -149,11 +149,13 @@ def test_products_of_other_dtypes(device, dtype):
 
 @pytest.mark.parametrize("index", ["int32", "int64"])
 def test_rows_of_very_different_lengths(device, index):
+    columns = 99 if index == "int32" else 30_000  # a short vector gets smaller tiles
     rng = generator(index)
     lengths = np.concatenate([[0, 1024, 0, 0, 5000], rng.zipf(1.7, 900) % 700, [0] * 600, [3, 0]])
     indptr = np.append(0, lengths.cumsum()).astype(index)
-    parts = rng.random(indptr[-1]), rng.integers(0, 99, indptr[-1]).astype(index), indptr
-    a, x, v = sparse.csr_array(parts), reference.csr_array(parts), rng.random(99)
+    parts = rng.random(indptr[-1]), rng.integers(0, columns, indptr[-1]).astype(index), indptr
+    shape, v = (len(lengths), columns), rng.random(columns)
+    a, x = sparse.csr_array(parts, shape), reference.csr_array(parts, shape)
     assert a.indices.dtype == index
     check(a @ v, x @ v)
     for width in 5, 67:
@@ -167,8 +169,8 @@ def test_rows_of_very_different_lengths(device, index):
 @pytest.mark.slow_on_pocl
 def test_products_of_sparse_matrices(device, dtype):
     """Short rows are merged, long ones go to a library or are sorted, and so are unsorted ones."""
-    for count in 0, 150, 3000:
-        x, y = (sample(k, (60, 60), dtype, count).tocsr() for k in (0, 1))
+    for count in 0, 200, 30_000:
+        x, y = (sample(k, (300, 300), dtype, count).tocsr() for k in (0, 1))
         for format in "csr", "csc":
             product = ours(x, format) @ ours(y)
             check(product, x @ y)
@@ -176,7 +178,7 @@ def test_products_of_sparse_matrices(device, dtype):
             assert product.has_canonical_format
     check(ours(x[:, ::-1]) @ ours(y[:, ::-1]), x[:, ::-1] @ y[:, ::-1])
     damaged = ours(x)
-    damaged.indices[5] = 60
+    damaged.indices[5] = 300
     with pytest.raises(ValueError, match="right sparse matrix is malformed"):
         ours(x) @ damaged
 

@@ -58,16 +58,18 @@ class _System:
         # The host and the device must agree on which residuals are within it.
         with np.errstate(over="ignore"):
             self.goal = float(np.square(float(self.tolerance)).astype(np.finfo(self.b.dtype).dtype))
+        self.first = math.nan  # the squared length of the first residual, once it is known
         if x0 is None or self.scale == 0:
             self.x, self.r = ws.zeros_like(self.b), self.b.copy()
+            self.first = self.scale * self.scale
         else:
             x0 = self.precondition(self.b) if isinstance(x0, str) and x0 == "Mb" else x0
             self.x = vector("x0", x0, size, self.b)
             self.r = self.b - self.multiply(self.x)
 
     def run(self, steps: Steps, callback: Callback) -> tuple[ws.Array, int]:
-        count = look = 0
-        first = math.nan
+        count, first = 0, self.first
+        look = min(4, self.maxiter) if self.goal < first < math.inf else 0
         while True:
             residual = next(steps)
             if callback and count:
