@@ -18,9 +18,6 @@ WS_FUNCTION bool ws_exists(const ws_job_t* job, ws_index_t column) {
   return column >= 0 && column < (ws_index_t)job->n;
 }
 
-#define WS_TWICE_ws_f32_to_f16 "cvt.rn.f16x2.f32"
-#define WS_TWICE_ws_f32_to_bf16 "cvt.rn.bf16x2.f32"
-
 // Nothing here reads the results again, so they need not stay in the cache.
 WS_FUNCTION void ws_write(WS_GLOBAL WS_RESULT* to, const WS_SUM* sums) {
   ws_c_pack_t pack;
@@ -31,13 +28,6 @@ WS_FUNCTION void ws_write(WS_GLOBAL WS_RESULT* to, const WS_SUM* sums) {
     ws_c_pack_t pack;
     ws_u32 words[4];
   } bits = {pack};
-#if WS_SIZE == 2 && __CUDA_ARCH__ >= 800
-  WS_UNROLL
-  for (int i = 0; i < 4; i++)
-    asm(WS_PASTE(WS_TWICE_, WS_PACK) " %0, %1, %2;"
-        : "=r"(bits.words[i])
-        : "f"(sums[2 * i + 1]), "f"(sums[2 * i]));
-#endif
   asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(bits.words[0]),
                "r"(bits.words[1]), "r"(bits.words[2]), "r"(bits.words[3]));
 #else

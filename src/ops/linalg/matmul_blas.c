@@ -42,12 +42,24 @@ static int64_t matrices_in_call(const ws_product_t* product) {
   return product->rank ? product->operands[WS_C]->layout.shape[longest_axis(product)] : 1;
 }
 
+// The fewest multiplications in a matrix that a library takes.
+static double least_work(const ws_product_t* product, const ws_dtype_t* dtype) {
+  const ws_device_t* device = product->device;
+  const ws_blas_t* blas = device->backend->blas;
+  if (!blas || WS_MIN(product->m, product->n) <= WS_SHORT_SUM) return LARGE_MATRIX;
+  // The host's library does a small matrix in one thread, and our slower kernel uses them all.
+  if (device->backend->is_host) return device->target->compute_units <= 4 ? 0 : LARGE_MATRIX;
+  // One that has float16 has matrix units, for float64 too.
+  return blas->has_halves && (dtype == WS_FLOAT16 || dtype == WS_FLOAT64) ? LARGE_MATRIX / 4
+                                                                          : LARGE_MATRIX;
+}
+
 ws_status_t ws_blas_choose(const ws_product_t* product, const ws_dtype_t* dtype,
                            const ws_blas_t** out_blas) {
   *out_blas = NULL;
   const int64_t m = product->m, n = product->n, k = product->k, count = matrices_in_call(product);
   const double work = (double)m * (double)n * (double)k;
-  if (dtype->kind < WS_KIND_FLOAT || k <= WS_SHORT_SUM || work < LARGE_MATRIX ||
+  if (dtype->kind < WS_KIND_FLOAT || k <= WS_SHORT_SUM || work < least_work(product, dtype) ||
       WS_MAX(WS_MAX(m, n), WS_MAX(k, count)) > INT32_MAX)
     return WS_OK;
   if (!product->device->backend->is_host &&
