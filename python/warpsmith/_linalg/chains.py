@@ -26,12 +26,18 @@ def outer(x1: Any, x2: Any, /) -> Array:
 
 
 def matvec(a: Array, b: Array, /) -> Array:
-    """Each matrix of x1 times each vector of x2. The other axes broadcast."""
+    """Each matrix of x1 times each vector of x2. The other axes broadcast.
+
+    `out` receives the result. The other arguments are the options of NumPy's function.
+    """
     return (a @ b[..., None])[..., 0]
 
 
 def vecmat(a: Array, b: Array, /) -> Array:
-    """The conjugate of each vector of x1 times each matrix of x2. The other axes broadcast."""
+    """The conjugate of each vector of x1 times each matrix of x2. The other axes broadcast.
+
+    `out` receives the result. The other arguments are the options of NumPy's function.
+    """
     rows = (a.conj() if a.dtype.kind == "c" else a)[..., None, :]
     return (rows @ b)[..., 0, :]
 

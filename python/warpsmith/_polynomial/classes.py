@@ -115,7 +115,10 @@ class Series:
 
     @classmethod
     def cast(cls, series: Series, domain: Any = None, window: Any = None) -> Any:
-        """The same polynomial as `series`, in this class."""
+        """The same polynomial as `series`, in this class.
+
+        `domain` and `window` are those of the result, as for the class.
+        """
         return series.convert(domain, cls, window)
 
     def convert(self, domain: Any = None, kind: Any = None, window: Any = None) -> Any:

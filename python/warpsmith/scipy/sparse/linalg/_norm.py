@@ -31,7 +31,10 @@ def _of_rows(sizes: Any, order: Any) -> Any:
 
 
 def norm(x: Any, ord: Any = None, axis: Any = None) -> Any:
-    """The matrix's norm of order "fro", 1, -1, inf, -inf or 2, or its vectors' along an axis."""
+    """The matrix's norm of order "fro", 1, -1, inf, -inf or 2, or its vectors' along an axis.
+
+    `ord` is that order, by default "fro", and `axis` that axis.
+    """
     if not is_sparse(x):
         raise TypeError(
             f"expected a sparse matrix, not {type(x).__name__}; use warpsmith.linalg.norm"
