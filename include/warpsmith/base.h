@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define WS_VERSION_MAJOR 0
-#define WS_VERSION_MINOR 1
+#define WS_VERSION_MINOR 2
 #define WS_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -59,7 +59,7 @@ typedef enum ws_status_t { WS_STATUS_TABLE(WS_STATUS_ENUMERATOR) } ws_status_t;
 //   ws_array_empty(&WS_DESC(ws_array_desc_t, .ndim = 1, .shape = &n), &array);
 #define WS_DESC(type, ...) ((type){.struct_size = sizeof(type), __VA_ARGS__})
 
-// The version of the library that is running, such as "0.1.0".
+// The version of the library that is running, such as "0.2.0".
 WS_API const char* ws_version(void);
 
 // The enumerator's own name, such as "WS_ERROR_TYPE".
