@@ -130,6 +130,7 @@ static int64_t choose_gpu_width(const ws_reduce_plan_t* plan, int leader) {
       width = WS_MIN(width, GPU_SECTOR_BYTES / result);
     return WS_MIN(width, power_of_two_below(GPU_STATE_BYTES / plan->state_size));
   }
+  if (loop->rank == 1 && !loop->strides[leader][0]) return width;  // a pack reads it only once
   while (extent & (width - 1) && (loop->rank > 1 || extent < GPU_TAIL_MIN_PACKS * width))
     width /= 2;
   return width;
@@ -219,8 +220,9 @@ static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t leng
   const int64_t share = clamp(packs * plan->units / threads, loads,
                               kind->is_across ? GPU_ACROSS_PACKS : GPU_THREAD_PACKS);
   int64_t lanes = choose_lanes(plan, packs, share, GPU_MIN_COLUMNS);
-  // Up to a warp, lanes cost little and make for longer reads. Two read whole sectors.
-  if (!kind->is_across && packs > 2)
+  // Up to a warp, lanes cost little and make for longer reads, unless the largest input stands
+  // still. Two read whole sectors.
+  if (!kind->is_across && packs > 2 && plan->reduced.strides[find_leader(plan->job)][0])
     lanes =
         WS_MAX(lanes, clamp(power_of_two_above(ws_divide_up(packs, loads)), packs < 8 ? 2 : 4, 32));
 

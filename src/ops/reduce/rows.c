@@ -308,7 +308,9 @@ static void share_among_lanes(ws_elementwise_plan_t* plan, bool is_held) {
                 most = WS_MIN(power_above(packs), kind->threads);
   int64_t lanes =
       is_along || is_held ? power_above(ws_divide_up(plan->loop.shape[0], LANE_ELEMENTS)) : 1;
-  if (is_along) lanes = WS_MAX(lanes, 8 / kind->width);  // which fill whole sectors
+  // Enough to fill whole sectors, as long as each has four elements on the way.
+  if (is_along)
+    lanes = WS_MAX(lanes, WS_MIN(8 / kind->width, power_above(plan->loop.shape[0]) / 4));
   while (lanes * plan->head < (int64_t)target->compute_units * THREADS_PER_UNIT && lanes < most)
     lanes *= 2;
   kind->tile[0] = (int32_t)(lanes = WS_MIN(lanes, most));
