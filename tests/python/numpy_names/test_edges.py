@@ -15,8 +15,9 @@ NO_ARRAYS = """
     arange array_repr bartlett base_repr binary_repr blackman broadcast_shapes can_cast diag_indices
     einsum_path empty errstate eye finfo flatiter format_float_positional format_float_scientific
     from_dlpack frombuffer fromfile fromfunction fromiter fromstring genfromtxt hamming hanning
-    identity iinfo indices kaiser load loadtxt mask_indices mintypecode ndarray ones record save
-    savetxt savez savez_compressed seterr show_config tri tril_indices triu_indices ufunc zeros
+    identity iinfo indices isdtype issubdtype kaiser load loadtxt mask_indices mintypecode ndarray
+    ones record save savetxt savez savez_compressed seterr show_config tri tril_indices triu_indices
+    ufunc zeros
 """
 
 

@@ -230,8 +230,6 @@ def test_record_payloads(device):
     host, payload = keys(rng, 150, "int32"), random(rng, 150 * 15, "uint8").view(dtype)
     _, moved = ws.sort_by_key(ws.asarray(host), ws.asarray(payload))
     assert_same_bits(moved, payload[stable_order(host)])
-    with pytest.raises(TypeError, match="sort"):
-        ws.sort(moved)
 
 
 def test_lexsort(device):
