@@ -7,7 +7,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).parents[1] / "docs"
 COLOURS = {"CuPy": "#009e73", "PyTorch": "#d55e00", "JAX": "#0072b2", "PyCUDA": "#cc79a7"}
-TICKS = [1, 2, 5, 10, 20, 50]
+TICKS = [0.5, 1, 2, 5, 10, 20, 50]
 LEFT, WIDTH, TOP, STEP = 250, 520, 76, 20
 
 
@@ -26,7 +26,8 @@ def read_rows(page: str) -> list[tuple[str, dict[str, float]]]:
 
 
 def _place(ratio: float) -> float:
-    return round(LEFT + 20 + WIDTH * math.log(min(ratio, TICKS[-1]), TICKS[-1]), 1)
+    shown = min(max(ratio, TICKS[0]), TICKS[-1])
+    return round(LEFT + 20 + WIDTH * math.log(shown / TICKS[0], TICKS[-1] / TICKS[0]), 1)
 
 
 def _text(x: float, y: float, text: str, anchor: str = "start") -> str:
@@ -54,8 +55,10 @@ def draw(page: str) -> str:
         x = LEFT + 20 + 90 * number
         parts += [_dot(x, 34, peer), _text(x + 9, 38, peer)]
     for tick in TICKS:
-        parts.append(_line(_place(tick), 64, _place(tick), bottom, "#ddd" if tick > 1 else "black"))
-        parts.append(_text(_place(tick), 59, f"{tick}" if tick > 1 else "Warpsmith", "middle"))
+        parts.append(
+            _line(_place(tick), 64, _place(tick), bottom, "black" if tick == 1 else "#ddd")
+        )
+        parts.append(_text(_place(tick), 59, "Warpsmith" if tick == 1 else f"{tick}", "middle"))
     for number, (name, ratios) in enumerate(rows):
         y = TOP + STEP * number
         parts += [_text(LEFT, y + 4, name, "end"), _line(LEFT + 8, y, right - 60, y, "#eee")]

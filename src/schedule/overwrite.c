@@ -39,7 +39,7 @@ static ws_status_t copy_gaps(ws_buffer_t* to, const ws_operand_t* output, const 
     shape[axis] = loop->shape[axis];
     strides[axis] = loop->strides[0][axis];
   }
-  int64_t span = shape[0] * dtype->size;
+  int64_t span = loop->shape[0] * dtype->size;
   for (int axis = 1; axis < loop->rank; axis++) {
     shape[axis - 1] = (strides[axis] - span) / dtype->size;
     strides[axis - 1] = dtype->size;
