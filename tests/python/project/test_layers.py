@@ -50,6 +50,8 @@ def test_no_back_end_is_named_above_the_back_ends():
 def test_no_folder_is_crowded():
     folders = {file.parent for top in ("src", "python") for file in (ROOT / top).rglob("*.c")}
     assert not [folder for folder in folders if len(list(folder.glob("*.c"))) > 20]
+    packages = [file.parent for file in (ROOT / "python").rglob("__init__.py")]
+    assert not [folder for folder in packages if len(list(folder.glob("*.py"))) > 22]
 
 
 def test_headers_form_no_circle():

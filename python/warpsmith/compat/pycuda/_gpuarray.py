@@ -15,14 +15,14 @@ import warpsmith as ws
 from ... import _adapters
 from .._array import CompatArray, Plans, multiply_add, native, order_of, span
 from .._transfers import download, upload
-from ._arithmetic import make_plan
-from ._contexts import Stream, default_stream, scope
-from ._cuda_arrays import dtype_to_array_format
+from ._arrays.arithmetic import make_plan
 from ._enums import TRSF_READ_AS_INTEGER
 from ._errors import LogicError, translate
-from ._memory import DeviceAllocation, device_view, mem_alloc
-from ._pools import DeviceMemoryPool, PooledDeviceAllocation
-from ._references import TextureReference
+from ._runtime.contexts import Stream, default_stream, scope
+from ._runtime.cuda_arrays import dtype_to_array_format
+from ._runtime.memory import DeviceAllocation, device_view, mem_alloc
+from ._runtime.pools import DeviceMemoryPool, PooledDeviceAllocation
+from ._runtime.references import TextureReference
 
 Allocator = Callable[[int], Any]
 

@@ -11,12 +11,12 @@ from typing import Any, Self
 import warpsmith as ws
 
 from ... import _adapters
-from ._contexts import Context, get_version, scope
 from ._enums import jit_input_type
 from ._errors import CompileError as CompileError
-from ._modules import SOURCE_MARK, Linker, Module
-from ._source import DEFAULT_NVCC_FLAGS as DEFAULT_NVCC_FLAGS
-from ._source import translate_options, translate_source
+from ._runtime.contexts import Context, get_version, scope
+from ._runtime.modules import SOURCE_MARK, Linker, Module
+from ._runtime.source import DEFAULT_NVCC_FLAGS as DEFAULT_NVCC_FLAGS
+from ._runtime.source import translate_options, translate_source
 
 
 def _translate(

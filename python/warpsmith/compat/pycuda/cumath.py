@@ -9,7 +9,7 @@ import numpy as np
 import warpsmith as ws
 
 from .._array import Plan
-from ._contexts import Stream
+from ._runtime.contexts import Stream
 from .gpuarray import GPUArray, _elementwise
 
 

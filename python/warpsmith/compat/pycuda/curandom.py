@@ -10,11 +10,11 @@ from numpy.typing import DTypeLike
 
 import warpsmith as ws
 
-from ._contexts import Context, Stream, get_version
+from ._arrays.fills import Generating, check_kind
+from ._arrays.sobol import *  # noqa: F403
 from ._enums import direction_vector_set as direction_vector_set
-from ._fills import Generating, check_kind
-from ._memory import DeviceAllocation, mem_alloc
-from ._sobol import *  # noqa: F403
+from ._runtime.contexts import Context, Stream, get_version
+from ._runtime.memory import DeviceAllocation, mem_alloc
 from .compiler import SourceModule
 from .gpuarray import GPUArray, to_gpu
 

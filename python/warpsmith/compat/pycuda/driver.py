@@ -2,21 +2,21 @@
 
 # ruff: noqa: F403
 from .._accounts import bitlog2 as bitlog2
-from ._contexts import *
-from ._contexts import get_version
-from ._cuda_arrays import *
 from ._enums import *
 from ._errors import *
-from ._host_memory import *
-from ._managed import *
-from ._memory import *
-from ._modules import *
-from ._pools import DeviceMemoryPool as DeviceMemoryPool
-from ._pools import PageLockedAllocator as PageLockedAllocator
-from ._pools import PageLockedMemoryPool as PageLockedMemoryPool
-from ._pools import PooledDeviceAllocation as PooledDeviceAllocation
-from ._pools import PooledHostAllocation as PooledHostAllocation
-from ._references import *
+from ._runtime.contexts import *
+from ._runtime.contexts import get_version
+from ._runtime.cuda_arrays import *
+from ._runtime.host_memory import *
+from ._runtime.managed import *
+from ._runtime.memory import *
+from ._runtime.modules import *
+from ._runtime.pools import DeviceMemoryPool as DeviceMemoryPool
+from ._runtime.pools import PageLockedAllocator as PageLockedAllocator
+from ._runtime.pools import PageLockedMemoryPool as PageLockedMemoryPool
+from ._runtime.pools import PooledDeviceAllocation as PooledDeviceAllocation
+from ._runtime.pools import PooledHostAllocation as PooledHostAllocation
+from ._runtime.references import *
 
 CUDA_DEBUGGING = False
 get_curand_version = get_version

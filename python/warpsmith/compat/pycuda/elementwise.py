@@ -6,18 +6,18 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 from .._snippets import around, indices_for
-from ._contexts import Stream
-from ._dtypes import ScalarArg as ScalarArg
-from ._dtypes import VectorArg as VectorArg
-from ._dtypes import declarations
-from ._dtypes import dtype_to_ctype as dtype_to_ctype
+from ._arrays.dtypes import ScalarArg as ScalarArg
+from ._arrays.dtypes import VectorArg as VectorArg
+from ._arrays.dtypes import declarations
+from ._arrays.dtypes import dtype_to_ctype as dtype_to_ctype
+from ._arrays.loops import *  # noqa: F403
+from ._arrays.loops import build_loop, get_elwise_kernel_and_types
+from ._arrays.snippets import Snippet
 from ._errors import LogicError
-from ._loops import *  # noqa: F403
-from ._loops import build_loop, get_elwise_kernel_and_types
-from ._modules import Function
-from ._references import TextureReference
-from ._snippets import Snippet
-from ._source import translate_options, translate_source
+from ._runtime.contexts import Stream
+from ._runtime.modules import Function
+from ._runtime.references import TextureReference
+from ._runtime.source import translate_options, translate_source
 from .gpuarray import GPUArray, splay
 from .tools import context_dependent_memoize as context_dependent_memoize
 

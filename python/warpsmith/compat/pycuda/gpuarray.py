@@ -12,15 +12,15 @@ import warpsmith as ws
 
 from .._array import Plan, native, order_of
 from .._strides import get_common_dtype
-from ._contexts import Stream, scope
-from ._dtypes import vec as vec
+from ._arrays.dtypes import vec as vec
 from ._errors import translate
 from ._gpuarray import Allocator, from_native
 from ._gpuarray import GPUArray as GPUArray
 from ._gpuarray import splay as splay
 from ._gpuarray import to_gpu as to_gpu
 from ._gpuarray import to_gpu_async as to_gpu_async
-from ._memory import mem_alloc
+from ._runtime.contexts import Stream, scope
+from ._runtime.memory import mem_alloc
 from .characterize import has_double_support as has_double_support
 
 empty = GPUArray

@@ -8,12 +8,12 @@ from numpy.typing import DTypeLike
 
 from .._reducers import extreme, operands, stage_source
 from .._reducers import get_minmax_neutral as get_minmax_neutral
+from ._arrays.dtypes import dtype_to_ctype, get_arg_type
+from ._arrays.snippets import Snippet
 from ._cluda import CLUDA_PREAMBLE
-from ._contexts import Stream
-from ._dtypes import dtype_to_ctype, get_arg_type
 from ._gpuarray import Allocator, GPUArray
-from ._modules import Function
-from ._snippets import Snippet
+from ._runtime.contexts import Stream
+from ._runtime.modules import Function
 from .compiler import SourceModule
 from .tools import context_dependent_memoize as context_dependent_memoize
 

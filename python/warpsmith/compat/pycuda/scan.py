@@ -9,11 +9,11 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from .._array import order_of
+from ._arrays.dtypes import dtype_to_ctype, get_or_register_dtype
+from ._arrays.snippets import Snippet
 from ._cluda import CLUDA_PREAMBLE as CLUDA_PREAMBLE
-from ._contexts import Stream
-from ._dtypes import dtype_to_ctype, get_or_register_dtype
 from ._gpuarray import Allocator, GPUArray
-from ._snippets import Snippet
+from ._runtime.contexts import Stream
 from .compiler import SourceModule as SourceModule
 
 # Without a neutral element, an item carries a flag that says whether it is there.

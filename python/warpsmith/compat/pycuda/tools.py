@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from .._accounts import bitlog2 as bitlog2
-from ._contexts import Context, Device, default_number
-from ._dtypes import Argument as Argument
-from ._dtypes import ScalarArg as ScalarArg
-from ._dtypes import VectorArg as VectorArg
-from ._dtypes import dtype_to_ctype as dtype_to_ctype
-from ._dtypes import get_arg_type as get_arg_type
-from ._dtypes import get_or_register_dtype as get_or_register_dtype
-from ._dtypes import parse_c_arg as parse_c_arg
-from ._dtypes import register_dtype as register_dtype
-from ._pools import DeviceMemoryPool as DeviceMemoryPool
-from ._pools import PageLockedAllocator as PageLockedAllocator
-from ._pools import PageLockedMemoryPool as PageLockedMemoryPool
-from ._pools import PooledDeviceAllocation as PooledDeviceAllocation
-from ._pools import PooledHostAllocation as PooledHostAllocation
+from ._arrays.dtypes import Argument as Argument
+from ._arrays.dtypes import ScalarArg as ScalarArg
+from ._arrays.dtypes import VectorArg as VectorArg
+from ._arrays.dtypes import dtype_to_ctype as dtype_to_ctype
+from ._arrays.dtypes import get_arg_type as get_arg_type
+from ._arrays.dtypes import get_or_register_dtype as get_or_register_dtype
+from ._arrays.dtypes import parse_c_arg as parse_c_arg
+from ._arrays.dtypes import register_dtype as register_dtype
+from ._runtime.contexts import Context, Device, default_number
+from ._runtime.pools import DeviceMemoryPool as DeviceMemoryPool
+from ._runtime.pools import PageLockedAllocator as PageLockedAllocator
+from ._runtime.pools import PageLockedMemoryPool as PageLockedMemoryPool
+from ._runtime.pools import PooledDeviceAllocation as PooledDeviceAllocation
+from ._runtime.pools import PooledHostAllocation as PooledHostAllocation
 
 _T = TypeVar("_T")
 

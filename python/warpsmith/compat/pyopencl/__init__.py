@@ -9,21 +9,21 @@ from .._left_out import left_out as _left_out
 from .._left_out import left_out_class as _left_out_class
 from . import cltypes as cltypes
 from . import tools as tools
-from ._buffers import *
-from ._devices import *
-from ._devices import Context as Context
 from ._enums import *
 from ._errors import *
-from ._events import *
-from ._formats import *
-from ._images import *
-from ._kernels import *
-from ._maps import *
-from ._programs import *
-from ._queues import *
-from ._source import INCLUDE as _INCLUDE
-from ._svm import *
-from ._transfers import *
+from ._runtime.buffers import *
+from ._runtime.devices import *
+from ._runtime.devices import Context as Context
+from ._runtime.events import *
+from ._runtime.formats import *
+from ._runtime.images import *
+from ._runtime.kernels import *
+from ._runtime.maps import *
+from ._runtime.programs import *
+from ._runtime.queues import *
+from ._runtime.source import INCLUDE as _INCLUDE
+from ._runtime.svm import *
+from ._runtime.transfers import *
 from .typing import HasBufferInterface as HasBufferInterface
 from .typing import WaitList as WaitList
 from .version import VERSION as VERSION

@@ -26,16 +26,16 @@ from .._array import (
     plan_as,
     span,
 )
-from ._buffers import Buffer
-from ._devices import Context
 from ._enums import command_type, map_flags
 from ._errors import failure, translate
-from ._events import Event, NannyEvent, WaitList
-from ._maps import enqueue_map_buffer
-from ._queues import CommandQueue, array_events, command
-from ._settings import Allocator as Allocator
-from ._settings import Settings, default_queue, settings_for
-from ._transfers import move
+from ._runtime.buffers import Buffer
+from ._runtime.devices import Context
+from ._runtime.events import Event, NannyEvent, WaitList
+from ._runtime.maps import enqueue_map_buffer
+from ._runtime.queues import CommandQueue, array_events, command
+from ._runtime.settings import Allocator as Allocator
+from ._runtime.settings import Settings, default_queue, settings_for
+from ._runtime.transfers import move
 
 SAME: Any = object()  # a queue that is left out, where None means no queue
 

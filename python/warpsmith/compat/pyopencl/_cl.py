@@ -5,12 +5,12 @@ from typing import Any
 
 from .._accounts import Accounts
 from . import *  # noqa: F403
-from ._devices import NameVersion as NameVersion
-from ._events import Event
-from ._pools import *  # noqa: F403
-from ._queues import CommandQueue
-from ._svm import SVMAllocator as SVMAllocator
-from ._transfers import enqueue_copy
+from ._runtime.devices import NameVersion as NameVersion
+from ._runtime.events import Event
+from ._runtime.pools import *  # noqa: F403
+from ._runtime.queues import CommandQueue
+from ._runtime.svm import SVMAllocator as SVMAllocator
+from ._runtime.transfers import enqueue_copy
 
 
 def _copying(*names: str) -> Callable[..., Event]:

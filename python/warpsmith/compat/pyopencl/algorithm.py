@@ -10,20 +10,20 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from ._array import Allocator, Array, from_native
-from ._devices import Context
-from ._dtypes import Argument as Argument
-from ._dtypes import Arguments, declarations, dtype_to_ctype
-from ._dtypes import DtypedArgument as DtypedArgument
-from ._dtypes import OtherArg as OtherArg
-from ._dtypes import ScalarArg as ScalarArg
-from ._dtypes import VectorArg as VectorArg
-from ._dtypes import get_arg_offset_adjuster_code as get_arg_offset_adjuster_code
-from ._events import Event, WaitList
-from ._lists import BuiltList as BuiltList
-from ._lists import KeyValueSorter as KeyValueSorter
-from ._lists import ListOfListsBuilder as ListOfListsBuilder
-from ._queues import CommandQueue, command
-from ._snippets import Snippet, first_array, queue_for
+from ._arrays.dtypes import Argument as Argument
+from ._arrays.dtypes import Arguments, declarations, dtype_to_ctype
+from ._arrays.dtypes import DtypedArgument as DtypedArgument
+from ._arrays.dtypes import OtherArg as OtherArg
+from ._arrays.dtypes import ScalarArg as ScalarArg
+from ._arrays.dtypes import VectorArg as VectorArg
+from ._arrays.dtypes import get_arg_offset_adjuster_code as get_arg_offset_adjuster_code
+from ._arrays.lists import BuiltList as BuiltList
+from ._arrays.lists import KeyValueSorter as KeyValueSorter
+from ._arrays.lists import ListOfListsBuilder as ListOfListsBuilder
+from ._arrays.snippets import Snippet, first_array, queue_for
+from ._runtime.devices import Context
+from ._runtime.events import Event, WaitList
+from ._runtime.queues import CommandQueue, command
 from .array import empty_like
 from .scan import GenericScanKernel
 from .scan import GenericScanKernelBase as GenericScanKernelBase

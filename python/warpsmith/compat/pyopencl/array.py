@@ -17,8 +17,8 @@ from .._array import order_of
 from .._strides import get_common_dtype
 from . import cltypes as vec
 from ._array import SAME, Allocator, Array, ArrayHasOffsetError, from_native
-from ._events import Event, WaitList
-from ._queues import CommandQueue, command
+from ._runtime.events import Event, WaitList
+from ._runtime.queues import CommandQueue, command
 from .characterize import has_double_support
 
 __all__ = [

@@ -3,10 +3,10 @@
 import warpsmith as ws
 
 from ._array import Array
-from ._devices import Context
-from ._dtypes import dtype_to_ctype as dtype_to_ctype
-from ._events import Event, WaitList
-from ._queues import CommandQueue, command
+from ._arrays.dtypes import dtype_to_ctype as dtype_to_ctype
+from ._runtime.devices import Context
+from ._runtime.events import Event, WaitList
+from ._runtime.queues import CommandQueue, command
 
 
 class BitonicSort:

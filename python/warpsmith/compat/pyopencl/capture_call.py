@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from ._array import Array
-from ._buffers import Buffer, LocalMemory
-from ._events import WaitList
-from ._kernels import Kernel
-from ._queues import CommandQueue
-from ._transfers import enqueue_copy
+from ._runtime.buffers import Buffer, LocalMemory
+from ._runtime.events import WaitList
+from ._runtime.kernels import Kernel
+from ._runtime.queues import CommandQueue
+from ._runtime.transfers import enqueue_copy
 
 _PROGRAM = """\
 import base64

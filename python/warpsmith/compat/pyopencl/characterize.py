@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ._devices import Context, Device, Platform
 from ._enums import device_local_mem_type, device_svm_capabilities, device_type
+from ._runtime.devices import Context, Device, Platform
 
 
 class CLCharacterizationWarning(UserWarning):

@@ -9,9 +9,9 @@ import numpy as np
 import warpsmith as ws
 
 from ._array import Array
-from ._dtypes import declarations, dtype_to_ctype
-from ._queues import CommandQueue
-from ._snippets import Snippet
+from ._arrays.dtypes import declarations, dtype_to_ctype
+from ._arrays.snippets import Snippet
+from ._runtime.queues import CommandQueue
 from .characterize import has_double_support
 
 _Queue = CommandQueue | None

@@ -10,9 +10,9 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from ._array import Array
-from ._devices import Context
-from ._events import Event
-from ._queues import CommandQueue, command
+from ._runtime.devices import Context
+from ._runtime.events import Event
+from ._runtime.queues import CommandQueue, command
 from .cltypes import vec_type_to_scalar_and_count
 from .tools import first_arg_dependent_memoize as first_arg_dependent_memoize
 

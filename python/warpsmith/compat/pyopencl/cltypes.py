@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._dtypes import get_or_register_dtype as get_or_register_dtype
-from ._dtypes import registry
+from ._arrays.dtypes import get_or_register_dtype as get_or_register_dtype
+from ._arrays.dtypes import registry
 
 _SCALARS = {
     "char": np.int8,

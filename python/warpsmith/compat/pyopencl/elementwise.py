@@ -8,20 +8,20 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .._snippets import around, indices_for
-from ._array_kernels import *  # noqa: F403
-from ._devices import Context
-from ._dtypes import Argument as Argument
-from ._dtypes import Arguments, DtypedArgument, declarations
-from ._dtypes import ScalarArg as ScalarArg
-from ._dtypes import VectorArg as VectorArg
-from ._dtypes import dtype_to_ctype as dtype_to_ctype
-from ._events import Event, WaitList
-from ._kernels import Kernel
-from ._loops import *  # noqa: F403
-from ._loops import get_elwise_kernel_and_types
-from ._queues import CommandQueue, command
-from ._snippets import Snippet, queue_for
-from ._templates import KernelTemplateBase, Pairs
+from ._arrays.array_kernels import *  # noqa: F403
+from ._arrays.dtypes import Argument as Argument
+from ._arrays.dtypes import Arguments, DtypedArgument, declarations
+from ._arrays.dtypes import ScalarArg as ScalarArg
+from ._arrays.dtypes import VectorArg as VectorArg
+from ._arrays.dtypes import dtype_to_ctype as dtype_to_ctype
+from ._arrays.loops import *  # noqa: F403
+from ._arrays.loops import get_elwise_kernel_and_types
+from ._arrays.snippets import Snippet, queue_for
+from ._arrays.templates import KernelTemplateBase, Pairs
+from ._runtime.devices import Context
+from ._runtime.events import Event, WaitList
+from ._runtime.kernels import Kernel
+from ._runtime.queues import CommandQueue, command
 from .tools import context_dependent_memoize as context_dependent_memoize
 from .tools import dtype_to_c_struct as dtype_to_c_struct
 

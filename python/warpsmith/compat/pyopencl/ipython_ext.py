@@ -6,8 +6,8 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from ._devices import Context
-from ._programs import Program
+from ._runtime.devices import Context
+from ._runtime.programs import Program
 
 
 def _parse(line: str) -> argparse.Namespace:

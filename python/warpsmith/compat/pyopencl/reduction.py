@@ -12,9 +12,7 @@ from .._reducers import extreme, operands, stage_source
 from .._reducers import get_minmax_neutral as get_minmax_neutral
 from .._snippets import indices_for
 from ._array import Allocator, Array
-from ._cluda import CLUDA_PREAMBLE
-from ._devices import Context, Device
-from ._dtypes import (
+from ._arrays.dtypes import (
     Arguments,
     ScalarArg,
     VectorArg,
@@ -24,14 +22,16 @@ from ._dtypes import (
     get_arg_offset_adjuster_code,
     parse_arg_list,
 )
-from ._dtypes import DtypedArgument as DtypedArgument
-from ._events import WaitList
-from ._kernels import Kernel
-from ._programs import Program
-from ._queues import CommandQueue, command
-from ._snippets import Snippet, first_array, queue_for
-from ._source import preamble_for
-from ._templates import KernelTemplateBase, Pairs
+from ._arrays.dtypes import DtypedArgument as DtypedArgument
+from ._arrays.snippets import Snippet, first_array, queue_for
+from ._arrays.templates import KernelTemplateBase, Pairs
+from ._cluda import CLUDA_PREAMBLE
+from ._runtime.devices import Context, Device
+from ._runtime.events import WaitList
+from ._runtime.kernels import Kernel
+from ._runtime.programs import Program
+from ._runtime.queues import CommandQueue, command
+from ._runtime.source import preamble_for
 from .tools import context_dependent_memoize as context_dependent_memoize
 
 

@@ -10,16 +10,16 @@ from numpy.typing import DTypeLike
 import warpsmith as ws
 
 from ._array import Allocator, Array
+from ._arrays.dtypes import Arguments, declarations, dtype_to_ctype, get_or_register_dtype
+from ._arrays.dtypes import DtypedArgument as DtypedArgument
+from ._arrays.dtypes import get_arg_list_scalar_arg_dtypes as get_arg_list_scalar_arg_dtypes
+from ._arrays.dtypes import get_arg_offset_adjuster_code as get_arg_offset_adjuster_code
+from ._arrays.snippets import Snippet, first_array, queue_for
+from ._arrays.templates import KernelTemplateBase, Pairs
 from ._cluda import CLUDA_PREAMBLE as CLUDA_PREAMBLE
-from ._devices import Context
-from ._dtypes import Arguments, declarations, dtype_to_ctype, get_or_register_dtype
-from ._dtypes import DtypedArgument as DtypedArgument
-from ._dtypes import get_arg_list_scalar_arg_dtypes as get_arg_list_scalar_arg_dtypes
-from ._dtypes import get_arg_offset_adjuster_code as get_arg_offset_adjuster_code
-from ._events import Event, WaitList
-from ._queues import CommandQueue, command
-from ._snippets import Snippet, first_array, queue_for
-from ._templates import KernelTemplateBase, Pairs
+from ._runtime.devices import Context
+from ._runtime.events import Event, WaitList
+from ._runtime.queues import CommandQueue, command
 from .array import empty_like
 from .tools import bitlog2 as bitlog2
 from .tools import context_dependent_memoize as context_dependent_memoize

@@ -11,8 +11,7 @@ import numpy as np
 
 from .._left_out import left_out
 from .._types import TypeNameNotKnown
-from ._devices import Context, Device, Platform, _match, get_cl_header_version, get_platforms
-from ._dtypes import (
+from ._arrays.dtypes import (
     Argument,
     DtypedArgument,
     OtherArg,
@@ -27,7 +26,17 @@ from ._dtypes import (
     parse_c_arg,
     register_dtype,
 )
-from ._pools import (
+from ._arrays.structs import dtype_to_c_struct, match_dtype_to_c_struct
+from ._arrays.templates import KernelTemplateBase
+from ._runtime.devices import (
+    Context,
+    Device,
+    Platform,
+    _match,
+    get_cl_header_version,
+    get_platforms,
+)
+from ._runtime.pools import (
     AllocatorBase,
     DeferredAllocator,
     ImmediateAllocator,
@@ -37,9 +46,7 @@ from ._pools import (
     SVMPool,
     bitlog2,
 )
-from ._structs import dtype_to_c_struct, match_dtype_to_c_struct
-from ._svm import SVMAllocator
-from ._templates import KernelTemplateBase
+from ._runtime.svm import SVMAllocator
 
 __all__ = [
     "AllocatorBase",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
-from ._events import Event
+from ._runtime.events import Event
 
 Allocator: TypeAlias = Callable[[int], Any]
 HasBufferInterface: TypeAlias = Any

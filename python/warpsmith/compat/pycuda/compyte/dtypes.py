@@ -4,11 +4,11 @@ from typing import Any
 
 from ... import _types
 from ..._types import *  # noqa: F403
-from .._dtypes import DTypeRegistry as DTypeRegistry
-from .._dtypes import dtype_to_ctype as dtype_to_ctype
-from .._dtypes import get_or_register_dtype as get_or_register_dtype
-from .._dtypes import register_dtype as register_dtype
-from .._dtypes import registry
+from .._arrays.dtypes import DTypeRegistry as DTypeRegistry
+from .._arrays.dtypes import dtype_to_ctype as dtype_to_ctype
+from .._arrays.dtypes import get_or_register_dtype as get_or_register_dtype
+from .._arrays.dtypes import register_dtype as register_dtype
+from .._arrays.dtypes import registry
 
 TYPE_REGISTRY, NAME_TO_DTYPE, DTYPE_TO_NAME = registry, registry.dtypes, registry.names
 

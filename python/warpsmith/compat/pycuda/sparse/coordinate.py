@@ -7,8 +7,8 @@ from numpy.typing import DTypeLike
 
 from warpsmith.scipy import sparse
 
-from .._contexts import scope
 from .._errors import translate
+from .._runtime.contexts import scope
 from ..gpuarray import GPUArray
 from .operator import OperatorBase
 

@@ -1,0 +1,1 @@
+"""What `GPUArray` and its kernels are made of."""

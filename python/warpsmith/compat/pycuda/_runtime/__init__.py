@@ -1,0 +1,1 @@
+"""What `pycuda.driver` and `pycuda.compiler` are made of."""

@@ -1,0 +1,1 @@
+"""What `pyopencl.array` and its kernels are made of."""

@@ -1,0 +1,1 @@
+"""PyOpenCL's contexts, queues, memory and programs."""
