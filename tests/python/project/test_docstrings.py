@@ -20,19 +20,19 @@ def documented():
     return dict(names.documented())
 
 
-def test_every_public_name_has_a_docstring():
+def every_public_name_has_a_docstring():
     found = documented()
     assert {"warpsmith.sin", "warpsmith.Array.shape", "warpsmith.scipy.special.erf"} <= set(found)
     assert [name for name, value in found.items() if not (value.__doc__ or "").strip()] == []
 
 
-def test_every_function_has_a_signature():
+def every_function_has_a_signature():
     for name, value in documented().items():
         if inspect.isroutine(value):
             assert inspect.signature(value) is not None, name
 
 
-def test_our_own_names_have_an_example():
+def our_own_names_have_an_example():
     theirs = {"warpsmith": [np], "warpsmith.Array": [np.ndarray, np.float64, np.int64]}
     ours = {}
     for name, value in documented().items():
@@ -41,6 +41,20 @@ def test_our_own_names_have_an_example():
             ours[name] = value
     assert "warpsmith.Elementwise" in ours
     assert [name for name, value in ours.items() if ">>> " not in value.__doc__] == []
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        every_public_name_has_a_docstring,
+        every_function_has_a_signature,
+        our_own_names_have_an_example,
+    ],
+)
+def test_names(rule):
+    """In a process of its own, since the CuPy replacement adds members to arrays and devices."""
+    need("distributed")
+    run_python("-c", f"import test_docstrings as t; t.{rule.__name__}()")
 
 
 def run_examples():
