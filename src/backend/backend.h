@@ -14,6 +14,7 @@ typedef struct ws_target_t {
   bool is_gpu;
   bool has_float64;
   bool lacks_compiler;  // known once it is open
+  bool compiles_alone;  // its compiler breaks if two threads are in it
   uint64_t total_memory;
   int64_t max_allocation;  // beyond which one may fail whatever is free; 0 if there is no such size
   int compute_units;

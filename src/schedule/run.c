@@ -99,7 +99,7 @@ static void prepare(run_t* self) {
     if (fused && !fused->graph && !self->parts[index] && !ws_job_combine(&job))
       builds.steps[builds.count++] = index;
   }
-  if (builds.count < 2) return;
+  if (builds.count < 2 || self->work->device->target->compiles_alone) return;
   ws_blocking_begin();
   ws_workers_run(builds.count, build_steps, &builds);
   ws_blocking_end();

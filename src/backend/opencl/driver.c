@@ -100,6 +100,7 @@ void ws_opencl_describe_target(ws_opencl_target_t* target) {
     base->max_block[axis] = max_block[axis] ? (int64_t)max_block[axis] : base->max_threads;
     base->max_grid[axis] = INT32_MAX;
   }
+  target->base.compiles_alone = strstr(target->base.name, "Oclgrind") != NULL;
 }
 
 static void add_device(ws_probe_t* probe, void* platform, bool is_unlisted, void* device) {
