@@ -34,6 +34,9 @@ class Library:
     def wait(self, result: object) -> None:
         """Returns once all work is done."""
 
+    def trim(self) -> None:
+        """Gives cached memory back to the driver, where the library can."""
+
     def bind(self, views: Callable[..., Any], work: Callable[..., Any], *arrays: Any) -> Call:
         return functools.partial(work, self, *views(self, *arrays))
 
@@ -61,6 +64,9 @@ class Warpsmith(Library):
     def wait(self, result: object) -> None:
         ws.synchronize()
 
+    def trim(self) -> None:
+        ws.default_device().trim()
+
     def threshold(self, x: Any) -> Any:
         return self.clip(x, 0.5)
 
@@ -81,6 +87,9 @@ class CuPy(Library):
 
     def wait(self, result: object) -> None:
         self.xp.cuda.Device().synchronize()
+
+    def trim(self) -> None:
+        self.xp.get_default_memory_pool().free_all_blocks()
 
     def threshold(self, x: Any) -> Any:
         return self.clip(x, 0.5)
@@ -105,6 +114,9 @@ class PyTorch(Library):
 
     def wait(self, result: object) -> None:
         self.xp.cuda.synchronize()
+
+    def trim(self) -> None:
+        self.xp.cuda.empty_cache()
 
     def permute(self, x: Any, axes: tuple[int, ...]) -> Any:
         return x.permute(axes)
@@ -147,6 +159,7 @@ class HostJax(Jax):
 
 class PyCuda(CuPy):
     name = "PyCUDA"
+    trim = Library.trim
 
     def __init__(self) -> None:
         self.context = importlib.import_module("pycuda.autoprimaryctx").context
@@ -166,6 +179,7 @@ class PyCuda(CuPy):
 
 class PyOpenCL(CuPy):
     name = "PyOpenCL"
+    trim = Library.trim
 
     def __init__(self) -> None:
         self.cl = importlib.import_module("pyopencl")

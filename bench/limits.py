@@ -39,11 +39,11 @@ def nvrtc_seconds(device: ws.Device, source: str, options: str = "") -> float:
     return native("nvrtc", _loaded("cuda")[-1], source, f"-arch=sm_{major}{minor} {options}")
 
 
-def raw_launch(device: ws.Device, nbytes: int) -> Batch | None:
-    """Launches from C. On CUDA, this also allocates what `bandwidth` moves."""
+def raw_launch(device: ws.Device) -> Batch | None:
+    """Launches from C."""
     if device.kind == "cuda":
         nvrtc_seconds(device, CUDA_KERNEL)
-        native("cuda_open", int(str(device).split(":")[1]), nbytes)
+        native("cuda_open", int(str(device).split(":")[1]))
     elif device.kind == "opencl":
         native("opencl_open", _loaded("opencl")[0], device.name, OPENCL_KERNEL)
     else:
@@ -66,12 +66,12 @@ class Bandwidth:
         return (both * self.copy + rest) / self.nbytes
 
 
-def bandwidth(host: NDArray[Any], array: ws.Array) -> Bandwidth:
+def bandwidth(host: NDArray[Any]) -> Bandwidth:
     """Copy and fill are the CUDA driver's. Read is the best of a kernel and CUB's sum."""
     nbytes = host.nbytes
     native("cuda_upload", host.ctypes.data, nbytes)
     kernel, out = ws.Module(READ_KERNEL)["read"], ws.empty(1, ws.uint32)
-    words = array.view(ws.uint32).reshape(-1, 4)
+    words = ws.asarray(host).view(ws.uint32).reshape(-1, 4)
     copy, fill, read = measure(
         lambda count: native("cuda_move", count, nbytes, False),
         lambda count: native("cuda_move", count, nbytes, True),
@@ -80,4 +80,5 @@ def bandwidth(host: NDArray[Any], array: ws.Array) -> Bandwidth:
             lambda _: ws.synchronize(),
         ),
     )
+    native("cuda_free")
     return Bandwidth(nbytes, copy, min(read, vendor.seconds("sum", host.size) or read), fill)

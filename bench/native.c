@@ -60,11 +60,11 @@ double bench_nvrtc(const char* library, const char* source, const char* options)
 
 static void *stream, *function;
 static char launched_cubin[sizeof cubin];
-static uint64_t memory;
+static uint64_t memory, moved;
 static int (*fill)(uint64_t, unsigned, size_t, void*);
 
-// Loads what bench_nvrtc compiled last, whose kernel is k(float*, float), and allocates.
-double bench_cuda_open(int ordinal, size_t bytes) {
+// Loads what bench_nvrtc compiled last, whose kernel is k(float*, float).
+double bench_cuda_open(int ordinal) {
   void *library = dlopen("libcuda.so.1", RTLD_NOW), *context, *module;
   int device;
   TRY(bind_cuda(library, &cuda) || !find(library, "cuMemsetD32Async", &fill));
@@ -72,15 +72,18 @@ double bench_cuda_open(int ordinal, size_t bytes) {
       cuda.cuCtxSetCurrent(context));
   memcpy(launched_cubin, cubin, sizeof cubin);
   TRY(cuda.cuModuleLoadData(&module, cubin) || cuda.cuModuleGetFunction(&function, module, "k"));
-  TRY(cuda.cuStreamCreate(&stream, WS_CU_STREAM_NON_BLOCKING) ||
-      cuda.cuMemAlloc_v2(&memory, 2 * bytes));
+  TRY(cuda.cuStreamCreate(&stream, WS_CU_STREAM_NON_BLOCKING) || cuda.cuMemAlloc_v2(&memory, 4096));
   return 0;
 }
 
+// Gives bench_cuda_move its source and room for its target, until bench_cuda_free.
 double bench_cuda_upload(const void* data, size_t bytes) {
-  TRY(cuda.cuMemcpyHtoDAsync_v2(memory, data, bytes, stream) || cuda.cuStreamSynchronize(stream));
+  TRY(cuda.cuMemAlloc_v2(&moved, 2 * bytes));
+  TRY(cuda.cuMemcpyHtoDAsync_v2(moved, data, bytes, stream) || cuda.cuStreamSynchronize(stream));
   return 0;
 }
+
+double bench_cuda_free(void) { return cuda.cuMemFree_v2(moved) ? -1 : 0; }
 
 double bench_cuda_launch(long count) {
   float value = 1;
@@ -117,8 +120,8 @@ double bench_cuda_graph(long count, long length) {
 double bench_cuda_move(long count, size_t bytes, bool only_fills) {
   const double start = now();
   for (long i = 0; i < count; i++)
-    TRY(only_fills ? fill(memory + bytes, 0x3f9d70a4, bytes / 4, stream)
-                   : cuda.cuMemcpyDtoDAsync_v2(memory + bytes, memory, bytes, stream));
+    TRY(only_fills ? fill(moved + bytes, 0x3f9d70a4, bytes / 4, stream)
+                   : cuda.cuMemcpyDtoDAsync_v2(moved + bytes, moved, bytes, stream));
   TRY(cuda.cuStreamSynchronize(stream));
   return now() - start;
 }

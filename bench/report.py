@@ -13,6 +13,15 @@ class Result:
     factor: float = 1  # the target is factor * reference + margin
     margin: float = 0
     peers: dict[str, float | str] = field(default_factory=dict)  # a time, or why there is none
+    card: str = ""  # the device's name
+    times_cuda: float = 0  # on OpenCL, the target against our time on CUDA, if the card has one
+
+    def hold_to_cuda(self, done: list["Result"]) -> None:
+        """Applies `times_cuda`, if the same row on the same card is among those done on CUDA."""
+        for other in done if self.times_cuda and self.device.startswith("opencl") else []:
+            if other.device.startswith("cuda") and (other.card, other.row) == (self.card, self.row):
+                self.against, self.reference = "cuda", other.seconds
+                self.factor, self.margin = self.times_cuda, 0
 
     @property
     def is_met(self) -> bool:

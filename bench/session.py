@@ -1,5 +1,6 @@
 """Measuring the rows on one device."""
 
+import dataclasses
 import functools
 import math
 from collections.abc import Callable, Iterator
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 import warpsmith as ws
 
-from . import limits
+from . import limits, turns
 from .libraries import PEERS, Call, Library, Statement, Warpsmith
 from .report import Result
 from .rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Row, Variant
@@ -35,6 +36,15 @@ def _checked_batch(trial: Trial, library: Library) -> Batch | None:
     return batch_of_statement(statement, names, library.wait) if is_right else None
 
 
+def _times(trial: Trial, library: Library, limit: Batch | None) -> list[float]:
+    """The library's, and then any limit's. There are none if the result is wrong."""
+    batch = _checked_batch(trial, library)
+    times = measure(batch, *filter(None, [limit])) if batch else []
+    del batch
+    library.trim()
+    return times
+
+
 class Session:
     def __init__(self, device: ws.Device, log2_size: int, without: list[str]) -> None:
         self.device, self.ours, self.peers = device, Warpsmith(), []
@@ -46,35 +56,39 @@ class Session:
             except Exception as error:  # each fails in its own way where it cannot run
                 print(f"{peer.name} is left out: {error}")
         self.size = 1 << log2_size
-        self._uploads: dict[tuple[str, str], list[Any]] = {}
-        self.raw_launch = limits.raw_launch(device, 4 * self.size)
+        self._dtype = ""
+        self._uploads: dict[str, list[Any]] = {}
+        self.raw_launch = turns.probe = limits.raw_launch(device)
 
     def arrays(self, library: Library, dtype: str) -> list[Any]:
-        if (library.name, dtype) not in self._uploads:
-            self._uploads[library.name, dtype] = [
-                library.upload(h) for h in hosts(self.size, dtype)
-            ]
-        return self._uploads[library.name, dtype]
+        """The device keeps those of one dtype at a time."""
+        if dtype != self._dtype:
+            self._dtype, self._uploads = dtype, {}
+        if library.name not in self._uploads:
+            self._uploads[library.name] = [library.upload(h) for h in hosts(self.size, dtype)]
+        return self._uploads[library.name]
 
     @functools.cached_property
     def bandwidth(self) -> limits.Bandwidth:
-        host, array = hosts(self.size, "float32")[0], self.arrays(self.ours, "float32")[0]
-        found = limits.bandwidth(host[: self.size], array[: self.size])
-        return found
+        def measured() -> tuple[Any, ...]:
+            return dataclasses.astuple(
+                limits.bandwidth(hosts(self.size, "float32")[0][: self.size])
+            )
+
+        return limits.Bandwidth(*turns.once(f"bandwidth of {self.device}", measured))
 
     def compare(self, name: str, trial: Trial, peers: list[Library], limit: Batch | None) -> Result:
         """Checks and times each library. The result's reference is the limit's time."""
-        batch = _checked_batch(trial, self.ours)
-        if not batch:
+        times = _times(trial, self.ours, limit)
+        if not times:
             raise AssertionError(f"{name} gives a wrong result on {self.device}")
-        seconds, *reference = measure(batch, *filter(None, [limit]))
-        result = Result(str(self.device), name, seconds, reference=sum(reference))
+        result = Result(str(self.device), name, times[0], reference=sum(times[1:]))
         for peer in peers:
             try:
-                batch = _checked_batch(trial, peer)
-                result.peers[peer.name] = measure(batch)[0] if batch else "wrong"
-            except Exception:  # it lacks the operation
-                continue
+                result.peers[peer.name] = sum(_times(trial, peer, None)) or "wrong"
+            except Exception as error:  # it lacks the operation
+                if isinstance(error, MemoryError) or "out of memory" in str(error).lower():
+                    raise
         return result
 
     def _against_numpy(self, result: Result, factor: float) -> Result:
@@ -85,7 +99,6 @@ class Session:
     def judge(
         self,
         result: Result,
-        cuda_seconds: dict[str, float],
         *,
         read: int,
         written: int,
@@ -94,25 +107,12 @@ class Session:
         allowance: float = 1,
     ) -> Result:
         """Gives a row that memory limits its target: by the floor, our CUDA time, or NumPy."""
-        key = f"{self.device.name} {result.row}"
+        result.times_cuda = OPENCL_TARGET * allowance
         if self.device.kind == "cpu":
             return self._against_numpy(result, cpu_target * allowance)
         if self.device.kind == "cuda":
             result.against, result.reference = "floor", self.bandwidth.floor(read, written)
             result.factor = cuda_target * allowance
-            cuda_seconds[key] = result.seconds
-        elif key in cuda_seconds:
-            result.against, result.reference = "cuda", cuda_seconds[key]
-            result.factor = OPENCL_TARGET * allowance
-        return result
-
-    def judge_opencl(self, result: Result, on_cuda: dict[str, float], factor: float) -> Result:
-        """Keeps a time on CUDA, as the reference for OpenCL on the same card."""
-        key = f"{self.device.name} {result.row}"
-        if self.device.kind == "cuda":
-            on_cuda[key] = result.seconds
-        elif key in on_cuda:
-            result.against, result.reference, result.factor = "cuda", on_cuda[key], factor
         return result
 
     def small_rows(self) -> Iterator[Result]:
@@ -140,7 +140,7 @@ class Session:
             result.against, result.margin = "raw launch", 1.3e-6
         yield self._against_numpy(result, 2) if self.device.kind == "cpu" else result
 
-    def large_row(self, row: Row, variant: Variant, cuda_seconds: dict[str, float]) -> Result:
+    def large_row(self, row: Row, variant: Variant) -> Result:
         name = ", ".join(filter(None, [row.name, variant.name]))
         flat = hosts(self.size, variant.dtype)
         side = math.isqrt(flat[0].size) // 1024 * 1024
@@ -166,7 +166,6 @@ class Session:
         result = self.compare(name, trial, self.peers * has_peers, None)
         return self.judge(
             result,
-            cuda_seconds,
             read=sum(x.nbytes for x in operands),
             written=operands[0].nbytes,
             cuda_target=row.cuda_target,

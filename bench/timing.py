@@ -1,12 +1,16 @@
 """Wall time per warm call."""
 
+import itertools
 import statistics
 import time
 import timeit
 from collections.abc import Callable
 
+from .turns import turn
+
 BATCHES = 7
 BATCH_SECONDS = 0.02
+SLOW_SECONDS = 0.05  # a call that takes longer is timed three times, singly
 
 # Does the work that many times, waits for it, and returns the seconds taken.
 Batch = Callable[[int], float]
@@ -41,14 +45,23 @@ def batch_of_statement(
     return batch
 
 
+def _count(batch: Batch) -> int:
+    """The calls that take about BATCH_SECONDS."""
+    count = 2
+    while (seconds := batch(count)) < BATCH_SECONDS / 4:
+        count *= 4
+    return max(2, round(count * BATCH_SECONDS / seconds))
+
+
 def measure(*batches: Batch) -> list[float]:
-    """Each one's median seconds per call. They take turns, so that drift touches all alike."""
-    counts = []
+    """Each one's median seconds per call. They alternate, so that drift touches all alike."""
     for batch in batches:
         batch(2)
-        count = 2
-        while (seconds := batch(count)) < BATCH_SECONDS / 4:
-            count *= 4
-        counts.append(max(2, round(count * BATCH_SECONDS / seconds)))
-    rounds = [[b(n) / n for b, n in zip(batches, counts, strict=True)] for _ in range(BATCHES)]
+    with turn():
+        if len(batches) == 1:
+            slow = list(itertools.takewhile(SLOW_SECONDS.__lt__, map(batches[0], [1] * 3)))
+            if len(slow) == 3:
+                return [statistics.median(slow)]
+        counts = [_count(batch) for batch in batches]
+        rounds = [[b(n) / n for b, n in zip(batches, counts, strict=True)] for _ in range(BATCHES)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]

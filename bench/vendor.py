@@ -9,19 +9,27 @@ from typing import Literal
 
 from .native import BUILD
 from .timing import measure
+from .turns import once
 
 Work = Literal["sum", "scan", "sort", "uniform", "normal", "gemm"]
 
 
-@functools.cache
-def library() -> ctypes.CDLL | None:
+def _build() -> str | None:
     source, built = Path(__file__).with_suffix(".cu"), BUILD / "libbench_vendor.so"
     if not built.exists() or built.stat().st_mtime < source.stat().st_mtime:
         if not shutil.which("nvcc"):
             return None
         options = ["-O2", "-arch=native", "-shared", "-Xcompiler=-fPIC", "-lcurand", "-lcublas"]
         subprocess.run(["nvcc", source, "-o", built, *options], check=True)
-    loaded = ctypes.CDLL(str(built))
+    return str(built)
+
+
+@functools.cache
+def library() -> ctypes.CDLL | None:
+    built = once("vendor", _build)
+    if not built:
+        return None
+    loaded = ctypes.CDLL(built)
     loaded.vendor_open.restype = ctypes.c_void_p
     loaded.vendor_run.restype = ctypes.c_double
     return loaded

@@ -8,13 +8,10 @@ from ..session import Session
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     if is_chosen("small"):
         yield from session.small_rows()
     rows = [row for row in ROWS if is_chosen(row.name)]
     for variant in variants:
-        yield from (session.large_row(row, variant, cuda_seconds) for row in rows)
+        yield from (session.large_row(row, variant) for row in rows)

@@ -16,6 +16,7 @@ from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Variant
 from ..session import Session
 from ..timing import batch_of
+from ..turns import turn
 
 LOG2_SIZE = 26
 PYTORCH_TARGET = 1.05
@@ -78,15 +79,13 @@ def measure(session: Session, peer: Library | None, name: str, dtype: str) -> li
         check(library, name, call(), hosts)
     count = 12 if session.device.is_gpu else 1
     batches = [batch_of(call, library.wait) for library, call in calls]
-    rounds = [[batch(count) / count for batch in batches] for _ in range(ROUNDS)]
+    with turn():
+        rounds = [[batch(count) / count for batch in batches] for _ in range(ROUNDS)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     """The family is float16 and float64, and integers of those sizes."""
     device = session.device
@@ -106,15 +105,10 @@ def results(
         list(pool.map(compile_ahead, rows.values()))
     for row, (name, dtype) in rows.items():
         seconds, *theirs = measure(session, peer, name, dtype)
-        result, key = Result(str(device), row, seconds), f"{device.name} {row}"
+        allowance = 1 if dtype == "float32" else FAMILY_ALLOWANCE
+        result = Result(str(device), row, seconds, times_cuda=OPENCL_TARGET * allowance)
         if peer and theirs:
             result.against, result.reference = peer.name, theirs[0]
-            result.factor = PYTORCH_TARGET if device.is_gpu else 1
+            result.factor = allowance * (PYTORCH_TARGET if device.is_gpu else 1)
             result.peers[peer.name] = theirs[0]
-        if device.kind == "cuda":
-            cuda_seconds[key] = seconds
-        elif key in cuda_seconds:
-            result.against, result.reference = "cuda", cuda_seconds[key]
-            result.factor = OPENCL_TARGET
-        result.factor *= 1 if dtype == "float32" else FAMILY_ALLOWANCE
         yield result

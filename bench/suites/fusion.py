@@ -20,6 +20,7 @@ from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, Variant
 from ..session import SAMPLES, Session, hosts
 from ..timing import BATCHES
+from ..turns import turn
 
 CHAIN, DISTANCE = "chain", "sum((a - b) ** 2)"
 SMALL, FIRST = "fused chain, 1,024 elements", "first call of a fused function"
@@ -48,7 +49,7 @@ def fused(library: Library, function: Callable[..., Any]) -> Any:
     return getattr(library.xp, "fuse", lambda f: f)(plain)
 
 
-def large_row(session: Session, name: str, variant: Variant, on_cuda: dict[str, float]) -> Result:
+def large_row(session: Session, name: str, variant: Variant) -> Result:
     flat = hosts(session.size, variant.dtype)
     size = 4 * session.size // flat[0].itemsize
     a, b = (variant.cut(host, size) for host in flat)
@@ -79,7 +80,6 @@ def large_row(session: Session, name: str, variant: Variant, on_cuda: dict[str, 
         result = session.compare(title, trial, session.peers * has_peers, None)
     return session.judge(
         result,
-        on_cuda,
         read=2 * a.nbytes,
         written=a.nbytes * (name == CHAIN),
         cuda_target=1.04,
@@ -114,7 +114,7 @@ def take_source(folder: str) -> str:
 def first_call(session: Session) -> Result:
     x = ws.asarray(np.ones(1024, np.float32))
     ours, compiling, earlier = [], [], ws.cache_info()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, turn():
         os.environ["WARPSMITH_CACHE_DIR"] = folder
         for extra in range(1, BATCHES + 1):
             start = time.perf_counter()
@@ -128,16 +128,13 @@ def first_call(session: Session) -> Result:
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
-    if is_chosen("small") or is_chosen(SMALL):
+    if is_chosen(f"small: {SMALL}"):
         yield small_row(session)
     if session.device.kind == "cuda" and is_chosen(FIRST):
         yield first_call(session)
     for variant in variants:
         if np.dtype(variant.dtype).kind == "f":
             for name in filter(is_chosen, (CHAIN, DISTANCE)):
-                yield large_row(session, name, variant, cuda_seconds)
+                yield large_row(session, name, variant)

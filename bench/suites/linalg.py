@@ -56,15 +56,16 @@ def _systems(side: int, count: int, dtype: str = "float32") -> Operands:
     return half + half.conj().mT + (side + 1) * np.eye(side, dtype=dtype), half[..., :1].copy()
 
 
-def _transforms() -> Iterator[Row]:
-    def fft(xp: Any, x: Any) -> Any:
-        return xp.fft.fft(x)
+def _fft(xp: Any, x: Any) -> Any:
+    return xp.fft.fft(x)
 
+
+def _transforms() -> Iterator[Row]:
     for n in 16, 256, 1024, 4096:
-        yield Row(f"fft, rows of {n:,}", _signals(n), fft, 1.1, is_against_floor=True)
+        yield Row(f"fft, rows of {n:,}", _signals(n), _fft, 1.1, is_against_floor=True)
     for n in 1000, 1009, 1 << 20:
-        yield Row(f"fft, rows of {n:,}", _signals(n), fft)
-    yield Row("fft, complex128 rows of 1,024", _signals(1024, "complex128"), fft)
+        yield Row(f"fft, rows of {n:,}", _signals(n), _fft)
+    yield Row("fft, complex128 rows of 1,024", _signals(1024, "complex128"), _fft)
     yield Row("fft, real rows of 1,024", _signals(1024, "float32"), lambda xp, x: xp.fft.rfft(x))
     for rank in 2, 3:
         yield Row(f"fft, {rank}-D", _grid(rank), lambda xp, x: xp.fft.fftn(x), is_batched=False)
@@ -76,7 +77,7 @@ def _transforms() -> Iterator[Row]:
             1.4,
             is_against_floor=True,
         )
-    yield Row(ONE_FFT, lambda _: (_noise("complex64", 1, 1024),), fft)
+    yield Row(ONE_FFT, lambda _: (_noise("complex64", 1, 1024),), _fft)
 
 
 FACTORISATIONS: dict[str, Callable[..., Any]] = {
@@ -149,14 +150,18 @@ def _sums() -> Iterator[Row]:
 
 
 ROWS = [*_transforms(), *_batches([3, 8, 32]), *_large_matrices(), *_sums(), _vector_product()]
-BATCH_FAMILY = [
+FAMILY = [
+    *(
+        Row(f"fft, rows of {n:,}", _signals(n), _fft, 1.05 * FAMILY_ALLOWANCE, FAMILY_ALLOWANCE)
+        for n in (60, 65, 4093, 20_000, 21_600, 24_000, 32_768, 1_000_000, 1 << 23)
+    ),
     *_batches([5, 17], allowance=FAMILY_ALLOWANCE),
     *_batches([8, 32], "float64", FAMILY_ALLOWANCE),
     *_batches([8, 32], "complex64", FAMILY_ALLOWANCE),
 ]
 
 
-def measure_row(session: Session, row: Row, cuda_seconds: dict[str, float]) -> Result:
+def measure_row(session: Session, row: Row) -> Result:
     operands = row.operands(session.size)
     ends = [np.s_[:2], np.s_[-2:]][: len(operands[0])] if row.is_batched else [np.s_[:]]
     expected = [row.work(np, *(x[end] for x in operands)) for end in ends]
@@ -182,11 +187,10 @@ def measure_row(session: Session, row: Row, cuda_seconds: dict[str, float]) -> R
         row.name, trial, peers, session.raw_launch if row.name == ONE_FFT else None
     )
     times = [time for time in result.peers.values() if isinstance(time, float)]
-    key = f"{session.device.name} {row.name}"
+    result.times_cuda = 0 if "large" in row.name else OPENCL_TARGET
     if session.device.kind == "cpu":
         result.against, result.reference, result.factor = "NumPy", times[0], row.cpu_target
     elif session.device.kind == "cuda":
-        cuda_seconds[key] = result.seconds
         if row.name == ONE_FFT:
             result.against, result.margin = "raw launch", 3e-6
         elif row.is_against_floor:
@@ -195,18 +199,17 @@ def measure_row(session: Session, row: Row, cuda_seconds: dict[str, float]) -> R
         elif times:
             result.against, result.reference = "best peer", min(times)
             result.factor = row.cuda_target
-    elif key in cuda_seconds and "large" not in row.name:
-        result.against, result.reference, result.factor = "cuda", cuda_seconds[key], OPENCL_TARGET
     return result
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     """Other dtypes and odd sizes are rows of their own."""
-    for row in ROWS + BATCH_FAMILY * (len(variants) > 1):
-        if is_chosen(row.name):
-            yield measure_row(session, row, cuda_seconds)
+    for row in ROWS + FAMILY * (len(variants) > 1):
+        # On OpenCL these two are the host's LAPACK, which takes minutes.
+        is_hosts = session.device.kind == "opencl" and row.name.startswith(
+            ("eigh, one", "svd, one")
+        )
+        if not is_hosts and is_chosen(row.name):
+            yield measure_row(session, row)

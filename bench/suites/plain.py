@@ -14,6 +14,7 @@ from ..programs import INNER, State, forces, layer_norm, nearest, neighbours, no
 from ..report import Result
 from ..rows import FAMILY_ALLOWANCE, Variant
 from ..session import Session, hosts
+from .programs import OPENCL_TARGET
 
 TEN = "ten operations, 1,024 elements"
 
@@ -121,7 +122,7 @@ ROWS = [
 ]
 
 
-def large_row(session: Session, row: Row, variant: Variant, on_cuda: dict[str, float]) -> Result:
+def large_row(session: Session, row: Row, variant: Variant) -> Result:
     def operands(size: int) -> list[Any]:
         pairs = zip(hosts(session.size, variant.dtype), row.shapes(size), strict=False)
         arrays = [variant.cut(host, *shape) for host, shape in pairs]
@@ -155,7 +156,8 @@ def large_row(session: Session, row: Row, variant: Variant, on_cuda: dict[str, f
     elif others:
         result.against, result.reference = "best peer", min(others)
         result.factor = row.target if session.device.is_gpu else 1
-    return session.judge_opencl(result, on_cuda, 1.25)
+    result.times_cuda = OPENCL_TARGET * allowance
+    return result
 
 
 def ten_operations(session: Session) -> Result:
@@ -223,12 +225,9 @@ def small_row(session: Session, name: str, step: Any, count: int, start: State) 
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
-    if is_chosen("small") or is_chosen(TEN):
+    if is_chosen(f"small: {TEN}"):
         yield ten_operations(session)
     for name, step, count, operations, begin in LOOPS:
         if is_chosen(f"loop: {name}"):
@@ -238,4 +237,4 @@ def results(
     for variant in variants:
         for row in ROWS if variant.dtype in ("float32", "float64") else ():
             if is_chosen(row.name):
-                yield large_row(session, row, variant, cuda_seconds)
+                yield large_row(session, row, variant)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..libraries import Call, Library
 from ..report import Result
-from ..rows import OPENCL_TARGET, Variant
+from ..rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Variant
 from ..session import Session
 
 LOG2_SIZE = 26
@@ -47,33 +47,39 @@ ROWS: dict[str, Work] = {
 }
 
 
-def measure(session: Session, row: str) -> Result:
+def _row_medians(length: int) -> Work:
+    return lambda xp, x, _: xp.median(x.reshape(-1, length), axis=1)
+
+
+FAMILY = {f"median, rows of {n:,}": _row_medians(n) for n in (2048, 4096, 1 << 14, 1 << 18)}
+
+
+def measure(session: Session, row: str, work: Work) -> Result:
     rng, size = np.random.default_rng(0), max(min(1 << LOG2_SIZE, session.size), BINS)
     hosts = rng.random(size, np.float32), rng.integers(BINS, size=size, dtype=np.int32)
-    expected = ROWS[row](np, *hosts)
+    expected = work(np, *hosts)
 
     def trial(library: Library) -> tuple[Call, Callable[[Any], bool]]:
         arrays = [library.upload(host) for host in hosts]
         return (
-            lambda: ROWS[row](library.xp, *arrays),
+            lambda: work(library.xp, *arrays),
             lambda result: np.allclose(library.download(result), expected, 0.01),
         )
 
     result = session.compare(row, trial, session.peers, None)
+    result.times_cuda = OPENCL_TARGET
     peers = [seconds for seconds in result.peers.values() if isinstance(seconds, float)]
-    if row == "median" and session.device.kind == "cuda":
+    if row.startswith("median") and session.device.kind == "cuda":
         result.against, result.reference = "floor", session.bandwidth.floor(4 * size, 0)
-        result.factor = MEDIAN_TARGET
+        result.factor = MEDIAN_TARGET * (1 if row in ROWS else FAMILY_ALLOWANCE)
     elif peers:
         result.against, result.reference = "best peer", min(peers)
     return result
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
-    for row in filter(is_chosen, ROWS):
-        yield session.judge_opencl(measure(session, row), cuda_seconds, OPENCL_TARGET)
+    for row, work in (ROWS | FAMILY if len(variants) > 1 else ROWS).items():
+        if is_chosen(row):
+            yield measure(session, row, work)

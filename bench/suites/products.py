@@ -93,10 +93,7 @@ def measure_row(session: Session, row: Row, variant: Variant) -> Result:
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     """The square product has no family: it is the same library call, at that dtype's own speed."""
     for variant in variants:

@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +20,9 @@ from ..programs import PROGRAMS, Program
 from ..report import Result
 from ..rows import Variant
 from ..session import Session
+from ..turns import turn
 
-COMPILED = ("jax.jit", "torch.compile")
+OPENCL_TARGET = 1.25  # times our own time on CUDA
 
 
 def measure(session: Session, program: Program) -> Result:
@@ -60,8 +60,7 @@ def first_run(session: Session, program: Program) -> Result:
             root = Path(__file__).parents[2]
             return float(subprocess.check_output(command, cwd=root, env=os.environ | settings))
 
-    with ThreadPoolExecutor(2 if session.device.is_gpu else 1) as pool:
-        ours, eager = pool.map(seconds, [False, True])
+    ours, eager = seconds(False), seconds(True)
     return Result(str(session.device), f"first run: {program.name}", ours, "eager", eager, 1.25)
 
 
@@ -69,22 +68,22 @@ def times(result: Result, *names: str) -> list[float]:
     return [each for name in names if isinstance(each := result.peers.get(name), float)]
 
 
-def summary(done: list[Result], against: str, target: float, *names: str) -> Iterator[Result]:
-    """Geometric means, over the programs that one of those peers ran."""
-    pairs = [(r.seconds, min(times(r, *names))) for r in done if times(r, *names)]
-    if pairs:
-        ours, theirs = map(statistics.geometric_mean, zip(*pairs, strict=True))
-        row = f"{len(pairs)} programs, against {against}"
-        yield Result(done[0].device, row, ours, against, theirs, target)
+def summaries(rows: list[Result], device: ws.Device) -> Iterator[Result]:
+    """Geometric means, each over the programs that one of its peers ran."""
+    for against, target, names in [
+        ("CuPy", 0.125, ["CuPy"]),
+        ("best compiled peer", 0.8 if device.is_gpu else 1, ["jax.jit", "torch.compile"]),
+        ("NumPy", 1 / 3, ["NumPy"]),
+    ]:
+        if pairs := [(r.seconds, min(times(r, *names))) for r in rows if times(r, *names)]:
+            ours, theirs = map(statistics.geometric_mean, zip(*pairs, strict=True))
+            row = f"{len(pairs)} programs, against {against}"
+            yield Result(str(device), row, ours, against, theirs, target)
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
-    done = []
     for program in PROGRAMS:
         if is_chosen(f"program: {program.name}"):
             result = measure(session, program)
@@ -92,11 +91,8 @@ def results(
             best = min(times(result, "NumPy", "jax.jit"), default=0)
             if not session.device.is_gpu and 0 < best < 1.05 * result.reference:
                 result.against, result.reference, result.factor = "best peer", best, 1
-            done.append(result)
-            yield session.judge_opencl(result, cuda_seconds, 1.25)
-    yield from summary(done, "CuPy", 0.125, "CuPy")
-    yield from summary(done, "best compiled peer", 0.8 if session.device.is_gpu else 1, *COMPILED)
-    yield from summary(done, "NumPy", 1 / 3, "NumPy")
+            result.times_cuda = OPENCL_TARGET
+            yield result
     for program in PROGRAMS:
         if is_chosen(f"first run: {program.name}"):
             yield first_run(session, program)
@@ -105,7 +101,8 @@ def results(
 if __name__ == "__main__":
     (chosen,) = (program for program in PROGRAMS if program.name == sys.argv[1])
     arrays = [ws.asarray(x) for x in chosen.start(8 if ws.default_device().is_gpu else 2)]
-    began = time.perf_counter()
-    arrays = list(repeat(chosen.step, chosen.count, Dialect(Warpsmith()), *arrays))
-    ws.synchronize()
-    print(time.perf_counter() - began)
+    with turn():
+        began = time.perf_counter()
+        arrays = list(repeat(chosen.step, chosen.count, Dialect(Warpsmith()), *arrays))
+        ws.synchronize()
+        print(time.perf_counter() - began)

@@ -92,10 +92,7 @@ def _large_rows(session: Session, is_chosen: Callable[[str], bool]) -> Iterator[
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     if session.device.kind != "opencl":
         return

@@ -62,40 +62,31 @@ def against_numpy(result: Result, factor: float) -> Result:
     return result
 
 
-def large_row(
-    session: Session, law: Law, variant: Variant, cuda_seconds: dict[str, float]
-) -> Result:
+def large_row(session: Session, law: Law, variant: Variant) -> Result:
     """The family has as many bytes, where that is no more elements."""
     name = ", ".join(filter(None, [law, variant.name]))
     size = 4 * session.size // max(4, np.dtype(variant.dtype).itemsize) - variant.trim
     result = compare(session, name, law, size, variant)
-    allowance, key = FAMILY_ALLOWANCE if variant.name else 1, f"{session.device.name} {name}"
+    allowance = FAMILY_ALLOWANCE if variant.name else 1
+    result.times_cuda = OPENCL_TARGET * allowance
     if session.device.kind == "cpu":
         return against_numpy(result, allowance)
-    if session.device.kind == "cuda":
-        cuda_seconds[key] = result.seconds
-        if limit := vendor.seconds(law, session.size):
-            result.against, result.reference, result.factor = "cuRAND", limit, 1.05 * allowance
-    elif key in cuda_seconds:
-        result.against, result.reference = "cuda", cuda_seconds[key]
-        result.factor = OPENCL_TARGET * allowance
+    if session.device.kind == "cuda" and (limit := vendor.seconds(law, session.size)):
+        result.against, result.reference, result.factor = "cuRAND", limit, 1.05 * allowance
     return result
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
-    if is_chosen("small") or is_chosen(SMALL):
+    if is_chosen(f"small: {SMALL}"):
         result = compare(session, SMALL, "uniform", 1024, Variant())
         if session.device.kind == "cuda":
             result.against, result.margin = "raw launch", 1.5e-6
         yield result
-    if session.device.is_gpu and (is_chosen("small") or is_chosen(CROSSOVER)):
+    if session.device.is_gpu and is_chosen(f"small: {CROSSOVER}"):
         yield against_numpy(compare(session, CROSSOVER, "uniform", 4096, Variant()), 1)
     for variant in variants:
         for law in LAWS:
             if is_chosen(law) and np.dtype(variant.dtype).kind == "f":
-                yield large_row(session, law, variant, cuda_seconds)
+                yield large_row(session, law, variant)

@@ -58,9 +58,7 @@ def small_row(session: Session) -> Result:
     return result
 
 
-def large_row(
-    session: Session, row: Row, variant: Variant, cuda_seconds: dict[str, float]
-) -> Result:
+def large_row(session: Session, row: Row, variant: Variant) -> Result:
     name, kind = ", ".join(filter(None, [row.name, variant.name])), session.device.kind
     flat = hosts(session.size, variant.dtype)[0]
     size = 4 * session.size // flat.itemsize
@@ -97,7 +95,6 @@ def large_row(
     result = session.compare(name, trial, session.peers * has_peers, None)
     return session.judge(
         result,
-        cuda_seconds,
         read=host.nbytes,
         written=(1 if row.axis is None else host.shape[1 - row.axis]) * result_dtype.itemsize,
         cuda_target=row.cuda_target,
@@ -126,18 +123,14 @@ def middle_axis(session: Session) -> Result:
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     """The family takes only the rows that peers do."""
-    if is_chosen("small") or is_chosen(SMALL):
+    if is_chosen(f"small: {SMALL}"):
         yield small_row(session)
     if session.device.kind == "cpu" and is_chosen(MIDDLE):
         yield middle_axis(session)
-    chosen = [row for row in rows(session.size.bit_length() - 1) if is_chosen(row.name)]
     for variant in variants:
-        for row in chosen:
-            if row.has_peers or not variant.name:
-                yield large_row(session, row, variant, cuda_seconds)
+        for row in rows(session.size.bit_length() - 1):
+            if (row.has_peers or not variant.name) and is_chosen(f"{row.name}, {variant.name}"):
+                yield large_row(session, row, variant)

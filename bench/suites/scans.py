@@ -48,27 +48,22 @@ def judge(
     session: Session,
     result: Result,
     variant: Variant,
-    cuda_seconds: dict[str, float],
     moved: tuple[int, int],
     cuda_target: float,
 ) -> Result:
     allowance = FAMILY_ALLOWANCE if variant.name else 1
     session.judge(
         result,
-        cuda_seconds,
         read=moved[0],
         written=moved[1],
         cuda_target=cuda_target,
         allowance=allowance,
     )
-    if result.against == "cuda":
-        result.factor = OPENCL_TARGET * allowance
+    result.times_cuda = OPENCL_TARGET * allowance
     return result
 
 
-def scan_row(
-    session: Session, row: Row, variant: Variant, cuda_seconds: dict[str, float]
-) -> Result:
+def scan_row(session: Session, row: Row, variant: Variant) -> Result:
     name, kind = ", ".join(filter(None, [row.name, variant.name])), session.device.kind
     flat = hosts(session.size, variant.dtype)[0]
     size = 4 * session.size // flat.itemsize
@@ -97,7 +92,7 @@ def scan_row(
     has_peers = kind == "cpu" or (row.is_main and not variant.name)
     result = session.compare(name, trial, session.peers * has_peers, None)
     target = {FLAT: 1, DOWN: DOWN_TARGET}.get(row.name, SHAPE_TARGET)
-    judge(session, result, variant, cuda_seconds, (host.nbytes, host.size * dtype.itemsize), target)
+    judge(session, result, variant, (host.nbytes, host.size * dtype.itemsize), target)
     if kind == "cuda" and row.name == FLAT:
         # CUB's time for float32, in proportion to the bytes that this member moves.
         cub = vendor.seconds("scan", session.size)
@@ -106,7 +101,7 @@ def scan_row(
     return result
 
 
-def mask_row(session: Session, variant: Variant, cuda_seconds: dict[str, float]) -> Result:
+def mask_row(session: Session, variant: Variant, peer_ratios: list[float]) -> Result:
     name, kind = ", ".join(filter(None, [MASK, variant.name])), session.device.kind
     flat = hosts(session.size, variant.dtype)[0]
     size = 4 * session.size // flat.itemsize
@@ -130,13 +125,12 @@ def mask_row(session: Session, variant: Variant, cuda_seconds: dict[str, float])
     result = session.compare(name, trial, session.peers * (kind == "cpu" or not variant.name), None)
     # The comparison reads the array and writes the mask; the selection reads both.
     moved = (2 * host.nbytes + host.size, host.size + host.nbytes // 2)
-    judge(session, result, variant, cuda_seconds, moved, 1)
+    judge(session, result, variant, moved, 1)
     if kind == "cuda":
         # The best peer's time for float32, in proportion to the bytes that this member moves.
-        key = f"{session.device.name} {MASK}, best peer over floor"
         times = [time for time in result.peers.values() if isinstance(time, float)]
-        cuda_seconds.setdefault(key, min(times, default=math.nan) / result.reference)
-        result.reference *= cuda_seconds[key]
+        peer_ratios.append(min(times, default=math.nan) / result.reference)
+        result.reference *= peer_ratios[0]
         result.against = "" if math.isnan(result.reference) else "best peer"
         result.factor *= MASK_TARGET
         result.reference = result.reference if result.against else 0
@@ -144,14 +138,12 @@ def mask_row(session: Session, variant: Variant, cuda_seconds: dict[str, float])
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
+    peer_ratios: list[float] = []  # to the floor, for each mask row so far
     for variant in variants:
         for row in rows(session.size.bit_length() - 1):
             if is_chosen(row.name) and (row.is_main or not variant.name):
-                yield scan_row(session, row, variant, cuda_seconds)
+                yield scan_row(session, row, variant)
         if is_chosen(MASK):
-            yield mask_row(session, variant, cuda_seconds)
+            yield mask_row(session, variant, peer_ratios)

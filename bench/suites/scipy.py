@@ -153,30 +153,28 @@ def rotate_row(session: Session, name: str, image: Image) -> Result:
 def judge(
     session: Session,
     result: Result,
-    cuda_seconds: dict[str, float],
     factor: float,
     traffic: tuple[int, int] | None = None,
 ) -> Result:
     """On CUDA, against the floor for the bytes read and written, or without those against CuPy."""
-    kind, key = session.device.kind, f"{session.device.name} {result.row}"
+    kind = session.device.kind
     is_filter = result.row.startswith(tuple(FILTERS))
     if kind == "cuda":
-        cuda_seconds[key] = result.seconds
         if traffic:
             result.against, result.reference = "floor", session.bandwidth.floor(*traffic)
             result.factor = factor
-        elif isinstance(peer := result.peers.get("CuPy"), float):
+        elif factor and isinstance(peer := result.peers.get("CuPy"), float):
             result.against, result.reference, result.factor = "CuPy", peer, factor
     elif kind == "cpu" and "NumPy" in result.peers:
         result.peers["SciPy"] = result.peers.pop("NumPy")
         if is_filter:
             result.against, result.reference = "SciPy", float(result.peers["SciPy"])
-    elif key in cuda_seconds and (is_filter or "CSR" in result.row):
-        result.against, result.reference, result.factor = "cuda", cuda_seconds[key], OPENCL_TARGET
+    elif is_filter or "CSR" in result.row:
+        result.times_cuda = OPENCL_TARGET
     return result
 
 
-# A row's result, its target on CUDA, and the bytes of its floor if it has one.
+# A row's result, its target on CUDA or 0, and the bytes of its floor if it has one.
 Measured = Iterator[tuple[Result, float, tuple[int, int] | None]]
 
 
@@ -216,19 +214,19 @@ def image_rows(session: Session, is_chosen: Callable[[str], bool], variant: Vari
         if is_chosen(name := base + suffix):
             image = Image(session, variant)
             yield filter_row(session, name, work, image), FILTER_TARGET, (image.host.nbytes,) * 2
-    if is_chosen(name := "label" + suffix) and variant.dtype == "float32":
+    if not variant.name and is_chosen(name := "9 x 9 median_filter"):
+        image = Image(session, variant)
+        yield filter_row(session, name, lambda own, x, _: own.median_filter(x, 9), image), 0, None
+    if variant.dtype == "float32" and is_chosen(name := "label" + suffix):
         yield label_row(session, name, Image(session, variant)), 0.5, None
     if is_chosen(name := "linear rotate" + suffix):
         yield rotate_row(session, name, Image(session, variant)), 0.5, None
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     for variant, rows in itertools.product(variants, (sparse_rows, image_rows)):
         allowance = FAMILY_ALLOWANCE if variant.name else 1
         for result, factor, traffic in rows(session, is_chosen, variant):
-            yield judge(session, result, cuda_seconds, factor * allowance, traffic)
+            yield judge(session, result, factor * allowance, traffic)

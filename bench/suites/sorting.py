@@ -43,24 +43,20 @@ def key_count(session: Session) -> int:
     return session.size // 4 if session.device.is_gpu else session.size
 
 
-def judge(
-    session: Session, result: Result, variant: Variant, cuda_seconds: dict[str, float]
-) -> Result:
+def judge(session: Session, result: Result, variant: Variant) -> Result:
     """As many bytes of any dtype, in rows of any length, are held to CUB's time for int32."""
-    kind, key = session.device.kind, f"{session.device.name} {result.row}"
+    kind, allowance = session.device.kind, FAMILY_ALLOWANCE if variant.name else 1
     if kind == "cpu":
         result.against, result.reference = "NumPy", float(result.peers["NumPy"])
         result.factor = NUMPY_TARGET
     elif kind == "cuda":
-        cuda_seconds[key] = result.seconds
         peers = [seconds for seconds in result.peers.values() if isinstance(seconds, float)]
         if result.row == BY_KEY and peers:
             result.against, result.reference, result.factor = "best peer", min(peers), BY_KEY_TARGET
         elif result.row != BY_KEY and (cub := vendor.seconds("sort", key_count(session))):
             result.against, result.reference, result.factor = "CUB", cub, CUB_TARGET
-    elif key in cuda_seconds:
-        result.against, result.reference, result.factor = "cuda", cuda_seconds[key], OPENCL_TARGET
-    result.factor *= FAMILY_ALLOWANCE if variant.name else 1
+    result.factor *= allowance
+    result.times_cuda = OPENCL_TARGET * allowance
     return result
 
 
@@ -120,15 +116,12 @@ def by_key_row(session: Session) -> Result:
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     """The family takes only the long row."""
     family = [*variants, *[Variant("float32")] * (len(variants) > 1)]
     for row in ROWS:
         for variant in family[: 1 if row.length else None] * is_chosen(row.name):
-            yield judge(session, sort_row(session, row, variant), variant, cuda_seconds)
+            yield judge(session, sort_row(session, row, variant), variant)
     if is_chosen(BY_KEY):
-        yield judge(session, by_key_row(session), Variant(), cuda_seconds)
+        yield judge(session, by_key_row(session), Variant())

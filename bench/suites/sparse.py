@@ -67,10 +67,7 @@ def square_row(session: Session, name: str, matrix: Any) -> Result:
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     for structure, make in STRUCTURES.items():
         if is_chosen(name := f"{structure}, times a vector"):

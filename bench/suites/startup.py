@@ -17,6 +17,7 @@ from ..report import Result
 from ..rows import Variant
 from ..session import Session
 from ..timing import BATCHES
+from ..turns import turn
 
 IMPORT = """
 import time, numpy
@@ -53,14 +54,15 @@ def _new_source() -> str:
 def import_time() -> Result:
     """With bytecode, as pip installs it. A checkout has none where Python may not write any."""
     compileall.compile_dir(ws.__path__[0], quiet=2)
-    seconds = statistics.median(_seconds_in_child(IMPORT) for _ in range(3))
+    with turn():
+        seconds = statistics.median(_seconds_in_child(IMPORT) for _ in range(3))
     return Result("host", "import, after NumPy", seconds, "30 ms", 0.03)
 
 
 def compile_times(device: ws.Device) -> Iterator[Result]:
     sources, ours, raw = [_new_source() for _ in range(BATCHES)], [], []
     earlier = ws.cache_info().path
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, turn():
         os.environ["WARPSMITH_CACHE_DIR"] = folder
         for source in sources:
             raw.append(nvrtc_seconds(device, _new_source()))
@@ -82,10 +84,7 @@ def compile_times(device: ws.Device) -> Iterator[Result]:
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     if session.device.kind == "cuda" and is_chosen("compile a small kernel"):
         yield from compile_times(session.device)

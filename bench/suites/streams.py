@@ -17,6 +17,7 @@ from ..report import Result
 from ..rows import Variant
 from ..session import Session, hosts
 from ..timing import batch_of, measure
+from ..turns import turn
 
 LAUNCHES = 5000
 TRANSFER_BYTES = 256 << 20
@@ -66,8 +67,9 @@ def _transfer_seconds(library: Library, host: NDArray[Any]) -> tuple[float, floa
     arrays = [upload() for _ in range(TRANSFER_CALLS + 1)]
     if not np.array_equal(library.download(arrays.pop()), host):
         raise AssertionError(f"{library.name} does not get back what it uploaded")
-    down = _median_seconds(lambda: library.download(arrays.pop()))
-    return _median_seconds(upload), down
+    with turn():
+        down = _median_seconds(lambda: library.download(arrays.pop()))
+        return _median_seconds(upload), down
 
 
 def transfer_rows(session: Session) -> Iterator[Result]:
@@ -110,10 +112,7 @@ def overlap_row(session: Session) -> Result:
 
 
 def results(
-    session: Session,
-    is_chosen: Callable[[str], bool],
-    variants: list[Variant],
-    cuda_seconds: dict[str, float],
+    session: Session, is_chosen: Callable[[str], bool], variants: list[Variant]
 ) -> Iterator[Result]:
     for name, times in (("replay of 5,000 kernels, each", 1), ("replay of 2, 2,500 times", 2500)):
         if is_chosen(name):
@@ -121,4 +120,6 @@ def results(
     if session.device.is_gpu and (is_chosen("upload") or is_chosen("download")):
         yield from transfer_rows(session)
     if session.device.is_gpu and is_chosen("overlap"):
-        yield overlap_row(session)
+        with turn():
+            overlap = overlap_row(session)
+        yield overlap

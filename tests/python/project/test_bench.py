@@ -1,6 +1,9 @@
-"""The benchmark's saved results. Its figures are not tested."""
+"""The benchmark's saved results, and its workers. Its figures are not tested."""
 
 import json
+import sys
+
+import pytest
 
 from support import ROOT, run_python
 
@@ -31,3 +34,56 @@ def test_a_path_that_cannot_be_written_is_refused_before_measuring(tmp_path):
     assert result.returncode == 2
     assert f"cannot write {path}" in result.stderr
     assert not result.stdout
+
+
+@pytest.fixture
+def in_checkout(monkeypatch):
+    monkeypatch.chdir(ROOT)
+
+
+def test_workers_measure_each_row_once(tmp_path, in_checkout):
+    path = tmp_path / "rows.json"
+    options = ["--device", "cpu", "--log2-size", "22", "--jobs", "2", "--suites", "reductions"]
+    run_python("-m", "bench", *options, "--rows", "sum(", "var(", "--json", path)
+    rows = sorted(row["row"] for row in json.loads(path.read_text()))
+    assert rows == ["sum(a)", "sum(x), 1,024 elements", "var(a)"]
+
+
+# Stands in for a worker. One of them counts in a file, and the other watches that in its turn.
+WORKER = """
+import os, sys, time
+from pathlib import Path
+from bench import turns
+count = Path({count!r})
+if turns.is_mine("counting"):
+    with count.open("ab", 0) as file:
+        while not count.with_name("seen").exists():
+            file.write(b".")
+            time.sleep(0.001)
+    sys.exit()
+while not count.exists():
+    time.sleep(0.01)
+with turns.turn():
+    time.sleep(0.2)
+    before = count.stat().st_size
+    time.sleep(0.2)
+    count.with_name("seen").write_text(str(count.stat().st_size - before))
+    os._exit(3)
+"""
+
+
+def test_a_turn_stops_the_others_until_its_worker_dies(tmp_path, in_checkout):
+    stand_in = tmp_path / "python"
+    stand_in.write_text(f"#!{sys.executable}\n" + WORKER.format(count=str(tmp_path / "count")))
+    stand_in.chmod(0o755)
+    script = f"""
+import os, runpy, sys
+sys.executable = {str(stand_in)!r}
+os.environ["PYTHONPATH"] += os.pathsep + os.getcwd()
+runpy.run_module("bench", run_name="__main__")
+"""
+    options = ["--device", "cpu", "--jobs", "2", "--suites", "reductions"]
+    result = run_python("-c", script, *options, check=False)
+    assert (tmp_path / "seen").read_text() == "0"
+    assert result.returncode == 1
+    assert result.stderr.count("reductions failed on cpu") == 1
