@@ -159,17 +159,21 @@ def test_bad_input(device):
             call()
 
 
-@pytest.mark.parametrize(("length", "dtype"), [(1024, "f4"), (100_003, "i4"), (9001, "c8")])
-def test_many_values_among_many_elements(device, length, dtype):
+@pytest.mark.parametrize(
+    ("length", "dtype", "skipped"),
+    [(1024, "f4", 0), (100_003, "i4", 1), (1030, "i2", 3), (5001, "f8", 1), (9001, "c8", 1)],
+)
+def test_many_values_among_many_elements(device, length, dtype, skipped):
+    """The table may start and end between aligned packs, and every element is sought."""
     rng = np.random.default_rng(length)
-    table = np.sort(rng.integers(0, length // 2, length)).astype(dtype)
-    values = rng.integers(-9, length // 2 + 9, 5 << (20 if device.is_gpu else 14)).astype(dtype)
-    ours = ws.asarray(table), ws.asarray(values)
+    whole = np.sort(rng.integers(0, length, length + skipped)).astype(dtype)
+    table, each = whole[skipped:], np.arange(-9, length + 9).astype(dtype)
+    values = rng.permutation(np.resize(each, 5 << (20 if device.is_gpu else 15)))
+    ours = ws.asarray(whole)[skipped:], ws.asarray(values)
+    at = values.real.astype(int) + 9
     for side in "left", "right":
-        expected = np.searchsorted(table, values[:90_000], side)
-        np.testing.assert_array_equal(ws.searchsorted(*ours, side=side)[:90_000].get(), expected)
-    members = ws.isin(ours[1], ours[0])[-9999:]
-    np.testing.assert_array_equal(members.get(), np.isin(values[-9999:], table))
+        assert_same(ws.searchsorted(*ours, side=side), np.searchsorted(table, each, side)[at])
+    assert_same(ws.isin(ours[1], ours[0]), np.isin(each, table)[at])
 
 
 def compile_for_cuda():
