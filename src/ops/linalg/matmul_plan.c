@@ -3,8 +3,8 @@
 enum {
   THREADS = 256,
   LONG_SUM = 2 * THREADS,  // enough terms for a block to share
-  PANEL_THREADS = 128,
-  PANEL_BYTES = 512,  // of each staged column of A
+  PANEL_THREADS = 128,     // at least, and along a row at most
+  PANEL_BYTES = 512,       // of each staged column of A
   PACK_BYTES = 16,
   SECTOR_BYTES = 32,
   // With fewer results, a kernel compiled for the length of its sums would never repay the compile.
@@ -99,13 +99,13 @@ static int64_t align_panel(const ws_product_t* product, ws_matmul_plan_t* plan) 
 static void plan_panel(const ws_product_t* product, ws_matmul_plan_t* plan) {
   ws_matmul_kind_t* kind = &plan->kind;
   kind->method = WS_MATMUL_PANEL;
-  kind->threads = PANEL_THREADS;
   kind->k = (int)product->k;
   kind->rows = PANEL_BYTES / sum_size(product);
   kind->columns = PACK_BYTES / sum_size(product);
   const int64_t breadth = product->n + align_panel(product, plan);
   const int64_t height = ws_divide_up(product->m, plan->period);
   kind->across = power_above(ws_divide_up(breadth, kind->columns), 16, PANEL_THREADS);
+  kind->threads = WS_MAX(PANEL_THREADS, 2 * kind->across);
   plan->columns = (int64_t)kind->across * kind->columns;
   plan->across = ws_divide_up(breadth, plan->columns);
   const int64_t shared = (plan->columns + kind->rows + 4) * (product->k + 3) * sum_size(product);
