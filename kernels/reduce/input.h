@@ -50,6 +50,10 @@ WS_FUNCTION WS_OWN(ws_pack_) WS_OWN(ws_get_pack_)(WS_GLOBAL const char* at, cons
   WS_UNROLL
   for (int i = 0; i < WS_WIDTH; i++)
     pack.elements[i] = ((WS_T)at & -(WS_T)WS_PACK_BYTES) | i * WS_SIZE;
+#elif WS_STREAMED && WS_PACK_BYTES == 16 && defined(__CUDA_ARCH__)
+  asm("ld.global.cs.v4.b32 {%0, %1, %2, %3}, [%4];"
+      : "=r"(pack.bits.x), "=r"(pack.bits.y), "=r"(pack.bits.z), "=r"(pack.bits.w)
+      : "l"(at));
 #elif WS_DENSE && WS_WIDTH > 1 && WS_ALIGNMENT == WS_PACK_BYTES
   pack.bits = *(WS_GLOBAL const WS_OWN(ws_bits_)*)at;
 #elif WS_DENSE && WS_SIZE < 4 && WS_PACK_BYTES >= 4

@@ -12,6 +12,7 @@
 //   WS_N, WS_T, WS_SIZE       its number, stored type and size
 //   WS_DENSE, WS_FIXED        whether its stride within a pack is its size, or 0
 //   WS_ALIGNMENT              what the addresses of its packs are multiples of; 0 if misaligned
+//   WS_STREAMED               whether caches need not keep it
 
 // A narrow stride is the low half of its word, as in elementwise/loop.h.
 #if WS_WIDE

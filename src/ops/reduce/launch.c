@@ -18,6 +18,7 @@ static void write_input(const ws_reduce_plan_t* plan, int i, ws_text_t* source) 
   ws_source_define(source, "WS_DENSE", plan->kind.inputs[i].is_dense);
   ws_source_define(source, "WS_FIXED", plan->kind.inputs[i].is_fixed);
   ws_source_define(source, "WS_ALIGNMENT", plan->kind.inputs[i].alignment);
+  ws_source_define(source, "WS_STREAMED", plan->kind.inputs[i].is_streamed);
   ws_embedded_append(source, "reduce/input.h");
   ws_text_append(source, "#undef WS_T\n");
 }

@@ -17,6 +17,7 @@ enum {
   GPU_MIN_COLUMNS = 16,     // units side by side in a block that goes across
   GPU_TAIL_MIN_PACKS = 16,  // shorter rows take narrower packs, and so have no tail
   GPU_MANY_ROWS = 4096,     // from here on, a thread takes several short ones
+  GPU_STREAMED_BYTES = 128 << 20,
 
   CPU_PACK_BYTES = 64,
   CPU_MIN_WIDTH = 16,
@@ -160,8 +161,13 @@ static void classify_operands(ws_reduce_plan_t* plan) {
         !is_host && !is_ragged && (!ws_is_address(dtype) || dtype == &ws_position) &&
         GPU_PACK_BYTES % dtype->size == 0 && stride == dtype->size && !(bits & (pack_bytes - 1));
     const int alignment = (bits | stride) & (dtype->alignment - 1) ? 0 : dtype->alignment;
-    kind->inputs[i] = (ws_reduce_input_kind_t){stride == dtype->size, stride == 0,
-                                               (uint8_t)(has_packs ? pack_bytes : alignment)};
+    const ws_layout_t* layout = &plan->job->inputs[i]->layout;
+    const bool is_streamed = has_packs && ws_layout_bytes(layout) >= GPU_STREAMED_BYTES &&
+                             ws_layout_size(layout) == ws_layout_size(plan->job->whole) &&
+                             !ws_layout_repeats(layout);
+    kind->inputs[i] =
+        (ws_reduce_input_kind_t){stride == dtype->size, stride == 0,
+                                 (uint8_t)(has_packs ? pack_bytes : alignment), is_streamed};
   }
   const int output = reduced->count, size = ws_reduce_job_output(plan->job)->size;
   const int64_t bits =

@@ -16,6 +16,7 @@ enum { WS_REDUCE_THREADS = 256 };
 typedef struct ws_reduce_input_kind_t {
   uint8_t is_dense, is_fixed;  // its stride within a pack is its size, or 0
   uint8_t alignment;           // a whole pack's bytes, its dtype's alignment, or 0
+  uint8_t is_streamed;         // it is read once, and no cache could hold it
 } ws_reduce_input_kind_t;
 
 // All that a kernel's source depends on besides the graph. It has no padding.
