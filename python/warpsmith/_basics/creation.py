@@ -139,6 +139,7 @@ def array(
     """Like asarray, but it copies by default.
 
     Axes of length 1 are put in front until there are `ndmin`. More than `ndmax` raise ValueError.
+    `subok` has no effect.
     """
     result = asarray(object, dtype, order, device=device_like(like, device), copy=copy)
     if ndmax is not None and max(result.ndim, ndmin) > ndmax:

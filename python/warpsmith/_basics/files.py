@@ -177,7 +177,10 @@ def load(
 
 
 def save(file: Any, arr: ArrayLike, allow_pickle: bool = True) -> None:
-    """Write a .npy file. As in NumPy, a path that lacks the suffix gains it."""
+    """Write a .npy file. As in NumPy, a path that lacks the suffix gains it.
+
+    `allow_pickle` concerns only host arrays of objects, which NumPy writes.
+    """
     if _is_path(file) and isinstance(arr, Array):
         _core.save(_with_suffix(file, ".npy"), arr)
         return
@@ -196,7 +199,10 @@ def _save_all(write: Any, file: Any, args: Any, named: dict[str, Any], allow_pic
 
 
 def savez(file: Any, *args: ArrayLike, allow_pickle: bool = True, **kwds: ArrayLike) -> None:
-    """Write arrays into a .npz file. Those without a name are arr_0, arr_1 and so on."""
+    """Write arrays into a .npz file. Those without a name are arr_0, arr_1 and so on.
+
+    `allow_pickle` is as for save.
+    """
     _save_all(np.savez, file, args, kwds, allow_pickle)
 
 

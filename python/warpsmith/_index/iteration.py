@@ -37,8 +37,10 @@ class nditer:
 
     Each is a view of no dimensions, which can be written if `op_flags` has "readwrite" or
     "writeonly". An operand of None is allocated. The `flags` "multi_index", "c_index" and "f_index"
-    give the position. `op_dtypes` converts what is only read, by the rule `casting`. There is
-    no "external_loop" and no buffer. Each step costs a call, so whole-array operations are faster.
+    give the position. `op_dtypes` converts what is only read, by the rule `casting`. `op_axes`
+    maps each operand's axes to those of the loop, whose shape `itershape` can fix. There is no
+    "external_loop" and no buffer, so `buffersize` has no effect. Each step costs a call, so
+    whole-array operations are faster.
     """
 
     def __init__(

@@ -174,6 +174,6 @@ def mask_indices(
 ) -> tuple[Array, ...]:
     """The indices of the elements of an n by n matrix that a function such as triu keeps.
 
-    They are made on `device`, by default the current one.
+    The function gets `k`, the diagonal. They are made on `device`, by default the current one.
     """
     return as_array(mask_func(ones((n, n), np.int64, device=device), k)).nonzero()

@@ -269,6 +269,7 @@ class Polynomial(Series):
     """A power series, with the coefficients `coef`, lowest first.
 
     Its variable runs over `window` as x runs over `domain`. Both are [-1, 1] by default.
+    `symbol` names x in its text.
     """
 
     __module__ = "warpsmith.polynomial"
@@ -279,6 +280,7 @@ class Chebyshev(Series):
     """A series of Chebyshev polynomials, with the coefficients `coef`, lowest first.
 
     Its variable runs over `window` as x runs over `domain`. Both are [-1, 1] by default.
+    `symbol` names x in its text.
     """
 
     __module__ = "warpsmith.polynomial"
@@ -296,6 +298,7 @@ class Legendre(Series):
     """A series of Legendre polynomials, with the coefficients `coef`, lowest first.
 
     Its variable runs over `window` as x runs over `domain`. Both are [-1, 1] by default.
+    `symbol` names x in its text.
     """
 
     __module__ = "warpsmith.polynomial"
@@ -306,6 +309,7 @@ class Laguerre(Series):
     """A series of Laguerre polynomials, with the coefficients `coef`, lowest first.
 
     Its variable runs over `window` as x runs over `domain`. Both are [0, 1] by default.
+    `symbol` names x in its text.
     """
 
     __module__ = "warpsmith.polynomial"
@@ -316,6 +320,7 @@ class Hermite(Series):
     """A series of the physicists' Hermite polynomials, with the coefficients `coef`, lowest first.
 
     Its variable runs over `window` as x runs over `domain`. Both are [-1, 1] by default.
+    `symbol` names x in its text.
     """
 
     __module__ = "warpsmith.polynomial"
@@ -326,6 +331,7 @@ class HermiteE(Series):
     """A series of probabilists' Hermite polynomials, with the coefficients `coef`, lowest first.
 
     Its variable runs over `window` as x runs over `domain`. Both are [-1, 1] by default.
+    `symbol` names x in its text.
     """
 
     __module__ = "warpsmith.polynomial"

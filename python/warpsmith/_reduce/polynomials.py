@@ -252,7 +252,7 @@ class poly1d:
         return polyder(self, m)
 
     def integ(self, m: int = 1, k: ArrayLike = 0) -> Any:
-        """The mth antiderivative."""
+        """The mth antiderivative, with the constants `k` as for polyint."""
         return polyint(self, m, k)
 
     def __call__(self, val: Any) -> Any:

@@ -122,8 +122,11 @@ def test_rows_and_columns_have_one_axis(device):
         lambda m: m[:, 3] @ m,
         lambda m: m[2].sum(0),
         lambda m: type(m)(v),
+        lambda m: m[2].transpose((0,)),
     ]:
         check(function(ours(x)), function(x))
+    with pytest.raises(ValueError, match="one axis"):
+        ours(x)[2].transpose((1, 0))
 
 
 @pytest.mark.slow_on_pocl

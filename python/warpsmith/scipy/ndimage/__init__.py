@@ -10,6 +10,9 @@ from ._order import *  # noqa: F403
 _describe(
     globals(),
     input="The image. A list or a NumPy array is uploaded.",
+    output_shape="The result's shape. By default, that of `output` or of the image.",
+    extra_arguments="Further positional arguments for the function.",
+    extra_keywords="Further keyword arguments for the function.",
     weights="An array with an axis for each one that is filtered.",
     output="The result's dtype, or a device array to hold it, which may be the input.",
     mode='How the image continues past its edges: "reflect", "mirror", "nearest", "wrap", '

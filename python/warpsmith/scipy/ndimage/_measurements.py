@@ -202,7 +202,10 @@ def histogram(
 
 
 def find_objects(input: Any, max_label: int = 0) -> list[tuple[slice, ...] | None]:
-    """The slices that enclose each label from 1 on, or None for one that is missing."""
+    """The slices that enclose each label from 1 on, or None for one that is missing.
+
+    The list ends at `max_label`, by default the greatest label. It waits for the device.
+    """
     labels = on_device(input)
     if labels.dtype.kind not in "biu":
         raise TypeError(f"labels must be integers, not {labels.dtype}")

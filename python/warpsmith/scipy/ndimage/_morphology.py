@@ -169,7 +169,11 @@ def binary_hit_or_miss(
     *,
     axes: Any = None,
 ) -> ws.Array:
-    """True where the first structure fits in the nonzero elements, and the second in the rest."""
+    """True where the first structure fits in the nonzero elements, and the second in the rest.
+
+    `structure1` is a cross by default, and `structure2` its complement. `origin1` and `origin2`
+    shift them; the second defaults to the first.
+    """
     image, axes = image_and_axes(input, axes)
     hit = _structure(structure1, len(axes))
     miss = ~hit if structure2 is None else structure2

@@ -12,5 +12,8 @@ _describe(
     format='"csr", "csc" or "coo". Where SciPy gives DIA or BSR by default, this gives CSR.',
     offsets="Each diagonal's distance above the main one.",
     k="The diagonal's distance above the main one.",
+    m="The number of rows.",
+    n="The number of columns.",
+    shape="The numbers of rows and of columns.",
     dtype="That of the entries.",
 )

@@ -235,7 +235,7 @@ class Sparse(abc.ABC):
     def transpose(self, axes: Any = None, copy: bool = False) -> Any:
         """The transpose, which shares the entries. That of CSR is CSC.
 
-        With `copy`, the result's entries are a copy.
+        `axes` can only be (1, 0). With `copy`, the result's entries are a copy.
         """
         if axes is not None and tuple(axes) != (1, 0):
             raise ValueError(f"a sparse matrix's axes can only be swapped, not ordered as {axes}")
@@ -446,7 +446,10 @@ class Sparse(abc.ABC):
         return self._with_data(-self.data)
 
     def conjugate(self, copy: bool = True) -> Any:
-        """The complex conjugate of each element."""
+        """The complex conjugate of each element.
+
+        Without `copy`, a real matrix is returned itself.
+        """
         if self.dtype.kind == "c":
             return self._with_data(self.data.conj())
         return self._with_data(self.data.copy()) if copy else self

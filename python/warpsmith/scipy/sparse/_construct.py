@@ -117,7 +117,7 @@ def _eye(m: int, n: int | None, k: int, dtype: Any, format: str | None, is_matri
 def eye_array(
     m: int, n: int | None = None, *, k: int = 0, dtype: Any = None, format: str | None = None
 ) -> Any:
-    """An array with ones on its k-th diagonal."""
+    """An array with ones on its k-th diagonal. Without `n`, it is square."""
     return _eye(m, n, k, dtype, format, False)
 
 

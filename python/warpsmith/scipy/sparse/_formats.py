@@ -234,7 +234,10 @@ class _Compressed(_Format):
         return cls._holding(data, indices, indptr, (other, count) if cls._major else (count, other))
 
     def check_format(self, full_check: bool = True) -> None:
-        """Raises ValueError if the structure is malformed."""
+        """Raises ValueError if the structure is malformed.
+
+        The check is always complete, whatever `full_check` is.
+        """
         self._checked(self.data, self.indices, self.indptr, self.shape)
 
     @classmethod

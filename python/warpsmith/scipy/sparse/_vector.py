@@ -82,7 +82,9 @@ class Vector:
         return self._row.get().reshape(self.shape).asformat(self.format)
 
     def transpose(self, axes: Any = None, copy: bool = False) -> Any:
-        """The same vector."""
+        """The same vector, or with `copy` a copy. `axes` can only be (0,)."""
+        if axes is not None and tuple(axes) not in ((0,), (-1,)):
+            raise ValueError(f"a sparse vector has one axis, so its axes cannot be {axes}")
         return self.copy() if copy else self
 
     T = property(transpose)

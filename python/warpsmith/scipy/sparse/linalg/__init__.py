@@ -13,6 +13,8 @@ _describe(
     b="The right-hand side.",
     x0="The first guess. By default, zeros.",
     rtol="The tolerance, relative to the length of b.",
+    maxiter="The most iterations. By default, ten times the side of A.",
+    return_eigenvectors="With False, only the eigenvalues are returned.",
     restart="How many steps pass between restarts. By default, 20.",
     ncv="How many vectors the basis holds.",
     tol="The relative accuracy of the values. 0 means the dtype's precision.",

@@ -52,7 +52,9 @@ def lsqr(
 ) -> tuple[Any, ...]:
     """Minimises norm(b - A @ x) ** 2 + (damp * norm(x - x0)) ** 2.
 
-    Gives SciPy's (x, istop, itn, r1norm, r2norm, anorm, acond, arnorm, xnorm, var).
+    Gives SciPy's (x, istop, itn, r1norm, r2norm, anorm, acond, arnorm, xnorm, var). `atol` and
+    `btol` are the relative errors in A and b, at which it stops. `show` prints each step.
+    `calc_var` estimates var, the diagonal of the inverse of A.T @ A + damp ** 2 I.
     """
     A = as_operator(A, b)
     b = vector("b", b, A.shape[0], A)

@@ -190,7 +190,8 @@ def gmres(
     """Restarted GMRES, for any square A. `maxiter` counts restarts, and only those wait.
 
     The callback gets x at each restart if its type is "x", and otherwise each step's relative
-    preconditioned residual. With "legacy", its default type, `maxiter` counts steps.
+    preconditioned residual. With "legacy", the default `callback_type`, `maxiter` counts steps.
+    `atol`, `M` and the results are as for `cg`.
     """
     if callback_type not in (None, "x", "pr_norm", "legacy"):
         raise ValueError(f"callback_type must be 'x', 'pr_norm' or 'legacy', not {callback_type!r}")
