@@ -11,6 +11,24 @@
   WS_INDEPENDENT \
   for (ws_i64 e = 0; e < count; e++)
 
+// A pass between the first and the last leaves memory idle, so it asks for the next row's inputs
+// and this row's outputs, a strip at a time.
+#define WS_STRIP 128
+WS_FUNCTION void ws_prefetch_strip(const char* row, ws_i64 first, ws_i64 step) {
+  for (ws_i64 at = 0; step <= 16 && at < WS_STRIP * step; at += 64)
+    __builtin_prefetch(row + first * step + at, 0, 2);
+}
+#define WS_PREFETCH_INPUT(n) ws_prefetch_strip(row##n, length + start + strip, ws_step_##n(loop));
+#define WS_PREFETCH_OUTPUT(n) ws_prefetch_strip(row##n, start + strip, ws_step_##n(loop));
+#define WS_PREFETCH            \
+  WS_INPUTS(WS_PREFETCH_INPUT) \
+  WS_OUTPUTS(WS_PREFETCH_OUTPUT)
+#define WS_EACH_STRIP for (ws_i64 strip = 0; strip < count; strip += WS_STRIP)
+#define WS_EACH_OF_STRIP                                                  \
+  const ws_i64 end = strip + WS_STRIP < count ? strip + WS_STRIP : count; \
+  WS_INDEPENDENT                                                          \
+  for (ws_i64 e = strip; e < end; e++)
+
 #define WS_DECLARE(n)
 #define WS_FETCH(n)
 #define WS_TAKE(n) values->a##n = ws_get_##n(row##n + (start + e) * ws_step_##n(loop));

@@ -21,6 +21,7 @@ enum {
   CPU_BLOCK_ELEMENTS = 32 << 10,
   CPU_CHUNK = 1024,
   CPU_LONG_CHUNK = 4096,
+  CPU_COSTLY_WEIGHT = 24,      // from here on, it pays to hold a row that the first cache cannot
   CPU_STACK_BYTES = 64 << 10,  // for a chunk's items, and again for what is held
 };
 
@@ -179,10 +180,13 @@ static void write_pass(const writer_t* self, int pass) {
         self->stages[id].pass == pass)
       ws_text_printf(source, "  WS_FETCH(%d)\n", graph->nodes[id].number);
   }
-  ws_text_append(source, "  WS_EACH {\n  ws_values_t element, *values = &element;\n");
+  const bool prefetches = self->plan->device->backend->is_host && pass == 1 && self->last_pass > 1;
+  ws_text_append(
+      source, prefetches ? "  WS_EACH_STRIP { WS_PREFETCH WS_EACH_OF_STRIP {\n" : "  WS_EACH {\n");
+  ws_text_append(source, "  ws_values_t element, *values = &element;\n");
   write_element(self, pass);
   if (pass == self->last_pass) write_outputs(self, true, "WS_GIVE");
-  ws_text_append(source, "  }\n");
+  ws_text_append(source, prefetches ? "  }}\n" : "  }\n");
   for (int i = graph->input_count; i < self->plan->loop.count && pass == self->last_pass; i++)
     if (moves(self->plan, i)) ws_text_printf(source, "  WS_STORE(%d)\n", i);
   for (ws_node_id_t id = 0; id < graph->node_count; id++)
@@ -337,6 +341,13 @@ static int item_bytes(const ws_graph_t* graph) {
   return bytes;
 }
 
+static int choose_held_chunk(const ws_graph_t* graph, int64_t length) {
+  const int most = CPU_STACK_BYTES / WS_MAX(item_bytes(graph), 1);
+  if (length > CPU_LONG_CHUNK && most >= WS_MAX_HELD_ROW && graph->weight >= CPU_COSTLY_WEIGHT)
+    return WS_MAX_HELD_ROW;
+  return length > CPU_CHUNK && most >= CPU_LONG_CHUNK ? CPU_LONG_CHUNK : CPU_CHUNK;
+}
+
 ws_status_t ws_rows_run(ws_graph_t* graph, const ws_operand_t* const* operands,
                         const void* scalars) {
   const int count = graph->input_count + graph->output_count;
@@ -366,9 +377,7 @@ ws_status_t ws_rows_run(ws_graph_t* graph, const ws_operand_t* const* operands,
                               .halo = is_held};
   ws_elementwise_classify(&plan);
   if (is_host) {
-    const bool is_long =
-        is_held && length > CPU_CHUNK && item_bytes(graph) * CPU_LONG_CHUNK <= CPU_STACK_BYTES;
-    plan.kind.tile[0] = is_long ? CPU_LONG_CHUNK : CPU_CHUNK;
+    plan.kind.tile[0] = is_held ? choose_held_chunk(graph, length) : CPU_CHUNK;
     plan.kind.halo &= length <= plan.kind.tile[0];
     plan.blocks = ws_divide_up(plan.head, ws_divide_up(CPU_BLOCK_ELEMENTS, length));
   } else {
