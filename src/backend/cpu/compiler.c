@@ -30,6 +30,8 @@ static const char* const common_flags[] = {
     "-fno-math-errno",
     "-fno-trapping-math",
     WS_PER_PROCESSOR("-march=native", "-mcpu=native", "-pipe"),
+    // For Intel's processors, compilers would otherwise use half of each register.
+    WS_PER_PROCESSOR("-mprefer-vector-width=512", "-pipe", "-pipe"),
 };
 
 // Zig's Clang makes ELF for any system. Each of these follows that system's own way of calling.
