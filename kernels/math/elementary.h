@@ -360,6 +360,18 @@ WS_FUNCTION double hypot(double x, double y) {
   return is_infinite(x) | is_infinite(y) ? INFINITY : length;
 }
 
+// The largest factor comes last, so an earlier one rounds only what then vanishes.
+template <class T>
+WS_FUNCTION T ldexp(T x, int exponent) {
+  constexpr int most = format<T>::bias - 1;
+  const int last = clamp(exponent, -most, most), middle = clamp(exponent - last, -most, most);
+  const int steps[] = {clamp(exponent - last - middle, -most, most), middle, last};
+  WS_UNROLL
+  for (int step : steps)
+    x *= ws_bit_cast<T>(typename format<T>::bits(step + format<T>::bias) << format<T>::fraction);
+  return x;
+}
+
 // ---- Remainders ----
 
 // Each step is exact, and takes 51 bits off a quotient of at most 277.

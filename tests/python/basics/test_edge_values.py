@@ -116,6 +116,16 @@ def test_wider_floats_do_not_either(device):
     assert_same(ws.median(ws.asarray([1, np.inf], ws.float32)), np.float32(np.inf))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_ldexp_rounds_once(device, dtype):
+    about = np.finfo(dtype)
+    x = np.array([1, 1 + about.eps, 1.5 - about.eps, about.smallest_subnormal, about.max], dtype)
+    x = np.concatenate([x, -x, special(dtype)])[:, None]
+    exponents = np.array([*range(-2200, 2200), -(2**31), 2**31 - 1], "int32")
+    with np.errstate(all="ignore"):
+        assert_same(ws.ldexp(ws.asarray(x), ws.asarray(exponents)), np.ldexp(x, exponents))
+
+
 def test_interp_between_infinities(device):
     points, at = np.float32([0, 1]), np.float32([-1, 0, 0.5, 1, 2, np.nan])
     for values in itertools.product([-np.inf, 1, np.inf], repeat=2):
