@@ -193,7 +193,8 @@ static ws_reduce_pass_t make_pass(const ws_reduce_plan_t* plan, int64_t length, 
 static ws_reduce_pass_t plan_cpu_pass(const ws_reduce_plan_t* plan, int64_t length,
                                       bool is_merging) {
   const int64_t in_unit = plan->kind.is_across ? WS_MIN(plan->kept.shape[0], plan->kind.width) : 1;
-  const int64_t step_bytes = in_unit * (is_merging ? plan->state_size : plan->item_bytes);
+  // Blocks are as long as those of elementwise work, so that an array stays in one core's cache.
+  const int64_t step_bytes = in_unit * (is_merging ? plan->state_size : widest_input(plan));
   const int64_t steps_in_block = WS_MAX(CPU_BLOCK_BYTES / step_bytes, 1);
   const int64_t splits =
       is_merging ? ws_divide_up(length, CPU_SPLIT_STATES)
