@@ -28,6 +28,7 @@ enum {
   CPU_FEW_ITEMS = 32,
   CPU_BLOCK_BYTES = 256 << 10,
   CPU_SPLIT_STATES = 64,
+  CPU_LITTLE_WORK = 1 << 16,  // items
 };
 
 static int64_t power_of_two_below(int64_t x) {
@@ -176,6 +177,17 @@ static void classify_operands(ws_reduce_plan_t* plan) {
                              (is_host || (!is_ragged && bits % GPU_PACK_BYTES == 0));
 }
 
+// A CPU's compiler takes seconds to vectorise an unrolled loop over elements that are scattered or
+// need converting, which little work never repays.
+static bool repays_unrolling(const ws_reduce_plan_t* plan) {
+  if (ws_layout_size(plan->job->whole) > CPU_LITTLE_WORK) return true;
+  for (int i = 0; i < ws_reduce_job_item_inputs(plan->job); i++)
+    if (!(plan->kind.inputs[i].is_dense || plan->kind.inputs[i].is_fixed) ||
+        input_dtype(plan, i)->code == WS_FLOAT16)
+      return false;
+  return true;
+}
+
 static int64_t most_splits(const ws_reduce_plan_t* plan, int64_t length) {
   return WS_MAX(length / ws_divide_up((int64_t)SCRATCH_RATIO * plan->state_size, plan->item_bytes),
                 1);
@@ -306,6 +318,7 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
   plan->units_in_row = ws_divide_up(plan->kept.shape[0], kind->is_across ? kind->width : 1);
   plan->units = plan->kept.size / plan->kept.shape[0] * plan->units_in_row;
   classify_operands(plan);
+  if (is_host && !repays_unrolling(plan)) kind->depth = 1;
   plan->first_pass =
       is_host ? plan_cpu_pass(plan, length, false) : plan_first_gpu_pass(plan, length);
 }
