@@ -1,5 +1,5 @@
 # make demo    build, and run the threshold example on the best device
-# make test    build, and run every test on every device that is present
+# make test    build, and test every device that is present; WARPSMITH_TEST_SLOW=1 adds slow tests
 # make bench   measure; BENCH="--device cpu --rows add" chooses
 # make docs    the manual, with its reference, as a site in build/site
 # make lint    the formatters, linters and type checker
@@ -59,7 +59,7 @@ test: build
 	cd $(BUILD) && $(TEST_ENV) ctest -j $(JOBS) --output-on-failure
 	$(TEST_ENV) $(PYTHON) -m pytest -n $(JOBS) --dist worksteal $(PYTEST)
 
-# The same, with every combination that `make test` only samples.
+# The same, with the slow tests, and every combination that `make test` only samples.
 test-full:
 	WARPSMITH_TEST_FULL=1 $(MAKE) --no-print-directory test
 
@@ -67,17 +67,19 @@ test-full:
 FLOAT32_TOPICS = arrays edge_values indexing manipulation matmul reductions scans searching \
 	snippets sorting statistics values
 test-float32: build
-	$(TEST_ENV) WARPSMITH_OPENCL=$(abspath $(BUILD))/libno_float64.so $(PYTHON) -m pytest -n $(JOBS) \
-		--dist worksteal -k opencl $(wildcard $(FLOAT32_TOPICS:%=tests/python/*/test_%.py)) $(PYTEST)
+	$(TEST_ENV) WARPSMITH_TEST_SLOW=1 WARPSMITH_OPENCL=$(abspath $(BUILD))/libno_float64.so \
+		$(PYTHON) -m pytest -n $(JOBS) --dist worksteal -k opencl \
+		$(wildcard $(FLOAT32_TOPICS:%=tests/python/*/test_%.py)) $(PYTEST)
 
 # A million operations on each device, and then all of each GPU's memory. Use an idle GPU.
 test-soak: build
-	$(TEST_ENV) WARPSMITH_TEST_SOAK=1 $(PYTHON) -m pytest tests/python/runtime/test_soak.py \
-		tests/python/runtime/test_full_gpu.py $(PYTEST)
+	$(TEST_ENV) WARPSMITH_TEST_SLOW=1 WARPSMITH_TEST_SOAK=1 $(PYTHON) -m pytest \
+		tests/python/runtime/test_soak.py tests/python/runtime/test_full_gpu.py $(PYTEST)
 
 # Installs and freezes in clean environments, also with NVIDIA's packages. It downloads gigabytes.
 test-install: build
-	$(TEST_ENV) WARPSMITH_TEST_REQUIRE=packages,extras $(PYTHON) -m pytest tests/python/project/test_install.py
+	$(TEST_ENV) WARPSMITH_TEST_SLOW=1 WARPSMITH_TEST_REQUIRE=packages,extras $(PYTHON) -m pytest \
+		tests/python/project/test_install.py
 
 # The C tests under AddressSanitizer and UndefinedBehaviorSanitizer, and the threads' under
 # ThreadSanitizer.

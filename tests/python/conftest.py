@@ -8,12 +8,16 @@ install or work with, and "extras" for NVIDIA's.
 import json
 import os
 import sys
+import zlib
 
 import pytest
-from sampling import FULL
+from sampling import FULL, SLOW
 
 import warpsmith as ws
 from support import FOLDERS, REQUIRED, run_python
+
+# OpenCL on a processor compiles slowly, so a quick run takes one in so many of its tests.
+POCL_SHARE = 8
 
 sys.path += FOLDERS
 os.environ["PYTHONPATH"] = os.pathsep.join([*filter(None, [os.getenv("PYTHONPATH")]), *FOLDERS])
@@ -34,10 +38,28 @@ def pytest_sessionstart(session):
         raise pytest.UsageError(f"{', '.join(missing)} must be tested, but: {left_out()}")
 
 
-def pytest_runtest_setup(item):
+def device_of(item):
     device = getattr(item, "callspec", None) and item.callspec.params.get("device")
-    is_pocl = isinstance(device, ws.Device) and device.kind == "opencl" and not device.is_gpu
-    if is_pocl and not FULL and item.get_closest_marker("slow_on_pocl"):
+    return device if isinstance(device, ws.Device) else None
+
+
+def is_on_pocl(item):
+    device = device_of(item)
+    return bool(device) and device.kind == "opencl" and not device.is_gpu
+
+
+def is_quick(item):
+    if item.get_closest_marker("slow"):
+        return bool(device_of(item)) and device_of(item).is_gpu
+    return not is_on_pocl(item) or zlib.crc32(item.nodeid.encode()) % POCL_SHARE == 0
+
+
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if SLOW or is_quick(item)]
+
+
+def pytest_runtest_setup(item):
+    if is_on_pocl(item) and not FULL and item.get_closest_marker("slow_on_pocl"):
         pytest.skip("slow with OpenCL on a processor; make test-full runs it")
 
 
@@ -57,6 +79,8 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line(f"tested on {device}: {device.name}")
     for kind, problem in left_out().items():
         terminalreporter.write_line(f"left out {kind}: {problem}")
+    if not SLOW:
+        terminalreporter.write_line("left out the slow tests: WARPSMITH_TEST_SLOW=1 runs them")
 
 
 @pytest.fixture(params=ws.devices(), ids=str)

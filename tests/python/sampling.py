@@ -9,6 +9,7 @@ import warpsmith as ws
 from support import DTYPES, generator
 
 FULL = os.environ.get("WARPSMITH_TEST_FULL") == "1"
+SLOW = FULL or os.environ.get("WARPSMITH_TEST_SLOW") == "1"
 
 
 def sample(device, choices, *key, count=1):

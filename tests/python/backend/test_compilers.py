@@ -40,6 +40,7 @@ def check_families(name, **environment):
     assert int(run_python(FAMILIES, "check", **environment).stdout) > 80
 
 
+@pytest.mark.slow
 def test_intels_opencl():
     libraries = tool("intel/lib")
     check_families(
@@ -52,6 +53,7 @@ def test_intels_opencl():
 @pytest.mark.parametrize(
     ("nvrtc", "architecture"), [(NVRTC_11, 86), (NVRTC_12, 52), (NVRTC_12, 75), (NVRTC_12, 120)]
 )
+@pytest.mark.slow
 def test_nvrtc_compiles_for_other_gpus(nvrtc, architecture):
     environment = {
         **FAKE,

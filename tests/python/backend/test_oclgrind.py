@@ -131,6 +131,7 @@ def reports(function):
     "family",
     [elementwise, reductions, scans, sorts, searching, indexing, products, random_numbers],
 )
+@pytest.mark.slow
 def test_the_portable_kernels_are_clean(family):
     assert reports(family) == ""
 

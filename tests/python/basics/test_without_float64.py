@@ -53,10 +53,12 @@ def check():
             asked()
 
 
+@pytest.mark.slow
 def test_defaults_need_no_float64(opencl_device):
     run_python(__file__, **HIDDEN)
 
 
+@pytest.mark.slow
 def test_every_family_of_kernel_runs(opencl_device):
     run_python(ROOT / "tests/python/kernel_families.py", "check", **HIDDEN)
 

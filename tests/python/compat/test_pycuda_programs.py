@@ -168,6 +168,7 @@ def test_libraries(tmp_path, cuda_device, library):
 
 
 @pytest.mark.skipif(PEER, reason="the real package does not run on the driver's double")
+@pytest.mark.slow
 def test_nvrtc_takes_the_headers_and_snippets():
     fake = {"WARPSMITH_CUDA_DRIVER": BUILD / "libfake_cuda.so", "WARPSMITH_DEVICE": "cuda"}
     report = json.loads(run_python("-m", "warpsmith", "info", "--json", **fake).stdout)

@@ -46,6 +46,7 @@ def test_double_precision(device, length):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.slow
 def test_errors_where_numpy_needs_no_convolution(dtype):
     """It takes a prime directly if that is small, or small beside the length. We convolve."""
     with ws.Device("cpu"):

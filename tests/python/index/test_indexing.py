@@ -318,6 +318,7 @@ def compile_for_cuda():
         use()
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles(report):  # noqa: F811
     assert int(run_python(__file__, **FAKE).stdout) >= 9
 

@@ -39,6 +39,7 @@ def check(result, expected):
     np.testing.assert_allclose(result.get(), expected, 1e-5, 1e-6, strict=True)
 
 
+@pytest.mark.slow
 def test_chunks_stay_arrays():
     chunked = need("dask.array").from_array(HOST, chunks=(4, 3)).map_blocks(ws.asarray)
     need("warpsmith.dask")
@@ -99,6 +100,7 @@ def on_a_cluster():
     print("done")
 
 
+@pytest.mark.slow
 def test_a_cluster_with_a_worker_for_each_device():
     need("distributed")
     assert run_python(__file__, "on_a_cluster").stdout == "done\n"

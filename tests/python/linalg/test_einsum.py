@@ -66,6 +66,7 @@ def test_options(device):
     assert_same(ws.vecmat(x, y), np.vecmat(a, b))
 
 
+@pytest.mark.slow
 def test_random_sums_of_many_operands():
     """Planning is the same on every device. NumPy follows our path, and we follow NumPy's."""
     rng = generator()

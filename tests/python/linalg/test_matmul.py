@@ -379,6 +379,7 @@ def compile_only():
             ws.matmul(*(ws.empty(shape, dtype) for shape in shapes))
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles(report):  # noqa: F811
     assert int(run_python(__file__, "compile_only", **FAKE, **NO_BLAS).stdout.split()[1]) >= 25
 

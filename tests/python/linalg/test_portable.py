@@ -66,6 +66,7 @@ FAMILIES = [transforms, in_registers, in_shared_memory, in_global_memory]
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.slow
 def test_generated_cuda_compiles(report, family):  # noqa: F811
     result = run_python(
         __file__, family.__name__, **FAKE, WARPSMITH_CUSOLVER="none", WARPSMITH_CUBLAS="none"
@@ -74,6 +75,7 @@ def test_generated_cuda_compiles(report, family):  # noqa: F811
 
 
 @pytest.mark.parametrize("family", [*FAMILIES[:-1], *FAMILIES[-1:] * FULL])
+@pytest.mark.slow
 def test_the_kernels_are_clean(family):
     if "oclgrind" not in REQUIRED and not SIMULATOR["WARPSMITH_OPENCL"].exists():
         pytest.skip("Oclgrind is not installed; Debian's package is oclgrind")

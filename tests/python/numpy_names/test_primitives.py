@@ -157,6 +157,7 @@ def test_long_quantiles_do_not_sort(device):
 
 
 @pytest.mark.usefixtures("report")
+@pytest.mark.slow
 def test_they_compile_for_cuda():
     assert run_python(__file__, **FAKE).stdout == "cuda\n"
 

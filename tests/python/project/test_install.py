@@ -106,6 +106,7 @@ def build_wheel(folder):
     return wheel
 
 
+@pytest.mark.slow
 def test_an_sdist_gives_a_wheel_that_installs_and_freezes(tmp_path):
     wheel = build_wheel(tmp_path)
     assert wheel.stat().st_size < 5e6
@@ -126,6 +127,7 @@ def test_an_sdist_gives_a_wheel_that_installs_and_freezes(tmp_path):
     assert run(app, "pycuda", **CLEAN).stdout == "[-2.  4.]\n"
 
 
+@pytest.mark.slow
 def test_pip_installs_from_git(tmp_path):
     if not (ROOT / ".git").exists():
         pytest.skip("this is no git checkout")

@@ -341,6 +341,7 @@ def test_bad_input(call, error, words):
     assert rng.position == 0
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles(report):  # noqa: F811
     assert int(run_python(__file__, **FAKE).stdout) >= 18
 

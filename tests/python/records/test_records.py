@@ -481,6 +481,7 @@ def compile_for_cuda():
     ws.Elementwise("T z", "T y", "y = cadd(sin(z), acosh(z))")(x["pair"]["z"])
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles():
     fake = {"WARPSMITH_CUDA_DRIVER": BUILD / "libfake_cuda.so", "WARPSMITH_DEVICE": "cuda"}
     if run_python("-c", "import warpsmith as ws; ws.Module('')", check=False, **fake).returncode:

@@ -283,6 +283,7 @@ def compile_many():
     list(own_reductions())
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles():
     fake = {"WARPSMITH_CUDA_DRIVER": BUILD / "libfake_cuda.so", "WARPSMITH_DEVICE": "cuda"}
     report = json.loads(run_python("-m", "warpsmith", "info", "--json", **fake).stdout)

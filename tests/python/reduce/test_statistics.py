@@ -124,6 +124,7 @@ def test_summaries(device, call):
 
 
 @each_of("name", SELECTING, opencl=1)
+@pytest.mark.slow
 def test_where_initial_and_mean(device, name):
     ours, theirs = getattr(ws, name), getattr(np, name)
     takes = inspect.signature(theirs).parameters

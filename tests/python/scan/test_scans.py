@@ -270,6 +270,7 @@ def compile_for_cuda():
     ws.cumsum(ws.empty(1 << 20, "complex128"))
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles(report):  # noqa: F811
     assert int(run_python(__file__, **FAKE).stdout) >= 8
 

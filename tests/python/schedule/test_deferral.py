@@ -381,6 +381,7 @@ def test_a_repeating_loop_keeps_its_values(device):
     assert_same(loop(ws, ws.asarray(noise(300))), loop(np, noise(300)))
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles(report):  # noqa: F811
     assert int(run_python(__file__, **FAKE).stdout) >= len(CASES)
 

@@ -136,6 +136,7 @@ def test_label(device, shape):
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.slow
 def test_measurements(device):
     x = generator().random((37, 53))
     labels, _ = reference.label(image("bool"))
@@ -155,6 +156,7 @@ def test_measurements(device):
 
 
 @pytest.mark.parametrize("order", range(4))
+@pytest.mark.slow
 def test_interpolation_in_every_mode(device, order):
     x, points = image(shape=(19, 23)), generator().uniform(-60, 80, (2, 900))
     points[:, :300] = generator().integers(-6, 50, (2, 300)) / 2

@@ -1,5 +1,6 @@
 """The kernels behind warpsmith.scipy compile with NVRTC, over the test double of the driver."""
 
+import pytest
 from test_nvrtc import FAKE, report  # noqa: F401
 
 import warpsmith as ws
@@ -32,6 +33,7 @@ def launch_all():
         ws.evaluate(sum(f(*[y] * f.nin) for f in functions))
 
 
+@pytest.mark.slow
 def test_kernels_compile(report):  # noqa: F811
     assert int(run_python(__file__, **FAKE).stdout) >= 30
 

@@ -41,6 +41,7 @@ def launch_all():
         ndimage.map_coordinates(x, points, mode=mode, prefilter=False).get()
 
 
+@pytest.mark.slow
 def test_no_stray_access():
     if "oclgrind" not in REQUIRED and not SIMULATOR["WARPSMITH_OPENCL"].exists():
         pytest.skip("Oclgrind is not installed")

@@ -43,6 +43,7 @@ def test_solvers(device, name):
 
 
 @pytest.mark.slow_on_pocl
+@pytest.mark.slow
 def test_complex_systems(device):
     twist = 0.3j * host_sparse.eye_array(81, k=1)
     host = (POISSON + twist + twist.conj().T).tocsr()

@@ -187,6 +187,7 @@ def compile_for_cuda():
         ws.histogram(x, range=(0, 1), weights=x)
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles(report):  # noqa: F811
     assert int(run_python(__file__, "compile_for_cuda", **FAKE).stdout) >= 10
 

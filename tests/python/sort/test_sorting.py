@@ -287,6 +287,7 @@ def compile_for_cuda():
     ws.sort_by_key(ws.empty(9, "int32"), ws.empty((9, 4), "float32"), ws.empty((9, 3), "uint8"))
 
 
+@pytest.mark.slow
 def test_generated_cuda_compiles(report):  # noqa: F811
     assert int(run_python(__file__, "compile_for_cuda", **FAKE).stdout) >= 20
 
