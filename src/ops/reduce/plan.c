@@ -183,7 +183,7 @@ static bool repays_unrolling(const ws_reduce_plan_t* plan) {
   if (ws_layout_size(plan->job->whole) > CPU_LITTLE_WORK) return true;
   for (int i = 0; i < ws_reduce_job_item_inputs(plan->job); i++)
     if (!(plan->kind.inputs[i].is_dense || plan->kind.inputs[i].is_fixed) ||
-        input_dtype(plan, i)->code == WS_FLOAT16)
+        input_dtype(plan, i) == WS_FLOAT16)
       return false;
   return true;
 }

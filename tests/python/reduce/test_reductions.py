@@ -114,6 +114,7 @@ def test_a_short_middle_axis(device):
         check(name, ws.asarray(host)[:, 1:], host[:, 1:], axis=2)
 
 
+@pytest.mark.slow_on_pocl
 def test_float32_sums_stay_accurate(device):
     ones = ws.ones((2**25, 2), "float32")
     assert ones.reshape(-1)[: 2**25].sum().item() == 2**25
