@@ -25,7 +25,8 @@ enum {
 typedef struct kind_t {
   const ws_device_t* device;
   const ws_dtype_t* dtype;
-  int8_t tests_members, is_right, is_wide, pack;
+  bool tests_members, is_right, is_wide;
+  int8_t pack;
   int32_t samples;
 } kind_t;
 
