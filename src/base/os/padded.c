@@ -14,6 +14,7 @@ enum {
   // From this size on, an allocation is a region of its own, in huge pages. Smaller ones share
   // regions, since a process may have only some 65,000 mappings.
   LARGE = WS_HUGE_PAGE,
+  LARGE_ROOM = PAGE + WS_OVERRUN_BYTES,
   SHARED_REGION = 32 << 20,
   MAX_SLOTS = SHARED_REGION / (2 * WS_OVERRUN_BYTES),
 };
@@ -23,6 +24,16 @@ static char* map_region(size_t size, bool wants_huge_pages) {
   if (region) return region;
   ws_memory_make_room(size);
   return ws_region_map(size, wants_huge_pages);
+}
+
+// Arrays start at different places of their pages. Otherwise they would share sets of the cache,
+// and a processor would take a load from one for that of a recent store to another, and wait.
+static size_t stagger(size_t number, size_t places) { return number * 11 % places * CACHE_LINE; }
+
+static char* allocate_large(size_t size) {
+  static atomic_size_t count;
+  char* region = map_region(size + LARGE_ROOM, true);
+  return region ? region + stagger(count++, PAGE / CACHE_LINE) : NULL;
 }
 
 // A region that is cut into slots of one size.
@@ -73,14 +84,11 @@ static char* take_slot(size_t size, shelf_t* spare) {
   }
   unlock_shelves();
   if (!shelf) return NULL;
-  // Small arrays start at different places of their pages, or they would share one set of the
-  // cache.
-  const size_t places = -size % PAGE / CACHE_LINE + 1;
-  return shelf->region + slot * slot_size + slot * 11 % places * CACHE_LINE;
+  return shelf->region + slot * slot_size + stagger(slot, -size % PAGE / CACHE_LINE + 1);
 }
 
 void* ws_padded_allocate(size_t size) {
-  if (size >= LARGE) return map_region(size + WS_OVERRUN_BYTES, true);
+  if (size >= LARGE) return allocate_large(size);
   static atomic_bool watches_forks;
   if (!atomic_exchange(&watches_forks, true)) ws_process_around_fork(lock_shelves, unlock_shelves);
   char* data = take_slot(size, NULL);
@@ -95,11 +103,12 @@ void* ws_padded_allocate(size_t size) {
 }
 
 void ws_padded_free(void* data, size_t size) {
+  char* start = (char*)data - (uintptr_t)data % PAGE;
   if (size >= LARGE) {
-    ws_region_unmap(data, size + WS_OVERRUN_BYTES);
+    ws_region_unmap(start, size + LARGE_ROOM);
     return;
   }
-  ws_region_discard((char*)data - (uintptr_t)data % PAGE, slot_size_for(size));
+  ws_region_discard(start, slot_size_for(size));
   lock_shelves();
   shelf_t** link = &shelves;
   while ((uintptr_t)data - (uintptr_t)(*link)->region >= SHARED_REGION) link = &(*link)->next;
