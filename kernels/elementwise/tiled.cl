@@ -14,10 +14,12 @@
 #define WS_READS_LATE (WS_WIDTH == 16)
 #endif
 
-#define WS_DECLARE_TILE(n) WS_SHARED uint4 tile##n[(ws_tile_bytes_##n + 15) / 16];
-#define WS_STAGE_TILE(n) ws_stage_##n((WS_LOCAL char*)tile##n, WS_AT(n, corner), &loop, window);
+// The tiles are one variable, since PoCL 5 without its optimiser aborts over one that is not used.
+#define WS_DECLARE_TILE(n) uint4 tile##n[(ws_tile_bytes_##n + 15) / 16];
+#define WS_STAGE_TILE(n) \
+  ws_stage_##n((WS_LOCAL char*)tiles.tile##n, WS_AT(n, corner), &loop, window);
 #define WS_UNSTAGE(n) \
-  ws_unstage_##n((WS_LOCAL const char*)tile##n, spot.x, spot.y, &packs[pass].a##n);
+  ws_unstage_##n((WS_LOCAL const char*)tiles.tile##n, spot.x, spot.y, &packs[pass].a##n);
 #define WS_READ(n) \
   if (!ws_stage_width_##n) packs[pass].a##n = ws_get_pack_##n(WS_AT(n, spot.place), &loop);
 #define WS_WRITE(n) ws_put_pack_##n(WS_AT(n, spot.place), &loop, packs[pass].a##n);
@@ -28,6 +30,10 @@
 #define WS_WRITE_ONE(n) ws_put_##n(WS_AT_ELEMENT(n), values.a##n);
 #define WS_ALIGN_ROW(n) \
   spot.x -= (ws_u32)ws_offset_##n(loop, &spot.place) / sizeof(ws_element_##n) % WS_HALO;
+
+typedef struct {
+  WS_INPUTS(WS_DECLARE_TILE)
+} ws_tiles_t;
 
 // Where a thread's pack lies, in the tile and in the loop.
 typedef struct {
@@ -55,7 +61,7 @@ WS_FUNCTION int ws_at_most(ws_index_t count, int limit) {
 }
 
 WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
-  WS_INPUTS(WS_DECLARE_TILE)
+  WS_SHARED ws_tiles_t tiles;
   ws_place_t corner = ws_locate(&loop, ws_block());
   corner.along[0] *= WS_TILE_X;
   corner.along[1] *= WS_TILE_Y;
