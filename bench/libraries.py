@@ -137,6 +137,12 @@ class Jax(Library):
         self.xp = self.jax.numpy
         self.jax.devices("gpu")
 
+    def upload(self, host: Any) -> Any:
+        x = super().upload(host)
+        if host.dtype.kind in "fc" and x.dtype != host.dtype:
+            raise TypeError(f"JAX has no {host.dtype} by default")
+        return x
+
     def wait(self, result: object) -> None:
         self.jax.block_until_ready(result)
 

@@ -66,7 +66,9 @@ def measure(session: Session, row: str, work: Work) -> Result:
             lambda result: np.allclose(library.download(result), expected, 0.01),
         )
 
-    result = session.compare(row, trial, session.peers, None)
+    # JAX's reduceat is a loop over the elements, which would take hours.
+    able = [peer for peer in session.peers if (peer.name, row) != ("JAX", "add.reduceat")]
+    result = session.compare(row, trial, able, None)
     result.times_cuda = OPENCL_TARGET
     peers = [seconds for seconds in result.peers.values() if isinstance(seconds, float)]
     if row.startswith("median") and session.device.kind == "cuda":
