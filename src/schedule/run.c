@@ -87,6 +87,12 @@ static void build_steps(void* context, int64_t first, int64_t last) {
   if (is_worker) WS_IGNORE(ws_hooks_resume());
 }
 
+static bool is_new_alone(const ws_job_t* job) {
+  ws_graph_t* graph = job->leader->graph;
+  return !job->step->fused && job->leader->kind == WS_NOTE_MAP && !has_kernels(graph) &&
+         !atomic_exchange(&graph->is_wanted, true);
+}
+
 // Decides which steps run in pieces, and compiles the others side by side.
 static void prepare(run_t* self) {
   builds_t builds;
@@ -98,6 +104,10 @@ static void prepare(run_t* self) {
     self->parts[index] = fused && !fused->graph && should_part(self, &job);
     if (fused && !fused->graph && !self->parts[index] && !ws_job_combine(&job))
       builds.steps[builds.count++] = index;
+  }
+  for (int index = 0; builds.count && index < self->plan->step_count; index++) {
+    const ws_job_t job = ws_job_of(self->work, self->plan, index);
+    if (is_new_alone(&job)) builds.steps[builds.count++] = index;
   }
   if (builds.count < 2 || self->work->device->target->compiles_alone) return;
   ws_blocking_begin();
