@@ -1,4 +1,4 @@
-"""Draws docs/performance.svg from the tables of docs/performance.md: `python -m bench.chart`."""
+"""Draws docs/performance.svg from the GPU's tables in docs/performance.md."""
 
 import math
 import re
@@ -14,9 +14,11 @@ LEFT, WIDTH, TOP, STEP = 250, 520, 76, 20
 def read_rows(page: str) -> list[tuple[str, dict[str, float]]]:
     """Each row that has peers, with their times as multiples of ours."""
     rows = []
-    for line in page.splitlines():
+    for line in page.partition("\n## CPU\n")[0].splitlines():
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
-        peers = "".join(cells[4:]).replace("torch.compile", "PyTorch").replace("jax.jit", "JAX")
+        peers = (
+            "".join(cells[2:][-1:]).replace("torch.compile", "PyTorch").replace("jax.jit", "JAX")
+        )
         times = re.findall(rf"({'|'.join(COLOURS)}) ([\d,.]*\d)", peers)
         if times:
             ours = float(cells[1].replace(",", ""))
@@ -67,7 +69,3 @@ def draw(page: str) -> str:
             if ratio > TICKS[-1]:
                 parts.append(_text(_place(ratio) + 9, y + 4, f"{ratio:.0f}"))
     return "\n".join([*parts, "</svg>\n"])
-
-
-if __name__ == "__main__":
-    (DOCS / "performance.svg").write_text(draw((DOCS / "performance.md").read_text()))

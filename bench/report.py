@@ -35,7 +35,7 @@ class Result:
         elif self.against:
             ratio, target = (
                 f"{self.seconds / self.reference:.3f} x {self.against}",
-                f"{self.factor:.2f}",
+                f"{self.factor:.3f}".removesuffix("0"),
             )
         peers = ", ".join(
             f"{name} {time if isinstance(time, str) else micros(time)}"

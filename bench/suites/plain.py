@@ -233,6 +233,8 @@ def results(
         if is_chosen(f"loop: {name}"):
             result = small_row(session, f"loop: {name}", step, count, begin())
             result.against, result.reference = "1 us each", 1e-6 * count * operations
+            if session.device.kind == "cpu":
+                result.against, result.reference = "NumPy", float(result.peers["NumPy"])
             yield result
     for variant in variants:
         for row in ROWS if variant.dtype in ("float32", "float64") else ():

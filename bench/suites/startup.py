@@ -51,12 +51,12 @@ def _new_source() -> str:
     )
 
 
-def import_time() -> Result:
+def import_time(device: ws.Device) -> Result:
     """With bytecode, as pip installs it. A checkout has none where Python may not write any."""
     compileall.compile_dir(ws.__path__[0], quiet=2)
     with turn():
         seconds = statistics.median(_seconds_in_child(IMPORT) for _ in range(3))
-    return Result("host", "import, after NumPy", seconds, "30 ms", 0.03)
+    return Result(str(device), "import, after NumPy", seconds, "30 ms", 0.03)
 
 
 def compile_times(device: ws.Device) -> Iterator[Result]:
@@ -89,4 +89,4 @@ def results(
     if session.device.kind == "cuda" and is_chosen("compile a small kernel"):
         yield from compile_times(session.device)
     if is_chosen("import, after NumPy"):
-        yield import_time()
+        yield import_time(session.device)

@@ -87,3 +87,38 @@ runpy.run_module("bench", run_name="__main__")
     assert (tmp_path / "seen").read_text() == "0"
     assert result.returncode == 1
     assert result.stderr.count("reductions failed on cpu") == 1
+
+
+def test_publishing_fills_each_table_and_keeps_every_miss_in_sight(in_checkout):
+    from bench.publish import Tables
+    from bench.report import Result
+
+    results = [
+        Result("cuda:0", "rows of 1,024", 3e-3, "floor", 2e-3, 1.1, peers={"CuPy": 6e-3}),
+        Result("cuda:0", "rows of 16", 2e-3, "floor", 2e-3, 1.1),
+        Result("cuda:0", "rows of 16, uint8", 4e-3, "floor", 2e-3, 1.4),
+        Result("opencl:0", "rows of 16", 4e-3, "cuda", 2e-3, 1.2),
+    ]
+    others = "<!-- cpu: a -->\n\n| kept |\n"
+    page = f"<!-- cuda: rows.* -->\n\n| old |\n\nText\n<!-- cuda: missed -->\n\n|\n\n{others}"
+    filled = Tables(results).fill(page)
+    assert filled.replace("\N{MULTIPLICATION SIGN}", "x").splitlines()[2:16] == [
+        "| Work | µs | Ratio | Target | OpenCL | Peers, µs |",
+        "|---|---|---|---|---|---|",
+        "| rows of 16 | 2,000 | 1.000 x floor | 1.10 | 2.00 **missed** |  |",
+        "| rows of 1,024 | 3,000 | 1.500 x floor | 1.10 **missed** |  | CuPy 6,000 |",
+        "",
+        "Text",
+        "<!-- cuda: missed -->",
+        "",
+        "1 of the 3 targets on `cuda` are met. These miss, beside those marked above:",
+        "",
+        "| Work | µs | Ratio | Target |",
+        "|---|---|---|---|",
+        "| rows of 16, uint8 | 4,000 | 2.000 x floor | 1.40 **missed** |",
+        "",
+    ]
+    assert filled.endswith(others)
+    assert Tables(results).fill(filled) == filled
+    with pytest.raises(ValueError, match="no row on cuda matches columns"):
+        Tables(results).fill(page.replace("rows", "columns"))

@@ -92,7 +92,7 @@ def test_the_chart_shows_the_tables(monkeypatch):
     monkeypatch.setattr(sys, "path", [str(ROOT), *sys.path])
     from bench import chart
 
-    page = (ROOT / "docs/performance.md").read_text()
+    page = (ROOT / "docs/performance.md").read_text("utf-8")
     assert (ROOT / "docs/performance.svg").read_text() == chart.draw(page)
     row = "| `a * b` | 1,000 | 1 x floor | 1.03 | CuPy 2,500, PyTorch wrong, JAX 500.0 |"
     assert chart.read_rows(row) == [("a * b", {"CuPy": 2.5, "JAX": 0.5})]
