@@ -73,7 +73,7 @@ test-float32: build
 
 # A million operations on each device, and then all of each GPU's memory. Use an idle GPU.
 test-soak: build
-	$(TEST_ENV) WARPSMITH_TEST_SLOW=1 WARPSMITH_TEST_SOAK=1 $(PYTHON) -m pytest \
+	$(TEST_ENV) WARPSMITH_TEST_FULL=1 WARPSMITH_TEST_SOAK=1 $(PYTHON) -m pytest \
 		tests/python/runtime/test_soak.py tests/python/runtime/test_full_gpu.py $(PYTEST)
 
 # Installs and freezes in clean environments, also with NVIDIA's packages. It downloads gigabytes.

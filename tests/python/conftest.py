@@ -16,8 +16,8 @@ from sampling import FULL, SLOW
 import warpsmith as ws
 from support import FOLDERS, REQUIRED, run_python
 
-# OpenCL on a processor compiles slowly, so a quick run takes one in so many of its tests.
-POCL_SHARE = 8
+# OpenCL on a processor compiles slowly, so a run takes one in so many of its tests.
+POCL_SHARE = 1 if FULL else 2 if SLOW else 8
 
 sys.path += FOLDERS
 os.environ["PYTHONPATH"] = os.pathsep.join([*filter(None, [os.getenv("PYTHONPATH")]), *FOLDERS])
@@ -48,14 +48,14 @@ def is_on_pocl(item):
     return bool(device) and device.kind == "opencl" and not device.is_gpu
 
 
-def is_quick(item):
+def is_chosen(item):
     if item.get_closest_marker("slow"):
-        return bool(device_of(item)) and device_of(item).is_gpu
+        return SLOW or (bool(device_of(item)) and device_of(item).is_gpu)
     return not is_on_pocl(item) or zlib.crc32(item.nodeid.encode()) % POCL_SHARE == 0
 
 
 def pytest_collection_modifyitems(items):
-    items[:] = [item for item in items if SLOW or is_quick(item)]
+    items[:] = filter(is_chosen, list(items))
 
 
 def pytest_runtest_setup(item):
