@@ -62,6 +62,7 @@ def test_a_new_array_is_computed_again_and_does_not_accumulate(device):
 
 def test_a_recording_owns_its_memory_and_kernels(device):
     gc.collect()
+    device.trim()  # which frees the tables of earlier transforms
     before = device.memory().used
     x, y = ws.full(1000, 2, ws.int32), ws.zeros(1000, ws.int32)
     add = make_kernel("GLOBAL int *to, GLOBAL const int *from", "to[i] += from[i]")
