@@ -3,7 +3,22 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/hooks.h"
+#include "base/memory.h"
+#include "base/workers.h"
 #include "runtime/compile/kernel_name.h"
+
+// A kernel that is yet to be built.
+typedef struct request_t {
+  struct request_t* next;
+  ws_builtin_t kernel;  // with a key of its own, and no context
+  ws_text_t source;
+  char key[];
+} request_t;
+
+atomic_uint ws_builtin_builds;
+static _Thread_local bool is_gathering;
+static _Thread_local request_t* gathered;
 
 // Generated text says with pragmas that it holds a user's code, and how that is compiled.
 static ws_status_t create_builtin(ws_device_t* device, const char* text,
@@ -21,22 +36,78 @@ static ws_status_t create_builtin(ws_device_t* device, const char* text,
   return status;
 }
 
-static ws_status_t build(const ws_builtin_t* kernel, ws_entry_t** out_entry) {
-  ws_text_t text = {0};
+static ws_status_t write_source(const ws_builtin_t* kernel, ws_text_t* source) {
   for (const char* const* file = kernel->device->backend->prelude; *file; file++)
-    ws_embedded_append(&text, *file);
-  ws_embedded_append(&text, "prelude/common.h");
-  ws_program_t* program = NULL;
-  ws_status_t status = kernel->write(kernel->context, &text);
-  if (!status) status = ws_text_status(&text);
-  if (!status) status = create_builtin(kernel->device, text.data, &program);
-  const ws_name_t name = ws_name_builtin(ws_text_string(&text));
-  ws_text_free(&text);
-  if (!status) status = ws_entry_create(program, WS_BUILTIN_KERNEL, name.text, out_entry);
+    ws_embedded_append(source, *file);
+  ws_embedded_append(source, "prelude/common.h");
+  WS_TRY(kernel->write(kernel->context, source));
+  return ws_text_status(source);
+}
+
+static ws_status_t build_source(const ws_builtin_t* kernel, const char* source,
+                                ws_entry_t** out_entry) {
+  ws_builtin_builds++;
+  ws_program_t* program;
+  WS_TRY(create_builtin(kernel->device, source, &program));
+  const ws_status_t status =
+      ws_entry_create(program, WS_BUILTIN_KERNEL, ws_name_builtin(source).text, out_entry);
   ws_program_release(program);
   return status ? status
                 : ws_map_add(kernel->kernels, kernel->key, kernel->key_size, ws_entry_free,
                              (void**)out_entry);
+}
+
+static ws_status_t build(const ws_builtin_t* kernel, ws_entry_t** out_entry) {
+  ws_text_t source = {0};
+  ws_status_t status = write_source(kernel, &source);
+  if (!status) status = build_source(kernel, source.data, out_entry);
+  ws_text_free(&source);
+  return status;
+}
+
+static ws_status_t ask_for(const ws_builtin_t* kernel) {
+  request_t** end = &gathered;
+  for (; *end; end = &(*end)->next)
+    if ((*end)->kernel.kernels == kernel->kernels && (*end)->kernel.key_size == kernel->key_size &&
+        memcmp((*end)->key, kernel->key, kernel->key_size) == 0)
+      return WS_OK;
+  request_t* request = ws_calloc(1, sizeof *request + kernel->key_size);
+  if (!request) return WS_FAIL_HOST_MEMORY();
+  request->kernel = *kernel;
+  request->kernel.key = memcpy(request->key, kernel->key, kernel->key_size);
+  *end = request;
+  const ws_status_t status = write_source(kernel, &request->source);
+  if (status) ws_text_free(&request->source);
+  return status;
+}
+
+static void build_requests(void* context, int64_t first, int64_t last) {
+  const bool is_worker = !ws_hooks_are_suspended();
+  if (is_worker) ws_hooks_suspend();
+  const request_t* request = context;
+  for (int64_t i = 0; i < last; i++, request = request->next) {
+    ws_entry_t* entry;
+    if (i >= first && request->source.size)
+      WS_IGNORE(build_source(&request->kernel, request->source.data, &entry));
+  }
+  if (is_worker) WS_IGNORE(ws_hooks_resume());
+}
+
+void ws_builtin_gather(void) { is_gathering = true; }
+
+void ws_builtin_build_gathered(void) {
+  is_gathering = false;
+  int64_t count = 0;
+  for (const request_t* request = gathered; request; request = request->next) count++;
+  if (count > 1) {
+    ws_blocking_begin();
+    ws_workers_run(count, build_requests, gathered);
+    ws_blocking_end();
+  }
+  for (request_t* request; (request = gathered); free(request)) {
+    gathered = request->next;
+    ws_text_free(&request->source);
+  }
 }
 
 ws_status_t ws_builtin_launch(const ws_builtin_t* kernel, size_t count,
@@ -46,6 +117,7 @@ ws_status_t ws_builtin_launch(const ws_builtin_t* kernel, size_t count,
     return WS_FAIL(WS_ERROR_VALUE, "these elements are more than one kernel on %s can cover",
                    device->id);
   ws_entry_t* entry = ws_map_find(kernel->kernels, kernel->key, kernel->key_size);
+  if (!entry && is_gathering) return ask_for(kernel);
   if (!entry) WS_TRY(build(kernel, &entry));
   const ws_geometry_t geometry = {.grid = {kernel->blocks, 1, 1},
                                   .block = {device->backend->is_host ? 1 : kernel->threads, 1, 1},

@@ -28,6 +28,14 @@ typedef struct ws_builtin_t {
 WS_MUST_CHECK ws_status_t ws_builtin_launch(const ws_builtin_t* kernel, size_t count,
                                             const ws_argument_t* arguments);
 
+// Between these two, a launch by this thread that lacks its kernel does nothing but ask for it. If
+// several were asked for, the second builds them side by side. Failures are left for the next
+// launch to meet. The kernels' families must outlive the second call.
+void ws_builtin_gather(void);
+void ws_builtin_build_gathered(void);
+// Counts the kernels that all threads have compiled or loaded.
+extern atomic_uint ws_builtin_builds;
+
 // The most that describes a kernel's loop, whatever the device allows.
 enum { WS_MAX_LOOP_WORDS = 1024 };
 

@@ -1,7 +1,6 @@
 #include "schedule/run.h"
 
-#include "base/hooks.h"
-#include "base/workers.h"
+#include "ops/builtin.h"
 #include "runtime/device/current.h"
 #include "runtime/device/device.h"
 #include "runtime/profile/trace.h"
@@ -66,53 +65,38 @@ static bool should_part(const run_t* self, const ws_job_t* job) {
   return spared < 2;
 }
 
-typedef struct builds_t {
-  const run_t* run;
-  int count, steps[WS_MAX_NOTES];
-} builds_t;
-
-// A step that cannot be built fails again when it runs.
-static void build_steps(void* context, int64_t first, int64_t last) {
-  const builds_t* builds = context;
-  const bool is_worker = !ws_hooks_are_suspended();
-  if (is_worker) ws_hooks_suspend();
-  const ws_mode_t mode = ws_mode_set(WS_MODE_BUILDING);
-  for (int64_t i = first; i < last; i++) {
-    const ws_job_t job = ws_job_of(builds->run->work, builds->run->plan, builds->steps[i]);
-    ws_buffer_t* buffers[WS_MAX_OPERANDS];
-    find_buffers(&job, buffers);
-    WS_IGNORE(ws_job_run(&job, buffers));
-  }
-  ws_mode_set(mode);
-  if (is_worker) WS_IGNORE(ws_hooks_resume());
-}
-
-static bool is_new_alone(const ws_job_t* job) {
-  ws_graph_t* graph = job->leader->graph;
-  return !job->step->fused && job->leader->kind == WS_NOTE_MAP && !has_kernels(graph) &&
-         !atomic_exchange(&graph->is_wanted, true);
-}
-
-// Decides which steps run in pieces, and compiles the others side by side.
-static void prepare(run_t* self) {
-  builds_t builds;
-  builds.run = self;
-  builds.count = 0;
+// Decides which steps run in pieces, and gives the others their graphs. True if any is new.
+static bool prepare(run_t* self) {
+  bool has_new = false;
   for (int index = 0; index < self->plan->step_count; index++) {
     const ws_job_t job = ws_job_of(self->work, self->plan, index);
     const ws_fused_t* fused = job.step->fused;
     self->parts[index] = fused && !fused->graph && should_part(self, &job);
-    if (fused && !fused->graph && !self->parts[index] && !ws_job_combine(&job))
-      builds.steps[builds.count++] = index;
+    has_new |= fused && !fused->graph && !self->parts[index] && !ws_job_combine(&job);
   }
-  for (int index = 0; builds.count && index < self->plan->step_count; index++) {
+  return has_new;
+}
+
+// A command has its kernel, and a transform by itself may go to a vendor's library.
+static bool can_rehearse(const ws_job_t* job) {
+  const ws_fused_t* fused = job->step->fused;
+  if (fused) return fused->graph && !fused->is_refused;
+  return job->leader->kind != WS_NOTE_COMMAND && job->leader->kind != WS_NOTE_TRANSFORM;
+}
+
+// Compiles side by side all the kernels that the steps from `first` on lack.
+static void build_steps(const run_t* self, int first) {
+  if (self->work->device->target->compiles_alone) return;
+  const ws_mode_t mode = ws_mode_set(WS_MODE_BUILDING);
+  ws_builtin_gather();
+  for (int index = first; index < self->plan->step_count; index++) {
     const ws_job_t job = ws_job_of(self->work, self->plan, index);
-    if (is_new_alone(&job)) builds.steps[builds.count++] = index;
+    ws_buffer_t* buffers[WS_MAX_OPERANDS];
+    find_buffers(&job, buffers);
+    if (!self->parts[index] && can_rehearse(&job)) WS_IGNORE(ws_job_run(&job, buffers));
   }
-  if (builds.count < 2 || self->work->device->target->compiles_alone) return;
-  ws_blocking_begin();
-  ws_workers_run(builds.count, build_steps, &builds);
-  ws_blocking_end();
+  ws_builtin_build_gathered();
+  ws_mode_set(mode);
 }
 
 // ---- Memory ----
@@ -228,11 +212,19 @@ static ws_status_t run_notes(run_t* self, struct ws_list_t* list, ws_runner_t* r
   self->plan = plan;
   self->has_failed = self->is_refused = false;
   memset(self->keeps, false, (size_t)*count);
-  prepare(self);
+  // Looking for missing kernels would slow a warm plan. So that waits for a sign: a new graph, or a
+  // step that has had to build.
+  const unsigned builds = ws_builtin_builds;
+  bool is_built = prepare(self);
+  if (is_built) build_steps(self, 0);
   if (self->plan->step_count >= MIN_BATCHED_STEPS)
     ws_batch_begin(&runner->batch, ws_stream_current(work->device));
   ws_status_t status = WS_OK;
   for (int index = 0; index < self->plan->step_count && work->device->is_usable; index++) {
+    if (!is_built && ws_builtin_builds != builds) {
+      is_built = true;
+      build_steps(self, index);
+    }
     const ws_status_t result = run_step(self, index, steps);
     if (result) status = result;
   }
