@@ -38,9 +38,16 @@ WS_FUNCTION ws_state_t ws_share(ws_state_t state, WS_LOCAL ws_u64* exchange) {
   if (WS_LANES <= WS_WARP) return WS_LANES > 1 ? ws_shuffle(state, first) : state;
   if (own % WS_WARP == 0) states[own / WS_WARP] = state;
   ws_barrier();
+  // Only the row's first warp merges those, which spares the others more than a barrier costs.
+  if (own - first < WS_WARP) {
+    if (own - first < WS_LANES / WS_WARP) state = states[first / WS_WARP + own - first];
+    WS_UNROLL
+    for (int distance = WS_LANES / WS_WARP / 2; distance; distance /= 2)
+      state = ws_merge(state, ws_shuffle(state, own + distance));
+    if (own == first) states[first / WS_WARP] = state;
+  }
+  ws_barrier();
   state = states[first / WS_WARP];
-  WS_UNROLL
-  for (int i = 1; i < WS_LANES / WS_WARP; i++) state = ws_merge(state, states[first / WS_WARP + i]);
   ws_barrier();
 #elif WS_LANES > 1
   states[own] = state;

@@ -13,6 +13,7 @@
 
 enum {
   THREADS = 256,
+  MOST_THREADS = 1024,
   PACK_BYTES = 16,
   LANE_ELEMENTS = 16,       // that a lane holds, unless the row is too long for a block
   STREAM_THREADS = 128,     // where rows are not held
@@ -301,11 +302,22 @@ static void choose_width(ws_elementwise_plan_t* plan) {
   }
 }
 
+// One long row of 8-byte elements takes so many of a lane's registers that few warps run at once.
+// In the largest block it fits, and the compiler has to be sparing. Several rows would spill.
+static int choose_holding_threads(const ws_elementwise_plan_t* plan) {
+  int count = 0, size = 0;
+  for (int i = 0; i < plan->graph->input_count; i++)
+    if (moves(plan, i)) count++, size = plan->layouts[i]->dtype->size;
+  const bool is_long = plan->loop.shape[0] > (int64_t)THREADS * LANE_ELEMENTS;
+  return plan->device->backend->has_warps && is_long && count == 1 && size == 8 ? MOST_THREADS
+                                                                                : THREADS;
+}
+
 static void share_among_lanes(ws_elementwise_plan_t* plan, bool is_held) {
   ws_elementwise_kind_t* kind = &plan->kind;
   const ws_target_t* target = plan->device->target;
   const bool is_along = runs_along_rows(plan);
-  kind->threads = (uint16_t)WS_MIN(is_held ? THREADS : STREAM_THREADS,
+  kind->threads = (uint16_t)WS_MIN(is_held ? choose_holding_threads(plan) : STREAM_THREADS,
                                    power_above(target->max_threads + 1) / 2);
   if (is_along) choose_width(plan);
   const int64_t packs = plan->loop.shape[0] / kind->width,

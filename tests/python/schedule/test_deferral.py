@@ -142,6 +142,18 @@ def test_rows_of_other_dtypes(device, dtype):
     assert_same(function(ws.asarray(host)), function(host))
 
 
+@pytest.mark.parametrize("shape", [(3, 4099), (301, 8192), (301, 700)])
+def test_rows_that_several_warps_share(device, shape):
+    dtype = "float64" if device.supports("float64") else "float32"
+    host = noise(*shape, dtype=dtype)
+
+    def function(xp, x):
+        return softmax(xp, x) * shape[1] + layer_norm(xp, x, 2) + x.argmax(-1, keepdims=True)
+
+    actual = ws.fuse(function)(ws, ws.asarray(host)).get()
+    np.testing.assert_allclose(actual, function(np, host), *[np.finfo(dtype).eps * 500] * 2)
+
+
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_fused_draws_keep_their_bits(device, dtype):
     def draws():
@@ -337,6 +349,40 @@ print(y)"""
         WARPSMITH_CACHE_DIR=tmp_path / "cache",
     )
     assert done.stdout == "[2 4 6]\n" * 3 + "[1 4 9]\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the compiler is a shell script")
+def test_the_kernels_of_a_list_compile_side_by_side(tmp_path):
+    """After the first, each compile waits until another has begun, and fails if none does."""
+    compiler, begun = tmp_path / "c++", tmp_path / "begun"
+    compiler.write_text(f"""#!/bin/sh
+test -e "{begun}" || exec c++ "$@"
+echo >> "{begun}"
+for tenth in $(seq 300); do
+    test $(wc -l < "{begun}") = 2 || exec c++ "$@"
+    sleep 0.1
+done
+echo alone >> "{begun}"
+exit 1
+""")
+    compiler.chmod(0o700)
+    script = f"""
+import pathlib
+x = ws.asarray([1, 3, 2])
+print(x + x)
+pathlib.Path({str(begun)!r}).touch()
+results = x.sum(), x[1:].max(), ws.cumsum(x[:2])
+ws.evaluate()
+print(*results)"""
+    done = run_script(
+        script,
+        WARPSMITH_DEVICE="cpu",
+        WARPSMITH_NUM_THREADS="2",
+        WARPSMITH_CXX=compiler,
+        WARPSMITH_CACHE_DIR=tmp_path / "cache",
+    )
+    assert done.stdout == "[2 6 4]\n6 3 [1 4]\n"
+    assert begun.read_text() == "\n" * 3
 
 
 def test_it_needs_no_more_memory_than_eager_calls(device, limit):
