@@ -226,13 +226,23 @@ static int64_t choose_lanes(const ws_reduce_plan_t* plan, int64_t steps, int64_t
   return clamp(power_of_two_above(ws_divide_up(steps, WS_MAX(share, 1))), spare, most);
 }
 
+// What a step waits for. Beside a streamed input, one that all columns share comes from the cache.
+static int awaited_bytes(const ws_reduce_plan_t* plan) {
+  const ws_reduce_kind_t* kind = &plan->kind;
+  int bytes = plan->item_bytes;
+  if (!kind->is_across || !kind->inputs[find_leader(plan->job)].is_streamed) return bytes;
+  for (int i = 0; i < ws_reduce_job_item_inputs(plan->job); i++)
+    if (kind->inputs[i].is_fixed) bytes -= input_dtype(plan, i)->size;
+  return bytes;
+}
+
 static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t length) {
   ws_reduce_kind_t* kind = &plan->kind;
   const int64_t packs = kind->is_across ? length : length / kind->width;
   const int64_t loads =
       kind->is_turned
           ? 1
-          : power_of_two_below(clamp(GPU_FLIGHT_BYTES / (kind->width * plan->item_bytes),
+          : power_of_two_below(clamp(GPU_FLIGHT_BYTES / (kind->width * awaited_bytes(plan)),
                                      GPU_MIN_LOADS, GPU_MAX_LOADS));
   const int64_t threads = (int64_t)WS_MAX(plan->device->target->compute_units, 1) *
                           GPU_BLOCKS_PER_UNIT * WS_REDUCE_THREADS;

@@ -387,3 +387,9 @@ def test_generated_cuda_compiles(report):  # noqa: F811
 if __name__ == "__main__":
     globals()[sys.argv[1]]()
     print(ws.blas_library(), sum(ws.cache_info()[:2]))
+
+
+def test_a_vector_times_a_matrix_that_no_cache_holds(device):
+    vector = np.arange(4099, dtype=np.float32) % 7
+    matrix = (np.arange(4099 * 8192, dtype=np.int32) % 11).astype(np.float32).reshape(4099, -1)
+    assert_same(ws.asarray(vector) @ ws.asarray(matrix), vector @ matrix)
