@@ -15,7 +15,7 @@ from . import limits, turns
 from .libraries import PEERS, Call, Library, Statement, Warpsmith
 from .report import Result
 from .rows import FAMILY_ALLOWANCE, OPENCL_TARGET, Row, Variant
-from .timing import Batch, batch_of, batch_of_statement, measure
+from .timing import Batch, batch_of, batch_of_statement, measure, wait_for_idle_threads
 
 # Room for a misaligned start.
 SPARE = 16
@@ -39,6 +39,8 @@ def _checked_batch(trial: Trial, library: Library) -> Batch | None:
 def _times(trial: Trial, library: Library, limit: Batch | None) -> list[float]:
     """The library's, and then any limit's. There are none if the result is wrong."""
     batch = _checked_batch(trial, library)
+    if not ws.default_device().is_gpu:
+        wait_for_idle_threads()
     times = measure(batch, *filter(None, [limit])) if batch else []
     del batch
     library.trim()

@@ -45,6 +45,15 @@ def batch_of_statement(
     return batch
 
 
+def wait_for_idle_threads() -> None:
+    """OpenBLAS's threads spin for a while after a call, and would take cores from the next."""
+    for _ in range(50):
+        used = time.process_time()
+        time.sleep(BATCH_SECONDS)
+        if time.process_time() - used < BATCH_SECONDS / 4:
+            return
+
+
 def _count(batch: Batch) -> int:
     """The calls that take about BATCH_SECONDS."""
     count = 2
