@@ -142,7 +142,7 @@ def test_rows_of_other_dtypes(device, dtype):
     assert_same(function(ws.asarray(host)), function(host))
 
 
-@pytest.mark.parametrize("shape", [(3, 4099), (301, 8192), (301, 700)])
+@pytest.mark.parametrize("shape", [(3, 6199), (301, 8192), (301, 700)])
 def test_rows_that_several_warps_share(device, shape):
     dtype = "float64" if device.supports("float64") else "float32"
     host = noise(*shape, dtype=dtype)
