@@ -34,6 +34,10 @@ static const char* const common_flags[] = {
     WS_PER_PROCESSOR("-mprefer-vector-width=512", "-pipe", "-pipe"),
 };
 
+// GCC 13 infers from a quotient that may be NaN that its operands were finite, and so drops later
+// tests of them. These turn off the passes that act on such ranges.
+static const char* const gcc_flags[] = {"-fno-tree-vrp", "-fno-thread-jumps"};
+
 // Zig's Clang makes ELF for any system. Each of these follows that system's own way of calling.
 static const char* const zig_flags[] = {
     WS_PER_SYSTEM(
@@ -118,6 +122,7 @@ ws_status_t ws_cpu_compiler_identify(ws_cpu_compiler_t* compiler, ws_text_t* ide
   ws_file_info(path, &file);
   ws_text_printf(identity, "%s %" PRIu64 " %" PRId64 "\n", path, file.size, file.modified);
   for (size_t i = 0; i < WS_COUNT_OF(common_flags); i++) ws_text_append(identity, common_flags[i]);
+  for (size_t i = 0; i < WS_COUNT_OF(gcc_flags); i++) ws_text_append(identity, gcc_flags[i]);
   compiler->is_zig = WS_PER_SYSTEM(strcmp(ws_path_name(path), "zig") == 0, true, true);
   for (size_t i = 0; compiler->is_zig && i < WS_COUNT_OF(zig_flags); i++)
     ws_text_append(identity, zig_flags[i]);
@@ -205,6 +210,8 @@ static void begin_command(build_t* build) {
     ws_strings_add_all(&build->command, WS_COUNT_OF(zig_flags), zig_flags);
   }
   ws_strings_add_all(&build->command, WS_COUNT_OF(common_flags), common_flags);
+  if (!build->compiler->is_clang)
+    ws_strings_add_all(&build->command, WS_COUNT_OF(gcc_flags), gcc_flags);
 }
 
 // Ends the command with its output, runs it, and reads that.
