@@ -63,7 +63,9 @@ struct ws_runner {
           ws_enter();
           const int ws_end = ws_start + int(ws_extent.x);
           for (int ws_x = ws_start + !ws_start; ws_x < ws_end; ws_x++) {
+#ifdef __clang__  // GCC runs without the passes that use the hint, and would not vectorise past it
             if (ws_x < 1) __builtin_unreachable();
+#endif
             ws_threadIdx = {unsigned(ws_x) - ws_at.x * ws_block.x, ws_y, ws_z};
             ws_kernel(ws_arguments...);
             if (ws_has_waited) goto ws_waited;

@@ -49,8 +49,9 @@ static void ws_scan(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
     for (ws_i64 row = split * job.span, into_line = row % job.length; row < end;) {
       ws_i64 rows = ws_least(ws_least(end - row, job.length - into_line), WS_STRETCH);
       if (WS_ALONG_RANK > 1) rows = ws_least(rows, ws_rest_of_row(&walk, row));
-      for (ws_i64 i = 0; !into_line && i < columns; i++)
-        strip.before[i] = ws_identity(), strip.has_head[i] = true;
+      if (!into_line)
+        for (ws_i64 i = 0; i < columns; i++)
+          strip.before[i] = ws_identity(), strip.has_head[i] = true;
       const ws_place_t top = ws_locate(&walk, row, 0, first_column, 0);
       if (job.leaves_totals)
         ws_sweep<false>(WS_WITH_BUFFERS(target), &walk, &job, top, rows, columns, strip);

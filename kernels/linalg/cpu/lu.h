@@ -6,7 +6,8 @@ typedef int ws_pivots_t[WS_N][WS_TEAM];
 WS_FUNCTION void ws_exchange(ws_square_t a, int columns, int k, const int* others) {
   WS_FOR(l, 0, WS_TEAM) {
     const int other = others[l];
-    for (int j = 0; j < columns && other != k; j++) {
+    if (other == k) continue;
+    for (int j = 0; j < columns; j++) {
       const WS_T upper = a[k][j][l];
       a[k][j][l] = a[other][j][l];
       a[other][j][l] = upper;

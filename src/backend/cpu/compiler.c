@@ -34,9 +34,10 @@ static const char* const common_flags[] = {
     WS_PER_PROCESSOR("-mprefer-vector-width=512", "-pipe", "-pipe"),
 };
 
-// GCC 13 infers from a quotient that may be NaN that its operands were finite, and so drops later
-// tests of them. These turn off the passes that act on such ranges.
-static const char* const gcc_flags[] = {"-fno-tree-vrp", "-fno-thread-jumps"};
+// GCC 13 to 15 infer from a quotient that may be NaN that its operands were finite, and so drop
+// later tests of them. These turn off the passes that act on such ranges.
+static const char* const gcc_flags[] = {"-fno-tree-vrp", "-fno-thread-jumps",
+                                        "-fno-tree-dominator-opts"};
 
 // Zig's Clang makes ELF for any system. Each of these follows that system's own way of calling.
 static const char* const zig_flags[] = {

@@ -50,6 +50,20 @@ def test_intels_opencl():
     )
 
 
+def test_a_new_gcc_keeps_the_test_of_an_infinite_operand():
+    script = """
+body = "r = 2; if (y >= 1) { float q = x / y; if (!(q < 1)) r = x < 0; }"
+x, y = ws.asarray([-ws.inf, 1, 4], "f4"), ws.asarray([ws.inf, 2, 2], "f4")
+print(ws.Elementwise("float32 x, float32 y", "int32 r", body)(x, y))
+source = "__global__ void k(float *xs, float *ys, int *rs) { int i = threadIdx.x, r;"
+source += "float x = xs[i], y = ys[i];" + body + "rs[i] = r; }"
+ws.Module(source)["k"](x, y, r := ws.empty(3, "i4"), size=3)
+print(r)
+"""
+    result = run_script(script, WARPSMITH_DEVICE="cpu", WARPSMITH_CXX=tool("gcc/bin/g++"))
+    assert result.stdout == "[1 2 0]\n" * 2
+
+
 @pytest.mark.parametrize(
     ("nvrtc", "architecture"), [(NVRTC_11, 86), (NVRTC_12, 52), (NVRTC_12, 75), (NVRTC_12, 120)]
 )
