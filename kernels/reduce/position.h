@@ -41,10 +41,14 @@ typedef ws_best_t ws_offset_t;
 
 #define WS_TOP ((ws_best_t)(~(ws_u64)0 >> (65 - 8 * WS_ITEM_SIZE)))
 
-WS_FUNCTION ws_best_t ws_flip(ws_best_t bits) { return bits ^ (bits < 0 ? WS_TOP : 0); }
+// With conditions in place of these masks, GCC would repeat the comparison for each case.
+WS_FUNCTION ws_best_t ws_flip(ws_best_t bits) {
+  return bits ^ (bits >> (8 * WS_ITEM_SIZE - 1) & WS_TOP);
+}
 WS_FUNCTION ws_best_t ws_as_best(ws_item_t item) {
   const ws_best_t bits = ws_bit_cast<ws_best_t>(item + 0);  // which has no negative zero
-  return item != item ? (WS_VARIANT ? ~WS_TOP : WS_TOP) : ws_flip(bits);
+  const ws_best_t is_nan = -(ws_best_t)(item != item);
+  return (ws_flip(bits) & ~is_nan) | ((WS_VARIANT ? ~WS_TOP : WS_TOP) & is_nan);
 }
 WS_FUNCTION ws_item_t ws_as_item(ws_best_t best) { return ws_bit_cast<ws_item_t>(ws_flip(best)); }
 #define WS_BEATS(a, b) (WS_VARIANT ? (a) < (b) : (a) > (b))

@@ -23,7 +23,8 @@ enum {
   CPU_MIN_WIDTH = 16,
   CPU_ACROSS_WIDTH = 512,
   CPU_DEPTH = 8,
-  CPU_SHORT_ROW = 128,  // below this, going across is quicker whatever the strides
+  CPU_SHORT_ROW = 128,           // below this, going across is quicker whatever the strides
+  CPU_SHORT_POSITION_ROW = 512,  // the same where positions are sought, whose lanes merge slowly
   CPU_MAX_PASSES = 4,
   CPU_FEW_ITEMS = 32,
   CPU_BLOCK_BYTES = 256 << 10,
@@ -102,7 +103,9 @@ static void put_long_axis_first(ws_loop_t* kept, int64_t length) {
 static bool goes_across(const ws_reduce_plan_t* plan, int leader) {
   const ws_loop_t *kept = &plan->kept, *reduced = &plan->reduced;
   if (kept->size == 1) return false;
-  if (plan->device->backend->is_host && reduced->shape[0] < WS_MIN(CPU_SHORT_ROW, kept->shape[0]))
+  const int short_row =
+      ws_reducer_finds_position(plan->job->reducer) ? CPU_SHORT_POSITION_ROW : CPU_SHORT_ROW;
+  if (plan->device->backend->is_host && reduced->shape[0] < WS_MIN(short_row, kept->shape[0]))
     return true;
   return reduced->size == 1 || kept->strides[leader][0] < ws_abs(reduced->strides[leader][0]);
 }
