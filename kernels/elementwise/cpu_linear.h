@@ -42,6 +42,7 @@ static void ws_linear(ws_i64 first, ws_i64 last, WS_PARAMETERS) {
     WS_OUTPUTS(WS_FIND_ROW)
     for (ws_i64 start = 0, stop; start < count; start = stop) {
       stop = WS_STOP;
+      WS_SEAMS(WS_STOP_AT_SEAM)
       WS_HALF_INPUTS(WS_DECLARE_RUN)
       WS_HALF_OUTPUTS(WS_DECLARE_RUN)
       WS_HALF_INPUTS(WS_WIDEN)
@@ -50,6 +51,7 @@ static void ws_linear(ws_i64 first, ws_i64 last, WS_PARAMETERS) {
         ws_values_t values;
         WS_PLAIN_INPUTS(WS_READ)
         WS_HALF_INPUTS(WS_READ_RUN)
+        WS_SEAMS(WS_KEEP_POSITION)
         ws_compute(&values, &scalars, place.position + i);
         WS_PLAIN_OUTPUTS(WS_WRITE)
         WS_HALF_OUTPUTS(WS_WRITE_RUN)

@@ -47,12 +47,17 @@ static void ws_tiled(ws_i64 first, ws_i64 last, WS_PARAMETERS) {
     for (ws_i64 y = 0; y < ny; y++, place.along[1]++) {
       WS_INPUTS(WS_FIND_ROW)
       WS_OUTPUTS(WS_FIND_ROW)
-      WS_INDEPENDENT
-      for (ws_i64 x = 0; x < nx; x++) {
-        ws_values_t values;
-        WS_INPUTS(WS_READ)
-        ws_compute(&values, &scalars, 0);
-        WS_OUTPUTS(WS_WRITE)
+      for (ws_i64 start = 0, stop; start < nx; start = stop) {
+        stop = nx;
+        WS_SEAMS(WS_STOP_AT_SEAM)
+        WS_INDEPENDENT
+        for (ws_i64 x = start; x < stop; x++) {
+          ws_values_t values;
+          WS_INPUTS(WS_READ)
+          WS_SEAMS(WS_KEEP_POSITION)
+          ws_compute(&values, &scalars, 0);
+          WS_OUTPUTS(WS_WRITE)
+        }
       }
     }
   }

@@ -6,6 +6,7 @@
 #include "graph/emit.h"
 #include "ops/builtin.h"
 #include "ops/elementwise/plan.h"
+#include "ops/elementwise/seams.h"
 #include "runtime/queue/submit.h"
 
 static void write_operand(const ws_elementwise_plan_t* plan, int i, ws_text_t* source) {
@@ -13,7 +14,7 @@ static void write_operand(const ws_elementwise_plan_t* plan, int i, ws_text_t* s
   const ws_dtype_t* dtype = plan->layouts[i]->dtype;
   ws_text_printf(source, "#define WS_T %s\n", dtype->storage_type);
   ws_source_define(source, "WS_N", i);
-  ws_source_define(source, "WS_SIZE", dtype->size);
+  ws_source_define(source, "WS_SIZE", operand->pitch ? operand->pitch : dtype->size);
   ws_source_define(source, "WS_STEP", operand->step);
   ws_source_define(source, "WS_FLAT", operand->is_flat);
   ws_source_define(source, "WS_ALIGNED", operand->aligned);
@@ -81,6 +82,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_emit_graph(graph, source);
   ws_elementwise_write_loop(plan, source);
   if (plan->device->backend->is_host) {
+    ws_seams_write(graph, source);
     ws_embedded_append(source,
                        kind->tile[1] ? "elementwise/cpu_tiled.h" : "elementwise/cpu_linear.h");
   } else {

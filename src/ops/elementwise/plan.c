@@ -120,12 +120,14 @@ static void choose_width(ws_elementwise_plan_t* plan) {
 // Moves the axis along which the first crosswise input runs to axis 1. False if tiles do not pay.
 static bool turn_for_tiles(ws_elementwise_plan_t* plan) {
   ws_loop_t* loop = &plan->loop;
-  if (loop->rank < 2 || plan->graph->uses_index || plan->graph->has_addresses ||
-      loop->shape[0] < TILED_MIN_X)
+  if (loop->rank < 2 || plan->graph->uses_index || loop->shape[0] < TILED_MIN_X ||
+      (plan->graph->has_addresses && !plan->device->backend->is_host))
     return false;
   for (int i = 0; i < plan->graph->input_count; i++) {
     const int axis = ws_loop_fastest_axis(loop, i);
-    if (!axis || loop->shape[0] * loop->shape[axis] < TILED_MIN_AREA) continue;
+    if (!axis || ws_is_address(plan->layouts[i]->dtype) ||
+        loop->shape[0] * loop->shape[axis] < TILED_MIN_AREA)
+      continue;
     ws_loop_swap_axes(loop, 1, axis);
     return true;
   }
@@ -138,7 +140,7 @@ static int choose_staged(ws_elementwise_plan_t* plan, int near) {
   int bytes = 0;
   for (int i = 0; i < plan->graph->input_count; i++) {
     if (ws_loop_fastest_axis(&plan->loop, i) != 1 || ws_abs(plan->loop.strides[i][0]) <= near ||
-        bytes >= MAX_STAGED_BYTES)
+        ws_is_address(plan->layouts[i]->dtype) || bytes >= MAX_STAGED_BYTES)
       continue;
     plan->kind.operands[i].stage = 1;
     bytes += size_of(plan, i);
@@ -249,6 +251,16 @@ static bool wants_rounds(const ws_elementwise_plan_t* plan) {
              (int64_t)MIN_ROUND_BLOCKS * plan->device->target->compute_units;
 }
 
+// A CPU's compiler loads whole vectors through addresses only if it knows their step.
+static void fix_pitches(ws_elementwise_plan_t* plan) {
+  for (int i = 0; i < plan->loop.count; i++) {
+    const int64_t stride = plan->loop.strides[i][0];
+    if (!ws_is_address(plan->layouts[i]->dtype) || stride <= 0 || PACK_BYTES % stride) continue;
+    plan->kind.operands[i].step = WS_STEP_DENSE;
+    plan->kind.operands[i].pitch = (uint8_t)stride;
+  }
+}
+
 void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   const ws_graph_t* graph = plan->graph;
   const bool is_host = plan->device->backend->is_host;
@@ -270,6 +282,7 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   plan->head = 0;
   plan->write = NULL;
   ws_elementwise_classify(plan);
+  if (is_host && graph->has_addresses) fix_pitches(plan);
 
   if (is_tiled) {
     (is_host ? plan_cpu_tiles : plan_gpu_tiles)(plan);

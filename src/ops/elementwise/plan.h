@@ -22,6 +22,7 @@ typedef enum ws_stage_as_t {
 
 typedef struct ws_operand_kind_t {
   uint8_t step, aligned, is_flat, stage, stage_as;
+  uint8_t pitch;  // of dense addresses: the bytes from one to the next
   // In a stencil, or among interleaved outputs: it is operand `like`, so many elements further
   // along each axis.
   int8_t like, shift[3];
