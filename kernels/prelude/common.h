@@ -32,7 +32,10 @@ typedef ws_u64 ws_address_t;
 #define WS_IS_ws_address_t 1
 #define WS_IS_ADDRESS WS_PASTE(WS_IS_, WS_T)
 
+#ifndef WS_CPU_KERNEL  // which has its own
+#define WS_WHERE(condition, yes, no) condition ? yes : no
 WS_FUNCTION float ws_round_f16(float value) { return ws_f16_to_f32(ws_f32_to_f16(value)); }
+#endif
 
 // A bfloat16 is the upper half of a float32.
 WS_FUNCTION float ws_round_bf16(float value) {

@@ -53,4 +53,29 @@ WS_FUNCTION unsigned short ws_f32_to_f16(float value) {
   return (magnitude > 0x7f800000 ? 0x7e00 : finite) | (bits >> 16 & 0x8000);
 }
 
+// Beside 2^13 times its power of two, a float keeps only a float16's digits.
+WS_FUNCTION float ws_round_f16(float value) {
+  const unsigned bits = ws_bits_of(value);
+  int power = bits & 0x7f800000;
+  power = power < 113 << 23 ? 113 << 23 : power;
+  power = power > 143 << 23 ? 143 << 23 : power;
+  const float large = ws_float_of(power + (13 << 23));
+  const float rounded = ws_float_of(bits & 0x7fffffff) + large - large;
+  return ws_float_of(ws_bits_of(rounded * 0x1p112f * 0x1p-112f) | (bits & 0x80000000));
+}
+
+// Where a loop is not vectorised, a choice between floats would be a branch that data decides.
+template <class T>
+WS_FUNCTION T ws_where(bool condition, T yes, T no) {
+  return condition ? yes : no;
+}
+#define WS_CHOOSE_BITS(T, bits)                                                               \
+  WS_FUNCTION T ws_where(bool condition, T yes, T no) {                                       \
+    const bits mask = -bits(condition);                                                       \
+    return ws_bit_cast<T>((ws_bit_cast<bits>(yes) & mask) | (ws_bit_cast<bits>(no) & ~mask)); \
+  }
+WS_CHOOSE_BITS(float, unsigned)
+WS_CHOOSE_BITS(double, ws_u64)
+#define WS_WHERE ws_where
+
 #define ws_f64_to_f16(value) ws_f32_to_f16(ws_f64_to_odd(value))

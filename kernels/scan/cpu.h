@@ -3,34 +3,59 @@
 
 // A stretch's own total stays apart from what precedes it, which might be large enough to swallow
 // each item.
-enum { WS_STRETCH = 4096 };
+enum { WS_STRETCH = 4096, WS_STAGE = 128 };
 
 struct ws_strip_t {
   ws_state_t before[WS_COLUMNS], own[WS_COLUMNS];
   ws_u8 has_head[WS_COLUMNS];
 };
 
+// Takes the next item of column i, and returns the state of its result.
+WS_FUNCTION ws_state_t ws_take(ws_strip_t& strip, ws_i64 i, ws_state_t item, bool is_head) {
+  if (is_head) {
+    strip.before[i] = strip.own[i] = ws_identity();
+    strip.has_head[i] = true;
+  }
+  const ws_state_t earlier = strip.own[i], own = ws_merge(earlier, item);
+  strip.own[i] = own;
+  return ws_merge(strip.before[i], WS_EXCLUSIVE ? earlier : own);
+}
+
 // Takes `rows` rows of one line, which lie one stride apart.
 template <bool writes>
 WS_FUNCTION void ws_sweep(WS_BUFFERS char* target, const ws_walk_t* walk, const ws_job_t* job,
                           ws_place_t top, ws_i64 rows, ws_i64 columns, ws_strip_t& strip) {
   for (ws_i64 i = 0; i < columns; i++) strip.own[i] = ws_identity();
+#if WS_STAGED
+  // The loop down one column cannot vectorise, so the work before and after it has loops of its
+  // own.
+  for (ws_i64 first = 0; first < rows; first += WS_STAGE) {
+    const ws_i64 count = ws_least(rows - first, WS_STAGE);
+    const ws_place_t start = ws_move(walk, top, 0, first);
+    ws_state_t states[WS_STAGE];
+    WS_INDEPENDENT
+    for (ws_i64 row = 0; row < count; row++)
+      states[row] = ws_state_of(ws_read(WS_WITH_BUFFERS(ws_move(walk, start, 0, row))), job);
+    for (ws_i64 row = 0; row < count; row++)
+      states[row] = ws_take(strip, 0, states[row],
+                            ws_read(WS_WITH_BUFFERS(ws_move(walk, start, 0, row))).is_head);
+    if (!writes) continue;
+    WS_INDEPENDENT
+    for (ws_i64 row = 0; row < count; row++)
+      ws_write(WS_WITH_BUFFERS(job), target, ws_move(walk, start, 0, row),
+               WS_AS_RESULT(states[row]));
+  }
+#else
   for (ws_i64 row = 0; row < rows; row++) {
     WS_INDEPENDENT
     for (ws_i64 i = 0; i < columns; i++) {
       const ws_place_t place = ws_move(walk, ws_move(walk, top, 0, row), WS_ALONG_RANK, i);
       const ws_raw_t raw = ws_read(WS_WITH_BUFFERS(place));
-      if (raw.is_head) {
-        strip.before[i] = strip.own[i] = ws_identity();
-        strip.has_head[i] = true;
-      }
-      const ws_state_t earlier = strip.own[i], own = ws_merge(earlier, ws_state_of(raw, job));
-      strip.own[i] = own;
-      if (writes)
-        ws_write(WS_WITH_BUFFERS(job), target, place,
-                 WS_AS_RESULT(ws_merge(strip.before[i], WS_EXCLUSIVE ? earlier : own)));
+      const ws_state_t state = ws_take(strip, i, ws_state_of(raw, job), raw.is_head);
+      if (writes) ws_write(WS_WITH_BUFFERS(job), target, place, WS_AS_RESULT(state));
     }
   }
+#endif
   for (ws_i64 i = 0; i < columns; i++) strip.before[i] = ws_merge(strip.before[i], strip.own[i]);
 }
 

@@ -28,8 +28,9 @@ void ws_graph_free(ws_graph_t* graph, ws_map_release_t free_kernel) {
   free(graph);
 }
 
+enum { LOAD = 4, QUOTIENT = 8, FUNCTION = 24, DRAW = 40, SNIPPET = 1000 };
+
 static int weigh(const ws_node_t* node) {
-  enum { LOAD = 4, QUOTIENT = 8, FUNCTION = 24, DRAW = 40, SNIPPET = 1000 };
   if (node->kind == WS_NODE_SNIPPET) return SNIPPET;
   if (node->kind == WS_NODE_DRAW) return DRAW;
   if (node->kind == WS_NODE_LOAD) return LOAD;
@@ -54,7 +55,9 @@ bool ws_text_names_integers(const char* text) {
 }
 
 static void take_stock(ws_graph_t* graph, const ws_node_t* node) {
-  graph->weight += weigh(node);
+  const int weight = weigh(node);
+  graph->weight += weight;
+  if (node->kind == WS_NODE_OP && weight >= FUNCTION) graph->function_weight += weight;
   graph->has_float64 |= node->dtype && node->dtype->has_float64;
   graph->has_records |= node->dtype && ws_dtype_is_record(node->dtype);
   graph->has_integers |= node->dtype && ws_dtype_is_integer(node->dtype);

@@ -68,7 +68,8 @@ typedef struct ws_graph_t {
   uint64_t
       setting;  // snippets share a kernel only if this is the same: a hash of what precedes them
   int weight;   // about how many simple instructions an element takes
-  uint64_t serial;  // never that of another graph
+  int function_weight;  // the part of that for functions such as exp
+  uint64_t serial;      // never that of another graph
 
   // Where a user's object owns it: that object's count of references, and how to drop one.
   ws_refcount_t* owner;

@@ -94,7 +94,7 @@ static const ws_op_row_t rows[] = {
   [WS_OP_ISFINITE] = {"isfinite", 1, WS_DOMAIN_COMMON, WS_RANGE_BOOL,
       KINDS("true", "true", "isfinite($0)", "isfinite($0.real) && isfinite($0.imag)")},
 
-  [WS_OP_WHERE] = {"where", 3, WS_DOMAIN_CHOICE, WS_RANGE_SAME, EVERY("$0 ? $1 : $2", "$0 ? $1 : $2")},
+  [WS_OP_WHERE] = {"where", 3, WS_DOMAIN_CHOICE, WS_RANGE_SAME, EVERY("WS_WHERE($0, $1, $2)", "$0 ? $1 : $2")},
 
   [WS_OP_EXP] = ELEMENTARY(exp, exponential),
   [WS_OP_EXPM1] = ELEMENTARY(expm1, exponential),

@@ -6,16 +6,43 @@
 // Costs are in simple instructions, for one element.
 typedef struct costs_t {
   double byte, launch;
+  int half;      // rounding a result to float16
+  int function;  // a factor on the weight of exp and its kin, for which a GPU has instructions
 } costs_t;
 
-static const costs_t gpu = {8, 1e8}, processor = {6, 2e4};
+static const costs_t gpu = {8, 1e8, 0, 1}, processor = {6, 2e4, 32, 4};
 static const float load = 2;
 static const float hidden = 4;  // by the wait for memory
+
+enum { FEW_ELEMENTS = 4096 };  // on the host, these take about as long as a launch
+
+static const costs_t* costs_of(const ws_work_t* work) {
+  return work->device->target->is_gpu ? &gpu : &processor;
+}
+
+static const ws_dtype_t* output_dtype(const ws_work_t* work, const ws_note_t* note) {
+  return work->views[note->first_view + note->input_count].dtype;
+}
+
+static int weight_of(const ws_work_t* work, const ws_note_t* note) {
+  const costs_t* costs = costs_of(work);
+  return note->graph->weight + (costs->function - 1) * note->graph->function_weight +
+         (output_dtype(work, note) == WS_FLOAT16 ? costs->half : 0);
+}
 
 bool ws_slot_may_vanish(const ws_work_t* work, const uint8_t* facts, int slot) {
   const ws_slot_t* own = &work->slots[slot];
   return !facts[slot] && own->writes == 1 && work->notes[own->writer].fills &&
          work->notes[own->writer].kind == WS_NOTE_MAP;
+}
+
+// On the host, only an elementwise kernel converts float16 with the processor's instructions, and
+// loads a roll's elements as vectors. Without those, narrow elements take longer than storing them.
+bool ws_note_shuns_folds(const ws_work_t* work, const ws_note_t* note) {
+  if (!work->device->backend->is_host || note->kind != WS_NOTE_MAP || note->size <= FEW_ELEMENTS)
+    return false;
+  const ws_dtype_t* dtype = output_dtype(work, note);
+  return dtype == WS_FLOAT16 || (dtype->size < 4 && note->graph->has_addresses);
 }
 
 static void add_leaf(const ws_work_t* work, const ws_note_t* note, const ws_view_t* view,
@@ -57,16 +84,15 @@ void ws_trees_measure(const ws_work_t* work, int count, const uint8_t* facts,
       tree.slots |= input->slots;
       if (work->notes[slot->writer].size == note->size) tree.fold = WS_MAX(tree.fold, input->fold);
     }
-    if (note->graph) tree.weight += (float)note->graph->weight;
+    if (note->graph) tree.weight += (float)weight_of(work, note);
     out_trees[index] = tree;
   }
 }
 
 bool ws_is_cheaper_again(const ws_work_t* work, const ws_note_t* note, const ws_tree_t* tree,
                          double elements, int groups, bool needs_launch) {
-  const costs_t* costs = work->device->target->is_gpu ? &gpu : &processor;
-  const double size = (double)note->size,
-               bytes = size * work->views[note->first_view + note->input_count].dtype->size;
+  const costs_t* costs = costs_of(work);
+  const double size = (double)note->size, bytes = size * output_dtype(work, note)->size;
   const double again = size * tree->weight + (elements - size) * WS_MAX(tree->weight - hidden, 0) +
                        groups * costs->byte * tree->bytes;
   const double stored = size * tree->weight + elements * load +

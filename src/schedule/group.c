@@ -150,6 +150,12 @@ static bool has_room(const planner_t* self, const ws_group_t* group, const ws_no
            (graph->is_solitary || group->is_solitary || graph->setting != group->setting));
 }
 
+// Whether the group's kernel would be slower with the note than without.
+static bool clashes(const planner_t* self, const ws_group_t* group, const ws_note_t* note) {
+  return note->kind == WS_NOTE_MAP ? group->folds && ws_note_shuns_folds(self->work, note)
+                                   : group->shuns_folds;
+}
+
 // Returns the link of its first output, which is left to the caller.
 static int add_part(planner_t* self, int index, int group_index, int rank, const int64_t* shape,
                     const ws_view_t* inputs, bool is_root) {
@@ -162,6 +168,7 @@ static int add_part(planner_t* self, int index, int group_index, int rank, const
     group->snippets += graph->snippet_count;
     group->is_solitary |= graph->is_solitary;
     group->setting |= graph->setting;
+    group->shuns_folds |= ws_note_shuns_folds(self->work, note);
   }
   out->parts[out->part_count] =
       (ws_part_t){index, rank, group->first_part, out->link_count, is_root};
@@ -300,6 +307,7 @@ static fit_t try_group(const planner_t* self, int index, int group_index) {
   const ws_view_t* views = views_of(self, note);
   const ws_tree_t* tree = &self->trees[index];
   if (group->is_staged || group->leader->kind > WS_NOTE_REDUCE || !loops_agree(group, note) ||
+      clashes(self, group, note) ||
       !has_room(self, group, note,
                 ws_note_operands(note) + WS_MIN((int)tree->leaves, SPARE_OPERANDS) + SPARE_OPERANDS,
                 1 + SPARE_PARTS))
@@ -407,17 +415,24 @@ typedef struct readers_t {
 } readers_t;
 
 // What goes on with a row's results is computed once for the row, if the reduction joins the group.
-static double elements_for(const planner_t* self, int index, const ws_reach_t* reach) {
+static double elements_for(const planner_t* self, int index, const ws_touch_t* read) {
+  const ws_reach_t* reach = &read->reach;
   const ws_note_t* note = &self->work->notes[index];
   const ws_note_t* fold =
       self->trees[index].fold < 0 ? NULL : &self->work->notes[self->trees[index].fold];
   if (fold && reach->rank == fold->rank && !reach->view.strides[fold->kept] &&
       memcmp(reach->shape, fold->shape, (size_t)fold->rank * sizeof(int64_t)) == 0 &&
-      ws_note_suits_rows(self->work, fold))
+      ws_note_suits_rows(self->work, fold) && !self->out->groups[read->group].shuns_folds)
     return (double)note->size;
   double elements = 1;
   for (int axis = 0; axis < reach->rank; axis++) elements *= (double)reach->shape[axis];
   return elements;
+}
+
+// The host may scan in two passes, and each computes the items.
+static int passes_of(const planner_t* self, int group) {
+  const bool is_scan = self->out->groups[group].leader->kind == WS_NOTE_SCAN;
+  return is_scan && self->work->device->backend->is_host ? 2 : 1;
 }
 
 static bool find_readers(const planner_t* self, int index, int slot, readers_t* readers) {
@@ -429,7 +444,7 @@ static bool find_readers(const planner_t* self, int index, int slot, readers_t* 
     for (int i = 0; i < readers->count; i++)
       is_new_group &= readers->touches[i]->group != read->group;
     readers->groups += is_new_group;
-    readers->elements += elements_for(self, index, &read->reach);
+    readers->elements += elements_for(self, index, read) * passes_of(self, read->group);
     readers->touches[readers->count++] = read;
   }
   return readers->count;
@@ -473,7 +488,8 @@ static bool dissolve(planner_t* self, int index) {
     const ws_touch_t* read = readers.touches[i];
     const ws_group_t* group = &self->out->groups[read->group];
     const int copies = readers.count - readers.groups + 1;
-    if (!has_room(self, group, note, copies * (note->input_count - 1), copies) ||
+    if (clashes(self, group, note) ||
+        !has_room(self, group, note, copies * (note->input_count - 1), copies) ||
         !ws_views_compose(note, views, &read->reach, inputs))
       return false;
     for (int k = 0; k < note->input_count; k++) {

@@ -7,7 +7,7 @@
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/stand_in.h"
 
-enum { MAX_FUSED_AXES = 3 };
+enum { MAX_FUSED_AXES = 3, MIN_HOST_ROW_BYTES = 64, FEW_ELEMENTS = 4096 };
 
 static ws_operand_t part_of(const ws_operand_t* whole, int axis, int64_t start, int64_t count,
                             ws_axes_t* storage) {
@@ -75,13 +75,18 @@ static ws_status_t roll_alone(const ws_operand_t* const* operands, const void* s
   return copy_parts(0, shifts, to, &from);
 }
 
+// The host would load these elements one by one, which is slower than copying them first.
+static bool is_slow_on_host(const ws_layout_t* layout) {
+  return ws_layout_size(layout) > FEW_ELEMENTS &&
+         (layout->dtype == WS_FLOAT16 ||
+          layout->shape[layout->ndim - 1] * layout->dtype->size < MIN_HOST_ROW_BYTES);
+}
+
 static ws_status_t defer(const ws_operand_t* to, const ws_operand_t* from, const int64_t* shifts) {
   static ws_map_t graphs;
   const ws_layout_t* layout = &from->layout;
-  // The host loads such elements one by one, which for small ones is slower than copying them
-  // first.
   if (ws_dtype_is_record(layout->dtype) ||
-      (to->buffer->device->backend->is_host && layout->dtype->size < 4) ||
+      (to->buffer->device->backend->is_host && is_slow_on_host(layout)) ||
       !ws_operand_is_aligned_to(from, layout->dtype->alignment))
     return WS_DECLINED;
   ws_operand_t inputs[1 + MAX_FUSED_AXES] = {*from};

@@ -15,6 +15,8 @@ static void write_reducer(const ws_reduce_job_t* items, ws_text_t* source) {
   ws_text_append(source, "#undef WS_OF\n");
 }
 
+enum { CPU_STAGED_WEIGHT = 8 };  // less work hides behind the scan's own chain of sums
+
 static ws_status_t write_source(const void* context, ws_text_t* source) {
   const ws_scan_plan_t* plan = context;
   const ws_scan_kind_t* kind = &plan->kind;
@@ -48,6 +50,9 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_embedded_append(source, "scan/piece.h");
   ws_embedded_append(source, "scan/job.h");
   if (plan->device->backend->is_host) {
+    ws_source_define(source, "WS_STAGED",
+                     kind->columns == 1 &&
+                         (graph->weight >= CPU_STAGED_WEIGHT || ws_dtype_is_half(items->result)));
     ws_embedded_append(source, "scan/cpu.h");
   } else if (!kind->run) {
     ws_embedded_append(source, "scan/columns.cl");

@@ -1,0 +1,78 @@
+"""Fused work that the cpu's kernels take apart again, or that it is better not to fuse."""
+
+import numpy as np
+import pytest
+
+import warpsmith as ws
+from support import assert_same, generator
+
+ROLLED = {
+    "both ways": lambda xp, u: xp.roll(u, 1, 1) + xp.roll(u, -1, 1) - xp.roll(u, 170, 1),
+    "two axes": lambda xp, u: xp.roll(u, (5, -7), (0, 1)) * 2,
+    "flat": lambda xp, u: xp.roll(u.ravel(), 70_001) + 1,
+    "reversed": lambda xp, u: xp.roll(u, 40, 1)[:, ::-1] + 1,
+    "every third": lambda xp, u: xp.roll(u, 40, 1)[:, 1::3] + xp.roll(u, 41, 1)[:, -2::-3],
+    "of a reversed view": lambda xp, u: xp.roll(u[:, ::-1], 9, 1) + u,
+    "of a strided view": lambda xp, u: xp.roll(u[:, ::2], 9, 1) + 1,
+    "beside a transpose": lambda xp, u: xp.roll(u, (1, 100), (0, 1)) + u.T,
+    "transposed": lambda xp, u: xp.roll(u, 100, 1).T + u,
+    "beside positions": lambda xp, u: xp.roll(u, 3, 1) + xp.arange(300, dtype="f4"),
+    "beside float16": lambda xp, u: xp.roll(u, 260, 1) + u.astype("f2").copy(),
+    "short rows": lambda xp, u: xp.roll(u.reshape(-1, 3), 1, 1) + 1,
+    "reduced": lambda xp, u: (xp.roll(u, 1, 1) - u).max(0),
+}
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "float64"])
+@pytest.mark.parametrize("name", ROLLED)
+def test_rolls(name, dtype):
+    host = generator(name).integers(0, 99, (300, 300)).astype(dtype)
+    with ws.Device("cpu"):
+        ws.evaluate(result := ROLLED[name](ws, ws.asarray(host)))
+    assert_same(result, ROLLED[name](np, host))
+
+
+def test_a_result_that_is_not_stored_rounds_to_float16(device):
+    halves = np.arange(0x7C00, dtype=np.uint16).view(np.float16).astype(np.float32)
+    ties = (halves + np.append(halves[1:], np.float32(65536))) / 2
+    rest = np.float32([1e-45, 1e-30, 65536, 1e5, 1e30, 3e38, np.inf, np.nan])
+    host = np.concatenate([halves, ties, np.nextafter(ties, 0), np.nextafter(ties, np.inf), rest])
+    host = np.concatenate([host, -host])
+    ws.evaluate(result := ws.asarray(host).astype("f2").astype("f4"))
+    with np.errstate(over="ignore"):
+        expected = host.astype("f2").astype("f4")
+    assert_same(result, expected)
+    assert_same(ws.signbit(result[: len(halves)]), np.signbit(halves))
+    assert ws.signbit(result[len(host) // 2])
+
+
+@pytest.mark.parametrize("shape", [(700, 3), (9, 129), (1, 300_001)])
+def test_functions_around_a_scan(device, shape):
+    def paths(xp, x):
+        return xp.exp(xp.cumsum(xp.sqrt(x) / shape[1], 1))
+
+    host = generator(shape).random(shape, np.float32)
+    ws.evaluate(result := paths(ws, ws.asarray(host)))
+    np.testing.assert_allclose(result.get(), paths(np, host.astype("f8")), 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("function", "dtype", "steps"),
+    [
+        (lambda xp, x: xp.diff(x * 2), "float32", 1),
+        (lambda xp, x: xp.diff(xp.sin(x)), "float32", 2),
+        (lambda xp, x: xp.cumsum(xp.sin(x), 0), "float32", 2),
+        (lambda xp, x: (x * x).max(1), "float32", 1),
+        (lambda xp, x: (x * x).max(1), "float16", 2),
+        (lambda xp, x: xp.roll(x, 1, 1) + x, "uint8", 1),
+        (lambda xp, x: (xp.roll(x, 1, 1) + x).max(1), "uint8", 2),
+    ],
+)
+def test_what_is_stored(function, dtype, steps):
+    host = (generator().random((300, 300)) * 3).astype(dtype)
+    x = ws.asarray(host, device="cpu")
+    ws.evaluate()
+    before = ws._core.step_count()
+    ws.evaluate(result := function(ws, x))
+    assert ws._core.step_count() - before == steps
+    np.testing.assert_allclose(result.get(), function(np, host), 1e-5, 1e-6)
