@@ -33,6 +33,7 @@ typedef ws_u64 ws_address_t;
 #define WS_IS_ADDRESS WS_PASTE(WS_IS_, WS_T)
 
 #ifndef WS_CPU_KERNEL  // which has its own
+#define WS_POINTER(address, base) address
 #define WS_WHERE(condition, yes, no) condition ? yes : no
 WS_FUNCTION float ws_round_f16(float value) { return ws_f16_to_f32(ws_f32_to_f16(value)); }
 #endif

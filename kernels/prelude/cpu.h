@@ -78,4 +78,7 @@ WS_CHOOSE_BITS(float, unsigned)
 WS_CHOOSE_BITS(double, ws_u64)
 #define WS_WHERE ws_where
 
+// Clang vectorises loads only through a pointer that has moved, never through a sum of integers.
+#define WS_POINTER(address, base) ((const char*)base + (ws_i64)(address - base))
+
 #define ws_f64_to_f16(value) ws_f32_to_f16(ws_f64_to_odd(value))

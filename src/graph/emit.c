@@ -132,8 +132,9 @@ static bool emit_stored(const ws_graph_t* graph, const ws_node_t* node, const ch
   else if (node->kind == WS_NODE_SCALAR)
     ws_text_printf(source, "%s(scalars->s%d)", before, node->number);
   else if (node->kind == WS_NODE_LOAD)
-    ws_text_printf(source, "%s(*(WS_GLOBAL const %s*)t%d)", before, node->dtype->storage_type,
-                   *arguments_of(graph, node));
+    ws_text_printf(source, "%s(*(WS_GLOBAL const %s*)WS_POINTER(t%d, t%d))", before,
+                   node->dtype->storage_type, arguments_of(graph, node)[0],
+                   arguments_of(graph, node)[1]);
   else
     return false;
   return true;

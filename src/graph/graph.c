@@ -120,8 +120,10 @@ ws_node_id_t ws_graph_position(ws_graph_t* graph, ws_node_id_t address) {
   return add(graph, (ws_node_t){.kind = WS_NODE_INDEX, .dtype = WS_INT64}, 1, &address);
 }
 
-ws_node_id_t ws_graph_load(ws_graph_t* graph, ws_node_id_t address, const ws_dtype_t* dtype) {
-  return add(graph, (ws_node_t){.kind = WS_NODE_LOAD, .dtype = dtype}, 1, &address);
+ws_node_id_t ws_graph_load(ws_graph_t* graph, ws_node_id_t address, ws_node_id_t base,
+                           const ws_dtype_t* dtype) {
+  return add(graph, (ws_node_t){.kind = WS_NODE_LOAD, .dtype = dtype}, 2,
+             (ws_node_id_t[]){address, base});
 }
 
 ws_node_id_t ws_graph_draw(ws_graph_t* graph, int distribution, const ws_node_id_t* arguments) {

@@ -31,7 +31,7 @@ typedef enum ws_node_kind_t {
   WS_NODE_OP,       // operation `number`, computed in `domain`
   WS_NODE_SNIPPET,  // runs `snippet`; has no value of its own
   WS_NODE_RESULT,   // parameter `number` of the snippet that is its argument, after the call
-  WS_NODE_LOAD,     // the aligned element at the address that is its argument
+  WS_NODE_LOAD,     // the aligned element at the address that is its first argument
   WS_NODE_DRAW,     // of distribution `number`: see kernels/math/draw.h
   WS_NODE_FOLD,     // its argument, reduced along a row: see ws_graph_fold
 } ws_node_kind_t;
@@ -92,7 +92,9 @@ ws_node_id_t ws_graph_zero(ws_graph_t* graph, const ws_dtype_t* dtype);
 ws_node_id_t ws_graph_index(ws_graph_t* graph);
 // Takes a node of type ws_position.
 ws_node_id_t ws_graph_position(ws_graph_t* graph, ws_node_id_t address);
-ws_node_id_t ws_graph_load(ws_graph_t* graph, ws_node_id_t address, const ws_dtype_t* dtype);
+// `base` is the input of type ws_read_address that `address` follows from.
+ws_node_id_t ws_graph_load(ws_graph_t* graph, ws_node_id_t address, ws_node_id_t base,
+                           const ws_dtype_t* dtype);
 // Takes the element's position, the generator's key and position, and the two parameters.
 ws_node_id_t ws_graph_draw(ws_graph_t* graph, int distribution, const ws_node_id_t* arguments);
 // Only a kernel for rows takes such a node, and says what `how` means.

@@ -125,7 +125,7 @@ static void build_gather(ws_graph_t* graph, const void* context) {
                  ws_graph_binary(graph, WS_OP_MAXIMUM, at, ws_graph_zero(graph, WS_INT64)), last);
   at = ws_graph_binary(graph, WS_OP_ADD, ws_graph_cast(graph, table, WS_INT64),
                        ws_graph_binary(graph, WS_OP_MULTIPLY, at, stride));
-  ws_graph_output(graph, ws_graph_load(graph, at, key->dtype));
+  ws_graph_output(graph, ws_graph_load(graph, at, table, key->dtype));
 }
 
 static ws_status_t gather_alone(const ws_operand_t* const* operands, const void* scalars) {

@@ -47,7 +47,8 @@ typedef struct roll_scalars_t {
 
 static void build_roll(ws_graph_t* graph, const void* context) {
   const roll_key_t* key = context;
-  ws_node_id_t at = ws_graph_cast(graph, ws_graph_input(graph, &ws_read_address), WS_INT64);
+  const ws_node_id_t base = ws_graph_input(graph, &ws_read_address);
+  ws_node_id_t at = ws_graph_cast(graph, base, WS_INT64);
   ws_graph_scalar(graph, WS_INT64);
   for (int i = 0; i < key->count; i++) {
     const ws_node_id_t position = ws_graph_position(graph, ws_graph_input(graph, &ws_position));
@@ -56,7 +57,7 @@ static void build_roll(ws_graph_t* graph, const void* context) {
     choice[0] = ws_graph_binary(graph, WS_OP_LESS, position, choice[0]);
     at = ws_graph_binary(graph, WS_OP_ADD, at, ws_graph_apply(graph, WS_OP_WHERE, choice));
   }
-  ws_graph_output(graph, ws_graph_load(graph, at, key->dtype));
+  ws_graph_output(graph, ws_graph_load(graph, at, base, key->dtype));
 }
 
 static ws_status_t roll_alone(const ws_operand_t* const* operands, const void* scalars) {

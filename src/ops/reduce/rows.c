@@ -308,7 +308,8 @@ static int choose_holding_threads(const ws_elementwise_plan_t* plan) {
   int count = 0, size = 0;
   for (int i = 0; i < plan->graph->input_count; i++)
     if (moves(plan, i)) count++, size = plan->layouts[i]->dtype->size;
-  const bool is_long = plan->loop.shape[0] > WS_MAX_HELD_ROW / 4 * 3;  // the most packs
+  const bool is_long =
+      plan->loop.shape[0] > WS_MAX_HELD_ROW - WS_MAX_HELD_ROW / 4;  // the most packs
   return plan->device->backend->has_warps && is_long && count == 1 && size == 8 ? MOST_THREADS
                                                                                 : THREADS;
 }
