@@ -120,9 +120,7 @@ static void choose_width(ws_elementwise_plan_t* plan) {
 // Moves the axis along which the first crosswise input runs to axis 1. False if tiles do not pay.
 static bool turn_for_tiles(ws_elementwise_plan_t* plan) {
   ws_loop_t* loop = &plan->loop;
-  if (loop->rank < 2 || plan->graph->uses_index || loop->shape[0] < TILED_MIN_X ||
-      (plan->graph->has_addresses && !plan->device->backend->is_host))
-    return false;
+  if (loop->rank < 2 || plan->graph->uses_index || loop->shape[0] < TILED_MIN_X) return false;
   for (int i = 0; i < plan->graph->input_count; i++) {
     const int axis = ws_loop_fastest_axis(loop, i);
     if (!axis || ws_is_address(plan->layouts[i]->dtype) ||

@@ -84,6 +84,7 @@ CASES = {
     "creation": (creation, [(30, 40)], 1),
     "snippet": (lambda xp, a: (SNIPPET if xp is ws else np.maximum)(a * 2, 1 - a) + 1, [(99,)], 1),
     "roll": (lambda xp, u: xp.roll(u, (1, -2), (0, 1)) + xp.roll(u, 3, 1) - u, [(20, 31)], 1),
+    "roll and transpose": (lambda xp, u: xp.roll(u, 3, 1) + u.T, [(301, 301)], 1),
     "gather": (lambda xp, a: xp.take(a, (a * 99).astype("i4"), mode="clip") * 2, [(50,)], 1),
     "to a slice": (to_slice, [(523, 528)] * 2, 1),
     "three axes": (

@@ -1,4 +1,4 @@
-"""Fused work that the cpu's kernels take apart again, or that it is better not to fuse."""
+"""Fused work whose parts suit different kernels, and what the cpu stores instead."""
 
 import numpy as np
 import pytest
@@ -15,6 +15,8 @@ ROLLED = {
     "of a reversed view": lambda xp, u: xp.roll(u[:, ::-1], 9, 1) + u,
     "of a strided view": lambda xp, u: xp.roll(u[:, ::2], 9, 1) + 1,
     "beside a transpose": lambda xp, u: xp.roll(u, (1, 100), (0, 1)) + u.T,
+    "odd, beside a transpose": lambda xp, u: xp.roll(u[1:, 1:], (1, 4), (0, 1)) + u[1:, 1:].T,
+    "taken, beside a transpose": lambda xp, u: xp.take(u, u.T.astype("i4") * 999, mode="wrap") + u,
     "transposed": lambda xp, u: xp.roll(u, 100, 1).T + u,
     "beside positions": lambda xp, u: xp.roll(u, 3, 1) + xp.arange(300, dtype="f4"),
     "beside float16": lambda xp, u: xp.roll(u, 260, 1) + u.astype("f2").copy(),
@@ -25,10 +27,11 @@ ROLLED = {
 
 @pytest.mark.parametrize("dtype", ["uint8", "float32", "float64"])
 @pytest.mark.parametrize("name", ROLLED)
-def test_rolls(name, dtype):
+def test_rolls(device, name, dtype):
+    if not device.supports(dtype):
+        pytest.skip("the device lacks it")
     host = generator(name).integers(0, 99, (300, 300)).astype(dtype)
-    with ws.Device("cpu"):
-        ws.evaluate(result := ROLLED[name](ws, ws.asarray(host)))
+    ws.evaluate(result := ROLLED[name](ws, ws.asarray(host)))
     assert_same(result, ROLLED[name](np, host))
 
 
@@ -68,7 +71,7 @@ def test_functions_around_a_scan(device, shape):
         (lambda xp, x: (xp.roll(x, 1, 1) + x).max(1), "uint8", 2),
     ],
 )
-def test_what_is_stored(function, dtype, steps):
+def test_what_the_cpu_stores(function, dtype, steps):
     host = (generator().random((300, 300)) * 3).astype(dtype)
     x = ws.asarray(host, device="cpu")
     ws.evaluate()
