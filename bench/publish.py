@@ -24,7 +24,7 @@ def _natural(result: Result) -> list[int | str]:
 
 def _cells(result: Result) -> list[str]:
     name, time, ratio, target, peers = result.cells()
-    name = name.removeprefix("program: ")
+    name = name.removeprefix("program: ").removeprefix("mixed: ")
     ratio = re.sub(r" \+", " + ", ratio).replace(" -", " \N{MINUS SIGN} ")
     ratio = ratio.replace(" x ", " \N{MULTIPLICATION SIGN} ").replace(" us ", " µs ")
     shown = f"`{name}`" if re.search(r"[*\[]", name) else name
