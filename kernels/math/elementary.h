@@ -76,8 +76,7 @@ WS_FUNCTION T clamp(T x, T low, T high) {
 // Many conditional expressions in a row become more branches than GCC will vectorise.
 template <class T>
 WS_FUNCTION T pick(bool condition, T yes, T no) {
-  const auto mask = -typename format<T>::bits(condition);
-  return ws_bit_cast<T>((bits_of(yes) & mask) | (bits_of(no) & ~mask));
+  return ws_where(condition, yes, no);
 }
 
 // ---- Exponentials ----
