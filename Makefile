@@ -29,7 +29,12 @@ TEST_ENV = WARPSMITH_BUILD=$(abspath $(BUILD)) WARPSMITH_CACHE_DIR=$(abspath $(B
 # PoCL's optimiser takes seconds for each kernel with barriers, so only test-full waits for it.
 ifndef WARPSMITH_TEST_FULL
 TEST_ENV += POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable POCL_WORK_GROUP_SPECIALIZATION=0
+# A test that hangs fails by name.
+CTEST_LIMIT = --timeout 600
+PYTEST_LIMIT = -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 endif
+CTEST = ctest -j $(JOBS) --output-on-failure $(CTEST_LIMIT)
+PYTEST_ALL = $(PYTHON) -m pytest -n $(JOBS) --dist worksteal $(PYTEST_LIMIT)
 
 .PHONY: build demo test test-full test-float32 test-soak test-install sanitize fuzz bench docs lint format clean \
 	wheel-windows test-windows test-arm build-macos lint-ports
@@ -56,8 +61,8 @@ demo: build
 	$(PYTHON) examples/threshold/threshold.py $(BUILD)/image.npy $(BUILD)/image-python.npy 100
 
 test: build
-	cd $(BUILD) && $(TEST_ENV) ctest -j $(JOBS) --output-on-failure
-	$(TEST_ENV) $(PYTHON) -m pytest -n $(JOBS) --dist worksteal $(PYTEST)
+	cd $(BUILD) && $(TEST_ENV) $(CTEST)
+	$(TEST_ENV) $(PYTEST_ALL) $(PYTEST)
 
 # The same, with the slow tests, and every combination that `make test` only samples.
 test-full:
@@ -68,7 +73,7 @@ FLOAT32_TOPICS = arrays edge_values indexing manipulation matmul reductions scan
 	snippets sorting statistics values
 test-float32: build
 	$(TEST_ENV) WARPSMITH_TEST_SLOW=1 WARPSMITH_OPENCL=$(abspath $(BUILD))/libno_float64.so \
-		$(PYTHON) -m pytest -n $(JOBS) --dist worksteal -k opencl \
+		$(PYTEST_ALL) -k opencl \
 		$(wildcard $(FLOAT32_TOPICS:%=tests/python/*/test_%.py)) $(PYTEST)
 
 # A million operations on each device, and then all of each GPU's memory. Use an idle GPU.
@@ -88,11 +93,11 @@ sanitize: $(TOOLS)
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 	cmake --build $(BUILD)/sanitize -j $(JOBS) -- --no-print-directory
 	cd $(BUILD)/sanitize && $(TEST_ENV) LSAN_OPTIONS=suppressions=$(CURDIR)/tests/c/leaks.supp \
-		ASAN_OPTIONS=protect_shadow_gap=0:intercept_tls_get_addr=0 ctest -j $(JOBS) --output-on-failure
+		ASAN_OPTIONS=protect_shadow_gap=0:intercept_tls_get_addr=0 $(CTEST)
 	cmake -S . -B $(BUILD)/threads -DWARPSMITH_DEVELOP=ON -DWARPSMITH_SANITIZE=thread \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 	cmake --build $(BUILD)/threads -j $(JOBS) --target test_threads fake_cuda -- --no-print-directory
-	cd $(BUILD)/threads && $(TEST_ENV) ./test_threads
+	cd $(BUILD)/threads && $(TEST_ENV) $(CTEST) -R test_threads
 
 # Other systems, built on Linux. docs/internals/testing.md says what they need.
 PORTS_ENV = CROSS=$(CROSS) WINDOWS_PYTHON=$(WINDOWS_PYTHON) PYTHON=$(PYTHON) JOBS=$(JOBS)

@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/hooks.h"
 #include "base/memory.h"
-#include "base/workers.h"
 #include "runtime/compile/kernel_name.h"
+#include "runtime/queue/pending.h"
 
 // A kernel that is yet to be built.
 typedef struct request_t {
@@ -82,15 +81,12 @@ static ws_status_t ask_for(const ws_builtin_t* kernel) {
 }
 
 static void build_requests(void* context, int64_t first, int64_t last) {
-  const bool is_worker = !ws_hooks_are_suspended();
-  if (is_worker) ws_hooks_suspend();
   const request_t* request = context;
   for (int64_t i = 0; i < last; i++, request = request->next) {
     ws_entry_t* entry;
     if (i >= first && request->source.size)
       WS_IGNORE(build_source(&request->kernel, request->source.data, &entry));
   }
-  if (is_worker) WS_IGNORE(ws_hooks_resume());
 }
 
 void ws_builtin_gather(void) { is_gathering = true; }
@@ -99,11 +95,7 @@ void ws_builtin_build_gathered(void) {
   is_gathering = false;
   int64_t count = 0;
   for (const request_t* request = gathered; request; request = request->next) count++;
-  if (count > 1) {
-    ws_blocking_begin();
-    ws_workers_run(count, build_requests, gathered);
-    ws_blocking_end();
-  }
+  if (count > 1) ws_pending_share(count, build_requests, gathered);
   for (request_t* request; (request = gathered); free(request)) {
     gathered = request->next;
     ws_text_free(&request->source);

@@ -109,6 +109,27 @@ static ws_list_t* own_list(void) {
   return thread.list = list;
 }
 
+typedef struct shared_task_t {
+  ws_task_t task;
+  void* context;
+} shared_task_t;
+
+static void take_share(void* context, int64_t first, int64_t last) {
+  const shared_task_t* shared = context;
+  const bool is_worker = !ws_hooks_are_suspended();
+  if (is_worker) ws_hooks_suspend();
+  const ws_mode_t mode = ws_mode_set(WS_MODE_RUNNING);
+  shared->task(shared->context, first, last);
+  ws_mode_set(mode);
+  if (is_worker) WS_IGNORE(ws_hooks_resume());
+}
+
+void ws_pending_share(int64_t count, ws_task_t task, void* context) {
+  ws_blocking_begin();
+  ws_workers_run(count, take_share, &(shared_task_t){task, context});
+  ws_blocking_end();
+}
+
 // ---- Running ----
 
 static uint64_t current_recording(void) {

@@ -6,6 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/os/system.h"
+#include "base/workers.h"
 #include "failing.h"
 #include "workload.h"
 
@@ -23,6 +25,7 @@ typedef struct sweep_t {
 
 static int32_t values[LENGTH];
 static atomic_long *cuda_live, no_driver;
+static bool (**driver_hook)(void);
 static bool is_full;
 
 static uint64_t used_after_trim(void) {
@@ -142,18 +145,49 @@ static void test_first_uses(void) {
   OK(ws_device_pop(cpu));
 }
 
+static _Thread_local bool is_caller;
+static atomic_int workers_refused;
+
+// The caller's naps leave some of the kernels to a worker.
+static bool refuses_workers(void) {
+  if (is_caller && !workers_refused) ws_sleep(0.02);
+  workers_refused += !is_caller;
+  return !is_caller;
+}
+
+// A worker that loads a plan's kernel makes room, while the caller holds the pending work.
+static void test_workers_without_memory(void) {
+  ws_device_t* cuda;
+  OK(ws_device_find("cuda", &cuda));
+  OK(ws_device_push(cuda));
+  const ws_dtype_t* dtypes[] = {WS_INT8, WS_UINT8, WS_INT16, WS_UINT16};
+  const size_t count = WS_COUNT_OF(dtypes);
+  for (size_t i = 0; i < count; i++)
+    A(count + i) = upload(dtypes[i], 1, (int64_t[]){SIDE + (int64_t)i}, values);
+  for (size_t i = 0; i < count; i++) OK(ws_reduce(WS_REDUCE_MIN, A(count + i), NULL, &A(i)));
+  is_caller = true;
+  *driver_hook = refuses_workers;
+  OK(ws_evaluate(count, held.arrays));
+  *driver_hook = driver_refuses;
+  CHECK(workers_refused > 0 || ws_workers_count() == 1);
+  release_held();
+  OK(ws_device_pop(cuda));
+}
+
 // It runs in the build folder.
 int main(void) {
   const char* path = "./libfake_cuda.so";
   void* fake_driver = dlopen(path, RTLD_NOW);
   CHECK(fake_driver && setenv("WARPSMITH_CUDA_DRIVER", path, true) == 0);
-  *(bool (**)(void))dlsym(fake_driver, "fake_cuda_refuses") = driver_refuses;
+  driver_hook = (bool (**)(void))dlsym(fake_driver, "fake_cuda_refuses");
+  *driver_hook = driver_refuses;
   cuda_live = dlsym(fake_driver, "fake_cuda_live");
   is_full = getenv("WARPSMITH_TEST_FULL");
   snprintf(scratch_path, sizeof scratch_path, "failures-%ld.npy", (long)getpid());
   for (int i = 0; i < LENGTH; i++) values[i] = LENGTH - 1 - i;
 
   test_first_uses();
+  test_workers_without_memory();
   size_t count;
   ws_device_t* const* devices;
   OK(ws_device_list(&count, &devices));

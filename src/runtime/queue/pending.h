@@ -5,6 +5,7 @@
 
 #include <warpsmith/stream.h>
 
+#include "base/workers.h"
 #include "runtime/memory/buffer.h"
 
 typedef struct ws_command_t ws_command_t;
@@ -29,6 +30,10 @@ WS_MUST_CHECK ws_status_t ws_pending_issue_own(bool is_last);
 // Precedes a large allocation: issues this thread's work if only that keeps much memory alive, or
 // if its results would no longer find room.
 void ws_pending_shed(const ws_buffer_t* newcomer);
+
+// As ws_workers_run, for a thread that is running deferred work. The workers act as it does: they
+// call no hook, and never wait for the work that it holds.
+void ws_pending_share(int64_t count, ws_task_t task, void* context);
 
 // Smaller buffers are not worth a launch or a search to free early.
 enum { WS_LARGE_BUFFER = 64 << 10 };
