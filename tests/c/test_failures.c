@@ -9,6 +9,9 @@
 #include "base/os/system.h"
 #include "base/workers.h"
 #include "failing.h"
+#include "runtime/device/device.h"
+#include "runtime/memory/operand.h"
+#include "runtime/replay/batch.h"
 #include "workload.h"
 
 #define FOR_EVER LONG_MAX
@@ -157,9 +160,6 @@ static bool refuses_workers(void) {
 
 // A worker that loads a plan's kernel makes room, while the caller holds the pending work.
 static void test_workers_without_memory(void) {
-  ws_device_t* cuda;
-  OK(ws_device_find("cuda", &cuda));
-  OK(ws_device_push(cuda));
   const ws_dtype_t* dtypes[] = {WS_INT8, WS_UINT8, WS_INT16, WS_UINT16};
   const size_t count = WS_COUNT_OF(dtypes);
   for (size_t i = 0; i < count; i++)
@@ -171,7 +171,37 @@ static void test_workers_without_memory(void) {
   *driver_hook = driver_refuses;
   CHECK(workers_refused > 0 || ws_workers_count() == 1);
   release_held();
-  OK(ws_device_pop(cuda));
+}
+
+static uint64_t most_cached;
+static bool is_cleared;
+
+static void* clear_plans(void* device) {
+  ws_fft_clear_plans(device);
+  most_cached = WS_MAX(most_cached, ((ws_device_t*)device)->pool.cached);
+  return NULL;
+}
+
+// Once the scan's result has its memory, the transform's launch is in the batch.
+static bool clears_plans(void) {
+  if (!ws_batch_is_open() || !ws_array_operand(A(2))->buffer->storage) return false;
+  CHECK(ws_thread_call(clear_plans, ws_array_device(A(0)), 1 << 20));
+  is_cleared = true;
+  return false;
+}
+
+// Any thread that lacks memory drops the transforms' tables, which a batch may be yet to read.
+static void test_tables_outlast_a_batch(void) {
+  A(0) = upload(WS_INT32, 1, (int64_t[]){1024}, values);
+  OK(ws_device_trim(ws_array_device(A(0))));
+  OK(ws_fft(A(0), 0, NULL, &A(1)));
+  OK(ws_scan(WS_SCAN_SUM, A(0), NULL, &A(2)));
+  OK(ws_reduce(WS_REDUCE_MAX, A(0), NULL, &A(3)));
+  *driver_hook = clears_plans;
+  OK(ws_evaluate(0, NULL));
+  *driver_hook = driver_refuses;
+  CHECK(is_cleared && most_cached == 0);
+  release_held();
 }
 
 // It runs in the build folder.
@@ -187,7 +217,12 @@ int main(void) {
   for (int i = 0; i < LENGTH; i++) values[i] = LENGTH - 1 - i;
 
   test_first_uses();
+  ws_device_t* cuda;
+  OK(ws_device_find("cuda", &cuda));
+  OK(ws_device_push(cuda));
   test_workers_without_memory();
+  test_tables_outlast_a_batch();
+  OK(ws_device_pop(cuda));
   size_t count;
   ws_device_t* const* devices;
   OK(ws_device_list(&count, &devices));

@@ -7,6 +7,7 @@
 #include "ops/elementwise/elementwise.h"
 #include "ops/fft/kernel.h"
 #include "ops/fft/library.h"
+#include "runtime/replay/batch.h"
 
 enum { GPU_ROOM_BYTES = 1 << 30, CPU_ROOM_BYTES = 4 << 20 };
 
@@ -147,7 +148,7 @@ ws_status_t ws_fft_run_job(const ws_fft_job_t* job) {
   if (!status && count)
     status = plans->pass_count > 1 ? run_shares(&signals, count, legs)
                                    : ws_fft_launch(&signals, count, legs, NULL, NULL);
-  while (found) ws_buffer_release(plans[--found].tables);
+  while (found) ws_batch_release(plans[--found].tables);
   return status;
 }
 

@@ -38,6 +38,8 @@ struct ws_batch_t {
   uint64_t hash;
   ws_command_t* commands[MAX_LAUNCHES];
   ws_storage_t* spares;
+  int held_count;
+  ws_buffer_t* held[MAX_LAUNCHES];
   ws_text_t state;
   kept_t kept[KEPT_CHAINS];
 };
@@ -87,6 +89,14 @@ ws_storage_t* ws_batch_reuse(const ws_device_t* device, int64_t capacity) {
     return storage;
   }
   return NULL;
+}
+
+void ws_batch_release(ws_buffer_t* buffer) {
+  if (current && current->held_count == MAX_LAUNCHES) ws_batch_issue();
+  if (current && current->count)
+    current->held[current->held_count++] = buffer;
+  else
+    ws_buffer_release(buffer);
 }
 
 static void forget(kept_t* kept) {
@@ -184,6 +194,7 @@ void ws_batch_issue(void) {
     if (!is_done && !self->status) self->status = ws_submit_to(self->commands[i], self->stream);
     ws_command_free(self->commands[i]);
   }
+  while (self->held_count) ws_buffer_release(self->held[--self->held_count]);
   for (ws_storage_t* storage; (storage = self->spares);) {
     self->spares = storage->next;
     storage->references = 1;

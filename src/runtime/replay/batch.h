@@ -26,5 +26,8 @@ void ws_batch_issue(void);
 // lost its last reference, and hands it out again itself.
 bool ws_batch_keep(ws_storage_t* storage);
 ws_storage_t* ws_batch_reuse(const ws_device_t* device, int64_t capacity);
+// Releases a buffer once what has gathered is issued. It is for one whose other references another
+// thread may drop meanwhile, as a cache's.
+void ws_batch_release(ws_buffer_t* buffer);
 
 #endif
