@@ -11,7 +11,8 @@
 //   WS_FLAT                  whether its offset is its position times that stride
 //   WS_ALIGNED               what its addresses are aligned to: WS_PACKS, WS_ELEMENTS, WS_BYTES,
 //                            or WS_WORDS: the widest that divide a record
-//   WS_STAGE                 in a tiled kernel: 0, or how many elements a thread stages at once
+//   WS_STAGE                 in a tiled kernel: 0, or how many elements a thread stages at once;
+//                            in a CPU's linear kernel: whether its rows are joined
 //   WS_STAGE_AS              how its tiles lie: WS_ALIGNED_ROWS, WS_SHIFTED_ROWS or WS_ONE_RUN
 
 #define WS_DENSE 0

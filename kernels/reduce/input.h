@@ -1,7 +1,7 @@
 // Reading input WS_N.
 
 // Bytes from one element of a pack to the next.
-WS_FUNCTION ws_i64 WS_OWN(ws_stride_)(const ws_loop_t* loop) {
+WS_FUNCTION ws_i64 WS_OWN(ws_step_)(const ws_loop_t* loop) {
   if (WS_DENSE || WS_FIXED) return WS_DENSE ? WS_SIZE : 0;
   return WS_ACROSS ? WS_KEPT_STRIDE(loop, WS_N, 0) : WS_REDUCED_STRIDE(loop, WS_N, 0);
 }
@@ -68,7 +68,7 @@ WS_FUNCTION WS_OWN(ws_pack_) WS_OWN(ws_get_pack_)(WS_GLOBAL const char* at, cons
 #else
   WS_UNROLL
   for (int i = 0; i < WS_WIDTH; i++)
-    pack.elements[i] = WS_OWN(ws_get_)(at + i * WS_OWN(ws_stride_)(loop));
+    pack.elements[i] = WS_OWN(ws_get_)(at + i * WS_OWN(ws_step_)(loop));
 #endif
   return pack;
 }

@@ -5,6 +5,7 @@
 #include "graph/define.h"
 #include "graph/emit.h"
 #include "ops/builtin.h"
+#include "ops/elementwise/join.h"
 #include "ops/elementwise/plan.h"
 #include "ops/elementwise/seams.h"
 #include "runtime/queue/submit.h"
@@ -72,6 +73,12 @@ static void write_halves(const ws_elementwise_plan_t* plan, ws_text_t* source) {
   }
 }
 
+static bool joins_rows(const ws_elementwise_plan_t* plan) {
+  for (int i = 0; i < plan->loop.count && !plan->kind.tile[1]; i++)
+    if (plan->kind.operands[i].stage) return true;
+  return false;
+}
+
 static ws_status_t write_source(const void* context, ws_text_t* source) {
   const ws_elementwise_plan_t* plan = context;
   const ws_elementwise_kind_t* kind = &plan->kind;
@@ -82,7 +89,8 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_emit_graph(graph, source);
   ws_elementwise_write_loop(plan, source);
   if (plan->device->backend->is_host) {
-    ws_seams_write(graph, source);
+    if (joins_rows(plan)) ws_join_write(source);
+    ws_seams_write(graph, graph->input_count, source);
     ws_embedded_append(source,
                        kind->tile[1] ? "elementwise/cpu_tiled.h" : "elementwise/cpu_linear.h");
   } else {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ops/elementwise/join.h"
+
 enum {
   PACK_BYTES = 16,    // a GPU's widest access
   SECTOR_BYTES = 32,  // the least that its memory writes at once
@@ -259,6 +261,20 @@ static void fix_pitches(ws_elementwise_plan_t* plan) {
   }
 }
 
+// The kernel sees the runs of joined operands, which are dense and aligned.
+static void join_rows(ws_elementwise_plan_t* plan) {
+  const ws_loop_t* loop = &plan->loop;
+  if (loop->rank < 2) return;
+  ws_join_t join = {0};
+  for (int i = 0; i < loop->count; i++)
+    ws_join_add(&join, plan->layouts[i]->dtype, ws_rows_lie(loop, i));
+  if (!ws_join_pays(&join, plan->graph, loop->shape[0], loop->size / loop->shape[0])) return;
+  for (int i = 0; i < loop->count; i++)
+    if (!plan->kind.operands[i].is_flat)
+      plan->kind.operands[i] =
+          (ws_operand_kind_t){.step = WS_STEP_DENSE, .aligned = WS_ALIGNED_ELEMENTS, .stage = 1};
+}
+
 void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   const ws_graph_t* graph = plan->graph;
   const bool is_host = plan->device->backend->is_host;
@@ -290,6 +306,7 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   }
   if (!is_host && ws_elementwise_plan_stencil(plan)) return;
   if (is_host) {
+    join_rows(plan);
     kind->tile[0] = power_of_two_above(WS_MAX(CPU_BLOCK_BYTES / widest_size(plan), 1));
   } else {
     if (fits_packs(plan)) choose_width(plan);

@@ -30,13 +30,23 @@ static bool only_seams_use(const ws_graph_t* graph, int input) {
   return true;
 }
 
-void ws_seams_write(const ws_graph_t* graph, ws_text_t* source) {
+// The input that the node tests, if it is a seam at which a row can be cut. Else -1.
+static int cut_input(const ws_graph_t* graph, const ws_node_t* node, int input_count) {
+  const int input = is_seam(graph, node) ? position_input(graph, argument(graph, node, 0)) : -1;
+  return input >= 0 && input < input_count && only_seams_use(graph, input) ? input : -1;
+}
+
+bool ws_seams_exist(const ws_graph_t* graph, int input_count) {
+  for (int id = 0; graph->has_addresses && id < graph->node_count; id++)
+    if (cut_input(graph, &graph->nodes[id], input_count) >= 0) return true;
+  return false;
+}
+
+void ws_seams_write(const ws_graph_t* graph, int input_count, ws_text_t* source) {
   ws_text_append(source, "#define WS_SEAMS(X)");
   for (const ws_node_t* node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-    if (!is_seam(graph, node)) continue;
-    const int input = position_input(graph, argument(graph, node, 0));
-    if (only_seams_use(graph, input))
-      ws_text_printf(source, " X(%d, s%d)", input, argument(graph, node, 1)->number);
+    const int input = cut_input(graph, node, input_count);
+    if (input >= 0) ws_text_printf(source, " X(%d, s%d)", input, argument(graph, node, 1)->number);
   }
   ws_text_append(source, "\n");
   ws_source_define(source, "WS_POSITION_SIZE", ws_position.size);

@@ -4,7 +4,9 @@
 
 #include "graph/graph.h"
 
-// Appends kernels/elementwise/cpu_seams.h, with the graph's seams.
-void ws_seams_write(const ws_graph_t* graph, ws_text_t* source);
+// Both take the seams of the graph's first `input_count` inputs.
+bool ws_seams_exist(const ws_graph_t* graph, int input_count);
+// Appends kernels/elementwise/cpu_seams.h, with its list.
+void ws_seams_write(const ws_graph_t* graph, int input_count, ws_text_t* source);
 
 #endif

@@ -76,11 +76,11 @@ static ws_status_t roll_alone(const ws_operand_t* const* operands, const void* s
   return copy_parts(0, shifts, to, &from);
 }
 
-// The host would load these elements one by one, which is slower than copying them first.
+// The host would load many of these elements one by one, which is slower than copying them first.
 static bool is_slow_on_host(const ws_layout_t* layout) {
+  const int64_t size = layout->dtype->size, row_bytes = layout->shape[layout->ndim - 1] * size;
   return ws_layout_size(layout) > FEW_ELEMENTS &&
-         (layout->dtype == WS_FLOAT16 ||
-          layout->shape[layout->ndim - 1] * layout->dtype->size < MIN_HOST_ROW_BYTES);
+         (layout->dtype == WS_FLOAT16 || row_bytes < MIN_HOST_ROW_BYTES * (size < 4 ? 3 : 1));
 }
 
 static ws_status_t defer(const ws_operand_t* to, const ws_operand_t* from, const int64_t* shifts) {

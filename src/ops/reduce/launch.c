@@ -5,6 +5,8 @@
 #include "graph/define.h"
 #include "graph/emit.h"
 #include "ops/builtin.h"
+#include "ops/elementwise/join.h"
+#include "ops/elementwise/seams.h"
 #include "ops/reduce/plan.h"
 #include "runtime/queue/submit.h"
 
@@ -50,6 +52,21 @@ static void write_reducer(const ws_reduce_job_t* job, ws_text_t* source) {
   ws_embedded_append(source, "reduce/several.h");
 }
 
+static void write_stage(const ws_reduce_plan_t* plan, ws_text_t* source) {
+  const int count = ws_reduce_job_item_inputs(plan->job);
+  bool joins = false;
+  for (int i = 0; i < count; i++) {
+    const bool is_joined = plan->kind.inputs[i].is_joined;
+    joins |= is_joined;
+    ws_text_printf(source, "enum { ws_joined_size_%d = %d };\n", i,
+                   is_joined * plan->job->inputs[i]->layout.dtype->size);
+  }
+  if (joins) ws_join_write(source);
+  ws_source_define(source, "WS_STAGE_ITEMS", WS_JOINED_ELEMENTS);
+  ws_seams_write(plan->job->graph, count, source);
+  ws_embedded_append(source, "reduce/cpu_stage.h");
+}
+
 static ws_status_t write_source(const void* context, ws_text_t* source) {
   const ws_reduce_plan_t* plan = context;
   const ws_reduce_kind_t* kind = &plan->kind;
@@ -80,6 +97,8 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_reduce_job_emit_output(plan->job, source);
   ws_embedded_append(source, "reduce/output.h");
   if (plan->device->backend->is_host) {
+    ws_source_define(source, "WS_STAGED", kind->is_staged);
+    if (kind->is_staged) write_stage(plan, source);
     ws_embedded_append(source, "reduce/cpu.h");
   } else {
     ws_embedded_append(source, "reduce/block.h");

@@ -17,6 +17,7 @@ typedef struct ws_reduce_input_kind_t {
   uint8_t is_dense, is_fixed;  // its stride within a pack is its size, or 0
   uint8_t alignment;           // a whole pack's bytes, its dtype's alignment, or 0
   uint8_t is_streamed;         // it is read once, and no cache could hold it
+  uint8_t is_joined;           // a CPU copies its short rows into a run, which is dense
 } ws_reduce_input_kind_t;
 
 // All that a kernel's source depends on besides the graph. It has no padding.
@@ -28,6 +29,7 @@ typedef struct ws_reduce_kind_t {
   uint8_t reducer, result;
   uint8_t kept_rank, reduced_rank;
   uint8_t is_across, is_wide, has_packed_results, is_turned;
+  uint8_t is_staged;  // a CPU computes some items, and then folds them
   ws_reduce_input_kind_t inputs[WS_MAX_OPERANDS];
 } ws_reduce_kind_t;
 

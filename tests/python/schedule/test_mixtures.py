@@ -22,6 +22,10 @@ ROLLED = {
     "beside float16": lambda xp, u: xp.roll(u, 260, 1) + u.astype("f2").copy(),
     "short rows": lambda xp, u: xp.roll(u.reshape(-1, 3), 1, 1) + 1,
     "reduced": lambda xp, u: (xp.roll(u, 1, 1) - u).max(0),
+    "summed": lambda xp, u: (u * (xp.roll(u, 1, 0) + xp.roll(u, -7, 1))).sum(dtype="i4"),
+    "flat, reduced": lambda xp, u: (xp.roll(u.ravel(), 451).reshape(300, 300) - u).min(0),
+    "its position": lambda xp, u: (xp.roll(u, 2, 1) * u).T.argmax(),
+    "two results": lambda xp, u: (v := xp.roll(u, 9, 1) * u).max() - v.min(),
 }
 
 
@@ -79,3 +83,35 @@ def test_what_the_cpu_stores(function, dtype, steps):
     ws.evaluate(result := function(ws, x))
     assert ws._core.step_count() - before == steps
     np.testing.assert_allclose(result.get(), function(np, host), 1e-5, 1e-6)
+
+
+# Each takes an array whose last axis is short, and a larger one to take views of.
+SHORT_ROWS = {
+    "less a row": lambda xp, x, big: abs(x - x[0, 0]),
+    "times a column": lambda xp, x, big: x * x[..., 1:2] - x[:, :1],
+    "views": lambda xp, x, big: big[1:-1, 1:-1, 1:-1] + big[2:, :-2, :-2][::-1, :, ::-1],
+    "pairs": lambda xp, x, big: x[:40, 0, None] - x[None, :50, 1],
+    "assigned": lambda xp, x, big: assign(big, np.s_[1:-1, 2:, 1:-1], x + x[0, 0]),
+    "assigned backwards": lambda xp, x, big: assign(big, np.s_[2:, 1:-1, :1:-1], x + x[0, 0]),
+    "largest of a view": lambda xp, x, big: big[:, 1:, 1:].max(),
+    "sum": lambda xp, x, big: ((x - x[0, 0]) * x[..., :1]).sum(dtype="i4"),
+    "sums of columns": lambda xp, x, big: ((x - x[0, 0]) * x + x).sum((0, 1), dtype="i4"),
+    "maxima of planes": lambda xp, x, big: (big[:, 1:, 1:] * big[0, 0, 1:]).max((0, 2)),
+    "position": lambda xp, x, big: (x * x[0, 0] - x[:, :1]).argmin(),
+    "positions in columns": lambda xp, x, big: (x[:, 0] * x[0, 0] - x[:, 1]).argmax(0),
+}
+
+
+def assign(array, index, values):
+    array[index] = values
+    return array
+
+
+@pytest.mark.parametrize("dtype", ["int8", "float32"])
+@pytest.mark.parametrize("name", SHORT_ROWS)
+def test_short_rows(device, name, dtype):
+    random = generator(name, dtype)
+    for shape in [(4001, 7, 3), (301, 6, 23)]:
+        hosts = [random.integers(-9, 9, np.add(shape, more)).astype(dtype) for more in (0, 2)]
+        ws.evaluate(result := SHORT_ROWS[name](ws, *map(ws.asarray, hosts)))
+        assert_same(result, SHORT_ROWS[name](np, *hosts))

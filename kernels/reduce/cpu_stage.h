@@ -1,0 +1,91 @@
+// Computing a reduction's items ahead of folding them, on the CPU. The loop that computes can then
+// stop at each seam and at the end of each row, while the one that folds takes whole packs.
+// The planner defines WS_STAGE_ITEMS, and ws_joined_size_n for each input n: 0 if it is not joined.
+
+// Each reducer's items lie together, so that they are stored and loaded as vectors.
+#ifdef WS_MEMBERS
+#define WS_DECLARE_ITEMS(n) decltype(ws_item_t::a##n) a##n[WS_STAGE_ITEMS];
+#define WS_PUT_ITEM(n) a##n[i] = item.a##n;
+#define WS_GET_ITEM(n) item.a##n = a##n[i];
+struct ws_stage_t {
+  WS_MEMBERS(WS_DECLARE_ITEMS)
+  void put(ws_i64 i, const ws_item_t& item){WS_MEMBERS(WS_PUT_ITEM)} ws_item_t get(ws_i64 i) const {
+    ws_item_t item;
+    WS_MEMBERS(WS_GET_ITEM)
+    return item;
+  }
+};
+#else
+struct ws_stage_t {
+  ws_item_t items[WS_STAGE_ITEMS];
+  void put(ws_i64 i, const ws_item_t& item) { items[i] = item; }
+  ws_item_t get(ws_i64 i) const { return items[i]; }
+};
+#endif
+
+#define WS_READ_ROW(n) values.a##n = ws_get_##n(row##n + i * ws_step_##n(&loop));
+#define WS_ROW_PARAMETER(n) const char *row##n,
+
+// Puts `count` neighbours into the stage, from `to` on.
+WS_FUNCTION void ws_stage_row(WS_ITEM_INPUTS(WS_ROW_PARAMETER) const ws_loop_t& loop, ws_i64 count,
+                              ws_stage_t* stage, ws_i64 to) {
+  const ws_scalars_t scalars = loop.scalars;
+  for (ws_i64 start = 0, stop; start < count; start = stop) {
+    stop = count;
+    WS_SEAMS(WS_STOP_AT_SEAM)
+    WS_INDEPENDENT
+    for (ws_i64 i = start; i < stop; i++) {
+      ws_values_t values = {0};
+      WS_ITEM_INPUTS(WS_READ_ROW)
+      WS_SEAMS(WS_KEEP_POSITION)
+      ws_compute(&values, &scalars, 0);
+      stage->put(to + i, WS_ITEM_OF(&values));
+    }
+  }
+}
+
+// The stage walks the reduced loop. Going across, it walks packs of `width` along the first axis of
+// that loop.
+#define WS_STAGE_RANK (WS_ACROSS ? 2 : WS_REDUCED_RANK)
+#define WS_DECLARE_JOINED(n) ws_joined_t<ws_joined_size_##n, WS_STAGE_RANK> joined##n;
+#define WS_FORGET_JOINED(n) joined##n.repeated = 0;
+#define WS_FIND_STRIDES(n) \
+  const ws_i64 across##n[] = {WS_KEPT_STRIDE(loop, n, 0), WS_REDUCED_STRIDE(loop, n, 0)};
+#define WS_JOINED_ROW(n)                                                                     \
+  ws_joined_size_##n                                                                         \
+      ? joined##n.take(buffer##n + origin.at[n], shape,                                      \
+                       WS_ACROSS ? across##n : &WS_REDUCED_STRIDE(loop, n, 0), first, count) \
+      : buffer##n + origin.at[n] + first *ws_step_##n(loop),
+#define WS_ROW_AT(n) buffer##n + place.at[n],
+
+// The items that follow from one place in the inputs.
+struct ws_stager_t {
+  alignas(64) ws_stage_t stage;
+  ws_place_t origin;
+#ifdef WS_JOINED
+  WS_ITEM_INPUTS(WS_DECLARE_JOINED)
+#endif
+
+  void start_at(const ws_place_t& place) {
+    origin = place;
+#ifdef WS_JOINED
+    WS_ITEM_INPUTS(WS_FORGET_JOINED)
+#endif
+  }
+
+  __attribute__((noinline)) void fill(WS_BUFFERS const ws_loop_t* loop, ws_i64 width, ws_i64 first,
+                                      ws_i64 count) {
+    const ws_i64* shape = WS_ACROSS ? &width : loop->reduced_shape;
+#ifdef WS_JOINED
+    WS_ITEM_INPUTS(WS_FIND_STRIDES)
+    ws_stage_row(WS_ITEM_INPUTS(WS_JOINED_ROW) * loop, count, &stage, 0);
+#else
+    for (ws_i64 done = 0, left = *shape - first % *shape; done < count;
+         done += left, left = *shape) {
+      const ws_place_t place =
+          ws_advance(loop, origin, WS_ACROSS ? (first + done) / width : first + done);
+      ws_stage_row(WS_ITEM_INPUTS(WS_ROW_AT) * loop, ws_least(count - done, left), &stage, done);
+    }
+#endif
+  }
+};
