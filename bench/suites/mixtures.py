@@ -28,6 +28,10 @@ ROWS: list[tuple[str, str, Callable[..., Any]]] = [
     ("shares in short rows", "float32", shares),
     ("a roll beside a transpose", "float32", lambda xp, x: xp.roll(x, 1, 1) + x.T),
     ("maxima of rolled bytes", "uint8", lambda xp, x: (xp.roll(x, 1, 1) + x).max(axis=0)),
+    ("the largest step of a roll", "float32", lambda xp, x: abs(x - xp.roll(x, 1, 1)).max()),
+    ("a function of short rows", "float32", lambda xp, x: xp.exp(x.reshape(-1, 4) - x[0, :4])),
+    ("a sum of short rows", "float32", lambda xp, x: ((x.reshape(-1, 4) - x[0, :4]) ** 2).sum()),
+    ("bright pixels", "uint8", lambda xp, x: (x.reshape(-1, 4) > 90).any(axis=1)),
     ("sums of float16 squares", "float16", lambda xp, x: (x * x).sum(axis=1)),
 ]
 

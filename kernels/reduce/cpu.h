@@ -10,10 +10,10 @@
 struct ws_stretch_t {
   ws_place_t place;
   ws_i64 position, count, width;
-#if WS_STAGED
+#if WS_STAGE
   ws_stager_t* stager;
-  ws_i64 first;  // along: the place in the stage
-  ws_i64 mask;   // across: one less than the packs that it holds, which are a power of two
+  ws_i64 first;  // the first pack's place in the stage
+  ws_i64 mask;   // one less than the packs in a stage of packs, which are a power of two
 #endif
 };
 
@@ -26,9 +26,11 @@ struct ws_stretch_t {
 
 WS_FUNCTION ws_item_t ws_read(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& stretch,
                               ws_i64 pack, ws_i64 i) {
-#if WS_STAGED
-  return stretch.stager->stage.get(
-      (WS_ACROSS ? (pack & stretch.mask) * stretch.width : stretch.first + pack * WS_WIDTH) + i);
+#if WS_STAGE
+  return stretch.stager->stage.get(stretch.first + (WS_STAGE == WS_STAGE_ALONG ? pack * WS_WIDTH + i
+                                                    : WS_STAGE == WS_STAGE_PACKS
+                                                        ? (pack & stretch.mask) * stretch.width + i
+                                                        : pack + i * loop->reduced_shape[0]));
 #else
   ws_values_t values = {0};
   WS_ITEM_INPUTS(WS_READ)
@@ -39,9 +41,9 @@ WS_FUNCTION ws_item_t ws_read(WS_BUFFERS const ws_loop_t* loop, const ws_stretch
 // Precedes the reads of a sweep.
 WS_FUNCTION void ws_prepare(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& stretch,
                             ws_i64 pack) {
-#if WS_STAGED && WS_ACROSS
+#if WS_STAGE && WS_STAGE == WS_STAGE_PACKS
   if (!(pack & stretch.mask))
-    stretch.stager->fill(WS_WITH_BUFFERS(loop), stretch.width, pack * stretch.width,
+    stretch.stager->fill(WS_WITH_BUFFERS(loop), &stretch.width, pack * stretch.width,
                          ws_least(stretch.mask + 1, stretch.count - pack) * stretch.width);
 #endif
 }
@@ -83,39 +85,60 @@ WS_FUNCTION void ws_fold(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& s
   }
 }
 
+// What is left of the reduced loop's row.
+WS_FUNCTION ws_i64 ws_in_row(const ws_loop_t* loop, ws_i64 at, ws_i64 end) {
+  const ws_i64 extent = loop->reduced_shape[0];
+  return WS_REDUCED_RANK > 1 ? ws_least(end - at, extent - at % extent) : end - at;
+}
+
+// Folds the whole packs among `length` positions, or else all of those. Returns how many it took.
+WS_FUNCTION ws_i64 ws_fold_some(WS_BUFFERS const ws_loop_t* loop, ws_stretch_t stretch,
+                                ws_i64 length, ws_state_t* states) {
+  stretch.count = WS_ACROSS ? length : length < WS_WIDTH ? 1 : length / WS_WIDTH;
+  if (!WS_ACROSS) stretch.width = ws_least(length, WS_WIDTH);
+  ws_fold(WS_WITH_BUFFERS(loop), stretch, states);
+  return WS_ACROSS ? length : stretch.count * stretch.width;
+}
+
 // Takes the items from `first` up to `end` of the `width` results at `start`.
 WS_FUNCTION void ws_gather(WS_BUFFERS const ws_loop_t* loop, const ws_place_t& start, ws_i64 width,
                            ws_i64 first, ws_i64 end, ws_state_t* states) {
-  const ws_i64 extent = loop->reduced_shape[0];
-#if WS_STAGED
+#if !WS_STAGE
+  for (ws_i64 at = first; at < end;)
+    at += ws_fold_some(WS_WITH_BUFFERS(loop), {ws_advance(loop, start, at), at, 0, width},
+                       ws_in_row(loop, at, end), states);
+#elif WS_STAGE == WS_STAGE_ALONG
   ws_stager_t stager;
   stager.start_at(start);
-  ws_i64 staged = first, staged_end = first;
-#endif
   for (ws_i64 at = first; at < end;) {
-    ws_i64 ahead = WS_REDUCED_RANK > 1 ? ws_least(end - at, extent - at % extent) : end - at;
-    ws_stretch_t stretch = {ws_advance(loop, start, at), at, ahead, width};
-#if WS_STAGED && WS_ACROSS
-    stager.start_at(stretch.place);
-    stretch.stager = &stager;
-    stretch.mask = ((ws_i64)1 << (63 - __builtin_clzll(WS_STAGE_ITEMS / width))) - 1;
-#elif WS_STAGED
-    if (at == staged_end) {  // in a turned loop, a run stays within one row
-      staged = at;
-      staged_end += ws_least(WS_TURNED ? ahead : end - at, WS_STAGE_ITEMS);
-      stager.fill(WS_WITH_BUFFERS(loop), width, staged, staged_end - staged);
-    }
-    ahead = staged_end - at;
-    stretch.stager = &stager;
-    stretch.first = at - staged;
-#endif
-    if (!WS_ACROSS) {
-      stretch.width = ws_least(ahead, WS_WIDTH);
-      stretch.count = ahead < WS_WIDTH ? 1 : ahead / WS_WIDTH;
-    }
-    ws_fold(WS_WITH_BUFFERS(loop), stretch, states);
-    at += WS_ACROSS ? ahead : stretch.count * stretch.width;
+    // In a turned loop, a run stays within one row.
+    const ws_i64 staged = at,
+                 count = ws_least(WS_TURNED ? ws_in_row(loop, at, end) : end - at, WS_STAGE_ITEMS);
+    stager.fill(WS_WITH_BUFFERS(loop), loop->reduced_shape, at, count);
+    while (at < staged + count)
+      at += ws_fold_some(WS_WITH_BUFFERS(loop), {start, at, 0, 0, &stager, at - staged},
+                         staged + count - at, states);
   }
+#elif WS_STAGE == WS_STAGE_PACKS
+  ws_stager_t stager;
+  const ws_i64 mask = ((ws_i64)1 << (63 - __builtin_clzll(WS_STAGE_ITEMS / width))) - 1;
+  for (ws_i64 at = first; at < end;) {
+    stager.start_at(ws_advance(loop, start, at));
+    at += ws_fold_some(WS_WITH_BUFFERS(loop), {start, at, 0, width, &stager, 0, mask},
+                       ws_in_row(loop, at, end), states);
+  }
+#else
+  ws_stager_t stager;
+  stager.start_at(start);
+  const ws_i64 extent = loop->reduced_shape[0];
+  const ws_i64 most = (ws_i64)1 << (63 - __builtin_clzll(WS_STAGE_ITEMS / extent));
+  for (ws_i64 lane = 0; lane < width && first < end; lane += most) {
+    const ws_i64 lanes = ws_least(width - lane, most);
+    stager.fill(WS_WITH_BUFFERS(loop), &extent, lane * extent, lanes * extent);
+    ws_fold_some(WS_WITH_BUFFERS(loop), {start, first, 0, lanes, &stager, first}, end - first,
+                 states + lane);
+  }
+#endif
   WS_UNROLL
   for (int half = WS_ALONG_WIDTH / 2; half; half /= 2)
     for (int i = 0; i < half; i++) states[i] = ws_merge(states[i], states[i + half]);

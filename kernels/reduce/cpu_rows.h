@@ -7,9 +7,20 @@
 #define WS_IS_FIRST_LANE exists
 #define WS_FIRST(pack) start
 #define WS_COUNT (int)(length - start < WS_CHUNK ? length - start : WS_CHUNK)
-#define WS_EACH  \
-  WS_INDEPENDENT \
-  for (ws_i64 e = 0; e < count; e++)
+
+// As in elementwise/cpu_seams.h, a piece ends at a seam, and keeps its first position.
+#define WS_CUT_AT_SEAM(n, scalar)                                                                 \
+  stop =                                                                                          \
+      piece + ws_before_seam(scalars->scalar - (ws_i64)(WS_ELEMENT(n, piece) / WS_POSITION_SIZE), \
+                             ws_step_##n(loop) / WS_POSITION_SIZE, stop - piece),
+#define WS_IS_SEAM(n, scalar) input == n ||
+constexpr bool ws_is_seam(int input) { return WS_SEAMS(WS_IS_SEAM) false; }
+#define WS_EACH_BETWEEN(first, end)                                                            \
+  for (ws_i64 piece = first, stop; piece < end && (stop = end, WS_SEAMS(WS_CUT_AT_SEAM) true); \
+       piece = stop)                                                                           \
+    WS_INDEPENDENT                                                                             \
+  for (ws_i64 e = piece; e < stop; e++)
+#define WS_EACH WS_EACH_BETWEEN(0, count)
 
 // A pass between the first and the last leaves memory idle, so it asks for the next row's inputs
 // and this row's outputs, a strip at a time.
@@ -26,12 +37,12 @@ WS_FUNCTION void ws_prefetch_strip(const char* row, ws_i64 first, ws_i64 step) {
 #define WS_EACH_STRIP for (ws_i64 strip = 0; strip < count; strip += WS_STRIP)
 #define WS_EACH_OF_STRIP                                                  \
   const ws_i64 end = strip + WS_STRIP < count ? strip + WS_STRIP : count; \
-  WS_INDEPENDENT                                                          \
-  for (ws_i64 e = strip; e < end; e++)
+  WS_EACH_BETWEEN(strip, end)
 
 #define WS_DECLARE(n)
 #define WS_FETCH(n)
-#define WS_TAKE(n) values->a##n = ws_get_##n(row##n + (start + e) * ws_step_##n(loop));
+#define WS_ELEMENT(n, e) ws_get_##n(row##n + (start + (e)) * ws_step_##n(loop))
+#define WS_TAKE(n) values->a##n = WS_ELEMENT(n, ws_is_seam(n) ? piece : e);
 #define WS_GIVE(n, value) ws_put_##n(row##n + (start + e) * ws_step_##n(loop), value);
 #define WS_STORE(n)
 #define WS_SHARE(n) state##n

@@ -1,6 +1,13 @@
 // Computing a reduction's items ahead of folding them, on the CPU. The loop that computes can then
 // stop at each seam and at the end of each row, while the one that folds takes whole packs.
-// The planner defines WS_STAGE_ITEMS, and ws_joined_size_n for each input n: 0 if it is not joined.
+//
+// The planner defines:
+//   WS_STAGE           what the stage's rows are; see ws_reduce_stage_t in src/ops/reduce/plan.h
+//   WS_STAGE_ITEMS     how many items it holds
+//   ws_joined_size_n   for each input n: the size of its elements if its rows are joined, or 0
+#define WS_STAGE_ALONG 1
+#define WS_STAGE_PACKS 2
+#define WS_STAGE_RESULTS 3
 
 // Each reducer's items lie together, so that they are stored and loaded as vectors.
 #ifdef WS_MEMBERS
@@ -44,21 +51,22 @@ WS_FUNCTION void ws_stage_row(WS_ITEM_INPUTS(WS_ROW_PARAMETER) const ws_loop_t& 
   }
 }
 
-// The stage walks the reduced loop. Going across, it walks packs of `width` along the first axis of
-// that loop.
-#define WS_STAGE_RANK (WS_ACROSS ? 2 : WS_REDUCED_RANK)
+#define WS_STAGE_RANK (WS_STAGE == WS_STAGE_ALONG ? WS_REDUCED_RANK : 2)
 #define WS_DECLARE_JOINED(n) ws_joined_t<ws_joined_size_##n, WS_STAGE_RANK> joined##n;
 #define WS_FORGET_JOINED(n) joined##n.repeated = 0;
-#define WS_FIND_STRIDES(n) \
-  const ws_i64 across##n[] = {WS_KEPT_STRIDE(loop, n, 0), WS_REDUCED_STRIDE(loop, n, 0)};
-#define WS_JOINED_ROW(n)                                                                     \
-  ws_joined_size_##n                                                                         \
-      ? joined##n.take(buffer##n + origin.at[n], shape,                                      \
-                       WS_ACROSS ? across##n : &WS_REDUCED_STRIDE(loop, n, 0), first, count) \
-      : buffer##n + origin.at[n] + first *ws_step_##n(loop),
-#define WS_ROW_AT(n) buffer##n + place.at[n],
+#define WS_FIND_JOINED(n)                                                               \
+  const ws_i64 turns##n[] = {WS_KEPT_STRIDE(loop, n, 0), WS_REDUCED_STRIDE(loop, n, 0), \
+                             WS_KEPT_STRIDE(loop, n, 0)};                               \
+  const ws_i64* strides##n = WS_STAGE == WS_STAGE_ALONG                                 \
+                                 ? &WS_REDUCED_STRIDE(loop, n, 0)                       \
+                                 : turns##n + (WS_STAGE == WS_STAGE_RESULTS);           \
+  const char* row##n = buffer##n + origin.at[n];                                        \
+  row##n = ws_joined_size_##n ? joined##n.take(row##n, shape, strides##n, first, count) \
+                              : row##n + first * ws_step_##n(loop);
+#define WS_FIND_ROW(n) const char* row##n = buffer##n + place.at[n];
+#define WS_PASS_ROW(n) row##n,
 
-// The items that follow from one place in the inputs.
+// The items that follow from one place in the inputs, in rows of `shape[0]`.
 struct ws_stager_t {
   alignas(64) ws_stage_t stage;
   ws_place_t origin;
@@ -73,18 +81,17 @@ struct ws_stager_t {
 #endif
   }
 
-  __attribute__((noinline)) void fill(WS_BUFFERS const ws_loop_t* loop, ws_i64 width, ws_i64 first,
-                                      ws_i64 count) {
-    const ws_i64* shape = WS_ACROSS ? &width : loop->reduced_shape;
+  __attribute__((noinline)) void fill(WS_BUFFERS const ws_loop_t* loop, const ws_i64* shape,
+                                      ws_i64 first, ws_i64 count) {
 #ifdef WS_JOINED
-    WS_ITEM_INPUTS(WS_FIND_STRIDES)
-    ws_stage_row(WS_ITEM_INPUTS(WS_JOINED_ROW) * loop, count, &stage, 0);
+    WS_ITEM_INPUTS(WS_FIND_JOINED)
+    ws_stage_row(WS_ITEM_INPUTS(WS_PASS_ROW) loop[0], count, &stage, 0);
 #else
     for (ws_i64 done = 0, left = *shape - first % *shape; done < count;
          done += left, left = *shape) {
-      const ws_place_t place =
-          ws_advance(loop, origin, WS_ACROSS ? (first + done) / width : first + done);
-      ws_stage_row(WS_ITEM_INPUTS(WS_ROW_AT) * loop, ws_least(count - done, left), &stage, done);
+      const ws_place_t place = ws_advance(loop, origin, (first + done) / (WS_ACROSS ? *shape : 1));
+      WS_ITEM_INPUTS(WS_FIND_ROW)
+      ws_stage_row(WS_ITEM_INPUTS(WS_PASS_ROW) loop[0], ws_least(count - done, left), &stage, done);
     }
 #endif
   }

@@ -70,6 +70,8 @@ static void emit_cast(const ws_dtype_t* from, const ws_dtype_t* to, ws_node_id_t
   else if (to == WS_BFLOAT16 && ws_dtype_is_integer(from) && from->size >= 4)
     ws_text_printf(source, "ws_round_bf16((float)(%s)ws_shortened(t%d, t%d < 0))",
                    from->compute_type, id, id);
+  else if (from == WS_BOOL && to->kind == WS_KIND_FLOAT)  // GCC vectorises only from an integer
+    ws_text_printf(source, "(%s)(ws_i32)t%d", to->compute_type, id);
   else if (is_float && to == WS_UINT64)  // Negative and large values wrap, as NumPy's do on x86.
     ws_text_printf(source, "t%d%s < 0 ? (ws_u64)(ws_i64)t%d%s : (ws_u64)t%d%s", id, part, id, part,
                    id, part);

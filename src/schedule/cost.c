@@ -1,5 +1,6 @@
 #include "schedule/cost.h"
 
+#include "ops/elementwise/seams.h"
 #include "runtime/device/device.h"
 #include "schedule/group.h"
 
@@ -37,12 +38,17 @@ bool ws_slot_may_vanish(const ws_work_t* work, const uint8_t* facts, int slot) {
 }
 
 // On the host, only an elementwise kernel converts float16 with the processor's instructions, and
-// loads a roll's elements as vectors. Without those, narrow elements take longer than storing them.
-bool ws_note_shuns_folds(const ws_work_t* work, const ws_note_t* note) {
+// scans and transforms load a roll's elements one by one. Narrow elements that are loaded so take
+// longer than storing them in any fold.
+unsigned ws_note_shuns(const ws_work_t* work, const ws_note_t* note) {
   if (!work->device->backend->is_host || note->kind != WS_NOTE_MAP || note->size <= FEW_ELEMENTS)
-    return false;
+    return 0;
+  const unsigned serial = 1U << WS_NOTE_SCAN | 1U << WS_NOTE_TRANSFORM,
+                 all = serial | 1U << WS_NOTE_REDUCE;
   const ws_dtype_t* dtype = output_dtype(work, note);
-  return dtype == WS_FLOAT16 || (dtype->size < 4 && note->graph->has_addresses);
+  if (dtype == WS_FLOAT16) return all;
+  if (ws_seams_exist(note->graph, note->input_count)) return serial;
+  return dtype->size < 4 && note->graph->has_addresses ? all : 0;
 }
 
 static void add_leaf(const ws_work_t* work, const ws_note_t* note, const ws_view_t* view,

@@ -17,8 +17,8 @@ typedef struct ws_tree_t {
 // Whether the slot holds an expression that nobody could tell was never stored.
 bool ws_slot_may_vanish(const ws_work_t* work, const uint8_t* facts, int slot);
 
-// Whether the note is better stored than computed in a reduction, a scan or a transform.
-bool ws_note_shuns_folds(const ws_work_t* work, const ws_note_t* note);
+// A bit for each kind of note in whose kernel this one is better not computed.
+unsigned ws_note_shuns(const ws_work_t* work, const ws_note_t* note);
 
 void ws_trees_measure(const ws_work_t* work, int count, const uint8_t* facts, ws_tree_t* out_trees);
 

@@ -15,6 +15,7 @@ enum {
   // A root joins a group only if that leaves room for what both still have to take in.
   SPARE_OPERANDS = 10,
   SPARE_PARTS = 48,
+  MIN_SPREAD = 4096,       // elements, which take the host longer than a launch
   MIN_HOST_ROW = 128,      // shorter rows leave most of the vector lanes idle
   MIN_ROWS = 128,          // unless one block can do them all
   MIN_SHARED_LENGTH = 64,  // for reductions to share the plain kernel
@@ -152,8 +153,8 @@ static bool has_room(const planner_t* self, const ws_group_t* group, const ws_no
 
 // Whether the group's kernel would be slower with the note than without.
 static bool clashes(const planner_t* self, const ws_group_t* group, const ws_note_t* note) {
-  return note->kind == WS_NOTE_MAP ? group->folds && ws_note_shuns_folds(self->work, note)
-                                   : group->shuns_folds;
+  return note->kind == WS_NOTE_MAP ? ws_note_shuns(self->work, note) >> group->leader->kind & 1
+                                   : group->shuns >> note->kind & 1;
 }
 
 // Returns the link of its first output, which is left to the caller.
@@ -168,7 +169,7 @@ static int add_part(planner_t* self, int index, int group_index, int rank, const
     group->snippets += graph->snippet_count;
     group->is_solitary |= graph->is_solitary;
     group->setting |= graph->setting;
-    group->shuns_folds |= ws_note_shuns_folds(self->work, note);
+    group->shuns |= (uint8_t)ws_note_shuns(self->work, note);
   }
   out->parts[out->part_count] =
       (ws_part_t){index, rank, group->first_part, out->link_count, is_root};
@@ -422,7 +423,7 @@ static double elements_for(const planner_t* self, int index, const ws_touch_t* r
       self->trees[index].fold < 0 ? NULL : &self->work->notes[self->trees[index].fold];
   if (fold && reach->rank == fold->rank && !reach->view.strides[fold->kept] &&
       memcmp(reach->shape, fold->shape, (size_t)fold->rank * sizeof(int64_t)) == 0 &&
-      ws_note_suits_rows(self->work, fold) && !self->out->groups[read->group].shuns_folds)
+      ws_note_suits_rows(self->work, fold) && !clashes(self, &self->out->groups[read->group], fold))
     return (double)note->size;
   double elements = 1;
   for (int axis = 0; axis < reach->rank; axis++) elements *= (double)reach->shape[axis];
@@ -450,11 +451,27 @@ static bool find_readers(const planner_t* self, int index, int slot, readers_t* 
   return readers->count;
 }
 
+// The host cannot join the short rows of positions, so a broadcast of them is better stored.
+static bool spreads_positions(const planner_t* self, const ws_note_t* note,
+                              const readers_t* readers) {
+  if (!self->work->device->backend->is_host ||
+      !(note->graph->has_addresses || note->graph->uses_index))
+    return false;
+  for (int i = 0; i < readers->count; i++) {
+    const ws_reach_t* reach = &readers->touches[i]->reach;
+    for (int axis = 0; axis < reach->rank; axis++)
+      if (reach->shape[axis] > 1 && !reach->view.strides[axis])
+        return readers->elements > MIN_SPREAD;
+  }
+  return false;
+}
+
 static bool pays(const planner_t* self, int index, const readers_t* readers) {
   const ws_note_t* note = &self->work->notes[index];
   if (readers->groups == 1 && readers->elements <= (double)note->size &&
       (readers->count == 1 || !note->graph->snippet_count))
     return true;
+  if (spreads_positions(self, note, readers)) return false;
   const ws_tree_t* tree = &self->trees[index];
   int group;
   return !note->graph->snippet_count && (float)(readers->count - 1) * tree->parts <= MAX_COPIES &&

@@ -45,7 +45,7 @@ typedef struct ws_group_t {
   uint64_t slots;    // a hash of the large ones that they read
   uint64_t setting;  // of its snippets
   bool is_solitary;
-  bool shuns_folds;          // as one of its notes does
+  uint8_t shuns;             // what its notes do
   bool is_unread;            // nothing needs what it stores
   bool is_staged;            // its one root overlaps what it reads, and so writes to a temporary
   bool needs_rows, is_wide;  // only the kernel for rows can do it, and that suits it best

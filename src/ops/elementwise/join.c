@@ -30,10 +30,13 @@ void ws_join_add(ws_join_t* join, const ws_dtype_t* dtype, ws_rows_lie_t lie) {
   join->copied_bytes += dtype->size * (lie == WS_ROWS_REPEAT ? 0.25 : 1);
 }
 
+bool ws_join_is_possible(const ws_join_t* join, int64_t length, int64_t rows) {
+  return !join->is_refused && join->held_bytes <= MAX_HELD_BYTES && length <= LONGEST_ROW &&
+         length * rows >= MIN_ELEMENTS;
+}
+
 bool ws_join_pays(const ws_join_t* join, const ws_graph_t* graph, int64_t length, int64_t rows) {
-  if (join->is_refused || !join->held_bytes || join->held_bytes > MAX_HELD_BYTES ||
-      length > LONGEST_ROW || length * rows < MIN_ELEMENTS)
-    return false;
+  if (!ws_join_is_possible(join, length, rows)) return false;
   const int64_t left = length % WS_MAX(VECTOR_BYTES / join->narrowest, 1);
   const int instructions = join->operands + graph->weight + 3 * graph->function_weight;
   return join->copied_bytes * (double)length <

@@ -19,6 +19,7 @@ typedef struct ws_join_t {
 
 ws_rows_lie_t ws_rows_lie(const ws_loop_t* loop, int operand);
 void ws_join_add(ws_join_t* join, const ws_dtype_t* dtype, ws_rows_lie_t lie);
+bool ws_join_is_possible(const ws_join_t* join, int64_t length, int64_t rows);
 bool ws_join_pays(const ws_join_t* join, const ws_graph_t* graph, int64_t length, int64_t rows);
 // Appends kernels/elementwise/cpu_join.h.
 void ws_join_write(ws_text_t* source);

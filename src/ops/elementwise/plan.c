@@ -18,6 +18,7 @@ enum {
   // Rows longer than this have too few ends for their alignment to matter.
   GPU_SHORT_ROW_BYTES = 1024,
   CPU_CACHE_LINE = 64,
+  CPU_LITTLE_WORK = 1 << 16,  // elements, which do not repay a kernel of their own
   CPU_TILE_MEMORY = 64 << 10,
   CPU_TILE_ROW_BYTES = 512,
   // A block's share of memory on the CPU: about as long to work through as a worker takes to wake.
@@ -58,6 +59,16 @@ static bool moves_as_words(const ws_elementwise_plan_t* plan, int operand) {
          address_bits(&plan->loop, operand, -1) % word == 0;
 }
 
+// A CPU's compiler loads whole vectors through addresses only if it knows their step.
+static void fix_pitches(ws_elementwise_plan_t* plan) {
+  for (int i = 0; i < plan->loop.count; i++) {
+    const int64_t stride = plan->loop.strides[i][0];
+    if (!ws_is_address(plan->layouts[i]->dtype) || stride <= 0 || PACK_BYTES % stride) continue;
+    plan->kind.operands[i].step = WS_STEP_DENSE;
+    plan->kind.operands[i].pitch = (uint8_t)stride;
+  }
+}
+
 void ws_elementwise_classify(ws_elementwise_plan_t* plan) {
   const ws_loop_t* loop = &plan->loop;
   for (int i = 0; i < loop->count; i++) {
@@ -74,6 +85,7 @@ void ws_elementwise_classify(ws_elementwise_plan_t* plan) {
     };
     if (moves_as_words(plan, i)) plan->kind.operands[i].aligned = WS_ALIGNED_WORDS;
   }
+  if (plan->device->backend->is_host && plan->graph->has_addresses) fix_pitches(plan);
 }
 
 static int widest_size(const ws_elementwise_plan_t* plan) {
@@ -251,13 +263,17 @@ static bool wants_rounds(const ws_elementwise_plan_t* plan) {
              (int64_t)MIN_ROUND_BLOCKS * plan->device->target->compute_units;
 }
 
-// A CPU's compiler loads whole vectors through addresses only if it knows their step.
-static void fix_pitches(ws_elementwise_plan_t* plan) {
-  for (int i = 0; i < plan->loop.count; i++) {
-    const int64_t stride = plan->loop.strides[i][0];
-    if (!ws_is_address(plan->layouts[i]->dtype) || stride <= 0 || PACK_BYTES % stride) continue;
-    plan->kind.operands[i].step = WS_STEP_DENSE;
-    plan->kind.operands[i].pitch = (uint8_t)stride;
+// Knowing the step of narrow elements, such as one of a pixel's colours, it loads whole vectors and
+// picks from those.
+static void fix_narrow_pitches(ws_elementwise_plan_t* plan) {
+  for (int i = 0; i < plan->graph->input_count && plan->loop.size > CPU_LITTLE_WORK; i++) {
+    ws_operand_kind_t* operand = &plan->kind.operands[i];
+    const int64_t stride = plan->loop.strides[i][0], size = size_of(plan, i);
+    if (size > 2 || stride <= size || stride > 4 * size || operand->step != WS_STEP_STRIDED ||
+        operand->aligned != WS_ALIGNED_ELEMENTS || ws_is_address(plan->layouts[i]->dtype))
+      continue;
+    operand->step = WS_STEP_DENSE;
+    operand->pitch = (uint8_t)stride;
   }
 }
 
@@ -296,7 +312,6 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   plan->head = 0;
   plan->write = NULL;
   ws_elementwise_classify(plan);
-  if (is_host && graph->has_addresses) fix_pitches(plan);
 
   if (is_tiled) {
     (is_host ? plan_cpu_tiles : plan_gpu_tiles)(plan);
@@ -307,6 +322,7 @@ void ws_elementwise_plan(ws_elementwise_plan_t* plan) {
   if (!is_host && ws_elementwise_plan_stencil(plan)) return;
   if (is_host) {
     join_rows(plan);
+    fix_narrow_pitches(plan);
     kind->tile[0] = power_of_two_above(WS_MAX(CPU_BLOCK_BYTES / widest_size(plan), 1));
   } else {
     if (fits_packs(plan)) choose_width(plan);

@@ -16,7 +16,8 @@ static void write_input(const ws_reduce_plan_t* plan, int i, ws_text_t* source) 
   const ws_dtype_t* dtype = plan->job->inputs[i]->layout.dtype;
   ws_text_printf(source, "#define WS_T %s\n", dtype->storage_type);
   ws_source_define(source, "WS_N", i);
-  ws_source_define(source, "WS_SIZE", dtype->size);
+  ws_source_define(source, "WS_SIZE",
+                   plan->kind.inputs[i].pitch ? plan->kind.inputs[i].pitch : dtype->size);
   ws_source_define(source, "WS_DENSE", plan->kind.inputs[i].is_dense);
   ws_source_define(source, "WS_FIXED", plan->kind.inputs[i].is_fixed);
   ws_source_define(source, "WS_ALIGNMENT", plan->kind.inputs[i].alignment);
@@ -54,14 +55,10 @@ static void write_reducer(const ws_reduce_job_t* job, ws_text_t* source) {
 
 static void write_stage(const ws_reduce_plan_t* plan, ws_text_t* source) {
   const int count = ws_reduce_job_item_inputs(plan->job);
-  bool joins = false;
-  for (int i = 0; i < count; i++) {
-    const bool is_joined = plan->kind.inputs[i].is_joined;
-    joins |= is_joined;
+  for (int i = 0; i < count; i++)
     ws_text_printf(source, "enum { ws_joined_size_%d = %d };\n", i,
-                   is_joined * plan->job->inputs[i]->layout.dtype->size);
-  }
-  if (joins) ws_join_write(source);
+                   plan->kind.inputs[i].is_joined * plan->job->inputs[i]->layout.dtype->size);
+  if (plan->kind.joins_rows) ws_join_write(source);
   ws_source_define(source, "WS_STAGE_ITEMS", WS_JOINED_ELEMENTS);
   ws_seams_write(plan->job->graph, count, source);
   ws_embedded_append(source, "reduce/cpu_stage.h");
@@ -97,8 +94,8 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_reduce_job_emit_output(plan->job, source);
   ws_embedded_append(source, "reduce/output.h");
   if (plan->device->backend->is_host) {
-    ws_source_define(source, "WS_STAGED", kind->is_staged);
-    if (kind->is_staged) write_stage(plan, source);
+    ws_source_define(source, "WS_STAGE", kind->stage);
+    if (kind->stage) write_stage(plan, source);
     ws_embedded_append(source, "reduce/cpu.h");
   } else {
     ws_embedded_append(source, "reduce/block.h");

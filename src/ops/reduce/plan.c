@@ -1,8 +1,5 @@
 #include "ops/reduce/plan.h"
 
-#include "ops/elementwise/join.h"
-#include "ops/elementwise/seams.h"
-
 enum {
   // A split reads this many times the bytes of the state that it leaves, at least.
   SCRATCH_RATIO = 256,
@@ -28,7 +25,6 @@ enum {
   CPU_DEPTH = 8,
   CPU_SHORT_ROW = 128,           // below this, going across is quicker whatever the strides
   CPU_SHORT_POSITION_ROW = 512,  // the same where positions are sought, whose lanes merge slowly
-  CPU_STAGED_ITEM_BYTES = 16,
   CPU_MAX_PASSES = 4,
   CPU_FEW_ITEMS = 32,
   CPU_BLOCK_BYTES = 256 << 10,
@@ -177,9 +173,9 @@ static void classify_operands(ws_reduce_plan_t* plan) {
     const bool is_streamed = has_packs && ws_layout_bytes(layout) >= GPU_STREAMED_BYTES &&
                              ws_layout_size(layout) == ws_layout_size(plan->job->whole) &&
                              !ws_layout_repeats(layout);
-    kind->inputs[i] =
-        (ws_reduce_input_kind_t){stride == dtype->size, stride == 0,
-                                 (uint8_t)(has_packs ? pack_bytes : alignment), is_streamed, false};
+    kind->inputs[i] = (ws_reduce_input_kind_t){
+        stride == dtype->size, stride == 0, (uint8_t)(has_packs ? pack_bytes : alignment),
+        is_streamed,           false,       0};
   }
   const int output = reduced->count, size = ws_reduce_job_output(plan->job)->size;
   const int64_t bits =
@@ -197,54 +193,6 @@ static bool repays_unrolling(const ws_reduce_plan_t* plan) {
         input_dtype(plan, i) == WS_FLOAT16)
       return false;
   return true;
-}
-
-// Going across, a CPU's stage takes each pack as a row.
-static ws_rows_lie_t rows_lie(const ws_reduce_plan_t* plan, int i) {
-  if (!plan->kind.is_across) return ws_rows_lie(&plan->reduced, i);
-  const int64_t pitch = plan->reduced.strides[i][0];
-  if (pitch == plan->kept.strides[i][0] * plan->kept.shape[0]) return WS_ROWS_FOLLOW;
-  return pitch ? WS_ROWS_APART : WS_ROWS_REPEAT;
-}
-
-// Returns whether it has. Going across, the fold still takes short packs, so only work before it
-// gains.
-static bool join_rows(ws_reduce_plan_t* plan) {
-  const ws_graph_t* graph = plan->job->graph;
-  const int count = ws_reduce_job_item_inputs(plan->job);
-  const bool is_across = plan->kind.is_across;
-  const int64_t length = pack_loop(plan)->shape[0];
-  if (plan->kind.is_turned || (is_across && graph->weight < 2)) return false;
-  ws_join_t join = {.copied_bytes = is_across * 2 * ws_graph_output_dtype(graph, 0)->size};
-  for (int i = 0; i < count; i++) ws_join_add(&join, input_dtype(plan, i), rows_lie(plan, i));
-  if (!ws_join_pays(&join, graph, length,
-                    is_across ? plan->reduced.shape[0] : plan->reduced.size / length))
-    return false;
-  for (int i = 0; i < count; i++)
-    if (rows_lie(plan, i) != WS_ROWS_FOLLOW)
-      plan->kind.inputs[i] =
-          (ws_reduce_input_kind_t){.is_dense = true,
-                                   .alignment = (uint8_t)input_dtype(plan, i)->alignment,
-                                   .is_joined = true};
-  return true;
-}
-
-// A CPU computes items ahead of folding them where it joins rows, where it would else load a roll's
-// elements one by one, and where it would merge its runs at the end of each of many short rows.
-static void plan_stage(ws_reduce_plan_t* plan, int leader) {
-  ws_reduce_kind_t* kind = &plan->kind;
-  const ws_graph_t* graph = plan->job->graph;
-  if (ws_graph_output_dtype(graph, 0)->size > CPU_STAGED_ITEM_BYTES ||
-      (kind->is_across && !results_lie_closer(plan, leader)))
-    return;
-  const bool joins = join_rows(plan);
-  const bool has_short_rows = !kind->is_across && !kind->is_turned && plan->reduced.rank > 1 &&
-                              plan->reduced.shape[0] < WS_JOINED_ELEMENTS &&
-                              plan->reduced.size >= CPU_SHORT_ROW;
-  kind->is_staged =
-      joins || has_short_rows || ws_seams_exist(graph, ws_reduce_job_item_inputs(plan->job));
-  if (kind->is_staged && kind->is_across && plan->kept.shape[0] * kind->depth > WS_JOINED_ELEMENTS)
-    kind->depth = 1;  // a sweep's packs are all in the stage
 }
 
 static int64_t most_splits(const ws_reduce_plan_t* plan, int64_t length) {
@@ -388,7 +336,7 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
   plan->units = plan->kept.size / plan->kept.shape[0] * plan->units_in_row;
   classify_operands(plan);
   if (is_host && !repays_unrolling(plan)) kind->depth = 1;
-  if (is_host) plan_stage(plan, leader);
+  if (is_host) ws_reduce_plan_stage(plan, results_lie_closer(plan, leader));
   plan->first_pass =
       is_host ? plan_cpu_pass(plan, length, false) : plan_first_gpu_pass(plan, length);
 }

@@ -13,11 +13,20 @@
 
 enum { WS_REDUCE_THREADS = 256 };
 
+// A CPU may compute some items, and then fold them. It walks them in rows, which are:
+typedef enum ws_reduce_stage_t {
+  WS_REDUCE_UNSTAGED,
+  WS_REDUCE_STAGE_ALONG,    // those of the reduced loop
+  WS_REDUCE_STAGE_PACKS,    // the packs of a plan that goes across
+  WS_REDUCE_STAGE_RESULTS,  // the few items of each result, in such a plan
+} ws_reduce_stage_t;
+
 typedef struct ws_reduce_input_kind_t {
   uint8_t is_dense, is_fixed;  // its stride within a pack is its size, or 0
   uint8_t alignment;           // a whole pack's bytes, its dtype's alignment, or 0
   uint8_t is_streamed;         // it is read once, and no cache could hold it
   uint8_t is_joined;           // a CPU copies its short rows into a run, which is dense
+  uint8_t pitch;               // on a CPU, of dense addresses: the bytes from one to the next
 } ws_reduce_input_kind_t;
 
 // All that a kernel's source depends on besides the graph. It has no padding.
@@ -29,7 +38,7 @@ typedef struct ws_reduce_kind_t {
   uint8_t reducer, result;
   uint8_t kept_rank, reduced_rank;
   uint8_t is_across, is_wide, has_packed_results, is_turned;
-  uint8_t is_staged;  // a CPU computes some items, and then folds them
+  uint8_t stage, joins_rows;
   ws_reduce_input_kind_t inputs[WS_MAX_OPERANDS];
 } ws_reduce_kind_t;
 
@@ -57,6 +66,8 @@ typedef struct ws_reduce_plan_t {
 // The output is not empty, has the job's output dtype, and is aligned.
 void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
                     ws_reduce_plan_t* out_plan);
+// A step of that, for a CPU. `results_lie_closer` than the items of one result do, in memory.
+void ws_reduce_plan_stage(ws_reduce_plan_t* plan, bool results_lie_closer);
 // The pass that follows one with that many splits.
 ws_reduce_pass_t ws_reduce_plan_merge(const ws_reduce_plan_t* plan, int64_t splits);
 

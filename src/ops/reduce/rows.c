@@ -9,6 +9,7 @@
 #include "graph/define.h"
 #include "graph/emit.h"
 #include "ops/elementwise/plan.h"
+#include "ops/elementwise/seams.h"
 #include "ops/reduce/reduce.h"
 
 enum {
@@ -241,6 +242,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_source_define(source, "WS_DEPTH", plan->kind.passes);
   ws_source_define(source, is_host ? "WS_CHUNK" : "WS_LANES", plan->kind.tile[0]);
   ws_source_define(source, "WS_BLOCK_ELEMENTS", CPU_BLOCK_ELEMENTS);
+  if (is_host) ws_seams_write(graph, graph->input_count, source);
   ws_embedded_append(source, is_host ? "reduce/cpu_rows.h" : "reduce/rows.h");
   for (ws_node_id_t id = 0; id < graph->node_count; id++) {
     if (graph->nodes[id].kind != WS_NODE_FOLD) continue;

@@ -26,6 +26,8 @@ ROLLED = {
     "flat, reduced": lambda xp, u: (xp.roll(u.ravel(), 451).reshape(300, 300) - u).min(0),
     "its position": lambda xp, u: (xp.roll(u, 2, 1) * u).T.argmax(),
     "two results": lambda xp, u: (v := xp.roll(u, 9, 1) * u).max() - v.min(),
+    "less its row's largest": lambda xp, u: (v := xp.roll(u, 140, 1) * u) - v.max(1)[:, None],
+    "scanned": lambda xp, u: xp.cumsum(xp.roll(u, 1, 1) + u, 1, dtype="i4"),
 }
 
 
@@ -72,7 +74,9 @@ def test_functions_around_a_scan(device, shape):
         (lambda xp, x: (x * x).max(1), "float32", 1),
         (lambda xp, x: (x * x).max(1), "float16", 2),
         (lambda xp, x: xp.roll(x, 1, 1) + x, "uint8", 1),
-        (lambda xp, x: (xp.roll(x, 1, 1) + x).max(1), "uint8", 2),
+        (lambda xp, x: (xp.roll(x, 1, 1) + x).max(1), "uint8", 1),
+        (lambda xp, x: xp.cumsum(xp.roll(x, 1, 1), 0), "float32", 2),
+        (lambda xp, x: x - xp.arange(300, dtype="f4"), "float32", 2),
     ],
 )
 def test_what_the_cpu_stores(function, dtype, steps):
@@ -99,7 +103,20 @@ SHORT_ROWS = {
     "maxima of planes": lambda xp, x, big: (big[:, 1:, 1:] * big[0, 0, 1:]).max((0, 2)),
     "position": lambda xp, x, big: (x * x[0, 0] - x[:, :1]).argmin(),
     "positions in columns": lambda xp, x, big: (x[:, 0] * x[0, 0] - x[:, 1]).argmax(0),
+    "counts in rows": lambda xp, x, big: (big[1:-1, 2:, 2:] > x[0, 0] * x).sum(-1, dtype="i4"),
+    "positions in rows": lambda xp, x, big: abs(x - x[0, 0]).argmin(-1),
+    "less positions": lambda xp, x, big: x * x - xp.arange(x.shape[-1], dtype=x.dtype),
 }
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float16"])
+@pytest.mark.parametrize("colours", [2, 3, 4])
+def test_colours_of_pixels(device, colours, dtype):
+    host = generator(colours).integers(0, 99, (70_001, colours)).astype(dtype)
+    image = ws.asarray(host)
+    ws.evaluate(bright := (image > 90).any(1), last := image[:, -1] - image[:, 0])
+    assert_same(bright, (host > 90).any(1))
+    assert_same(last, host[:, -1] - host[:, 0])
 
 
 def assign(array, index, values):
