@@ -29,8 +29,9 @@ static ws_rows_lie_t rows_lie(const ws_reduce_plan_t* plan, ws_reduce_stage_t st
   return pitch ? WS_ROWS_APART : WS_ROWS_REPEAT;
 }
 
-// Only work on float32 or float64 gains from vectors whose elements are loaded one by one.
-static bool vectorises_apart(const ws_reduce_plan_t* plan) {
+// Arithmetic on float32 or float64 is quick enough although its elements load one by one.
+static bool is_quick_apart(const ws_reduce_plan_t* plan) {
+  if (plan->job->graph->function_weight) return false;
   for (int i = 0; i < ws_reduce_job_item_inputs(plan->job); i++)
     if (input_dtype(plan, i) != WS_FLOAT32 && input_dtype(plan, i) != WS_FLOAT64) return false;
   return true;
@@ -48,7 +49,7 @@ static bool joining_pays(const ws_reduce_plan_t* plan, ws_reduce_stage_t stage) 
   // Going across, the fold is no faster, so only the work before it gains.
   const int64_t rows = other_loop(plan, stage)->shape[0];
   if (stage == WS_REDUCE_STAGE_RESULTS)
-    return plan->reduced.rank == 1 && graph->weight && !vectorises_apart(plan) &&
+    return plan->reduced.rank == 1 && graph->weight && !is_quick_apart(plan) &&
            ws_join_is_possible(&join, length, rows);
   join.copied_bytes += 2 * ws_graph_output_dtype(graph, 0)->size;
   return graph->weight > 1 && ws_join_pays(&join, graph, length, rows);
