@@ -4,7 +4,13 @@
 typedef __INT64_TYPE__ ws_i64;
 typedef __UINT64_TYPE__ ws_u64;
 
+#if defined(__clang__) && defined(__x86_64__)
+// System V passes two floats of a struct as one small vector. That outlasts inlining, and keeps
+// Clang from vectorising the loop around it. Windows' convention does not.
+#define WS_FUNCTION static inline __attribute__((always_inline, ms_abi))
+#else
 #define WS_FUNCTION static inline __attribute__((always_inline))
+#endif
 #define WS_OVERLOAD WS_FUNCTION
 #define WS_GLOBAL
 #define WS_UNROLL _Pragma("GCC unroll 64")
