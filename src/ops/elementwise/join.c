@@ -7,8 +7,8 @@ enum {
   LONGEST_ROW = 256,
   MIN_ELEMENTS = 256,
   MAX_SIZE = 16,
-  MAX_HELD_BYTES = 64,
-  VECTOR_BYTES = 32,  // what is left of a row after whole ones is done element by element
+  MAX_HELD_BYTES = 48,  // since the runs are on the stack
+  VECTOR_BYTES = 32,    // what is left of a row after whole ones is done element by element
   // Costs, as the bytes that can be copied in the same time.
   ROW_COST = 64,
   INSTRUCTION_COST = 6,

@@ -22,6 +22,7 @@ enum {
   CPU_PACK_BYTES = 64,
   CPU_MIN_WIDTH = 16,
   CPU_ACROSS_WIDTH = 512,
+  CPU_STATE_BYTES = 24 << 10,  // of a pack. They are on the stack, with as many for its runs
   CPU_DEPTH = 8,
   CPU_SHORT_ROW = 128,           // below this, going across is quicker whatever the strides
   CPU_SHORT_POSITION_ROW = 512,  // the same where positions are sought, whose lanes merge slowly
@@ -329,7 +330,7 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
   };
   const int cpu_width =
       kind->is_across
-          ? CPU_ACROSS_WIDTH
+          ? (int)WS_MIN(CPU_ACROSS_WIDTH, power_of_two_below(CPU_STATE_BYTES / plan->state_size))
           : WS_MAX(CPU_PACK_BYTES / (int)power_of_two_above(widest_input(plan)), CPU_MIN_WIDTH);
   kind->width = (uint16_t)(is_host ? cpu_width : choose_gpu_width(plan, leader));
   plan->units_in_row = ws_divide_up(plan->kept.shape[0], kind->is_across ? kind->width : 1);

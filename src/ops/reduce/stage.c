@@ -4,10 +4,21 @@
 #include "ops/elementwise/seams.h"
 #include "ops/reduce/plan.h"
 
-enum { MAX_ITEM_BYTES = 16, MIN_ITEMS = 128 };
+enum {
+  MAX_ITEM_BYTES = 48,  // of all its folds, since the stage is on the stack
+  MAX_PITCH = 16,
+  MIN_ITEMS = 128,
+};
 
 static const ws_dtype_t* input_dtype(const ws_reduce_plan_t* plan, int i) {
   return plan->job->inputs[i]->layout.dtype;
+}
+
+static int item_bytes(const ws_reduce_job_t* job) {
+  int bytes = 0;
+  for (int i = 0; i < WS_MAX(job->fold_count, 1); i++)
+    bytes += ws_graph_output_dtype(job->graph, i)->size;
+  return bytes;
 }
 
 // The loop whose first axis runs along the stage's rows.
@@ -51,8 +62,9 @@ static bool joining_pays(const ws_reduce_plan_t* plan, ws_reduce_stage_t stage) 
   if (stage == WS_REDUCE_STAGE_RESULTS)
     return plan->reduced.rank == 1 && graph->weight && !is_quick_apart(plan) &&
            ws_join_is_possible(&join, length, rows);
-  join.copied_bytes += 2 * ws_graph_output_dtype(graph, 0)->size;
-  return graph->weight > 1 && ws_join_pays(&join, graph, length, rows);
+  join.copied_bytes += 2 * item_bytes(plan->job);
+  return graph->weight > 1 && length <= plan->kind.width &&
+         ws_join_pays(&join, graph, length, rows);
 }
 
 static void join_rows(ws_reduce_plan_t* plan, ws_reduce_stage_t stage) {
@@ -69,7 +81,7 @@ static void join_rows(ws_reduce_plan_t* plan, ws_reduce_stage_t stage) {
 static void fix_pitches(ws_reduce_plan_t* plan, ws_reduce_stage_t stage) {
   for (int i = 0; i < ws_reduce_job_item_inputs(plan->job); i++) {
     const int64_t step = row_loop(plan, stage)->strides[i][0];
-    if (!ws_is_address(input_dtype(plan, i)) || step <= 0 || MAX_ITEM_BYTES % step) continue;
+    if (!ws_is_address(input_dtype(plan, i)) || step <= 0 || MAX_PITCH % step) continue;
     plan->kind.inputs[i].is_dense = true;
     plan->kind.inputs[i].pitch = (uint8_t)step;
   }
@@ -86,7 +98,7 @@ static bool pays_row_by_row(const ws_reduce_plan_t* plan, ws_reduce_stage_t stag
 
 void ws_reduce_plan_stage(ws_reduce_plan_t* plan, bool results_lie_closer) {
   ws_reduce_kind_t* kind = &plan->kind;
-  if (ws_graph_output_dtype(plan->job->graph, 0)->size > MAX_ITEM_BYTES) return;
+  if (item_bytes(plan->job) > MAX_ITEM_BYTES) return;
   const ws_reduce_stage_t stage = !kind->is_across     ? WS_REDUCE_STAGE_ALONG
                                   : results_lie_closer ? WS_REDUCE_STAGE_PACKS
                                                        : WS_REDUCE_STAGE_RESULTS;

@@ -118,6 +118,25 @@ def test_a_long_chain_on_a_small_stack(device):
     assert (result.stdout, result.stderr) == ("True\n", "")
 
 
+WIDE_STATES = """
+import threading, numpy as np, warpsmith as ws
+def spreads(a, b, c):
+    return [(a[:, 1:] * b[:, 1:] - c[:, 1:] * k).var(0) for k in range(6)]
+def work(width):
+    hosts = np.random.default_rng(0).random((3, 500, width))
+    ws.evaluate(*(results := spreads(*ws.asarray(hosts))))
+    print(np.allclose(ws.stack(results).get(), spreads(*hosts)))
+threading.stack_size(256 << 10)
+for width in 4, 600:
+    (thread := threading.Thread(target=work, args=[width])).start()
+    thread.join()"""
+
+
+def test_six_reductions_on_a_small_stack():
+    result = run_script(WIDE_STATES, WARPSMITH_DEVICE="cpu")
+    assert (result.stdout, result.stderr) == ("True\nTrue\n", "")
+
+
 @pytest.mark.usefixtures("report")
 def test_nvrtc_compiles_a_long_chain_on_a_small_stack():
     assert run_script(CHAIN, **FAKE).stderr == ""
