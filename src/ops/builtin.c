@@ -25,6 +25,7 @@ static ws_status_t create_builtin(ws_device_t* device, const char* text,
   static const char option[] = "\n#pragma ws_option ";
   ws_source_t source = {text, true, .has_user_code = strstr(text, "\n#pragma ws_user_code\n")};
   source.is_exact = source.has_user_code && strstr(text, "\n#pragma ws_exact\n");
+  source.has_long_loops = strstr(text, "\n#pragma ws_long_loops\n");
   for (const char* at = text; source.has_user_code && (at = strstr(at, option));) {
     at += strlen(option);
     ws_strings_add_span(&source.options, at, strcspn(at, "\n"));

@@ -479,6 +479,9 @@ static ws_status_t build_builtin(build_t* build, ws_text_t* binary) {
   ADD(build, "-ffp-contract=off");
   // Takes the tests of a number, such as an exponent, out of a long loop.
   if (!build->compiler->is_clang) ADD(build, "--param=max-unswitch-insns=800");
+  // A second, narrower vector loop for the last few elements takes a third of the time to compile.
+  if (!build->compiler->is_clang && build->source->has_long_loops)
+    ADD(build, "--param=vect-epilogues-nomask=0");
   if (build->source->has_user_code) ADD(build, "-iquote.", "-nostdinc", "-I", build->folder);
   for (size_t i = 0; i < build->source->options.count; i++)
     add_user_option(&build->command, build->source->options.items[i]);

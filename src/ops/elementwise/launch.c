@@ -79,6 +79,11 @@ static bool joins_rows(const ws_elementwise_plan_t* plan) {
   return false;
 }
 
+static bool has_long_loops(const ws_elementwise_plan_t* plan) {
+  return (plan->kind.rank == 1 || joins_rows(plan)) &&
+         !ws_seams_exist(plan->graph, plan->graph->input_count);
+}
+
 static ws_status_t write_source(const void* context, ws_text_t* source) {
   const ws_elementwise_plan_t* plan = context;
   const ws_elementwise_kind_t* kind = &plan->kind;
@@ -90,6 +95,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_elementwise_write_loop(plan, source);
   if (plan->device->backend->is_host) {
     if (joins_rows(plan)) ws_join_write(source);
+    if (has_long_loops(plan)) ws_text_append(source, "#pragma ws_long_loops\n");
     ws_seams_write(graph, graph->input_count, source);
     ws_embedded_append(source,
                        kind->tile[1] ? "elementwise/cpu_tiled.h" : "elementwise/cpu_linear.h");
