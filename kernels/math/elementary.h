@@ -247,12 +247,23 @@ WS_FUNCTION T atanh(T x) {
   return copysign(log1p(2 * (fabs(x) / (1 - fabs(x)))) / 2, x);
 }
 
-// One of Newton's steps makes good what the logarithm lost.
+// A number's bits are nearly its logarithm, so a third of them gives the root's reciprocal to 4%.
+// Newton's steps for that need no division. A last one is for the root itself.
 template <class T>
 WS_FUNCTION T cbrt(T x) {
-  const T a = fabs(x), guess = exp2(log2(a) * T(1.0 / 3));
+  typedef typename format<T>::bits bits;
+  constexpr int low = 8 * sizeof(T) - 32, unit = 1 << (format<T>::fraction - low);
+  constexpr float start = (format<T>::bias - 0.05f) * 4 / 3 * unit;
+  const bool is_small = fabs(x) < 1;  // and perhaps subnormal
+  const T a = fabs(x) * pick(is_small, T(0x1p54), T(1));
+  const ws_i32 high = start - (ws_i32)(bits_of(a) >> low) * (1.0f / 3);
+  T inverse = ws_bit_cast<T>((bits)high << low);
+  WS_UNROLL
+  for (int step = 0; step < (low ? 3 : 2); step++)
+    inverse *= fma(a * inverse * inverse, inverse * T(-1.0 / 3), T(4.0 / 3));
+  const T guess = a * inverse * inverse;
   const T root = fma(a / (guess * guess) - guess, T(1.0 / 3), guess);
-  return (a == 0) | (a == INFINITY) ? x : copysign(root, x);
+  return pick((a == 0) | (a == INFINITY), x, copysign(root * pick(is_small, T(0x1p-18), T(1)), x));
 }
 
 // ---- Circular functions ----
