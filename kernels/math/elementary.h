@@ -1,4 +1,5 @@
-// WS_MATH(name) is a function of the maths library, for float or double.
+// WS_MATH(name) is a function of the maths library, for float or double. WS_CIRCULAR(name, tag) is
+// sin, cos or tan for the values of one dtype.
 //
 // A GPU has its own. On a CPU, a call to the C library keeps a loop from being vectorised, so these
 // take its place. They have no branches or tables, and give the same bits in a vector and alone.
@@ -8,8 +9,10 @@
 // Another dtype has brought this file in.
 #elif !defined(WS_INDEPENDENT) || !(defined(__FMA__) || defined(__ARM_FEATURE_FMA))
 #define WS_MATH(name) name
+#define WS_CIRCULAR(name, tag) name
 #else
 #define WS_MATH(name) ws_vector::name
+#define WS_CIRCULAR(name, tag) ws_vector::of_##tag::name
 #define WS_HAS_VECTOR_MATH
 
 namespace ws_vector {
@@ -309,6 +312,26 @@ WS_FUNCTION float tan(float x) {
 WS_FUNCTION double sin(double x) { return ::sin(x); }
 WS_FUNCTION double cos(double x) { return ::cos(x); }
 WS_FUNCTION double tan(double x) { return ::tan(x); }
+
+namespace of_bf16 = ws_vector;
+namespace of_f32 = ws_vector;
+namespace of_f64 = ws_vector;
+
+// A float16 is small enough to reduce in float arithmetic, with pi in three parts.
+namespace of_f16 {
+WS_FUNCTION float sine(float x, float turn) {
+  const float sum = fma(fabs(x), float(1 / pi), turn) + rounder<float>;
+  const float whole = turn - (sum - rounder<float>);
+  const float angle = fma(whole, -0x1.ee59dap-49f,
+                          fma(whole, -0x1.777a5cp-24f, fma(whole, 0x1.921fb6p+1f, fabs(x))));
+  const float result = angle * series<sin_term, 0, 5, 5>(-angle * angle);
+  return ws_bit_cast<float>(bits_of(result) ^ bits_of(sum) << 31);
+}
+
+WS_FUNCTION float sin(float x) { return sine(x, 0) * copysign(1.0f, x); }
+WS_FUNCTION float cos(float x) { return sine(x, 0.5f); }
+WS_FUNCTION float tan(float x) { return sin(x) / cos(x); }
+}  // namespace of_f16
 
 // For a slope of at most tan(pi / 8).
 template <class T>

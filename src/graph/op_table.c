@@ -24,6 +24,9 @@
 #define ELEMENTARY(name, file) \
   {#name, 1, WS_DOMAIN_FLOATING, WS_RANGE_SAME, \
    KINDS(NULL, NULL, MATH(name) "($0)", "$[complex_" #file "]" UNARY(name))}
+#define CIRCULAR(name) \
+  {#name, 1, WS_DOMAIN_FLOATING, WS_RANGE_SAME, \
+   KINDS(NULL, NULL, "$[elementary]WS_CIRCULAR(" #name ", $h)($0)", "$[complex_exponential]" UNARY(name))}
 #define OF_REALS(name, arity, expression) \
   {name, arity, WS_DOMAIN_FLOATING, WS_RANGE_SAME, KINDS(NULL, NULL, expression, NULL)}
 #define TO_WHOLE(name) \
@@ -103,9 +106,9 @@ static const ws_op_row_t rows[] = {
   [WS_OP_LOG1P] = ELEMENTARY(log1p, exponential),
   [WS_OP_LOG2] = ELEMENTARY(log2, exponential),
   [WS_OP_LOG10] = ELEMENTARY(log10, exponential),
-  [WS_OP_SIN] = ELEMENTARY(sin, exponential),
-  [WS_OP_COS] = ELEMENTARY(cos, exponential),
-  [WS_OP_TAN] = ELEMENTARY(tan, exponential),
+  [WS_OP_SIN] = CIRCULAR(sin),
+  [WS_OP_COS] = CIRCULAR(cos),
+  [WS_OP_TAN] = CIRCULAR(tan),
   [WS_OP_SINH] = ELEMENTARY(sinh, exponential),
   [WS_OP_COSH] = ELEMENTARY(cosh, exponential),
   [WS_OP_TANH] = ELEMENTARY(tanh, exponential),

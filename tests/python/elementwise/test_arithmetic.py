@@ -134,3 +134,16 @@ def test_misuse(device):
     with pytest.raises(TypeError, match="dtipe"):
         ws.add(x, x, dtipe=1)
     assert_same(x, np.ones((2, 3), np.uint16))
+
+
+@pytest.mark.parametrize("name", ["sin", "cos", "tan", "cbrt"])
+def test_a_function_of_every_float16(device, name):
+    every = np.arange(1 << 16, dtype=np.uint16).view(np.float16)
+    got = getattr(ws, name)(ws.asarray(every)).get()
+    with np.errstate(all="ignore"):
+        exact = getattr(np, name)(every.astype("f8"))
+        rounded = exact.astype("f2")
+        finite = np.isfinite(rounded)
+        assert (abs(got - exact) <= 0.51 * np.spacing(abs(rounded)).astype("f8"))[finite].all()
+    np.testing.assert_array_equal(got[~finite], rounded[~finite])
+    assert (np.signbit(got) == np.signbit(exact))[finite].all()
