@@ -7,7 +7,12 @@
 #include "ops/elementwise/elementwise.h"
 #include "ops/elementwise/stand_in.h"
 
-enum { MAX_FUSED_AXES = 3, MIN_HOST_ROW_BYTES = 64, FEW_ELEMENTS = 4096 };
+enum {
+  MAX_FUSED_AXES = 3,
+  MIN_HOST_ROW_BYTES = 64,
+  MIN_NARROW_ROW_BYTES = 192,
+  FEW_ELEMENTS = 4096
+};
 
 static ws_operand_t part_of(const ws_operand_t* whole, int axis, int64_t start, int64_t count,
                             ws_axes_t* storage) {
@@ -80,7 +85,8 @@ static ws_status_t roll_alone(const ws_operand_t* const* operands, const void* s
 static bool is_slow_on_host(const ws_layout_t* layout) {
   const int64_t size = layout->dtype->size, row_bytes = layout->shape[layout->ndim - 1] * size;
   return ws_layout_size(layout) > FEW_ELEMENTS &&
-         (layout->dtype == WS_FLOAT16 || row_bytes < MIN_HOST_ROW_BYTES * (size < 4 ? 3 : 1));
+         (layout->dtype == WS_FLOAT16 ||
+          row_bytes < (size < 4 ? MIN_NARROW_ROW_BYTES : MIN_HOST_ROW_BYTES));
 }
 
 static ws_status_t defer(const ws_operand_t* to, const ws_operand_t* from, const int64_t* shifts) {
