@@ -119,7 +119,16 @@ def test_pocl_from_pip_is_listed(tmp_path, has_loader):
         for name in ("libOpenCL.so.1", "libOpenCL.so"):
             shutil.copy(BUILD / "libbench_native.so", tmp_path / name)
         environment["LD_LIBRARY_PATH"] = tmp_path
-    script = (
-        "x = ws.arange(9, device='opencl'); print(x.sum(), x.device.attributes['platform_version'])"
-    )
-    assert run_script(script, **environment).stdout.startswith("36 OpenCL 3.0 PoCL 3.0")
+    script = """
+x = ws.asarray([11, 12, 13], device="opencl")
+print(x.device.attributes["platform_version"])
+try:
+    print(x.sum())
+except ws.CompileError as error:
+    print(error)
+"""
+    version, result = run_script(script, **environment).stdout.split("\n", 1)
+    assert version.startswith("OpenCL 3.0 PoCL 3.0")
+    if "unknown target CPU" in result:
+        pytest.skip("it is listed, but its LLVM is older than this processor, and compiles nothing")
+    assert result == "36\n"
