@@ -263,8 +263,8 @@ static bool wants_rounds(const ws_elementwise_plan_t* plan) {
              (int64_t)MIN_ROUND_BLOCKS * plan->device->target->compute_units;
 }
 
-// Knowing the step of narrow elements, such as one of a pixel's colours, it loads whole vectors and
-// picks from those.
+// If a CPU's compiler knows the step of narrow elements, such as one of a pixel's colours, it loads
+// whole vectors and picks from those.
 static void fix_narrow_pitches(ws_elementwise_plan_t* plan) {
   for (int i = 0; i < plan->graph->input_count && plan->loop.size > CPU_LITTLE_WORK; i++) {
     ws_operand_kind_t* operand = &plan->kind.operands[i];
