@@ -9,10 +9,9 @@
 #define WS_COUNT (int)(length - start < WS_CHUNK ? length - start : WS_CHUNK)
 
 // As in elementwise/cpu_seams.h, a piece ends at a seam, and keeps its first position.
-#define WS_CUT_AT_SEAM(n, scalar)                                                                 \
-  stop =                                                                                          \
-      piece + ws_before_seam(scalars->scalar - (ws_i64)(WS_ELEMENT(n, piece) / WS_POSITION_SIZE), \
-                             ws_step_##n(loop) / WS_POSITION_SIZE, stop - piece),
+#define WS_CUT_AT_SEAM(n, scalar) \
+  stop = piece +                  \
+         ws_before_seam(scalars->scalar, WS_ELEMENT(n, piece), ws_step_##n(loop), stop - piece),
 #define WS_IS_SEAM(n, scalar) input == n ||
 constexpr bool ws_is_seam(int input) { return WS_SEAMS(WS_IS_SEAM) false; }
 #define WS_EACH_BETWEEN(first, end)                                                            \

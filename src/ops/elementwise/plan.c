@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ops/elementwise/join.h"
+#include "ops/elementwise/seams.h"
 
 enum {
   PACK_BYTES = 16,    // a GPU's widest access
@@ -59,16 +60,6 @@ static bool moves_as_words(const ws_elementwise_plan_t* plan, int operand) {
          address_bits(&plan->loop, operand, -1) % word == 0;
 }
 
-// A CPU's compiler loads whole vectors through addresses only if it knows their step.
-static void fix_pitches(ws_elementwise_plan_t* plan) {
-  for (int i = 0; i < plan->loop.count; i++) {
-    const int64_t stride = plan->loop.strides[i][0];
-    if (!ws_is_address(plan->layouts[i]->dtype) || stride <= 0 || PACK_BYTES % stride) continue;
-    plan->kind.operands[i].step = WS_STEP_DENSE;
-    plan->kind.operands[i].pitch = (uint8_t)stride;
-  }
-}
-
 void ws_elementwise_classify(ws_elementwise_plan_t* plan) {
   const ws_loop_t* loop = &plan->loop;
   for (int i = 0; i < loop->count; i++) {
@@ -84,8 +75,10 @@ void ws_elementwise_classify(ws_elementwise_plan_t* plan) {
         .is_flat = !plan->kind.tile[1] && ws_loop_is_flat(loop, i),
     };
     if (moves_as_words(plan, i)) plan->kind.operands[i].aligned = WS_ALIGNED_WORDS;
+    if (plan->device->backend->is_host &&
+        (plan->kind.operands[i].pitch = ws_address_pitch(dtype, stride)))
+      plan->kind.operands[i].step = WS_STEP_DENSE;
   }
-  if (plan->device->backend->is_host && plan->graph->has_addresses) fix_pitches(plan);
 }
 
 static int widest_size(const ws_elementwise_plan_t* plan) {

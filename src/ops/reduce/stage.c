@@ -6,7 +6,6 @@
 
 enum {
   MAX_ITEM_BYTES = 48,  // of all its folds, since the stage is on the stack
-  MAX_PITCH = 16,
   MIN_ITEMS = 128,
 };
 
@@ -77,16 +76,6 @@ static void join_rows(ws_reduce_plan_t* plan, ws_reduce_stage_t stage) {
   }
 }
 
-// A compiler loads whole vectors through addresses only if it knows their step.
-static void fix_pitches(ws_reduce_plan_t* plan, ws_reduce_stage_t stage) {
-  for (int i = 0; i < ws_reduce_job_item_inputs(plan->job); i++) {
-    const int64_t step = row_loop(plan, stage)->strides[i][0];
-    if (!ws_is_address(input_dtype(plan, i)) || step <= 0 || MAX_PITCH % step) continue;
-    plan->kind.inputs[i].is_dense = true;
-    plan->kind.inputs[i].pitch = (uint8_t)step;
-  }
-}
-
 // Without a stage, a roll's elements load one by one, and runs merge at the end of each row.
 static bool pays_row_by_row(const ws_reduce_plan_t* plan, ws_reduce_stage_t stage) {
   const ws_loop_t* reduced = &plan->reduced;
@@ -106,7 +95,11 @@ void ws_reduce_plan_stage(ws_reduce_plan_t* plan, bool results_lie_closer) {
   if (!kind->joins_rows && !pays_row_by_row(plan, stage)) return;
   kind->stage = (uint8_t)stage;
   if (kind->joins_rows) join_rows(plan, stage);
-  fix_pitches(plan, stage);
+  for (int i = 0; i < ws_reduce_job_item_inputs(plan->job); i++) {
+    kind->inputs[i].pitch =
+        ws_address_pitch(input_dtype(plan, i), row_loop(plan, stage)->strides[i][0]);
+    kind->inputs[i].is_dense |= kind->inputs[i].pitch != 0;
+  }
   if (stage == WS_REDUCE_STAGE_PACKS && plan->kept.shape[0] * kind->depth > WS_JOINED_ELEMENTS)
     kind->depth = 1;  // a sweep's packs are all in the stage
 }
