@@ -6,6 +6,9 @@
 #define WS_RUN_PACKS 32
 #endif
 
+typedef ws_array_of<ws_run_t, WS_WIDTH> ws_runs_t;
+typedef ws_array_of<ws_state_t, WS_WIDTH> ws_states_t;
+
 // `count` packs of `width` items. The first starts at `place`, which is at `position`.
 struct ws_stretch_t {
   ws_place_t place;
@@ -51,28 +54,29 @@ WS_FUNCTION void ws_prepare(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t
 // Adds `depth` packs to the runs, from `pack` on. The runs started at `start`.
 template <int depth>
 WS_FUNCTION void ws_sweep(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& stretch,
-                          ws_i64 start, ws_i64 pack, ws_run_t* runs) {
+                          ws_i64 start, ws_i64 pack, ws_runs_t& runs) {
   if (pack > start) ws_prepare(WS_WITH_BUFFERS(loop), stretch, pack);
   WS_INDEPENDENT
   for (ws_i64 i = 0; i < stretch.width; i++) {
-    ws_run_t run = runs[i];
+    ws_run_t run = runs.get(i);
     WS_UNROLL
     for (int deep = 0; deep < depth; deep++)
       run = ws_step(run, ws_read(WS_WITH_BUFFERS(loop), stretch, pack + deep, i),
                     (int)(pack + deep - start));
-    runs[i] = run;
+    runs.put(i, run);
   }
 }
 
+// Merges the stretch into the states from `lane` on.
 WS_FUNCTION void ws_fold(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& stretch,
-                         ws_state_t* states) {
-  ws_run_t runs[WS_WIDTH];
+                         ws_states_t& states, ws_i64 lane) {
+  ws_runs_t runs;
   for (ws_i64 start = 0; start < stretch.count; start += WS_RUN_PACKS) {
     const ws_i64 end = ws_least(start + WS_RUN_PACKS, stretch.count);
     ws_prepare(WS_WITH_BUFFERS(loop), stretch, start);
     WS_INDEPENDENT
     for (ws_i64 i = 0; i < stretch.width; i++)
-      runs[i] = ws_begin(ws_read(WS_WITH_BUFFERS(loop), stretch, start, i));
+      runs.put(i, ws_begin(ws_read(WS_WITH_BUFFERS(loop), stretch, start, i)));
     ws_i64 pack = start;
     for (; pack + WS_DEPTH <= end; pack += WS_DEPTH)
       ws_sweep<WS_DEPTH>(WS_WITH_BUFFERS(loop), stretch, start, pack, runs);
@@ -80,8 +84,9 @@ WS_FUNCTION void ws_fold(WS_BUFFERS const ws_loop_t* loop, const ws_stretch_t& s
     const ws_i64 position = stretch.position + start * WS_ALONG_WIDTH;
     WS_INDEPENDENT
     for (ws_i64 i = 0; i < stretch.width; i++)
-      states[i] = ws_merge(
-          states[i], ws_end_run(loop, runs[i], (int)(end - start), position + i * !WS_ACROSS));
+      states.put(lane + i,
+                 ws_merge(states.get(lane + i), ws_end_run(loop, runs.get(i), (int)(end - start),
+                                                           position + i * !WS_ACROSS)));
   }
 }
 
@@ -93,16 +98,16 @@ WS_FUNCTION ws_i64 ws_in_row(const ws_loop_t* loop, ws_i64 at, ws_i64 end) {
 
 // Folds the whole packs among `length` positions, or else all of those. Returns how many it took.
 WS_FUNCTION ws_i64 ws_fold_some(WS_BUFFERS const ws_loop_t* loop, ws_stretch_t stretch,
-                                ws_i64 length, ws_state_t* states) {
+                                ws_i64 length, ws_states_t& states, ws_i64 lane = 0) {
   stretch.count = WS_ACROSS ? length : length < WS_WIDTH ? 1 : length / WS_WIDTH;
   if (!WS_ACROSS) stretch.width = ws_least(length, WS_WIDTH);
-  ws_fold(WS_WITH_BUFFERS(loop), stretch, states);
+  ws_fold(WS_WITH_BUFFERS(loop), stretch, states, lane);
   return WS_ACROSS ? length : stretch.count * stretch.width;
 }
 
 // Takes the items from `first` up to `end` of the `width` results at `start`.
 WS_FUNCTION void ws_gather(WS_BUFFERS const ws_loop_t* loop, const ws_place_t& start, ws_i64 width,
-                           ws_i64 first, ws_i64 end, ws_state_t* states) {
+                           ws_i64 first, ws_i64 end, ws_states_t& states) {
 #if !WS_STAGE
   for (ws_i64 at = first; at < end;)
     at += ws_fold_some(WS_WITH_BUFFERS(loop), {ws_advance(loop, start, at), at, 0, width},
@@ -136,12 +141,12 @@ WS_FUNCTION void ws_gather(WS_BUFFERS const ws_loop_t* loop, const ws_place_t& s
     const ws_i64 lanes = ws_least(width - lane, most);
     stager.fill(WS_WITH_BUFFERS(loop), &extent, lane * extent, lanes * extent);
     ws_fold_some(WS_WITH_BUFFERS(loop), {start, first, 0, lanes, &stager, first}, end - first,
-                 states + lane);
+                 states, lane);
   }
 #endif
   WS_UNROLL
   for (int half = WS_ALONG_WIDTH / 2; half; half /= 2)
-    for (int i = 0; i < half; i++) states[i] = ws_merge(states[i], states[i + half]);
+    for (int i = 0; i < half; i++) states.put(i, ws_merge(states.get(i), states.get(i + half)));
 }
 
 static void ws_reduce(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
@@ -154,25 +159,26 @@ static void ws_reduce(ws_i64 first_block, ws_i64 last_block, WS_PARAMETERS) {
       const ws_i64 result = WS_ACROSS ? unit / loop.units_in_row * loop.kept_shape[0] + x : unit;
       const ws_i64 width = WS_ACROSS ? ws_least(loop.kept_shape[0] - x, WS_WIDTH) : 1;
       const ws_place_t start = ws_locate(&loop, result);
-      ws_state_t states[WS_WIDTH];
-      for (ws_i64 i = 0; i < (WS_ACROSS ? width : WS_WIDTH); i++) states[i] = ws_identity();
+      ws_states_t states;
+      for (ws_i64 i = 0; i < (WS_ACROSS ? width : WS_WIDTH); i++) states.put(i, ws_identity());
 
       if (!loop.is_merging) ws_gather(WS_WITH_BUFFERS(&loop), start, width, first, end, states);
       for (ws_i64 at = first; loop.is_merging && at < end; at++)
         for (ws_i64 i = 0; i < width; i++)
-          states[i] =
-              ws_merge(states[i], earlier[ws_state_index(&loop, result + i, at, loop.length)]);
+          states.put(i, ws_merge(states.get(i),
+                                 earlier[ws_state_index(&loop, result + i, at, loop.length)]));
 
       if (loop.splits > 1) {
         for (ws_i64 i = 0; i < width; i++)
-          ((ws_state_t*)target)[ws_state_index(&loop, result + i, split, loop.splits)] = states[i];
+          ((ws_state_t*)target)[ws_state_index(&loop, result + i, split, loop.splits)] =
+              states.get(i);
         continue;
       }
       const ws_i64 stride =
           WS_PACKED_RESULTS ? WS_OUTPUT_SIZE : WS_KEPT_STRIDE(&loop, WS_OUTPUT, 0);
       for (ws_i64 i = 0; i < width; i++)
         *(ws_output_t*)(target + start.at[WS_OUTPUT] + i * stride) =
-            ws_output(WS_WITH_BUFFERS(&loop), states[i], result + i);
+            ws_output(WS_WITH_BUFFERS(&loop), states.get(i), result + i);
     }
   }
 }

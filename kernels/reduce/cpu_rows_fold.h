@@ -1,7 +1,14 @@
 // Folding a chunk of a row on the CPU. This follows each reducer. As in cpu.h, neighbours have runs
 // of their own, so that the loops vectorise, and runs are short, so that sums stay accurate.
 WS_FUNCTION ws_state_t ws_fold(const ws_item_t* items, int count, ws_i64 position) {
-  enum { LANES = 16, MOST = sizeof(ws_item_t) == 1 ? 7 : 32, FEWEST = 3 };
+#if defined(WS_RUN_PACKS) && WS_ITEM_SIZE == 1
+  enum { MOST = 7 };  // a position's offset is a byte too
+#else
+  enum { MOST = 32 };
+#endif
+  enum { LANES = 16, FEWEST = 3 };
+  // Runs of several members have to be shuffled into vectors, so they take many packs each time.
+  enum { DEPTH = __is_class(ws_run_t) && sizeof(ws_run_t) > sizeof(ws_real_t) ? 8 : 1 };
   ws_state_t state = ws_identity();
   int at = 0;
   if (count >= FEWEST * LANES) {
@@ -11,7 +18,18 @@ WS_FUNCTION ws_state_t ws_fold(const ws_item_t* items, int count, ws_i64 positio
       const int packs = (count - at) / LANES < MOST ? (count - at) / LANES : MOST;
       ws_run_t runs[LANES];
       for (int i = 0; i < LANES; i++) runs[i] = ws_begin(items[at + i]);
-      for (int pack = 0; pack < packs; pack++) {
+      int pack = 0;
+      for (; DEPTH > 1 && pack + DEPTH <= packs; pack += DEPTH) {
+        WS_KEEP_LOOP
+        for (int i = 0; i < LANES; i++) {
+          ws_run_t run = runs[i];
+          WS_UNROLL
+          for (int deep = 0; deep < DEPTH; deep++)
+            run = ws_step(run, items[at + (pack + deep) * LANES + i], (pack + deep) * LANES);
+          runs[i] = run;
+        }
+      }
+      for (; pack < packs; pack++) {
         WS_KEEP_LOOP
         for (int i = 0; i < LANES; i++)
           runs[i] = ws_step(runs[i], items[at + pack * LANES + i], pack * LANES);

@@ -9,26 +9,7 @@
 #define WS_STAGE_PACKS 2
 #define WS_STAGE_RESULTS 3
 
-// Each reducer's items lie together, so that they are stored and loaded as vectors.
-#ifdef WS_MEMBERS
-#define WS_DECLARE_ITEMS(n) decltype(ws_item_t::a##n) a##n[WS_STAGE_ITEMS];
-#define WS_PUT_ITEM(n) a##n[i] = item.a##n;
-#define WS_GET_ITEM(n) item.a##n = a##n[i];
-struct ws_stage_t {
-  WS_MEMBERS(WS_DECLARE_ITEMS)
-  void put(ws_i64 i, const ws_item_t& item){WS_MEMBERS(WS_PUT_ITEM)} ws_item_t get(ws_i64 i) const {
-    ws_item_t item;
-    WS_MEMBERS(WS_GET_ITEM)
-    return item;
-  }
-};
-#else
-struct ws_stage_t {
-  ws_item_t items[WS_STAGE_ITEMS];
-  void put(ws_i64 i, const ws_item_t& item) { items[i] = item; }
-  ws_item_t get(ws_i64 i) const { return items[i]; }
-};
-#endif
+typedef ws_array_of<ws_item_t, WS_STAGE_ITEMS> ws_stage_t;
 
 #define WS_READ_ROW(n) values.a##n = ws_get_##n(row##n + i * ws_step_##n(&loop));
 #define WS_ROW_PARAMETER(n) const char *row##n,

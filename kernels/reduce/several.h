@@ -1,12 +1,12 @@
 // A reducer that is several others side by side. WS_MEMBERS(X) is X(n) for each, where n is the
 // operand that is its item, and ends its names.
-#define WS_RUN_MEMBER(n) ws_run_t_r##n m##n;
-#define WS_STATE_MEMBER(n) ws_state_t_r##n m##n;
+#define WS_RUN_MEMBER(n) ws_run_t_r##n a##n;
+#define WS_STATE_MEMBER(n) ws_state_t_r##n a##n;
 #define WS_RESULT_MEMBER(n) \
   union {                   \
     ws_result_t_r##n value; \
     ws_i64 room[2];         \
-  } m##n;
+  } a##n;
 
 typedef ws_values_t ws_item_t;
 #define WS_ITEM_OF(values) (*(values))
@@ -25,12 +25,12 @@ typedef ws_i64 ws_divisor_t;
   type all;                      \
   WS_MEMBERS(member)             \
   return all
-#define WS_BEGIN_MEMBER(n) all.m##n = ws_begin_r##n(first.a##n);
-#define WS_STEP_MEMBER(n) all.m##n = ws_step_r##n(run.m##n, item.a##n, offset);
-#define WS_CLOSE_MEMBER(n) all.m##n = ws_close_r##n(run.m##n, count, position);
-#define WS_IDENTITY_MEMBER(n) all.m##n = ws_identity_r##n();
-#define WS_MERGE_MEMBER(n) all.m##n = ws_merge_r##n(a.m##n, b.m##n);
-#define WS_FINISH_MEMBER(n) all.m##n.value = ws_conclude_r##n(state.m##n, length);
+#define WS_BEGIN_MEMBER(n) all.a##n = ws_begin_r##n(first.a##n);
+#define WS_STEP_MEMBER(n) all.a##n = ws_step_r##n(run.a##n, item.a##n, offset);
+#define WS_CLOSE_MEMBER(n) all.a##n = ws_close_r##n(run.a##n, count, position);
+#define WS_IDENTITY_MEMBER(n) all.a##n = ws_identity_r##n();
+#define WS_MERGE_MEMBER(n) all.a##n = ws_merge_r##n(a.a##n, b.a##n);
+#define WS_FINISH_MEMBER(n) all.a##n.value = ws_conclude_r##n(state.a##n, length);
 
 WS_FUNCTION ws_run_t ws_begin(ws_item_t first) { WS_FOR_ALL(ws_run_t, WS_BEGIN_MEMBER); }
 WS_FUNCTION ws_run_t ws_step(ws_run_t run, ws_item_t item, int offset) {

@@ -61,7 +61,8 @@ static bool is_plain_fold(const ws_note_t* note) {
   return note->reducer != WS_REDUCER_CUSTOM && (note->correction == 0 || note->correction == 1);
 }
 
-bool ws_note_suits_rows(const ws_work_t* work, const ws_note_t* note) {
+// Whether the kernel for rows can do a reduction that a row's other work goes with.
+static bool suits_rows(const ws_work_t* work, const ws_note_t* note) {
   const ws_view_t* item = &work->views[note->first_view];
   const int shortest = work->device->backend->is_host ? MIN_HOST_ROW : 0;
   return note->rank == note->kept + 1 && is_plain_fold(note) &&
@@ -69,6 +70,12 @@ bool ws_note_suits_rows(const ws_work_t* work, const ws_note_t* note) {
          (note->size <= WS_MAX_HELD_ROW ||
           (rows_of(note) >= MIN_ROWS && note->shape[note->kept] >= shortest &&
            ws_abs(item->strides[note->kept]) == item->dtype->size));
+}
+
+// On the host, the plain kernel folds faster, which in a large loop repays a second launch.
+bool ws_note_prefers_rows(const ws_work_t* work, const ws_note_t* note) {
+  return suits_rows(work, note) &&
+         (!work->device->backend->is_host || note->size <= WS_MAX_HELD_ROW);
 }
 
 static bool streams_rows(const ws_note_t* note) {
@@ -257,15 +264,16 @@ static fit_t find_fit(const planner_t* self, const ws_group_t* group, const ws_n
   }
   if (note->kind == WS_NOTE_REDUCE && !group->folds) {
     if (note->rank > leader->rank) return meeting.is_read ? FITS : NO_FIT;
-    return ws_note_suits_rows(self->work, note) ? FITS_AS_ROWS : NO_FIT;
+    return suits_rows(self->work, note) ? FITS_AS_ROWS : NO_FIT;
   }
   const bool is_fold = note->kind == WS_NOTE_REDUCE;
   if (is_fold && (group->folds == WS_MAX_FOLDS || !is_plain_fold(note))) return NO_FIT;
   if (!meeting.is_spread && (is_fold || note->rank < leader->rank)) {
     if (!is_fold || group->needs_rows || group->is_wide) return FITS;
     if (shares_plain_kernel(note) && all_folds(self, group, shares_plain_kernel)) return FITS;
+    if (!ws_note_prefers_rows(self->work, leader)) return NO_FIT;
   }
-  return ws_note_suits_rows(self->work, leader) ? FITS_AS_ROWS : NO_FIT;
+  return suits_rows(self->work, leader) ? FITS_AS_ROWS : NO_FIT;
 }
 
 static bool is_unread(const planner_t* self, const ws_note_t* note) {
@@ -423,7 +431,7 @@ static double elements_for(const planner_t* self, int index, const ws_touch_t* r
       self->trees[index].fold < 0 ? NULL : &self->work->notes[self->trees[index].fold];
   if (fold && reach->rank == fold->rank && !reach->view.strides[fold->kept] &&
       memcmp(reach->shape, fold->shape, (size_t)fold->rank * sizeof(int64_t)) == 0 &&
-      ws_note_suits_rows(self->work, fold) && !clashes(self, &self->out->groups[read->group], fold))
+      suits_rows(self->work, fold) && !clashes(self, &self->out->groups[read->group], fold))
     return (double)note->size;
   double elements = 1;
   for (int axis = 0; axis < reach->rank; axis++) elements *= (double)reach->shape[axis];

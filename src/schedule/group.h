@@ -63,7 +63,7 @@ typedef struct ws_grouping_t {
 void ws_group(const ws_work_t* work, int count, const uint8_t* facts, bool fuses,
               ws_grouping_t* out_grouping);
 
-// Whether the kernel for rows can do a reduction that a row's other work goes with.
-bool ws_note_suits_rows(const ws_work_t* work, const ws_note_t* note);
+// Whether the kernel for rows is best for reductions whose results are not spread over their rows.
+bool ws_note_prefers_rows(const ws_work_t* work, const ws_note_t* note);
 
 #endif

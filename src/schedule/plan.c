@@ -135,7 +135,7 @@ static ws_run_kind_t choose_kind(const ws_planner_t* self, const ws_work_t* work
   bool goes_on;
   const bool is_plain = can_go_on(self, work, step, &goes_on);
   if (group->folds == 1 && step->output_count == 1 && (!goes_on || is_plain)) return WS_RUN_REDUCE;
-  return group->leader->kind == WS_NOTE_REDUCE && ws_note_suits_rows(work, group->leader)
+  return group->leader->kind == WS_NOTE_REDUCE && ws_note_prefers_rows(work, group->leader)
              ? WS_RUN_ROWS
              : WS_RUN_SEVERAL;
 }

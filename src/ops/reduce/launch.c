@@ -95,6 +95,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
   ws_embedded_append(source, "reduce/output.h");
   if (plan->device->backend->is_host) {
     ws_source_define(source, "WS_STAGE", kind->stage);
+    ws_embedded_append(source, "reduce/cpu_array.h");
     if (kind->stage) write_stage(plan, source);
     ws_embedded_append(source, "reduce/cpu.h");
   } else {
