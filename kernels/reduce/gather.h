@@ -1,4 +1,5 @@
-// One GPU thread's share of a reduction.
+// One GPU thread's share of a reduction. The planner defines WS_RAGGED: whether the reduced loop
+// has many rows, each of which ends with a tail of items that fill no pack.
 
 // A thread takes packs or states from `first` up to `end`, `lanes` apart.
 typedef struct {
@@ -20,6 +21,17 @@ typedef struct {
 
 #define WS_ALONG_WIDTH (WS_ACROSS ? 1 : WS_WIDTH)   // items that a pack gives to one result
 #define WS_BATCHES (WS_ACROSS ? 16 / WS_DEPTH : 1)  // in a run
+
+// How many whole packs a result has.
+WS_FUNCTION ws_index_t ws_pack_count(const ws_loop_t* loop) {
+  const ws_index_t length = (ws_index_t)loop->length, extent = (ws_index_t)loop->reduced_shape[0];
+  return WS_RAGGED ? length / extent * (extent / WS_WIDTH) : length / WS_ALONG_WIDTH;
+}
+
+WS_FUNCTION ws_index_t ws_pack_position(const ws_loop_t* loop, ws_index_t pack) {
+  const ws_index_t extent = (ws_index_t)loop->reduced_shape[0];
+  return pack * WS_ALONG_WIDTH + (WS_RAGGED ? pack / (extent / WS_WIDTH) * (extent % WS_WIDTH) : 0);
+}
 
 // All loads of a batch are in flight at once. Those past the end read the last pack again.
 WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_share_t* share,
@@ -44,7 +56,7 @@ WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_shar
         WS_UNROLL
         for (int deep = 0; deep < WS_DEPTH; deep++) {
           const ws_index_t pack = ws_least(next + deep * share->lanes, share->end - 1);
-          const ws_place_t place = ws_advance(loop, starts[row], pack * WS_ALONG_WIDTH);
+          const ws_place_t place = ws_advance(loop, starts[row], ws_pack_position(loop, pack));
           WS_ITEM_INPUTS(WS_READ_PACK)
         }
       }
@@ -78,12 +90,17 @@ WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_shar
   }
 }
 
-// The items after the last whole pack.
+// The items after each row's last whole pack. Every split takes some of a ragged loop's.
 WS_FUNCTION void ws_gather_tail(WS_BUFFERS const ws_loop_t* loop, const ws_share_t* share,
-                                ws_state_t* state) {
+                                ws_index_t split, ws_u32 lane, ws_state_t* state) {
   const ws_index_t length = (ws_index_t)loop->length;
+  const ws_index_t extent = WS_RAGGED ? (ws_index_t)loop->reduced_shape[0] : length,
+                   tail = extent % WS_WIDTH;
+  const ws_index_t count = WS_RAGGED ? length / extent * tail : tail;
+  const ws_index_t step = share->lanes * (WS_RAGGED ? (ws_index_t)loop->splits : 1);
   WS_NO_UNROLL
-  for (ws_index_t at = length - length % WS_WIDTH + share->first; at < length; at += share->lanes) {
+  for (ws_index_t next = split * share->lanes + lane; next < count; next += step) {
+    const ws_index_t at = next + (WS_RAGGED ? next / tail + 1 : 1) * (extent - tail);
     const ws_place_t place = ws_advance(loop, ws_locate(loop, share->results[0]), at);
     ws_values_t values = {0};
     WS_ITEM_INPUTS(WS_READ_ONE)

@@ -35,7 +35,7 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
   const ws_index_t length = (ws_index_t)loop.length, span = (ws_index_t)loop.span;
   share.lanes = lanes;
   share.first = split * span + lane;
-  share.end = ws_least((split + 1) * span, is_merging ? length : length / WS_ALONG_WIDTH);
+  share.end = ws_least((split + 1) * span, is_merging ? length : ws_pack_count(&loop));
 #if WS_ACROSS
   // A row's last pack moves back until it fits, and leaves what it repeats to the one before.
   const ws_index_t extent = (ws_index_t)loop.kept_shape[0], in_row = (ws_index_t)loop.units_in_row;
@@ -55,8 +55,8 @@ WS_KERNEL(WS_THREADS) ws_main(WS_PARAMETERS) {
     ws_gather_states(earlier, &loop, &share, states);
   } else if (unit < units) {
     ws_gather_packs(WS_WITH_BUFFERS(&loop), &share, states);
-    if (WS_ALONG_WIDTH > 1 && WS_ROWS == 1 && split == 0)
-      ws_gather_tail(WS_WITH_BUFFERS(&loop), &share, states);
+    if (WS_ALONG_WIDTH > 1 && WS_ROWS == 1 && (WS_RAGGED || split == 0))
+      ws_gather_tail(WS_WITH_BUFFERS(&loop), &share, split, lane, states);
   }
   ws_merge_block(states, exchange, WS_ACROSS ? columns : 1, WS_ACROSS ? WS_THREADS : lanes);
   if (lane > 0 || unit >= units) return;

@@ -28,7 +28,7 @@ void ws_graph_free(ws_graph_t* graph, ws_map_release_t free_kernel) {
   free(graph);
 }
 
-enum { LOAD = 4, QUOTIENT = 8, FUNCTION = 24, DRAW = 40, SNIPPET = 1000 };
+enum { LOAD = 4, QUOTIENT = 8, FUNCTION = 24, POWER = 96, DRAW = 40, SNIPPET = 1000 };
 
 static int weigh(const ws_node_t* node) {
   if (node->kind == WS_NODE_SNIPPET) return SNIPPET;
@@ -36,7 +36,8 @@ static int weigh(const ws_node_t* node) {
   if (node->kind == WS_NODE_LOAD) return LOAD;
   if (node->kind != WS_NODE_OP) return node->kind == WS_NODE_CAST;
   const char* text = node->expression;
-  const int plain = strstr(text, "$[") || strstr(text, "${")                           ? FUNCTION
+  const int plain = strstr(text, "$[power]")                                           ? POWER
+                    : strstr(text, "$[") || strstr(text, "${")                         ? FUNCTION
                     : strpbrk(text, "/") || strstr(text, "sqrt") || strstr(text, "$t") ? QUOTIENT
                                                                                        : 1;
   return plain * (node->domain->size >= 8 ? 2 : 1);

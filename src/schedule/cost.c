@@ -15,20 +15,29 @@ static const costs_t gpu = {8, 1e8, 0, 1}, processor = {6, 2e4, 32, 4};
 static const float load = 2;
 static const float hidden = 4;  // by the wait for memory
 
-enum { FEW_ELEMENTS = 4096 };  // on the host, these take about as long as a launch
+enum {
+  FEW_ELEMENTS = 4096,         // on the host, these take about as long as a launch
+  MAX_SCANNED_FUNCTIONS = 48,  // their weight
+};
+
+enum {
+  SCANS = 1 << WS_NOTE_SCAN,
+  SERIAL = SCANS | 1 << WS_NOTE_TRANSFORM,
+  FOLDS = SERIAL | 1 << WS_NOTE_REDUCE,
+};
 
 static const costs_t* costs_of(const ws_work_t* work) {
   return work->device->target->is_gpu ? &gpu : &processor;
 }
 
-static const ws_dtype_t* output_dtype(const ws_work_t* work, const ws_note_t* note) {
-  return work->views[note->first_view + note->input_count].dtype;
+static const ws_view_t* output_of(const ws_work_t* work, const ws_note_t* note) {
+  return &work->views[note->first_view + note->input_count];
 }
 
 static int weight_of(const ws_work_t* work, const ws_note_t* note) {
   const costs_t* costs = costs_of(work);
   return note->graph->weight + (costs->function - 1) * note->graph->function_weight +
-         (output_dtype(work, note) == WS_FLOAT16 ? costs->half : 0);
+         (output_of(work, note)->dtype == WS_FLOAT16 ? costs->half : 0);
 }
 
 bool ws_slot_may_vanish(const ws_work_t* work, const uint8_t* facts, int slot) {
@@ -37,18 +46,67 @@ bool ws_slot_may_vanish(const ws_work_t* work, const uint8_t* facts, int slot) {
          work->notes[own->writer].kind == WS_NOTE_MAP;
 }
 
+static bool is_large(const ws_work_t* work, const ws_note_t* note) {
+  return note->size > (work->device->backend->is_host ? FEW_ELEMENTS : WS_SMALL_LOOP);
+}
+
+// A bit for the axis along which an input runs through memory. If it is an expression, which has a
+// tree, that is the axis of what it reads.
+static unsigned source_axis(const ws_work_t* work, const ws_note_t* note, const ws_view_t* view,
+                            const ws_tree_t* tree) {
+  int axis = ws_view_long_axis(view, note->rank, note->shape);
+  if (axis < 0 || view->slot == WS_ORIGIN_SLOT || (tree && tree->axis < 0)) return 0;
+  for (int i = 0; tree && i < note->rank; i++)
+    if (view->strides[i] ==
+        output_of(work, &work->notes[work->slots[view->slot].writer])->strides[tree->axis])
+      axis = i;
+  return 1U << axis;
+}
+
+// A scan has few warps in flight to hide arithmetic behind, and without warps it has fewer still.
+static unsigned shuns_on_gpu(const ws_work_t* work, const ws_note_t* note) {
+  const int most = work->device->backend->has_warps ? MAX_SCANNED_FUNCTIONS : 0;
+  return note->graph->function_weight > most || ws_seams_exist(note->graph, note->input_count)
+             ? SCANS
+             : 0;
+}
+
 // On the host, only an elementwise kernel converts float16 with the processor's instructions, and
-// scans and transforms load a roll's elements one by one. Narrow elements that are loaded so take
-// longer than storing them in any fold.
-unsigned ws_note_shuns(const ws_work_t* work, const ws_note_t* note) {
-  if (!work->device->backend->is_host || note->kind != WS_NOTE_MAP || note->size <= FEW_ELEMENTS)
-    return 0;
-  const unsigned serial = 1U << WS_NOTE_SCAN | 1U << WS_NOTE_TRANSFORM,
-                 all = serial | 1U << WS_NOTE_REDUCE;
-  const ws_dtype_t* dtype = output_dtype(work, note);
-  if (dtype == WS_FLOAT16) return all;
-  if (ws_seams_exist(note->graph, note->input_count)) return serial;
-  return dtype->size < 4 && note->graph->has_addresses ? all : 0;
+// picks narrow elements from whole vectors. Scans and transforms load a roll's elements one by one.
+static unsigned shuns_on_host(const ws_work_t* work, const ws_note_t* note) {
+  const ws_view_t* output = output_of(work, note);
+  if (output->dtype == WS_FLOAT16 || (output->dtype->size < 4 && note->graph->has_addresses))
+    return FOLDS;
+  for (const ws_view_t* input = &work->views[note->first_view]; input < output; input++) {
+    const int axis = ws_view_long_axis(input, note->rank, note->shape);
+    if (axis >= 0 && input->dtype->size < 4 && ws_abs(input->strides[axis]) > input->dtype->size)
+      return FOLDS;
+  }
+  return ws_seams_exist(note->graph, note->input_count) ? SERIAL : 0;
+}
+
+// `axes` has a bit for each along which an input runs. Only an elementwise kernel has tiles. A
+// reduction can follow any one axis, but the other kernels also have an output to follow.
+static void find_shuns(const ws_work_t* work, const ws_note_t* note, unsigned axes,
+                       ws_tree_t* tree) {
+  const int own = ws_view_long_axis(output_of(work, note), note->rank, note->shape);
+  const bool is_mixed = axes & (axes - 1);
+  tree->axis = is_mixed ? own : axes ? ws_log2_up(axes) : WS_NONE;
+  tree->shuns = (work->device->backend->is_host ? shuns_on_host : shuns_on_gpu)(work, note);
+  if (is_mixed) tree->shuns |= FOLDS;
+  if (own >= 0 && axes & ~(1U << own)) tree->shuns |= SERIAL | WS_SHUNS_ROWS;
+}
+
+bool ws_loads_would_cross(const ws_work_t* work, const ws_note_t* leader, const ws_note_t* note,
+                          const ws_view_t* inputs) {
+  if (leader->kind != WS_NOTE_MAP || note->kind != WS_NOTE_MAP || !is_large(work, leader))
+    return false;
+  const int own = ws_view_long_axis(output_of(work, leader), leader->rank, leader->shape);
+  for (const ws_view_t* input = inputs; own >= 0 && input < inputs + note->input_count; input++) {
+    const int axis = ws_view_long_axis(input, leader->rank, leader->shape);
+    if (input->dtype == &ws_read_address && axis >= 0 && axis != own) return true;
+  }
+  return false;
 }
 
 static void add_leaf(const ws_work_t* work, const ws_note_t* note, const ws_view_t* view,
@@ -71,16 +129,21 @@ void ws_trees_measure(const ws_work_t* work, int count, const uint8_t* facts,
                       ws_tree_t* out_trees) {
   for (int index = 0; index < count; index++) {
     const ws_note_t* note = &work->notes[index];
-    ws_tree_t tree = {.parts = 1, .oldest = index, .fold = WS_NONE};
+    ws_tree_t tree = {.parts = 1, .oldest = index, .fold = WS_NONE, .axis = WS_NONE};
+    const bool may_shun = note->kind == WS_NOTE_MAP && is_large(work, note);
+    unsigned axes = 0;
     for (int i = 0; note->graph && i < note->input_count; i++) {
       const ws_view_t* view = &work->views[note->first_view + i];
       const ws_slot_t* slot = &work->slots[view->slot];
-      if (ws_view_is_unbounded(view) || !ws_slot_may_vanish(work, facts, (int)view->slot) ||
-          slot->writer >= index) {
+      const bool is_leaf = ws_view_is_unbounded(view) ||
+                           !ws_slot_may_vanish(work, facts, (int)view->slot) ||
+                           slot->writer >= index;
+      const ws_tree_t* input = is_leaf ? NULL : &out_trees[slot->writer];
+      if (may_shun) axes |= source_axis(work, note, view, input);
+      if (is_leaf) {
         add_leaf(work, note, view, &tree);
         continue;
       }
-      const ws_tree_t* input = &out_trees[slot->writer];
       const float share = 1.0F / (float)slot->reads;
       tree.weight += input->weight * share;
       tree.bytes += input->bytes * share;
@@ -91,6 +154,7 @@ void ws_trees_measure(const ws_work_t* work, int count, const uint8_t* facts,
       if (work->notes[slot->writer].size == note->size) tree.fold = WS_MAX(tree.fold, input->fold);
     }
     if (note->graph) tree.weight += (float)weight_of(work, note);
+    if (may_shun) find_shuns(work, note, axes, &tree);
     out_trees[index] = tree;
   }
 }
@@ -98,7 +162,7 @@ void ws_trees_measure(const ws_work_t* work, int count, const uint8_t* facts,
 bool ws_is_cheaper_again(const ws_work_t* work, const ws_note_t* note, const ws_tree_t* tree,
                          double elements, int groups, bool needs_launch) {
   const costs_t* costs = costs_of(work);
-  const double size = (double)note->size, bytes = size * output_dtype(work, note)->size;
+  const double size = (double)note->size, bytes = size * output_of(work, note)->dtype->size;
   const double again = size * tree->weight + (elements - size) * WS_MAX(tree->weight - hidden, 0) +
                        groups * costs->byte * tree->bytes;
   const double stored = size * tree->weight + elements * load +

@@ -12,13 +12,18 @@ typedef struct ws_tree_t {
   int oldest;      // its first note
   int fold;        // the nearest reduction whose results it goes on with, or -1
   uint64_t slots;  // a hash of the large stored arrays
+  int axis;        // along which its large arrays run through memory, or -1
+  unsigned shuns;  // a bit for each kind of note in whose kernel this one is better not computed
 } ws_tree_t;
+
+enum { WS_SHUNS_ROWS = 1 << 7 };  // and one for the kernel that takes whole rows
 
 // Whether the slot holds an expression that nobody could tell was never stored.
 bool ws_slot_may_vanish(const ws_work_t* work, const uint8_t* facts, int slot);
 
-// A bit for each kind of note in whose kernel this one is better not computed.
-unsigned ws_note_shuns(const ws_work_t* work, const ws_note_t* note);
+// Whether a roll or gather with those inputs would load across the leader's loop. No tile turns it.
+bool ws_loads_would_cross(const ws_work_t* work, const ws_note_t* leader, const ws_note_t* note,
+                          const ws_view_t* inputs);
 
 void ws_trees_measure(const ws_work_t* work, int count, const uint8_t* facts, ws_tree_t* out_trees);
 

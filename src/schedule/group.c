@@ -159,9 +159,10 @@ static bool has_room(const planner_t* self, const ws_group_t* group, const ws_no
 }
 
 // Whether the group's kernel would be slower with the note than without.
-static bool clashes(const planner_t* self, const ws_group_t* group, const ws_note_t* note) {
-  return note->kind == WS_NOTE_MAP ? ws_note_shuns(self->work, note) >> group->leader->kind & 1
-                                   : group->shuns >> note->kind & 1;
+static bool clashes(const planner_t* self, const ws_group_t* group, int index) {
+  const ws_note_t* note = &self->work->notes[index];
+  if (note->kind != WS_NOTE_MAP) return group->shuns >> note->kind & 1;
+  return self->trees[index].shuns & (1U << group->leader->kind | group->needs_rows * WS_SHUNS_ROWS);
 }
 
 // Returns the link of its first output, which is left to the caller.
@@ -176,7 +177,7 @@ static int add_part(planner_t* self, int index, int group_index, int rank, const
     group->snippets += graph->snippet_count;
     group->is_solitary |= graph->is_solitary;
     group->setting |= graph->setting;
-    group->shuns |= (uint8_t)ws_note_shuns(self->work, note);
+    group->shuns |= (uint8_t)self->trees[index].shuns;
   }
   out->parts[out->part_count] =
       (ws_part_t){index, rank, group->first_part, out->link_count, is_root};
@@ -316,7 +317,7 @@ static fit_t try_group(const planner_t* self, int index, int group_index) {
   const ws_view_t* views = views_of(self, note);
   const ws_tree_t* tree = &self->trees[index];
   if (group->is_staged || group->leader->kind > WS_NOTE_REDUCE || !loops_agree(group, note) ||
-      clashes(self, group, note) ||
+      clashes(self, group, index) || ws_loads_would_cross(self->work, group->leader, note, views) ||
       !has_room(self, group, note,
                 ws_note_operands(note) + WS_MIN((int)tree->leaves, SPARE_OPERANDS) + SPARE_OPERANDS,
                 1 + SPARE_PARTS))
@@ -329,7 +330,8 @@ static fit_t try_group(const planner_t* self, int index, int group_index) {
   if (!gains(self, group, index, meeting)) return NO_FIT;
   for (int i = 0; i < note->input_count; i++)
     if (judge_read(self, group_index, &views[i], note->rank, note->shape)) return NO_FIT;
-  return find_fit(self, group, note, meeting);
+  const fit_t fit = find_fit(self, group, note, meeting);
+  return fit == FITS_AS_ROWS && (group->shuns | tree->shuns) & WS_SHUNS_ROWS ? NO_FIT : fit;
 }
 
 static fit_t try_transform(const planner_t* self, int index, int group_index) {
@@ -431,7 +433,8 @@ static double elements_for(const planner_t* self, int index, const ws_touch_t* r
       self->trees[index].fold < 0 ? NULL : &self->work->notes[self->trees[index].fold];
   if (fold && reach->rank == fold->rank && !reach->view.strides[fold->kept] &&
       memcmp(reach->shape, fold->shape, (size_t)fold->rank * sizeof(int64_t)) == 0 &&
-      suits_rows(self->work, fold) && !clashes(self, &self->out->groups[read->group], fold))
+      suits_rows(self->work, fold) &&
+      !clashes(self, &self->out->groups[read->group], self->trees[index].fold))
     return (double)note->size;
   double elements = 1;
   for (int axis = 0; axis < reach->rank; axis++) elements *= (double)reach->shape[axis];
@@ -513,9 +516,10 @@ static bool dissolve(planner_t* self, int index) {
     const ws_touch_t* read = readers.touches[i];
     const ws_group_t* group = &self->out->groups[read->group];
     const int copies = readers.count - readers.groups + 1;
-    if (clashes(self, group, note) ||
+    if (clashes(self, group, index) ||
         !has_room(self, group, note, copies * (note->input_count - 1), copies) ||
-        !ws_views_compose(note, views, &read->reach, inputs))
+        !ws_views_compose(note, views, &read->reach, inputs) ||
+        ws_loads_would_cross(self->work, group->leader, note, inputs))
       return false;
     for (int k = 0; k < note->input_count; k++) {
       const verdict_t verdict =

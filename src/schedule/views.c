@@ -2,6 +2,8 @@
 
 #include "layout/overlap.h"
 
+enum { MIN_LONG_EXTENT = 16 };
+
 ws_reach_t ws_reach_of(const ws_view_t* view, int rank, const int64_t* shape) {
   if (ws_view_is_unbounded(view)) return (ws_reach_t){*view, shape, rank, INT64_MIN, INT64_MAX};
   ws_reach_t reach = {*view, shape, rank, view->offset, view->offset + view->dtype->size};
@@ -22,6 +24,15 @@ bool ws_reaches_interleave(const ws_reach_t* a, const ws_reach_t* b) {
     return true;
   const ws_layout_t first = layout_of(a), second = layout_of(b);
   return ws_layout_overlaps(&first, &second);
+}
+
+int ws_view_long_axis(const ws_view_t* view, int rank, const int64_t* shape) {
+  int fastest = rank - 1;
+  for (int axis = rank - 1; axis >= 0; axis--) {
+    if (!view->strides[axis]) return -1;
+    if (ws_abs(view->strides[axis]) < ws_abs(view->strides[fastest])) fastest = axis;
+  }
+  return shape[fastest] >= MIN_LONG_EXTENT ? fastest : -1;
 }
 
 // The note's axes from the slowest in its output to the fastest. Neighbours that every input walks

@@ -27,6 +27,9 @@ static inline bool ws_reaches_overlap(const ws_reach_t* a, const ws_reach_t* b) 
   return a->low < b->high && b->low < a->high && ws_reaches_interleave(a, b);
 }
 
+// The axis along which it takes the shortest steps. -1 if that is short, or if the view broadcasts.
+int ws_view_long_axis(const ws_view_t* view, int rank, const int64_t* shape);
+
 // `reader` reads what `note` fills. Finds the note's inputs as the reader's loop would reach them,
 // if it computed each element itself. False if strides cannot say that.
 bool ws_views_compose(const ws_note_t* note, const ws_view_t* views, const ws_reach_t* reader,

@@ -8,6 +8,7 @@
 enum {
   PACK_BYTES = 16,    // a GPU's widest access
   SECTOR_BYTES = 32,  // the least that its memory writes at once
+  GATHERED_WIDTH = 4,
   THREADS = 256,
   // Below these, turning a tile costs more than reading across the cache does.
   TILED_MIN_X = 16,
@@ -120,8 +121,17 @@ static int full_width(const ws_elementwise_plan_t* plan) {
   return PACK_BYTES / widest;
 }
 
+// Narrow elements that lie apart load one by one. The wider a pack, the more of the cache's lines
+// each of those loads spans in a warp.
+static bool gathers_narrow_elements(const ws_elementwise_plan_t* plan) {
+  for (int i = 0; i < plan->graph->input_count && !plan->kind.tile[1]; i++)
+    if (size_of(plan, i) < 4 && ws_abs(plan->loop.strides[i][0]) > size_of(plan, i)) return true;
+  return false;
+}
+
 static void choose_width(ws_elementwise_plan_t* plan) {
-  if (!try_width(plan, full_width(plan))) try_width(plan, 1);
+  const int most = gathers_narrow_elements(plan) ? GATHERED_WIDTH : PACK_BYTES;
+  if (!try_width(plan, WS_MIN(full_width(plan), most))) try_width(plan, 1);
 }
 
 // Moves the axis along which the first crosswise input runs to axis 1. False if tiles do not pay.

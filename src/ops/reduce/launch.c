@@ -99,6 +99,7 @@ static ws_status_t write_source(const void* context, ws_text_t* source) {
     if (kind->stage) write_stage(plan, source);
     ws_embedded_append(source, "reduce/cpu.h");
   } else {
+    ws_source_define(source, "WS_RAGGED", kind->is_ragged);
     ws_embedded_append(source, "reduce/block.h");
     ws_embedded_append(source, "reduce/gather.h");
     ws_embedded_append(source, "reduce/reduce.cl");

@@ -137,11 +137,14 @@ static int64_t choose_gpu_width(const ws_reduce_plan_t* plan, int leader) {
     // Where results are much of the traffic, a thread writes no more than a sector of them.
     const int result = ws_reduce_job_output(plan->job)->size;
     if (plan->reduced.size * plan->item_bytes <= 4 * (int64_t)result)
-      width = WS_MIN(width, GPU_SECTOR_BYTES / result);
+      width = WS_MIN(width, power_of_two_below(GPU_SECTOR_BYTES / result));
     return WS_MIN(width, power_of_two_below(GPU_STATE_BYTES / plan->state_size));
   }
   if (loop->rank == 1 && !loop->strides[leader][0]) return width;  // a pack reads it only once
-  while (extent & (width - 1) && (loop->rank > 1 || extent < GPU_TAIL_MIN_PACKS * width))
+  // Tails in many rows cost each pack a division, which only narrow elements repay.
+  const bool may_have_tails =
+      loop->rank == 1 || (widest_input(plan) < 4 && !ws_reducer_finds_position(plan->job->reducer));
+  while (extent & (width - 1) && (!may_have_tails || extent < GPU_TAIL_MIN_PACKS * width))
     width /= 2;
   return width;
 }
@@ -246,7 +249,9 @@ static int awaited_bytes(const ws_reduce_plan_t* plan) {
 
 static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t length) {
   ws_reduce_kind_t* kind = &plan->kind;
-  const int64_t packs = kind->is_across ? length : length / kind->width;
+  const int64_t extent = plan->reduced.shape[0];
+  kind->is_ragged = !kind->is_across && plan->reduced.rank > 1 && extent % kind->width;
+  const int64_t packs = kind->is_across ? length : length / extent * (extent / kind->width);
   const int64_t loads =
       kind->is_turned
           ? 1
@@ -266,7 +271,7 @@ static ws_reduce_pass_t plan_first_gpu_pass(ws_reduce_plan_t* plan, int64_t leng
   kind->depth = (uint8_t)loads;
   const int64_t for_lane = ws_divide_up(packs, lanes);
   if (plan->kept.size >= GPU_MANY_ROWS && for_lane < loads &&
-      length % (kind->is_across ? 1 : kind->width) == 0) {
+      packs * (kind->is_across ? 1 : kind->width) == length) {
     kind->depth = (uint8_t)power_of_two_above(for_lane);
     if (!kind->is_across)
       kind->rows = (uint8_t)WS_MIN(loads / kind->depth,

@@ -39,6 +39,7 @@ typedef struct ws_reduce_kind_t {
   uint8_t kept_rank, reduced_rank;
   uint8_t is_across, is_wide, has_packed_results, is_turned;
   uint8_t stage, joins_rows;
+  uint8_t is_ragged, unused;  // on a GPU: the reduced loop has many rows, and each has a tail
   ws_reduce_input_kind_t inputs[WS_MAX_OPERANDS];
 } ws_reduce_kind_t;
 

@@ -58,6 +58,8 @@ def reductions():
             x, host = pair(shape, dtype)
             assert_same(x.sum(axis), host.sum(axis))
         assert_same(x.T.argmax(1), host.T.argmax(1))
+    x, host = pair((9, 300), "uint8")
+    assert_same(x[:, 1:].sum(), host[:, 1:].sum())
     x, host = pair((3, 5000), "float64")
     assert_same(x.var(1), host.var(1), 64)
 

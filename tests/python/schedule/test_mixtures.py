@@ -74,19 +74,73 @@ def test_functions_around_a_scan(device, shape):
         (lambda xp, x: (x * x).max(1), "float32", 1),
         (lambda xp, x: (x * x).max(1), "float16", 2),
         (lambda xp, x: xp.roll(x, 1, 1) + x, "uint8", 1),
-        (lambda xp, x: (xp.roll(x, 1, 1) + x).max(1), "uint8", 1),
+        (lambda xp, x: (xp.roll(x, 1, 1) + x).max(1), "float32", 1),
+        (lambda xp, x: (xp.roll(x, 1, 1) + x).max(1), "uint8", 2),
+        (lambda xp, x: (x[:, ::2] + 1).max(), "uint8", 2),
+        (lambda xp, x: x.min(1) + x.std(1), "float32", 1),
+        (lambda xp, x: x.argmin(1) + x.max(1), "float32", 2),
         (lambda xp, x: xp.cumsum(xp.roll(x, 1, 1), 0), "float32", 2),
         (lambda xp, x: x - xp.arange(300, dtype="f4"), "float32", 2),
     ],
 )
 def test_what_the_cpu_stores(function, dtype, steps):
     host = (generator().random((300, 300)) * 3).astype(dtype)
-    x = ws.asarray(host, device="cpu")
+    assert checked_steps(function, host, "cpu") == steps
+
+
+def checked_steps(function, host, device):
+    x = ws.asarray(host, device=device)
     ws.evaluate()
     before = ws._core.step_count()
     ws.evaluate(result := function(ws, x))
-    assert ws._core.step_count() - before == steps
+    steps = ws._core.step_count() - before
     np.testing.assert_allclose(result.get(), function(np, host), 1e-5, 1e-6)
+    return steps
+
+
+CROSSED = {
+    "reduced": (lambda xp, x: abs(x - x.T).max(), 2),
+    "expressions, reduced": (lambda xp, x: (x * 2 + (x * 3).T).max(1), 2),
+    "all one way, reduced": (lambda xp, x: (x.T * 2 + x.T * x.T).max(1), 1),
+    "turned back, reduced": (lambda xp, x: ((x.T * 2).T + x).max(), 1),
+    "broadcast, reduced": (lambda xp, x: (x.T * x[0]).max(0), 1),
+    "scanned": (lambda xp, x: xp.cumsum(x.T * 2, 1), 2),
+    "rows": (lambda xp, x: (v := x.T * 2) - v.max(1)[:, None], 2),
+    "rolled": (lambda xp, x: xp.roll(x.T, 1, 1) * x, 2),
+    "rolled, then turned": (lambda xp, x: xp.roll(x, 1, 1).T * x, 2),
+}
+
+
+@pytest.mark.parametrize("name", CROSSED)
+def test_work_across_memory_gets_a_kernel_with_tiles(device, name):
+    function, steps = CROSSED[name]
+    host = generator(name).integers(0, 99, (520, 520)).astype("f4")
+    assert checked_steps(function, host, device) == steps
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16"])
+@pytest.mark.parametrize("shape", [(1, 2, 259), (1, 700, 1000), (4100, 2, 72), (3, 5, 4100)])
+def test_reducing_rows_that_fill_no_whole_packs(device, shape, dtype):
+    host = generator(shape).integers(0, 99, shape).astype(dtype)
+    host[-1, -1, -1] = 100
+    x = ws.asarray(host)
+    for view in np.s_[..., 1:], np.s_[..., :-3]:
+        assert_same(x[view].sum((1, 2), dtype="i8"), host[view].sum((1, 2), dtype="i8"))
+    assert_same(x[..., 1:].argmax(), host[..., 1:].argmax())
+    ws.evaluate(steps := (x[..., 1:] - x[..., :-1]).sum(dtype="i8"))
+    assert_same(steps, (host[..., 1:] - host[..., :-1]).sum(dtype="i8"))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+@pytest.mark.parametrize("axis", [None, 0, 1])
+def test_statistics_that_share_a_pass(device, axis, dtype):
+    def statistics(x):
+        return x.mean(axis, "f4"), x.std(axis, "f4"), x.max(axis), x - x.var(1, "f4")[:, None]
+
+    host = generator(dtype).integers(0, 256, (131, 1003)).astype(dtype)
+    ws.evaluate(*(results := statistics(ws.asarray(host))))
+    for result, expected in zip(results, statistics(host), strict=True):
+        np.testing.assert_allclose(result.get(), expected, 1e-4)
 
 
 # Each takes an array whose last axis is short, and a larger one to take views of.
