@@ -20,6 +20,10 @@ def shares(xp: Any, x: Any) -> Any:
     return kept / kept.sum(axis=1, keepdims=True)
 
 
+def pooled(xp: Any, x: Any) -> Any:
+    return xp.maximum(x, 0.5).reshape(len(x) // 2, 2, -1, 2).max(axis=(1, 3))
+
+
 # Each takes a square matrix of the dtype.
 ROWS: list[tuple[str, str, Callable[..., Any]]] = [
     ("a function before a scan", "float32", lambda xp, x: xp.cumsum(xp.sin(x), axis=0)),
@@ -31,6 +35,8 @@ ROWS: list[tuple[str, str, Callable[..., Any]]] = [
     ("a scan of a roll", "float32", lambda xp, x: xp.cumsum(x * xp.roll(x, 1, 1), axis=1)),
     ("statistics of columns", "float32", lambda xp, x: (x.max(0) - x.mean(0)) / x.std(0)),
     ("steps between bytes", "uint8", lambda xp, x: (x[:, 1:] - x[:, :-1]).max()),
+    ("pooling after a maximum", "float32", pooled),
+    ("shortest paths", "float32", lambda xp, x: (x[:, :64, None] + x[:64, :128]).min(axis=1)),
     ("maxima of rolled bytes", "uint8", lambda xp, x: (xp.roll(x, 1, 1) + x).max(axis=0)),
     ("the largest step of a roll", "float32", lambda xp, x: abs(x - xp.roll(x, 1, 1)).max()),
     ("a function of short rows", "float32", lambda xp, x: xp.exp(x.reshape(-1, 4) - x[0, :4])),

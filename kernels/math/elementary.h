@@ -76,7 +76,8 @@ WS_FUNCTION T clamp(T x, T low, T high) {
   return x > high ? high : x;
 }
 
-// Many conditional expressions in a row become more branches than GCC will vectorise.
+// Many conditional expressions in a row become more branches than GCC will vectorise. So does one
+// that may give a constant, if the function's result is tested next.
 template <class T>
 WS_FUNCTION T pick(bool condition, T yes, T no) {
   return ws_where(condition, yes, no);
@@ -199,7 +200,7 @@ template <class T>
 WS_FUNCTION T unless_special(T x, T result) {
   result = x < INFINITY ? result : x;
   result = x == 0 ? -INFINITY : result;
-  return x < 0 ? NAN : result;
+  return pick<T>(x < 0, NAN, result);
 }
 
 template <class T>
@@ -242,7 +243,7 @@ WS_FUNCTION T acosh(T x) {
   const T a = x - 1, near = a + sqrt(a * (a + 2));
   const bool is_far = a > T(0x1p60);
   const T result = log1p(is_far ? a : near) + (is_far ? T(ln_2.high) : 0);
-  return x < 1 ? NAN : result;
+  return pick<T>(x < 1, NAN, result);
 }
 
 template <class T>
@@ -383,14 +384,14 @@ WS_FUNCTION bool is_infinite(T x) {
 
 WS_FUNCTION float hypot(float x, float y) {
   const float length = (float)sqrt((double)x * x + (double)y * y);
-  return is_infinite(x) | is_infinite(y) ? INFINITY : length;
+  return pick<float>(is_infinite(x) | is_infinite(y), INFINITY, length);
 }
 
 WS_FUNCTION double hypot(double x, double y) {
   const double sum = fabs(x) + fabs(y);
   const double scale = sum > 0x1p500 ? 0x1p-600 : sum < 0x1p-400 ? 0x1p600 : 1;
   const double a = x * scale, b = y * scale, length = sqrt(fma(a, a, b * b)) / scale;
-  return is_infinite(x) | is_infinite(y) ? INFINITY : length;
+  return pick<double>(is_infinite(x) | is_infinite(y), INFINITY, length);
 }
 
 // The largest factor comes last, so an earlier one rounds only what then vanishes.

@@ -3,7 +3,7 @@
 // A NaN in any place wins.
 WS_FUNCTION WS_T WS_OF(ws_clip)(WS_T x, WS_T low, WS_T high) {
   const WS_T raised = x < low ? low : x, clipped = raised > high ? high : raised;
-  return (low != low) | (high != high) ? NAN : clipped;
+  return WS_WHERE((low != low) | (high != high), (WS_T)NAN, clipped);
 }
 
 // Equal infinities are no distance apart.
@@ -23,7 +23,7 @@ WS_FUNCTION WS_T WS_OF(ws_rad2deg)(WS_T x) { return x * (180 / WS_REAL(3.1415926
 
 WS_FUNCTION WS_T WS_OF(ws_sinc)(WS_T x) {
   const WS_T angle = x * WS_REAL(3.141592653589793), ratio = WS_MATH(sin)(angle) / angle;
-  return x == 0 ? 1 : ratio;
+  return WS_WHERE(x == 0, (WS_T)1, ratio);
 }
 
 // Rounds `scaled`, which is x * up / down, and scales it back. A number that overflows on the way

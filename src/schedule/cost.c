@@ -9,9 +9,10 @@ typedef struct costs_t {
   double byte, launch;
   int half;      // rounding a result to float16
   int function;  // a factor on the weight of exp and its kin, for which a GPU has instructions
+  int gather;    // a load that may miss every cache
 } costs_t;
 
-static const costs_t gpu = {8, 1e8, 0, 1}, processor = {6, 2e4, 32, 4};
+static const costs_t gpu = {8, 1e8, 0, 1, 256}, processor = {6, 2e4, 32, 4, 128};
 static const float load = 2;
 static const float hidden = 4;  // by the wait for memory
 
@@ -34,9 +35,17 @@ static const ws_view_t* output_of(const ws_work_t* work, const ws_note_t* note) 
   return &work->views[note->first_view + note->input_count];
 }
 
+static bool is_gather(const ws_work_t* work, const ws_note_t* note) {
+  for (int i = 0; i < note->input_count && note->graph->has_addresses; i++)
+    if (work->views[note->first_view + i].dtype == &ws_read_address)
+      return !ws_seams_exist(note->graph, note->input_count);
+  return false;
+}
+
 static int weight_of(const ws_work_t* work, const ws_note_t* note) {
   const costs_t* costs = costs_of(work);
-  return note->graph->weight + (costs->function - 1) * note->graph->function_weight +
+  return note->graph->weight + is_gather(work, note) * costs->gather +
+         (costs->function - 1) * note->graph->function_weight +
          (output_of(work, note)->dtype == WS_FLOAT16 ? costs->half : 0);
 }
 

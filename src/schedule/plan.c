@@ -131,7 +131,10 @@ static ws_run_kind_t choose_kind(const ws_planner_t* self, const ws_work_t* work
   if (group->parts == 1) return WS_RUN_ALONE;
   if (!group->folds) return WS_RUN_MAP;
   if (group->leader->kind == WS_NOTE_TRANSFORM) return WS_RUN_TRANSFORMS;
-  if (group->needs_rows || (group->is_wide && !group->is_staged)) return WS_RUN_ROWS;
+  // On the host, the plain kernel is faster for one reduction, because it can go across.
+  const bool streams =
+      group->is_wide && !group->is_staged && (group->folds > 1 || !work->device->backend->is_host);
+  if (group->needs_rows || streams) return WS_RUN_ROWS;
   bool goes_on;
   const bool is_plain = can_go_on(self, work, step, &goes_on);
   if (group->folds == 1 && step->output_count == 1 && (!goes_on || is_plain)) return WS_RUN_REDUCE;

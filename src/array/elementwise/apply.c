@@ -11,9 +11,9 @@
   { exponent, expression("$0"), "(float)(" expression("(double)$0") ")" }
 #define CUBE(x) x " * " x " * " x
 #define INVERSE_SQUARE(x) "1 / " x " / " x
-#define INVERSE_ROOT(x) "isinf($0) ? 0 : 1 / (sqrt(" x ") + 0)"
-#define ROOT_CUBED(x) "isinf($0) ? fabs($0) : " x " * sqrt(" x ")"
-#define INVERSE_ROOT_CUBED(x) "isinf($0) ? 0 : 1 / " x " / sqrt(" x ")"
+#define INVERSE_ROOT(x) "WS_WHERE(isinf($0), 0, 1 / (sqrt(" x ") + 0))"
+#define ROOT_CUBED(x) "WS_WHERE(isinf($0), fabs(" x "), " x " * sqrt(" x "))"
+#define INVERSE_ROOT_CUBED(x) "WS_WHERE(isinf($0), 0, 1 / " x " / sqrt(" x "))"
 static const struct {
   double exponent;
   const char *expression, *on_host;

@@ -168,6 +168,7 @@ typedef struct build_t {
   const char* folder;
   // Old code counts on a warp's lanes running in step, and says so with volatile shared memory.
   bool is_in_step;
+  bool avoids_vectors;
   ws_strings_t command;
 } build_t;
 
@@ -213,6 +214,7 @@ static void begin_command(build_t* build) {
   ws_strings_add_all(&build->command, WS_COUNT_OF(common_flags), common_flags);
   if (!build->compiler->is_clang)
     ws_strings_add_all(&build->command, WS_COUNT_OF(gcc_flags), gcc_flags);
+  if (build->avoids_vectors) ADD(build, "-fno-tree-vectorize");
 }
 
 // Ends the command with its output, runs it, and reads that.
@@ -490,16 +492,29 @@ static ws_status_t build_builtin(build_t* build, ws_text_t* binary) {
   return link_library(build, binary);
 }
 
-ws_status_t ws_cpu_compile(const ws_cpu_compiler_t* compiler, const ws_source_t* source,
-                           ws_text_t* binary) {
+static ws_status_t compile(const ws_cpu_compiler_t* compiler, const ws_source_t* source,
+                           bool avoids_vectors, ws_text_t* binary) {
   ws_text_t folder = {0};
   ws_status_t status = ws_folder_create_temporary(&folder);
   if (!status) {
-    build_t build = {.compiler = compiler, .source = source, .folder = folder.data};
+    build_t build = {.compiler = compiler,
+                     .source = source,
+                     .folder = folder.data,
+                     .avoids_vectors = avoids_vectors};
     status = (source->is_builtin ? build_builtin : build_cuda)(&build, binary);
     ws_strings_free(&build.command);
     ws_folder_remove(folder.data);
   }
   ws_text_free(&folder);
   return status;
+}
+
+// GCC 12 crashes on some loops that it has vectorised for AVX-512, such as a running maximum of
+// bytes.
+ws_status_t ws_cpu_compile(const ws_cpu_compiler_t* compiler, const ws_source_t* source,
+                           ws_text_t* binary) {
+  const ws_status_t status = compile(compiler, source, false, binary);
+  return status == WS_ERROR_COMPILE && strstr(ws_last_error(), "internal compiler error")
+             ? compile(compiler, source, true, binary)
+             : status;
 }

@@ -94,10 +94,12 @@ static int64_t turn_loop(ws_loop_t* loop, int leader) {
 }
 
 // A CPU takes longer to start on a few results of a few items than to pass over the input once for
-// each of them.
-static void put_long_axis_first(ws_loop_t* kept, int64_t length) {
-  if (kept->rank > 1 && kept->shape[0] <= CPU_MAX_PASSES && kept->shape[1] >= CPU_SHORT_ROW &&
-      kept->shape[0] * length <= CPU_FEW_ITEMS)
+// each of them. That holds for more of both where they all read the same items of that input.
+static void put_long_axis_first(ws_loop_t* kept, int leader, int64_t length) {
+  if (kept->rank == 1 || kept->shape[1] < CPU_SHORT_ROW) return;
+  if (kept->strides[leader][0]
+          ? kept->shape[0] <= CPU_MAX_PASSES && kept->shape[0] * length <= CPU_FEW_ITEMS
+          : kept->shape[0] < CPU_MIN_WIDTH && length < CPU_SHORT_ROW)
     ws_loop_swap_axes(kept, 0, 1);
 }
 
@@ -312,7 +314,7 @@ void ws_reduce_plan(const ws_reduce_job_t* job, const ws_operand_t* output,
   plan->turned_stride =
       ws_reducer_finds_position(job->reducer) ? turn_loop(&plan->reduced, leader) : 0;
   const bool is_host = plan->device->backend->is_host;
-  if (is_host) put_long_axis_first(&plan->kept, plan->reduced.size);
+  if (is_host) put_long_axis_first(&plan->kept, leader, plan->reduced.size);
   const bool is_across = goes_across(plan, leader);
   if (is_across && plan->turned_stride) init_loop(job, NULL, leader, &plan->reduced);
 

@@ -71,6 +71,7 @@ def test_functions_around_a_scan(device, shape):
         (lambda xp, x: xp.diff(x * 2), "float32", 1),
         (lambda xp, x: xp.diff(xp.sin(x)), "float32", 2),
         (lambda xp, x: xp.cumsum(xp.sin(x), 0), "float32", 2),
+        (lambda xp, x: xp.diff(xp.take(x, x.astype("i4"), mode="wrap")), "float32", 2),
         (lambda xp, x: (x * x).max(1), "float32", 1),
         (lambda xp, x: (x * x).max(1), "float16", 2),
         (lambda xp, x: xp.roll(x, 1, 1) + x, "uint8", 1),
@@ -171,6 +172,26 @@ def test_colours_of_pixels(device, colours, dtype):
     ws.evaluate(bright := (image > 90).any(1), last := image[:, -1] - image[:, 0])
     assert_same(bright, (host > 90).any(1))
     assert_same(last, host[:, -1] - host[:, 0])
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16"])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_running_extremes_of_narrow_integers(device, axis, dtype):
+    host = generator(dtype).integers(0, 256, (200, 1000)).astype(dtype)
+    for name in "maximum", "minimum":
+        expected = getattr(np, name).accumulate(host, axis)
+        assert_same(getattr(ws, name).accumulate(ws.asarray(host), axis), expected)
+
+
+@pytest.mark.parametrize("centres", [5, 40])
+def test_pairs_of_rows_are_reduced_along_either_axis(device, centres):
+    def pairs(a, b):
+        return abs(a[:, None] - b).max(-1), (a[:, :, None] + b.T.copy()).argmin(1)
+
+    hosts = [generator(n).integers(0, 99, (n, 21)).astype("f4") for n in (700, centres)]
+    ws.evaluate(*(results := pairs(*map(ws.asarray, hosts))))
+    for result, expected in zip(results, pairs(*hosts), strict=True):
+        assert_same(result, expected)
 
 
 def assign(array, index, values):
