@@ -43,10 +43,10 @@ WS_FUNCTION void ws_gather_packs(WS_BUFFERS const ws_loop_t* loop, const ws_shar
   for (ws_index_t next = share->first; next < share->end;) {
     const ws_index_t start = next;
     // NVIDIA's OpenCL compiler loses runs between batches unless they start out defined.
-    const ws_item_t nothing = {0};
+    const ws_values_t nothing = {0};
     ws_run_t runs[WS_SLOTS];
     WS_UNROLL
-    for (int slot = 0; slot < WS_SLOTS; slot++) runs[slot] = ws_begin(nothing);
+    for (int slot = 0; slot < WS_SLOTS; slot++) runs[slot] = ws_begin(WS_ITEM_OF(&nothing));
     int count = 0;
     WS_NO_UNROLL
     for (int batch = 0; batch < WS_BATCHES && next < share->end; batch++) {

@@ -8,8 +8,16 @@
     ws_i64 room[2];         \
   } a##n;
 
+#ifdef WS_CPU_KERNEL
 typedef ws_values_t ws_item_t;
 #define WS_ITEM_OF(values) (*(values))
+#define WS_VALUES_OF(item) (item)
+#else
+// NVIDIA's OpenCL compiler would copy a struct that has padding through memory.
+typedef const ws_values_t* ws_item_t;
+#define WS_ITEM_OF(values) (values)
+#define WS_VALUES_OF(item) (*(item))
+#endif
 typedef struct {
   WS_MEMBERS(WS_RUN_MEMBER)
 } ws_run_t;
@@ -25,8 +33,8 @@ typedef ws_i64 ws_divisor_t;
   type all;                      \
   WS_MEMBERS(member)             \
   return all
-#define WS_BEGIN_MEMBER(n) all.a##n = ws_begin_r##n(first.a##n);
-#define WS_STEP_MEMBER(n) all.a##n = ws_step_r##n(run.a##n, item.a##n, offset);
+#define WS_BEGIN_MEMBER(n) all.a##n = ws_begin_r##n(WS_VALUES_OF(first).a##n);
+#define WS_STEP_MEMBER(n) all.a##n = ws_step_r##n(run.a##n, WS_VALUES_OF(item).a##n, offset);
 #define WS_CLOSE_MEMBER(n) all.a##n = ws_close_r##n(run.a##n, count, position);
 #define WS_IDENTITY_MEMBER(n) all.a##n = ws_identity_r##n();
 #define WS_MERGE_MEMBER(n) all.a##n = ws_merge_r##n(a.a##n, b.a##n);

@@ -75,7 +75,8 @@ static unsigned source_axis(const ws_work_t* work, const ws_note_t* note, const 
 // A scan has few warps in flight to hide arithmetic behind, and without warps it has fewer still.
 static unsigned shuns_on_gpu(const ws_work_t* work, const ws_note_t* note) {
   const int most = work->device->backend->has_warps ? MAX_SCANNED_FUNCTIONS : 0;
-  return note->graph->function_weight > most || ws_seams_exist(note->graph, note->input_count)
+  return note->graph->function_weight + is_gather(work, note) > most ||
+                 ws_seams_exist(note->graph, note->input_count)
              ? SCANS
              : 0;
 }

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "ops/elementwise/elementwise.h"
 
-enum { MAX_FUSED = 2048, KEPT_PLANS = 64 };
+enum { MAX_FUSED = 2048, KEPT_PLANS = 64, MAX_THREAD_ROW = 16 };
 
 // A plan with all that it was made from, in one allocation.
 typedef struct kept_t {
@@ -126,14 +126,28 @@ static bool can_go_on(const ws_planner_t* self, const ws_work_t* work, const ws_
   return is_plain && bits % output->dtype->alignment == 0;
 }
 
+// Whether the plain kernel beats that for rows at one wide reduction. On a GPU, it has to load
+// every input in packs: across the results, or along rows that one thread can take.
+static bool folds_in_packs(const ws_planner_t* self, const ws_work_t* work, const ws_note_t* fold,
+                           const ws_plan_step_t* step) {
+  if (work->device->backend->is_host) return true;
+  bool goes_across = true, goes_along = fold->shape[fold->kept] <= MAX_THREAD_ROW;
+  for (int i = 0; i < step->input_count; i++) {
+    const ws_view_t* input = &self->operands[step->first_operand + i];
+    const int64_t across = input->strides[fold->kept - 1], along = input->strides[fold->kept];
+    goes_across &= !across || (across == input->dtype->size && ws_abs(along) > across);
+    goes_along &= !along || along == input->dtype->size;
+  }
+  return goes_across || goes_along;
+}
+
 static ws_run_kind_t choose_kind(const ws_planner_t* self, const ws_work_t* work,
                                  const ws_group_t* group, const ws_plan_step_t* step) {
   if (group->parts == 1) return WS_RUN_ALONE;
   if (!group->folds) return WS_RUN_MAP;
   if (group->leader->kind == WS_NOTE_TRANSFORM) return WS_RUN_TRANSFORMS;
-  // On the host, the plain kernel is faster for one reduction, because it can go across.
-  const bool streams =
-      group->is_wide && !group->is_staged && (group->folds > 1 || !work->device->backend->is_host);
+  const bool streams = group->is_wide && !group->is_staged &&
+                       (group->folds > 1 || !folds_in_packs(self, work, group->leader, step));
   if (group->needs_rows || streams) return WS_RUN_ROWS;
   bool goes_on;
   const bool is_plain = can_go_on(self, work, step, &goes_on);
