@@ -140,7 +140,7 @@ void ws_trees_measure(const ws_work_t* work, int count, const uint8_t* facts,
   for (int index = 0; index < count; index++) {
     const ws_note_t* note = &work->notes[index];
     ws_tree_t tree = {.parts = 1, .oldest = index, .fold = WS_NONE, .axis = WS_NONE};
-    const bool may_shun = note->kind == WS_NOTE_MAP && is_large(work, note);
+    const bool may_shun = note->graph && note->kind == WS_NOTE_MAP && is_large(work, note);
     unsigned axes = 0;
     for (int i = 0; note->graph && i < note->input_count; i++) {
       const ws_view_t* view = &work->views[note->first_view + i];
