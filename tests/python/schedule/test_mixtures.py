@@ -86,11 +86,12 @@ def test_functions_around_a_scan(device, shape):
 )
 def test_what_the_cpu_stores(function, dtype, steps):
     host = (generator().random((300, 300)) * 3).astype(dtype)
-    assert checked_steps(function, host, "cpu") == steps
+    with ws.Device("cpu"):
+        assert checked_steps(function, host) == steps
 
 
-def checked_steps(function, host, device):
-    x = ws.asarray(host, device=device)
+def checked_steps(function, host):
+    x = ws.asarray(host)
     ws.evaluate()
     before = ws._core.step_count()
     ws.evaluate(result := function(ws, x))
@@ -116,7 +117,7 @@ CROSSED = {
 def test_work_across_memory_gets_a_kernel_with_tiles(device, name):
     function, steps = CROSSED[name]
     host = generator(name).integers(0, 99, (520, 520)).astype("f4")
-    assert checked_steps(function, host, device) == steps
+    assert checked_steps(function, host) == steps
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16"])
