@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 DOCS = Path(__file__).parents[1] / "docs"
-COLOURS = {"CuPy": "#009e73", "PyTorch": "#d55e00", "JAX": "#0072b2", "PyCUDA": "#cc79a7"}
+COLOURS = {"CuPy": "#009e73", "PyTorch": "#d55e00", "JAX": "#0072b2"}
 TICKS = [0.5, 1, 2, 5, 10, 20, 50]
 LEFT, WIDTH, TOP, STEP = 250, 520, 76, 20
 
@@ -64,8 +64,10 @@ def draw(page: str) -> str:
     for number, (name, ratios) in enumerate(rows):
         y = TOP + STEP * number
         parts += [_text(LEFT, y + 4, name, "end"), _line(LEFT + 8, y, right - 60, y, "#eee")]
-        for peer, ratio in ratios.items():
-            parts.append(_dot(_place(ratio), y, peer))
-            if ratio > TICKS[-1]:
-                parts.append(_text(_place(ratio) + 9, y + 4, f"{ratio:.0f}"))
+        parts += [_dot(_place(ratio), y, peer) for peer, ratio in ratios.items()]
+        if beyond := [ratio for ratio in ratios.values() if ratio > TICKS[-1]]:
+            label = f"{min(beyond):.0f}{'+' * (len(beyond) > 1)}"
+            parts.append(_text(_place(TICKS[-1]) + 9, y + 4, label))
+        if (least := min(ratios.values())) < TICKS[0]:
+            parts.append(_text(_place(least) + 9, y + 4, f"{least:.2f}"))
     return "\n".join([*parts, "</svg>\n"])
